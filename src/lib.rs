@@ -1,0 +1,1 @@
+//! Analysis and drawing of OpenStack Heat and CloudFormation templates.
