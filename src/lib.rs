@@ -1,1 +1,2 @@
 //! Analysis and drawing of OpenStack Heat and CloudFormation templates.
+pub mod layout;
