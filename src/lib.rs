@@ -1,2 +1,15 @@
 //! Analysis and drawing of OpenStack Heat and CloudFormation templates.
+
+pub mod analysis;
+pub mod catalog;
+pub mod checks;
+pub mod diagnostic;
+pub mod eval;
+pub mod graph;
 pub mod layout;
+pub mod limits;
+pub mod pattern;
+pub mod source;
+pub mod template;
+pub mod value;
+pub mod yaml;

@@ -1,0 +1,41 @@
+//! The problems that reading and evaluating find. Those of `checks` stand beside each check.
+
+use super::Code;
+
+macro_rules! codes {
+    ($($constant:ident $name:literal $explanation:literal)*) => {
+        $(pub static $constant: Code = Code { name: $name, explanation: $explanation };)*
+        pub static ALL: &[&Code] = &[$(&$constant),*];
+    };
+}
+
+codes! {
+    SYNTAX "syntax" "The text is not valid YAML or JSON. Nothing in the file can be read until this is mended."
+    DUPLICATE_KEY "duplicate-key" "A map has the same key twice. The last one wins and the earlier one is silently lost."
+    LIMIT "limit" "The input is past one of heatscope's limits, so it was not analysed in full. See [Limits](limits.md)."
+    NOT_A_TEMPLATE "not-a-template" "The file is not a Heat or CloudFormation template."
+    VERSION "version" "The template's version is missing, or is not one that the engine knows. The newest rules are used to show the rest."
+    STRUCTURE "structure" "A section or a definition has the wrong shape, or lacks a key that it needs."
+    UNKNOWN_KEY "unknown-key" "A key is not allowed here in this version of the template language."
+    PARAMETER_DEFINITION "parameter-definition" "A parameter's type, constraints or group is not valid."
+    PARAMETER_VALUE "parameter-value" "A parameter's value or default does not fit its type or constraints. Heat checks a default even when another value is given."
+    UNDECLARED_VALUE "undeclared-value" "A value is given for a parameter that the root template does not declare. Heat refuses the stack; `parameter_defaults` is the section that reaches nested templates."
+    UNUSED_DEFAULT "unused-parameter-default" "No template in the tree declares this name under `parameter_defaults`, so it has no effect."
+    UNDECLARED_PARAMETER "undeclared-parameter" "A function reads a parameter that is not declared."
+    UNDECLARED_RESOURCE "undeclared-resource" "A function or `depends_on` names a resource that is not declared."
+    UNDECLARED_CONDITION "undeclared-condition" "A condition is used that is not declared."
+    DISABLED_RESOURCE "disabled-resource" "A function refers to a resource that its condition turns off. Guard the reference with `if`, or give its holder the same condition. `depends_on` may name a disabled resource in Heat."
+    FUNCTION_UNAVAILABLE "function-unavailable" "The function was removed from this version of the language, or is not allowed in a condition."
+    FUNCTION_ARGUMENTS "function-arguments" "A function's arguments do not have the form that it takes."
+    FUNCTION_FAILED "function-failed" "A function cannot be evaluated with the values that reach it."
+    NOT_EVALUATED "not-evaluated" "heatscope cannot compute this, so the value is shown as unknown. The template may well be right."
+    INVALID_CONDITION "invalid-condition" "A condition does not give true or false, or is defined in terms of itself."
+    RULE_FAILED "rule-failed" "The parameter values break one of the template's `Rules`."
+    CYCLE "cycle" "Resources wait for each other, so none of them can be created."
+    ENVIRONMENT "environment" "An environment file has a section or an entry that Heat refuses or ignores."
+    MISSING_FILE "missing-file" "A nested template, an included file or a type's mapping is not in the workspace. What it would give is shown as unknown."
+    NESTING "nesting" "A template contains itself, or stacks are nested deeper than the 5 levels that Heat allows by default."
+    NESTED_PROPERTY "nested-property" "A resource passes a property that its template does not declare as a parameter, or leaves out one that has no default."
+    NESTED_OUTPUT "nested-output" "An attribute is read that the nested template does not declare as an output."
+    TRANSFORM "transform" "The template uses a macro. It is drawn as written, without the resources that the macro would generate."
+}

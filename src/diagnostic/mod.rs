@@ -1,0 +1,139 @@
+//! Problems: a code, a place, a cause, and what to do about it.
+
+pub mod codes;
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::{Span, Text};
+use crate::value::Value;
+
+/// A kind of problem. Names are stable: people put them in `--ignore` and link to them.
+#[derive(Debug)]
+pub struct Code {
+    pub name: &'static str,
+    /// Markdown for the reference page. The first sentence stands alone as a summary.
+    pub explanation: &'static str,
+}
+
+/// Most severe first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The engine rejects the template, or cannot evaluate it, with the current values.
+    Error,
+    Warning,
+    Note,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+/// Messages put names in `backticks` and show values only through [`Value::preview`], which masks secrets.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub code: &'static Code,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub hint: Option<String>,
+    /// Other places that take part, such as each edge of a cycle.
+    pub related: Vec<(Span, String)>,
+    pub fixes: Vec<Fix>,
+    /// Parameter values under which the problem appears, when the current ones do not show it.
+    pub witness: Vec<(Text, Value)>,
+    /// The resources that lead from the root stack to the one with the problem.
+    pub stack_path: Vec<(Text, Span)>,
+}
+
+/// A change to the text that the user may ask for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: &'static Code, span: Span, message: String) -> Self {
+        let (related, fixes, witness, stack_path) = Default::default();
+        Self { code, severity, span, message, hint: None, related, fixes, witness, stack_path }
+    }
+
+    pub fn error(code: &'static Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, span, message.into())
+    }
+
+    pub fn warning(code: &'static Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, span, message.into())
+    }
+
+    pub fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, span, message.into())
+    }
+
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    #[must_use]
+    pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push((span, message.into()));
+        self
+    }
+
+    #[must_use]
+    pub fn with_fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
+        self.fixes.push(Fix { title: title.into(), edits: vec![(span, replacement.into())] });
+        self
+    }
+
+    /// Adds "did you mean" if a candidate is close to `written`, which must be what the span covers.
+    #[must_use]
+    pub fn suggesting<S: AsRef<str>>(self, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
+        let Some(meant) = closest(written, candidates) else { return self };
+        let (meant, span) = (meant.as_ref(), self.span);
+        let hinted = self.with_hint(format!("Did you mean `{meant}`?"));
+        // A span of another length covers quotes or a computed name, which the bare name cannot replace.
+        let bare = span.range().len() == written.len();
+        if bare { hinted.with_fix(format!("Change to `{meant}`"), span, meant) } else { hinted }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The candidate that `written` is most likely a misspelling of.
+pub fn closest<S: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    // Bounds the work for a file in which thousands of long names are all wrong.
+    const MOST_CANDIDATES: usize = 1000;
+    const LONGEST_NAME: usize = 100;
+    let allowed = (written.len() / 3).clamp(1, 4);
+    let lowered = written.to_lowercase();
+    let mut letters = [0i16; 32];
+    lowered.bytes().take(LONGEST_NAME).for_each(|byte| letters[usize::from(byte) % 32] += 1);
+    // Each edit changes at most two letter counts, which rules most names out without measuring the distance.
+    let near = |name: &str| {
+        let mut surplus = letters;
+        name.bytes().for_each(|byte| surplus[usize::from(byte) % 32] -= 1);
+        surplus.iter().map(|count| usize::from(count.unsigned_abs())).sum::<usize>() <= 2 * allowed
+    };
+    candidates
+        .into_iter()
+        .take(if written.len() > LONGEST_NAME { 0 } else { MOST_CANDIDATES })
+        .filter(|name| {
+            name.as_ref() != written && name.as_ref().len().abs_diff(written.len()) <= allowed && near(name.as_ref())
+        })
+        .map(|name| (strsim::osa_distance(&lowered, &name.as_ref().to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= allowed && *distance < written.len())
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}

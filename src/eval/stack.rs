@@ -1,0 +1,167 @@
+//! One template evaluated with one set of values.
+
+use std::rc::Rc;
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{HashMap, Named, Span, Text};
+use crate::template::{Item, Template};
+use crate::value::{Truth, Value};
+
+/// Each list runs parallel to the template's list of the same name. Identical instances share one `Stack`.
+#[derive(Debug)]
+pub struct Stack {
+    /// Differs for each evaluation, so it can key a cache.
+    pub id: u64,
+    pub template: Rc<Template>,
+    pub parameters: Vec<ParameterState>,
+    /// The pseudo parameters that have been given a value.
+    pub pseudo_parameters: Named<Value>,
+    pub conditions: Vec<ConditionState>,
+    pub resources: Vec<ResourceState>,
+    pub outputs: Vec<OutputState>,
+    pub references: Vec<ReferenceState>,
+    /// Set if this is the template that the engine would write for a group's members.
+    pub group: Option<Group>,
+    /// Problems with these values, not counting the template's own and those of nested stacks.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What `resource_facade` gives.
+    pub(super) facade: Option<Value>,
+    /// What `get_file` gives, by the path as written.
+    pub(super) included: HashMap<Text, Text>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ParameterState {
+    /// Coerced to the parameter's type; unknown if there is none or it cannot be coerced.
+    pub value: Value,
+    /// Every value on offer: the winner first, then those it overrode or was merged with. Empty if it has none yet.
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub origin: Origin,
+    /// As given, and secret if the parameter is hidden.
+    pub value: Value,
+    /// Where the value is written. Values from the user and from a parent stack have no place of their own.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Origin {
+    /// The form or `--parameter`.
+    User,
+    /// The property of the same name on the resource that holds this stack.
+    Property,
+    EnvironmentParameters,
+    EnvironmentDefaults,
+    TemplateDefault,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ConditionState {
+    pub value: Truth,
+    /// Set by a what-if, whatever its definition gives.
+    pub forced: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ResourceState {
+    pub enabled: Truth,
+    /// The type or template path that the registry maps the written type to.
+    pub resolved_type: Text,
+    /// The registry entries that led there, in order.
+    pub mapped_by: Vec<Span>,
+    /// Evaluated for disabled resources too, to show what they would be.
+    pub properties: Value,
+    pub metadata: Value,
+    pub nested: Nested,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Nested {
+    /// An ordinary resource, or a disabled one.
+    #[default]
+    None,
+    /// A template resource or a group.
+    Stack(Rc<Stack>),
+    /// It holds a stack, or may, that cannot be shown.
+    Placeholder(Placeholder),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Placeholder {
+    /// Add the file at this path, or fetch this URL.
+    MissingFile(Text),
+    /// Add an environment that maps the type.
+    UnmappedType,
+    /// The file at this path is not a template that can be read.
+    Unreadable(Text),
+    /// A group whose size or member type is not known yet.
+    Undecided,
+    /// Recursive, or past a limit.
+    Refused,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Group {
+    /// All members. The stack's resources are the first of them, up to [`crate::limits::GROUP_MEMBERS`].
+    pub size: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputState {
+    pub enabled: Truth,
+    /// Null if disabled.
+    pub value: Value,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ReferenceState {
+    /// With computed names resolved.
+    pub target: Option<Item>,
+    /// Whether every `if` on the way takes this branch. Says nothing of whether the owner is enabled.
+    pub taken: Truth,
+}
+
+impl Nested {
+    pub fn stack(&self) -> Option<&Rc<Stack>> {
+        if let Self::Stack(stack) = self { Some(stack) } else { None }
+    }
+}
+
+impl Stack {
+    /// Only resources and outputs can be off.
+    pub fn enabled(&self, item: Item) -> Truth {
+        match item {
+            Item::Resource(index) => self.resources[index].enabled,
+            Item::Output(index) => self.outputs[index].enabled,
+            _ => Truth::True,
+        }
+    }
+
+    /// The stack inside the resource of this name.
+    pub fn child(&self, name: &str) -> Option<&Rc<Stack>> {
+        self.resources[self.template.resources.get_index_of(name)?].nested.stack()
+    }
+
+    /// The declared parameters that a resource's properties and metadata read on the branches taken.
+    pub fn reads(&self, resource: usize) -> Vec<usize> {
+        use crate::template::Field::{Metadata, Properties};
+        let mut reads: Vec<usize> = (self.template.references_from(Item::Resource(resource)))
+            .filter_map(|index| {
+                let (site, state) = (&self.template.references[index].site, self.references[index]);
+                let counts =
+                    matches!(site.field, Properties | Metadata) && !site.in_condition && state.taken.possible();
+                if let (true, Some(Item::Parameter(parameter))) = (counts, state.target) {
+                    Some(parameter)
+                } else {
+                    None
+                }
+            })
+            .collect();
+        reads.sort_unstable();
+        reads.dedup();
+        reads
+    }
+}

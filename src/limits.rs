@@ -1,0 +1,23 @@
+//! The most work that one input may cause. `docs/limits.md` gives the reasons.
+
+pub const FILE_BYTES: usize = 16 << 20;
+/// Levels of lists and maps in a file.
+pub const YAML_DEPTH: usize = 100;
+/// Size that aliases may add to a file, as [`Value::size`](crate::value::Value::size) counts.
+pub const ALIAS_BYTES: usize = 16 << 20;
+/// Size of one evaluated value.
+pub const VALUE_BYTES: usize = 16 << 20;
+/// Levels of lists and maps in an evaluated value.
+pub const VALUE_DEPTH: usize = 200;
+/// Bytes that functions may build or scan in one analysis.
+pub const EVALUATION_BYTES: usize = 256 << 20;
+/// Backtracking steps in one regular expression match.
+pub const REGEX_STEPS: usize = 200_000;
+/// Levels of nested stacks and groups.
+pub const STACK_DEPTH: usize = 20;
+/// Resources in one analysis, over all distinct nested stacks.
+pub const RESOURCES: usize = 200_000;
+/// Members of one group that are evaluated; the rest are counted.
+pub const GROUP_MEMBERS: usize = 100;
+/// Entries that `Fn::ForEach` may generate in one template.
+pub const LOOP_ENTRIES: usize = 20_000;

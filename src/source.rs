@@ -1,0 +1,229 @@
+//! Files by path, byte spans, and line and UTF-16 positions.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+/// Shared, immutable text.
+pub type Text = Rc<str>;
+/// Things by name, in the order written.
+pub type Named<T> = indexmap::IndexMap<Text, T, foldhash::fast::FixedState>;
+pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
+pub type HashSet<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
+
+/// Names one path for as long as its [`Files`] lives, whatever happens to the text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct FileId(pub u32);
+
+/// A range of bytes in a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        Self { file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn through(self, last: Span) -> Self {
+        Self { end: last.end.max(self.end), ..self }
+    }
+
+    /// Whether a cursor at `offset` is inside or at either end.
+    pub fn touches(self, offset: u32) -> bool {
+        (self.start..=self.end).contains(&offset)
+    }
+
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+/// A place as people count: from 1, columns in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Offsets of one character, in each way of counting.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    byte: u32,
+    utf16: u32,
+    line: u32,
+    column: u32,
+}
+
+impl Mark {
+    /// Steps over the byte under the mark. `\r\n` is one line break and one UTF-16 unit, as in CodeMirror.
+    fn advance(&mut self, bytes: &[u8]) {
+        let at = self.byte as usize;
+        self.byte += 1;
+        match bytes[at] {
+            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
+            b'\r' | b'\n' => (self.utf16, self.line, self.column) = (self.utf16 + 1, self.line + 1, 0),
+            0x80..=0xbf => {}
+            lead => (self.utf16, self.column) = (self.utf16 + 1 + u32::from(lead >= 0xf0), self.column + 1),
+        }
+    }
+}
+
+/// Marks are evenly spaced, not one a line, so that a minified file is as quick as any other.
+const BYTES_PER_MARK: usize = 128;
+
+#[derive(Debug)]
+pub struct File {
+    pub id: FileId,
+    pub path: Text,
+    pub text: Text,
+    marks: OnceCell<Vec<Mark>>,
+}
+
+impl File {
+    pub fn new(id: FileId, path: Text, text: Text) -> Self {
+        Self { id, path, text, marks: OnceCell::new() }
+    }
+
+    pub fn position(&self, byte: u32) -> Position {
+        let mark = self.first_mark(|mark| mark.byte >= byte);
+        Position { line: mark.line + 1, column: mark.column + 1 }
+    }
+
+    /// The editor's offset for a byte offset.
+    pub fn utf16_offset(&self, byte: u32) -> u32 {
+        self.first_mark(|mark| mark.byte >= byte).utf16
+    }
+
+    /// The byte offset for an editor's offset.
+    pub fn byte_offset(&self, utf16: u32) -> u32 {
+        self.text.ceil_char_boundary(self.first_mark(|mark| mark.utf16 >= utf16).byte as usize) as u32
+    }
+
+    /// The text under a span; empty if the span is from another version of the file.
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    fn first_mark(&self, reached: impl Fn(&Mark) -> bool) -> Mark {
+        let bytes = self.text.as_bytes();
+        let marks = self.marks.get_or_init(|| {
+            let mut mark = Mark::default();
+            let mut marks = vec![mark];
+            for chunk in bytes.chunks(BYTES_PER_MARK) {
+                chunk.iter().for_each(|_| mark.advance(bytes));
+                marks.push(mark);
+            }
+            marks
+        });
+        let mut mark = marks[marks.partition_point(|mark| !reached(mark)).saturating_sub(1)];
+        while !reached(&mark) && (mark.byte as usize) < bytes.len() {
+            mark.advance(bytes);
+        }
+        mark
+    }
+}
+
+/// The workspace. Paths use `/` and are normalised by [`resolve_path`]. Clones share the text.
+#[derive(Clone, Debug, Default)]
+pub struct Files(Named<Option<Rc<File>>>);
+
+impl Files {
+    /// Adds or replaces a file. Equal text keeps the same [`File`], so caches stay valid.
+    pub fn set(&mut self, path: &str, text: &str) -> FileId {
+        let entry = self.0.entry(resolve_path("", path).into());
+        let (id, path) = (FileId(entry.index() as u32), entry.key().clone());
+        let slot = entry.or_default();
+        if slot.as_ref().is_none_or(|file| *file.text != *text) {
+            *slot = Some(Rc::new(File::new(id, path, text.into())));
+        }
+        id
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        if let Some(slot) = self.0.get_mut(resolve_path("", path).as_str()) {
+            *slot = None;
+        }
+    }
+
+    pub fn get(&self, id: FileId) -> Option<&Rc<File>> {
+        self.0.get_index(id.0 as usize)?.1.as_ref()
+    }
+
+    pub fn find(&self, path: &str) -> Option<&Rc<File>> {
+        self.0.get(path).or_else(|| self.0.get(resolve_path("", path).as_str()))?.as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Rc<File>> {
+        self.0.values().flatten()
+    }
+}
+
+pub fn is_url(path: &str) -> bool {
+    path.contains("://")
+}
+
+/// The path or URL that `written` means inside the file at `holder`.
+pub fn resolve_path(holder: &str, written: &str) -> String {
+    let written = written.strip_prefix("file://").unwrap_or(written);
+    let base = if is_url(written) { written } else { holder };
+    let origin = base.find("://").map_or(0, |at| base[at + 3..].find('/').map_or(base.len(), |end| at + 3 + end));
+    let path = if is_url(written) {
+        written[origin..].to_owned()
+    } else if written.starts_with('/') {
+        written.to_owned()
+    } else {
+        format!("{}{written}", &holder[origin..holder.rfind('/').map_or(0, |at| at + 1).max(origin)])
+    };
+    let rooted = path.starts_with('/') || origin > 0;
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if rooted || parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}{}", &base[..origin], if rooted { "/" } else { "" }, parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_characters_and_editor_units() {
+        let text = format!("{}\r\né😀x\n", "a".repeat(300));
+        let file = File::new(FileId(0), "f".into(), text.as_str().into());
+        let x = text.find('x').unwrap() as u32;
+        assert_eq!(file.position(x), Position { line: 2, column: 3 });
+        assert_eq!(file.utf16_offset(x), 304);
+        assert_eq!(file.byte_offset(304), x);
+        assert_eq!(file.byte_offset(301), 302);
+        assert_eq!(file.byte_offset(9999), text.len() as u32);
+    }
+
+    #[test]
+    fn resolves_paths_against_the_holding_file() {
+        for (holder, written, expected) in [
+            ("env/prod.yaml", "../roles/./web.yaml", "roles/web.yaml"),
+            ("main.yaml", "../../up.yaml", "../../up.yaml"),
+            ("/a/main.yaml", "../../up.yaml", "/up.yaml"),
+            ("a/main.yaml", "file:///srv/x.yaml", "/srv/x.yaml"),
+            ("https://example.org/a/b.yaml", "../c.yaml", "https://example.org/c.yaml"),
+            ("a/b.yaml", "https://example.org/x//y.yaml", "https://example.org/x/y.yaml"),
+        ] {
+            assert_eq!(resolve_path(holder, written), expected);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A YAML tree to parameters, conditions, resources, outputs and the references between them.
+//!
+//! Nothing here depends on parameter values. A template with errors keeps all that can be understood.
+
+mod expr;
+mod function;
+mod parameter;
+mod reference;
+mod version;
+
+use std::rc::Rc;
+
+pub use expr::{Call, Expr, ExprKind};
+pub use function::{Availability, Function, SPELLINGS, Spelling};
+pub use parameter::{Constraint, Parameter, ParameterGroup, ParameterType, Rule};
+pub use reference::{Cursor, Field, Guard, Item, Reference, ReferenceKind, Site};
+pub use version::{Dialect, HOT_VERSIONS, Version};
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{File, Named, Span, Text};
+use crate::value::Value;
+use crate::yaml::Node;
+
+#[derive(Debug)]
+pub struct Template {
+    pub file: Rc<File>,
+    pub tree: Node,
+    pub version: Version,
+    pub description: Option<Text>,
+    /// Names of CloudFormation macros.
+    pub transforms: Vec<Text>,
+    pub parameters: Named<Parameter>,
+    pub groups: Vec<ParameterGroup>,
+    pub mappings: Value,
+    pub conditions: Named<Condition>,
+    pub resources: Named<Resource>,
+    pub outputs: Named<Output>,
+    pub assertions: Vec<Assertion>,
+    /// Every use of a name, on every branch, grouped by owner.
+    pub references: Vec<Reference>,
+    /// Every call that has a [`Call::fault`], on every branch. Whether it is an error depends on the branch taken.
+    pub faulty_calls: Vec<Site>,
+    /// Problems that hold under any values.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Where something is declared.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub name: Text,
+    pub name_span: Span,
+    /// From the name to the end of the definition.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Condition {
+    pub declaration: Declaration,
+    pub expr: Expr,
+}
+
+#[derive(Debug)]
+pub struct Resource {
+    pub declaration: Declaration,
+    /// As written; empty if missing.
+    pub type_name: Text,
+    pub type_span: Span,
+    /// In the order written. `depends_on` is always a list.
+    pub fields: Vec<(Field, Expr)>,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub declaration: Declaration,
+    pub description: Option<Text>,
+    pub value: Expr,
+    pub condition: Option<Expr>,
+    pub export: Option<Expr>,
+}
+
+/// One assertion of a CloudFormation rule, declared by the rule's name.
+#[derive(Debug)]
+pub struct Assertion {
+    pub declaration: Declaration,
+    pub condition: Option<Expr>,
+    pub test: Expr,
+    pub description: Option<Text>,
+}
+
+impl Resource {
+    pub fn field(&self, field: Field) -> Option<&Expr> {
+        self.fields.iter().find(|(kind, _)| *kind == field).map(|(_, expr)| expr)
+    }
+
+    pub fn properties(&self) -> Option<&Expr> {
+        self.field(Field::Properties)
+    }
+
+    pub fn condition(&self) -> Option<&Expr> {
+        self.field(Field::Condition)
+    }
+}
+
+impl Template {
+    pub fn declaration(&self, item: Item) -> &Declaration {
+        match item {
+            Item::Parameter(index) => &self.parameters[index].declaration,
+            Item::Condition(index) => &self.conditions[index].declaration,
+            Item::Resource(index) => &self.resources[index].declaration,
+            Item::Output(index) => &self.outputs[index].declaration,
+            Item::Assertion(index) => &self.assertions[index].declaration,
+        }
+    }
+
+    /// Everything declared, section by section.
+    pub fn items(&self) -> impl Iterator<Item = Item> + use<> {
+        (0..self.parameters.len())
+            .map(Item::Parameter)
+            .chain((0..self.conditions.len()).map(Item::Condition))
+            .chain((0..self.resources.len()).map(Item::Resource))
+            .chain((0..self.outputs.len()).map(Item::Output))
+            .chain((0..self.assertions.len()).map(Item::Assertion))
+    }
+
+    /// The expressions that make up an item's definition.
+    pub fn fields(&self, item: Item) -> Vec<(Field, &Expr)> {
+        let optional = match item {
+            Item::Parameter(_) => return Vec::new(),
+            Item::Condition(index) => return vec![(Field::Definition, &self.conditions[index].expr)],
+            Item::Resource(index) => {
+                return self.resources[index].fields.iter().map(|(field, expr)| (*field, expr)).collect();
+            }
+            Item::Output(index) => {
+                let Output { condition, value, export, .. } = &self.outputs[index];
+                [(Field::Condition, condition.as_ref()), (Field::Value, Some(value)), (Field::Export, export.as_ref())]
+            }
+            Item::Assertion(index) => {
+                let Assertion { condition, test, .. } = &self.assertions[index];
+                [(Field::Condition, condition.as_ref()), (Field::Definition, Some(test)), (Field::Export, None)]
+            }
+        };
+        optional.into_iter().filter_map(|(field, expr)| Some((field, expr?))).collect()
+    }
+
+    /// Where in [`Template::references`] the uses made by `owner` stand.
+    pub fn references_from(&self, owner: Item) -> std::ops::Range<usize> {
+        let start = self.references.partition_point(|reference| reference.site.owner < owner);
+        start..start + self.references[start..].partition_point(|reference| reference.site.owner == owner)
+    }
+
+    /// The item that a reference of this kind to this name means.
+    pub fn find(&self, kind: ReferenceKind, name: &str) -> Option<Item> {
+        match kind {
+            ReferenceKind::Parameter => self.parameters.get_index_of(name).map(Item::Parameter),
+            ReferenceKind::Condition => self.conditions.get_index_of(name).map(Item::Condition),
+            _ => self.resources.get_index_of(name).map(Item::Resource),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Parameter declarations.
+
+use super::Declaration;
+use crate::source::{Span, Text};
+use crate::value::{Value, python};
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub declaration: Declaration,
+    pub kind: ParameterType,
+    /// As written, such as `AWS::EC2::KeyPair::KeyName`.
+    pub type_name: Text,
+    pub label: Option<Text>,
+    pub description: Option<Text>,
+    /// As written, not yet coerced; marked secret if the parameter is hidden.
+    pub default: Option<(Value, Span)>,
+    pub hidden: bool,
+    pub immutable: bool,
+    pub constraints: Vec<Constraint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum ParameterType {
+    String,
+    Number,
+    Boolean,
+    List,
+    Json,
+}
+
+#[derive(Debug)]
+pub struct Constraint {
+    pub rule: Rule,
+    pub description: Option<Text>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Rule {
+    Range {
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    Length {
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    Modulo {
+        step: f64,
+        offset: f64,
+    },
+    AllowedValues(Vec<Value>),
+    AllowedPattern(Text),
+    /// Checked by the cloud, such as `nova.flavor`.
+    Custom(Text),
+}
+
+#[derive(Debug)]
+pub struct ParameterGroup {
+    pub label: Option<Text>,
+    pub description: Option<Text>,
+    pub members: Vec<(Text, Span)>,
+}
+
+impl Parameter {
+    pub fn allowed_values(&self) -> Option<&[Value]> {
+        self.constraints.iter().find_map(|constraint| match &constraint.rule {
+            Rule::AllowedValues(values) => Some(&values[..]),
+            _ => None,
+        })
+    }
+
+    /// What to type in the form, or after `--parameter NAME=`, to give this value. Does not mask.
+    pub fn input_text(&self, value: &Value) -> String {
+        match (self.kind, value.as_list()) {
+            (ParameterType::List, Some(items)) => items.iter().map(python::text).collect::<Vec<_>>().join(","),
+            (ParameterType::Json, _) if value.as_str() == Some("") => String::new(),
+            (ParameterType::Json | ParameterType::Boolean, _) => python::json(value),
+            _ => python::text(value),
+        }
+    }
+}
