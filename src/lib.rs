@@ -9,6 +9,7 @@ pub mod graph;
 pub mod layout;
 pub mod limits;
 pub mod pattern;
+pub mod scene;
 pub mod source;
 pub mod template;
 pub mod value;

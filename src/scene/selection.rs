@@ -1,0 +1,87 @@
+//! Names for the things in a tree of stacks that outlive an edit.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::Analysis;
+use crate::eval::Stack;
+use crate::source::Span;
+use crate::template::{Item, Template};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Resource,
+    Parameter,
+    Condition,
+    Output,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Resource => "resource",
+            Self::Parameter => "parameter",
+            Self::Condition => "condition",
+            Self::Output => "output",
+        }
+    }
+
+    pub fn find(self, template: &Template, name: &str) -> Option<Item> {
+        match self {
+            Self::Resource => template.resources.get_index_of(name).map(Item::Resource),
+            Self::Parameter => template.parameters.get_index_of(name).map(Item::Parameter),
+            Self::Condition => template.conditions.get_index_of(name).map(Item::Condition),
+            Self::Output => template.outputs.get_index_of(name).map(Item::Output),
+        }
+    }
+}
+
+/// One declared thing in one stack instance.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Selection {
+    pub kind: Kind,
+    /// The resources that lead from the root to its stack.
+    pub stack: Vec<String>,
+    pub name: String,
+}
+
+impl Selection {
+    /// Something in the root template.
+    pub fn new(kind: Kind, name: impl Into<String>) -> Self {
+        Self { kind, stack: Vec::new(), name: name.into() }
+    }
+
+    /// `None` for a rule's assertion, which no view draws.
+    pub fn of(stack: &[String], template: &Template, item: Item) -> Option<Self> {
+        let kind = match item {
+            Item::Parameter(_) => Kind::Parameter,
+            Item::Condition(_) => Kind::Condition,
+            Item::Resource(_) => Kind::Resource,
+            Item::Output(_) => Kind::Output,
+            Item::Assertion(_) => return None,
+        };
+        Some(Self { kind, stack: stack.to_vec(), name: template.declaration(item).name.to_string() })
+    }
+
+    /// As people write it: `Controller/0/UserData`.
+    pub fn path(&self) -> String {
+        self.stack.iter().flat_map(|name| [name, "/"]).chain([&*self.name]).collect()
+    }
+
+    /// For a resource, the way to the stack inside it.
+    pub fn inner_stack(&self) -> Vec<String> {
+        self.stack.iter().chain([&self.name]).cloned().collect()
+    }
+
+    pub fn resolve<'a>(&self, analysis: &'a Analysis) -> Option<(&'a Rc<Stack>, Item)> {
+        let stack = analysis.stack_at(&self.stack)?;
+        Some((stack, self.kind.find(&stack.template, &self.name)?))
+    }
+
+    /// Where its name is declared.
+    pub fn span(&self, analysis: &Analysis) -> Option<Span> {
+        self.resolve(analysis).map(|(stack, item)| stack.template.declaration(item).name_span)
+    }
+}
