@@ -14,6 +14,10 @@ impl Point {
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
+
+    pub(super) fn transposed(self) -> Self {
+        Self::new(self.y, self.x)
+    }
 }
 
 /// A box; `x` and `y` are its top left corner.
@@ -29,6 +33,26 @@ impl Rect {
     pub fn center(&self) -> Point {
         Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
     }
+
+    /// The smallest box that holds these boxes and routes.
+    pub(super) fn around(boxes: &[Rect], routes: &[Route]) -> Self {
+        let (mut low, mut high) = (Point::new(f64::MAX, f64::MAX), Point::new(f64::MIN, f64::MIN));
+        let mut cover = |point: Point| {
+            low = Point::new(low.x.min(point.x), low.y.min(point.y));
+            high = Point::new(high.x.max(point.x), high.y.max(point.y));
+        };
+        for rect in boxes {
+            cover(Point::new(rect.x, rect.y));
+            cover(Point::new(rect.x + rect.width, rect.y + rect.height));
+        }
+        for segment in routes.iter().flat_map(|route| &route.segments) {
+            cover(segment.end());
+            if let Segment::Curve(control, ..) = segment {
+                cover(*control);
+            }
+        }
+        Self { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y }
+    }
 }
 
 /// One piece of a route. It starts where the piece before it ends.
@@ -37,6 +61,20 @@ pub enum Segment {
     Line(Point),
     /// A cubic Bézier curve: two control points, then the end.
     Curve(Point, Point, Point),
+}
+
+impl Segment {
+    pub fn end(&self) -> Point {
+        let (Self::Line(end) | Self::Curve(_, _, end)) = *self;
+        end
+    }
+
+    pub(super) fn map(self, change: &dyn Fn(Point) -> Point) -> Self {
+        match self {
+            Self::Line(end) => Self::Line(change(end)),
+            Self::Curve(first, second, end) => Self::Curve(change(first), change(second), change(end)),
+        }
+    }
 }
 
 /// A smooth line from the border of an edge's `from` box to the border of its `to` box.
@@ -52,10 +90,7 @@ const CURVE_STEPS: u32 = 8;
 
 impl Route {
     pub fn end(&self) -> Point {
-        match self.segments.last() {
-            Some(Segment::Line(end) | Segment::Curve(_, _, end)) => *end,
-            None => self.start,
-        }
+        self.segments.last().map_or(self.start, Segment::end)
     }
 
     /// A polyline that follows the drawn route.
@@ -88,17 +123,23 @@ impl Route {
     }
 
     pub fn translate(&mut self, dx: f64, dy: f64) {
-        self.transform(|point| Point::new(point.x + dx, point.y + dy));
+        self.transform(&|point| Point::new(point.x + dx, point.y + dy));
     }
 
-    pub(super) fn transform(&mut self, change: impl Fn(Point) -> Point) {
+    pub(super) fn transform(&mut self, change: &dyn Fn(Point) -> Point) {
         self.start = change(self.start);
+        self.segments.iter_mut().for_each(|segment| *segment = segment.map(change));
+    }
+
+    pub(super) fn reverse(&mut self) {
         for segment in &mut self.segments {
+            let start = std::mem::replace(&mut self.start, segment.end());
             *segment = match *segment {
-                Segment::Line(end) => Segment::Line(change(end)),
-                Segment::Curve(first, second, end) => Segment::Curve(change(first), change(second), change(end)),
+                Segment::Line(_) => Segment::Line(start),
+                Segment::Curve(first, second, _) => Segment::Curve(second, first, start),
             };
         }
+        self.segments.reverse();
     }
 }
 

@@ -1,9 +1,29 @@
 //! Layered graph layout: sized boxes and edges in, positions and routes out.
 
+mod blocks;
+mod columns;
+mod cycles;
+mod fold;
 mod geometry;
+mod lists;
+mod order;
+mod pack;
+mod parts;
+mod ports;
+mod position;
+mod rank;
+mod relax;
+mod route;
+mod simplex;
+mod wrap;
 
 pub use geometry::{Point, Rect, Route, Segment};
 use serde::{Deserialize, Serialize};
+
+use blocks::Blocks;
+use fold::Folded;
+use pack::Piece;
+use parts::Part;
 
 /// The way that edges point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,40 +87,105 @@ pub struct Layout {
 }
 
 /// Lays out a graph. The same input always gives the same result.
+/// An edge with an end that is not among the nodes gets an empty route.
 pub fn layout(nodes: &[Node], edges: &[Edge], options: &Options) -> Layout {
-    let across = options.direction == Direction::TopBottom;
-    let size = |node: &Node| if across { (node.height, node.width) } else { (node.width, node.height) };
-    let mut rank = vec![0; nodes.len()];
-    for _ in 0..nodes.len().min(30) {
-        for edge in edges.iter().filter(|edge| edge.from != edge.to) {
-            rank[edge.to] = rank[edge.to].max(rank[edge.from] + 1).min(nodes.len());
+    let options = options.within_bounds();
+    let mut result = Layout {
+        boxes: vec![Rect::default(); nodes.len()],
+        routes: vec![Route::default(); edges.len()],
+        ..Layout::default()
+    };
+    let mut parts = parts::split(nodes, edges, options.direction);
+    let drawings: Vec<Drawing> = parts.iter_mut().map(|part| draw(part, &options)).collect();
+    let pieces: Vec<Piece> = parts.iter().zip(&drawings).map(|(part, drawing)| drawing.piece(part, nodes)).collect();
+    for ((part, drawing), corner) in parts.iter().zip(drawings).zip(pack::pack(&pieces, &options)) {
+        let (dx, dy) = (corner.x - drawing.bounds.x, corner.y - drawing.bounds.y);
+        result.width = result.width.max(corner.x + drawing.bounds.width);
+        result.height = result.height.max(corner.y + drawing.bounds.height);
+        for (&id, rect) in part.node_ids.iter().zip(drawing.boxes) {
+            result.boxes[id] = Rect { x: rect.x + dx, y: rect.y + dy, ..rect };
         }
-    }
-    let mut layers = vec![Vec::new(); nodes.len() + 1];
-    (0..nodes.len()).for_each(|node| layers[rank[node]].push(node));
-    let mut result = Layout { boxes: vec![Rect::default(); nodes.len()], ..Layout::default() };
-    let mut x = 0.0;
-    for layer in layers.iter().filter(|layer| !layer.is_empty()) {
-        let mut y = 0.0;
-        for &node in layer {
-            let (width, height) = size(&nodes[node]);
-            result.boxes[node] = Rect { x, y, width, height };
-            (result.width, result.height) = (result.width.max(x + width), result.height.max(y + height));
-            y += height + options.node_gap;
+        let edge_ids = part.edge_ids.iter().chain(part.loops.iter().map(|(_, id)| id));
+        for (&id, mut route) in edge_ids.zip(drawing.routes) {
+            route.translate(dx, dy);
+            result.routes[id] = route;
         }
-        x = result.width + options.layer_gap;
-    }
-    for edge in edges {
-        let (from, to) = (result.boxes[edge.from], result.boxes[edge.to]);
-        let (start, end) = (Point::new(from.x + from.width, from.center().y), Point::new(to.x, to.center().y));
-        let middle = (start.x + end.x) / 2.0;
-        let segments = vec![Segment::Curve(Point::new(middle, start.y), Point::new(middle, end.y), end)];
-        result.routes.push(Route { start, segments });
-    }
-    if across {
-        (result.width, result.height) = (result.height, result.width);
-        result.boxes.iter_mut().for_each(|r| *r = Rect { x: r.y, y: r.x, width: r.height, height: r.width });
-        result.routes.iter_mut().for_each(|route| route.transform(|point| Point::new(point.y, point.x)));
     }
     result
+}
+
+/// One connected part, laid out.
+struct Drawing {
+    boxes: Vec<Rect>,
+    /// The part's edges, then its loops.
+    routes: Vec<Route>,
+    bounds: Rect,
+}
+
+fn draw(part: &mut Part, options: &Options) -> Drawing {
+    let upright = options.direction == Direction::TopBottom;
+    let aspect_ratio = if upright { options.aspect_ratio.recip() } else { options.aspect_ratio };
+    let mut loop_counts = vec![0; part.nodes.len()];
+    part.loops.iter().for_each(|&(node, _)| loop_counts[node] += 1);
+
+    let (mut boxes, mut routes) = match part.nodes[..] {
+        [Node { width, height, .. }] => (vec![Rect { x: 0.0, y: 0.0, width, height }], Vec::new()),
+        _ => run_phases(part, &loop_counts, &Options { aspect_ratio, ..*options }),
+    };
+    let mut drawn = vec![0; part.nodes.len()];
+    for &(node, _) in &part.loops {
+        routes.push(route::self_loop(&boxes[node], drawn[node], loop_counts[node]));
+        drawn[node] += 1;
+    }
+    if upright {
+        boxes.iter_mut().for_each(|rect| *rect = Rect { x: rect.y, y: rect.x, width: rect.height, height: rect.width });
+        routes.iter_mut().for_each(|route| route.transform(&Point::transposed));
+    }
+    Drawing { bounds: Rect::around(&boxes, &routes), boxes, routes }
+}
+
+/// The phases all work from left to right.
+fn run_phases(part: &mut Part, loop_counts: &[usize], options: &Options) -> (Vec<Rect>, Vec<Route>) {
+    let (turned, sorted) = cycles::break_cycles(part.nodes.len(), &mut part.edges);
+    let ranks = rank::rank(&part.edges, &sorted, 8);
+    let graph = Blocks::from_ranks(&ranks, &part.edges);
+    let folded = if options.keep_order {
+        let order = order::as_given(&graph);
+        Folded::unchanged(graph, order)
+    } else {
+        let (order, _) = order::order(&graph, &part.nodes);
+        fold::fold(graph, order, &part.nodes, options)
+    };
+    let heights = position::position(&folded, part, options);
+    let (columns, mut boxes) = columns::columns(&folded.graph, &part.nodes, &heights, options);
+    let ports = ports::ports(&folded.graph, &folded.order, &part.nodes, &heights);
+    let mut routes = route::routes(&folded.graph, &columns, &boxes, &ports);
+    let headroom = route::LOOP_STEP * loop_counts.iter().copied().max().unwrap_or(0) as f64;
+    wrap::wrap(&columns, &mut boxes, &mut routes, headroom, options);
+    routes.iter_mut().zip(turned).filter(|(_, turned)| *turned).for_each(|(route, _)| route.reverse());
+    (boxes, routes)
+}
+
+impl Drawing {
+    fn piece(&self, part: &Part, nodes: &[Node]) -> Piece {
+        let corner = |(&id, rect): (&usize, &Rect)| {
+            let (before, now) = (nodes[id].previous?, rect.center());
+            Some(Point::new(before.x - now.x + self.bounds.x, before.y - now.y + self.bounds.y))
+        };
+        let previous =
+            part.node_ids.iter().zip(&self.boxes).filter_map(corner).find(|corner| (corner.x + corner.y).is_finite());
+        Piece { width: self.bounds.width, height: self.bounds.height, node_count: part.nodes.len(), previous }
+    }
+}
+
+impl Options {
+    fn within_bounds(&self) -> Self {
+        let within = |value: f64, low: f64, high: f64| if value > low { value.min(high) } else { low };
+        Self {
+            node_gap: within(self.node_gap, 1.0, 1e4),
+            layer_gap: within(self.layer_gap, 2.0 * route::ARROW_ROOM, 1e4),
+            aspect_ratio: within(self.aspect_ratio, 0.1, 10.0),
+            ..*self
+        }
+    }
 }

@@ -1,0 +1,53 @@
+//! Counts the crossings of an order, in O(n log n) however many layers the lanes pass.
+
+use crate::layout::blocks::Blocks;
+use crate::layout::lists::{Lists, inverse};
+
+pub fn crossings(graph: &Blocks, order: &[usize]) -> u64 {
+    let places = inverse(order);
+    let ending = Lists::new(graph.layer_count, order.iter().map(|&block| (graph.blocks[block].last, block)));
+    let long = (graph.node_count..graph.len()).filter(|&lane| graph.blocks[lane].first < graph.blocks[lane].last);
+    let starting = Lists::new(graph.layer_count, long.map(|lane| (graph.blocks[lane].first, lane)));
+    // The lanes that pass the current gap, and the right ends of the links seen so far in it.
+    let (mut lanes, mut ends) = (Tally(vec![0; order.len() + 1]), Tally(vec![0; order.len() + 1]));
+    let mut total = 0;
+    for layer in 0..graph.layer_count {
+        starting[layer].iter().for_each(|&lane| lanes.add(places[lane], 1));
+        for &lane in ending[layer].iter().filter(|&&block| graph.blocks[block].first < layer) {
+            lanes.add(places[lane], -1);
+        }
+        for &block in ending[layer].iter().rev() {
+            let lanes_above = lanes.above(places[block]);
+            for &next in &graph.right[block] {
+                total += u64::from(lanes.above(places[next]).abs_diff(lanes_above)) + ends.above(places[next]) as u64;
+            }
+            graph.right[block].iter().for_each(|&next| ends.add(places[next], 1));
+        }
+        for &block in &ending[layer] {
+            graph.right[block].iter().for_each(|&next| ends.add(places[next], -1));
+        }
+    }
+    total
+}
+
+/// A Fenwick tree over places.
+struct Tally(Vec<i32>);
+
+impl Tally {
+    fn add(&mut self, place: usize, amount: i32) {
+        let mut index = place + 1;
+        while let Some(sum) = self.0.get_mut(index) {
+            *sum += amount;
+            index += index & index.wrapping_neg();
+        }
+    }
+
+    fn above(&self, mut place: usize) -> i32 {
+        let mut sum = 0;
+        while place > 0 {
+            sum += self.0[place];
+            place &= place - 1;
+        }
+        sum
+    }
+}
