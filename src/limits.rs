@@ -13,11 +13,15 @@ pub const VALUE_DEPTH: usize = 200;
 pub const EVALUATION_BYTES: usize = 256 << 20;
 /// Backtracking steps in one regular expression match.
 pub const REGEX_STEPS: usize = 200_000;
+/// Size of one compiled regular expression.
+pub const REGEX_BYTES: usize = 2 << 20;
+/// Length of a pattern times the length of the text that it is matched against.
+pub const REGEX_WORK: usize = 50_000_000;
 /// Levels of nested stacks and groups.
 pub const STACK_DEPTH: usize = 20;
 /// Resources in one analysis, over all distinct nested stacks.
 pub const RESOURCES: usize = 200_000;
-/// Members of one group that are evaluated; the rest are counted.
+/// Members of one counted group that are evaluated; the rest are counted.
 pub const GROUP_MEMBERS: usize = 100;
 /// Entries that `Fn::ForEach` may generate in one template.
 pub const LOOP_ENTRIES: usize = 20_000;

@@ -37,6 +37,8 @@ pub struct Call {
     pub arguments: Expr,
     /// Why the engine refuses the call before evaluating it. Without one, the arguments have the function's form.
     pub fault: Option<Box<Diagnostic>>,
+    /// Heat finds most faults while it parses, so even in a disabled resource; the rest only in an enabled one.
+    pub fault_stops_parsing: bool,
 }
 
 impl Expr {

@@ -2,18 +2,28 @@
 //!
 //! Nothing here depends on parameter values. A template with errors keeps all that can be understood.
 
+mod calls;
+mod detect;
 mod expr;
+mod forms;
 mod function;
+mod loops;
+mod members;
 mod parameter;
+mod read;
+mod read_parameters;
 mod reference;
+mod sub;
 mod version;
 
 use std::rc::Rc;
 
 pub use expr::{Call, Expr, ExprKind};
 pub use function::{Availability, Function, SPELLINGS, Spelling};
+pub use members::Member;
 pub use parameter::{Constraint, Parameter, ParameterGroup, ParameterType, Rule};
 pub use reference::{Cursor, Field, Guard, Item, Reference, ReferenceKind, Site};
+pub use sub::{SubPiece, sub_pieces};
 pub use version::{Dialect, HOT_VERSIONS, Version};
 
 use crate::diagnostic::Diagnostic;
@@ -40,6 +50,13 @@ pub struct Template {
     pub references: Vec<Reference>,
     /// Every call that has a [`Call::fault`], on every branch. Whether it is an error depends on the branch taken.
     pub faulty_calls: Vec<Site>,
+    /// The paths that `get_file` names.
+    pub included_paths: Vec<(Text, Span)>,
+    /// Whether it reads its holder through `resource_facade`.
+    pub reads_facade: bool,
+    /// The list parameters that `Fn::ForEach` loops over, with the values that this reading used.
+    pub loop_parameters: Named<Value>,
+    has_unexpanded_loop: bool,
     /// Problems that hold under any values.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -101,7 +118,26 @@ impl Resource {
     }
 }
 
+const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
+const SERVERLESS: &str = "AWS::Serverless";
+
 impl Template {
+    /// The macros that heatscope does not expand.
+    pub fn unexpanded_transforms(&self) -> impl Iterator<Item = &Text> {
+        self.transforms.iter().filter(|name| &***name != LANGUAGE_EXTENSIONS)
+    }
+
+    /// Whether a macro could declare this name, so that using it is no error.
+    pub fn may_generate(&self, name: &str) -> bool {
+        // SAM names what it generates after the resource that asks for it, or starts the name with `Serverless`.
+        let after_a_resource = || {
+            let mut prefixes = name.char_indices().filter_map(|(end, _)| self.resources.get(&name[..end]));
+            name.starts_with("Serverless") || prefixes.any(|resource| resource.type_name.starts_with(SERVERLESS))
+        };
+        self.has_unexpanded_loop
+            || self.unexpanded_transforms().any(|transform| !transform.starts_with(SERVERLESS) || after_a_resource())
+    }
+
     pub fn declaration(&self, item: Item) -> &Declaration {
         match item {
             Item::Parameter(index) => &self.parameters[index].declaration,

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Call, Expr, ExprKind, Function, Template};
+use crate::diagnostic::codes;
 use crate::source::Text;
 
 /// Something declared, by its index in its section of the [`Template`].
@@ -113,7 +114,8 @@ impl Template {
     }
 
     pub(super) fn collect_references(&mut self) {
-        let (mut references, mut faulty_calls) = (Vec::new(), Vec::new());
+        let (mut references, mut faulty_calls, mut included_paths, mut reads_facade) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
         for owner in self.items() {
             let mut add = |kind, site, name: &Expr| {
                 let target = name.as_str().and_then(|name| self.find(kind, name));
@@ -128,17 +130,25 @@ impl Template {
                 if call.fault.is_some() {
                     faulty_calls.push(cursor.site(expr));
                 }
+                reads_facade |= call.function == Function::ResourceFacade;
+                if let (Function::GetFile, Some(path)) = (call.function, call.arguments.as_str()) {
+                    included_paths.push((path.into(), call.arguments.span));
+                }
                 if let Some((kind, name)) = named_by(call) {
                     add(kind, cursor.site(expr), name);
                 }
             });
         }
         (self.references, self.faulty_calls) = (references, faulty_calls);
+        (self.included_paths, self.reads_facade) = (included_paths, reads_facade);
     }
 }
 
 fn named_by(call: &Call) -> Option<(ReferenceKind, &Expr)> {
     let (kind, name) = match call.function {
+        _ if call.fault.as_ref().is_some_and(|fault| fault.code.name == codes::FUNCTION_UNAVAILABLE.name) => {
+            return None;
+        }
         Function::GetParam => (ReferenceKind::Parameter, call.operands().first()?),
         Function::ParameterRef => (ReferenceKind::Parameter, &call.arguments),
         Function::GetResource => (ReferenceKind::Resource, &call.arguments),

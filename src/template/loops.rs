@@ -1,0 +1,168 @@
+//! Expands `Fn::ForEach` in the tree, as AWS's language extensions do before anything else is read.
+
+use crate::diagnostic::{Diagnostic, codes};
+use crate::limits;
+use crate::source::{HashSet, Named, Span, Text};
+use crate::value::{Value, python};
+use crate::yaml::{Entry, Node, NodeKind};
+
+const LOOP: &str = "Fn::ForEach::";
+
+/// The expanded tree, and the parameters that it looped over.
+pub fn expand(tree: &Node, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) -> (Node, Named<Value>) {
+    let mut expander =
+        Expander { tree, overrides, used: Named::default(), bindings: Vec::new(), entries: 0, bytes: 0, problems };
+    let expanded = if has_loop(tree) { expander.node(tree) } else { tree.clone() };
+    (expanded, expander.used)
+}
+
+fn has_loop(node: &Node) -> bool {
+    node.entries().iter().any(|entry| entry.key.starts_with(LOOP) || has_loop(&entry.value))
+        || node.as_list().is_some_and(|items| items.iter().any(has_loop))
+}
+
+struct Expander<'a> {
+    tree: &'a Node,
+    overrides: &'a Named<Value>,
+    used: Named<Value>,
+    /// Each enclosing loop's identifier and current item.
+    bindings: Vec<(Text, String)>,
+    entries: usize,
+    bytes: usize,
+    problems: &'a mut Vec<Diagnostic>,
+}
+
+impl Expander<'_> {
+    fn exhausted(&self) -> bool {
+        self.entries > limits::LOOP_ENTRIES || self.bytes > limits::VALUE_BYTES
+    }
+
+    fn node(&mut self, node: &Node) -> Node {
+        self.bytes += if self.bindings.is_empty() { 0 } else { 8 };
+        let kind = match &node.kind {
+            NodeKind::Scalar(value) => {
+                NodeKind::Scalar(value.as_text().map_or_else(|| value.clone(), |text| self.fill(text).into()))
+            }
+            NodeKind::List(items) => NodeKind::List(items.iter().map(|item| self.node(item)).collect()),
+            NodeKind::Map(entries) => match self.bound_item(node) {
+                Some(item) => NodeKind::Scalar(item.into()),
+                None => {
+                    let mut expanded = Vec::new();
+                    self.entries(entries, &mut expanded, &mut HashSet::default());
+                    NodeKind::Map(expanded.into())
+                }
+            },
+        };
+        Node { span: node.span, kind }
+    }
+
+    /// The current item, if the node is a `Ref` to a loop's identifier.
+    fn bound_item(&self, node: &Node) -> Option<&str> {
+        let name = node.get("Ref").filter(|_| node.entries().len() == 1)?.as_text()?;
+        self.bindings.iter().rev().find(|(identifier, _)| identifier == name).map(|(_, item)| item.as_str())
+    }
+
+    fn fill(&mut self, text: &Text) -> Text {
+        let mut filled = text.clone();
+        for (identifier, item) in &self.bindings {
+            let (whole, bare) = (format!("${{{identifier}}}"), format!("&{{{identifier}}}"));
+            self.bytes = self.bytes.saturating_add(
+                (filled.matches(&whole).count() + filled.matches(&bare).count()).saturating_mul(item.len())
+                    + filled.len(),
+            );
+            if !self.exhausted() {
+                filled = filled
+                    .replace(&whole, item)
+                    .replace(&bare, &item.replace(|c: char| !c.is_ascii_alphanumeric(), ""))
+                    .into();
+            }
+        }
+        filled
+    }
+
+    fn entries(&mut self, entries: &[Entry<Node>], expanded: &mut Vec<Entry<Node>>, keys: &mut HashSet<Text>) {
+        for entry in entries {
+            if entry.key.starts_with(LOOP) {
+                self.run_loop(entry, expanded, keys);
+                continue;
+            }
+            let key = self.fill(&entry.key);
+            if keys.insert(key.clone()) {
+                expanded.push(Entry { key, key_span: entry.key_span, value: self.node(&entry.value) });
+            } else if !self.exhausted() {
+                let problem = Diagnostic::error(&codes::DUPLICATE_KEY, entry.key_span, "A loop gives this key twice");
+                self.problems
+                    .push(problem.with_hint("Put the loop's identifier in the key, and keep its items distinct."));
+            }
+        }
+    }
+
+    fn run_loop(&mut self, entry: &Entry<Node>, expanded: &mut Vec<Entry<Node>>, keys: &mut HashSet<Text>) {
+        let parts = entry.value.as_list().and_then(|parts| match parts {
+            [identifier, collection, body] => Some((identifier.as_text()?, collection, body.as_map()?)),
+            _ => None,
+        });
+        let Some((identifier, collection, body)) = parts else {
+            let problem =
+                Diagnostic::error(&codes::FUNCTION_ARGUMENTS, entry.key_span, "`Fn::ForEach` takes a list of 3 items");
+            return self.problems.push(problem.with_hint("Write `[identifier, list, {key: value}]`."));
+        };
+        let collection = self.node(collection);
+        let Some(items) = self.look_up(&collection).as_ref().and_then(items_of) else {
+            return self.problems.push(not_expanded(collection.span));
+        };
+        for item in items {
+            if self.exhausted() {
+                return;
+            }
+            self.entries += body.len().max(1);
+            self.bindings.push((identifier.clone(), item));
+            self.entries(body, expanded, keys);
+            self.bindings.pop();
+            if self.exhausted() {
+                let message = format!(
+                    "Loops generate more than {} entries or {} MB",
+                    limits::LOOP_ENTRIES,
+                    limits::VALUE_BYTES >> 20
+                );
+                self.problems.push(Diagnostic::error(&codes::LIMIT, entry.key_span, message));
+            }
+        }
+    }
+
+    /// The value of what may stand for a collection: literals, parameters and mappings.
+    fn look_up(&mut self, node: &Node) -> Option<Value> {
+        if let Some(name) = node.get("Ref").and_then(Node::as_text) {
+            let parameter = self.tree.get("Parameters")?.get(name)?;
+            // AWS refuses to loop over a `NoEcho` parameter, whose items would show in names.
+            let hidden = parameter.get("NoEcho").is_some_and(|flag| python::to_bool(&flag.to_value()) == Some(true));
+            let value = self.overrides.get(name).cloned().or_else(|| parameter.get("Default").map(Node::to_value));
+            self.used.insert(name.clone(), value.clone().unwrap_or_default());
+            return value.filter(|value| !hidden && !value.holds_secret());
+        }
+        if let Some([name, outer, inner, ..]) = node.get("Fn::FindInMap").and_then(Node::as_list) {
+            let mappings = self.tree.get("Mappings")?;
+            let found = [name, outer, inner]
+                .into_iter()
+                .try_fold(mappings, |map, key| map.get(&python::text(&self.look_up(key)?)));
+            return found.map(Node::to_value);
+        }
+        match node.as_list() {
+            Some(items) => items.iter().map(|item| self.look_up(item)).collect::<Option<Vec<_>>>().map(Value::from),
+            None => node.scalar().cloned(),
+        }
+    }
+}
+
+fn items_of(collection: &Value) -> Option<Vec<String>> {
+    match collection.as_str() {
+        Some(text) => Some(text.split(',').map(|item| item.trim().into()).collect()),
+        None => collection.is_known().then_some(collection.as_list()?.iter().map(python::text).collect()),
+    }
+}
+
+fn not_expanded(span: Span) -> Diagnostic {
+    Diagnostic::note(&codes::NOT_EVALUATED, span, "This loop is not drawn, because its list is not known").with_hint(
+        "Give the parameter a value. Lists, parameters that are not `NoEcho`, and `Fn::FindInMap` can be looped over.",
+    )
+}

@@ -1,0 +1,280 @@
+//! Events to a tree: anchors, merge keys, duplicate keys, tags and limits.
+
+use std::ops::Range;
+
+use super::libyaml::{Event, Marked};
+use super::{Document, Entry, Node, NodeKind, scalar};
+use crate::diagnostic::{Diagnostic, codes};
+use crate::limits;
+use crate::source::{FileId, HashMap, Named, Span, Text};
+use crate::value::{Value, python};
+
+const STANDARD_TAG: &str = "tag:yaml.org,2002:";
+/// Up to this many keys, comparing each pair is quicker than hashing.
+const FEW_KEYS: usize = 12;
+
+pub struct Builder<'a> {
+    file: FileId,
+    text: &'a str,
+    /// Bytes before the text that the parser sees: a byte-order mark.
+    skipped: usize,
+    open: Vec<Collection>,
+    /// The children of every open collection, keys and values alternating in maps.
+    children: Vec<Node>,
+    anchors: HashMap<Box<str>, (Node, Extent)>,
+    aliased_bytes: usize,
+    stopped: bool,
+    document: Document,
+}
+
+struct Collection {
+    is_map: bool,
+    start: Span,
+    first_child: usize,
+    extent: Extent,
+    anchor: Option<Box<str>>,
+    tag: Option<Box<str>>,
+}
+
+/// How large a node is with its aliases expanded.
+#[derive(Clone, Copy)]
+struct Extent {
+    bytes: usize,
+    depth: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(file: FileId, text: &'a str, skipped: usize) -> Self {
+        let (open, children, anchors, document) = Default::default();
+        Self { file, text, skipped, open, children, anchors, aliased_bytes: 0, stopped: false, document }
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    pub fn finish(mut self) -> Document {
+        let empty = Node { span: self.span(0..0), kind: NodeKind::Scalar(Value::NULL) };
+        self.document.root = (!self.stopped).then(|| self.children.pop().unwrap_or(empty));
+        self.document
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span::new(self.file, range.start + self.skipped..range.end + self.skipped)
+    }
+
+    /// Gives up on the file.
+    pub fn stop(&mut self, problem: Diagnostic) {
+        self.stopped = true;
+        self.document.diagnostics.push(problem);
+    }
+
+    fn complain(&mut self, span: Span, message: &str, hint: &str) {
+        self.document.diagnostics.push(Diagnostic::error(&codes::SYNTAX, span, message).with_hint(hint));
+    }
+
+    /// Returns whether to go on.
+    pub fn receive(&mut self, Marked { event, range, anchor, tag }: Marked<'_>) -> bool {
+        match event {
+            Event::DocumentStart if self.children.is_empty() => {}
+            Event::DocumentStart => {
+                let hint = "A template is one document: remove this `---`, or move what follows to its own file.";
+                self.complain(self.span(range), "A second YAML document starts here", hint);
+                return false;
+            }
+            Event::Alias(name) => self.alias(name, self.span(range)),
+            Event::Scalar { text, plain } => self.scalar(text, plain, range, anchor, tag),
+            Event::ListStart => self.open(false, range, anchor, tag),
+            Event::MapStart => self.open(true, range, anchor, tag),
+            Event::End => self.close(range),
+        }
+        !self.stopped
+    }
+
+    pub fn value(&mut self, value: Value, range: Range<usize>) {
+        let extent = Extent { bytes: value.size(), depth: 0 };
+        self.add(Node { span: self.span(range), kind: NodeKind::Scalar(value) }, extent, None, None);
+    }
+
+    fn scalar(&mut self, text: &str, plain: bool, range: Range<usize>, anchor: Option<&str>, tag: Option<&str>) {
+        // A block scalar's range runs on over the blank lines after it.
+        let written = self.text.get(range.clone()).unwrap_or_default().trim_ascii_end();
+        let mut span = self.span(range.start..range.start + written.len());
+        if plain && (anchor.is_some() || tag.is_some()) && !tag.is_some_and(is_short_tag) && written.ends_with(text) {
+            span.start = span.end - text.len() as u32;
+        }
+        let is_key = self
+            .open
+            .last()
+            .is_some_and(|open| open.is_map && (self.children.len() - open.first_child).is_multiple_of(2));
+        if plain && !is_key && tag.is_none() && matches!(text, "=" | "<<") {
+            self.complain(span, &format!("A bare `{text}` has a special meaning in YAML 1.1"), "Put it in quotes.");
+        }
+        let value = match tag.map(|tag| tag.strip_prefix(STANDARD_TAG).unwrap_or(tag)) {
+            None | Some("!") if plain => scalar::resolve(text),
+            Some("int" | "bool") => scalar::resolve(text),
+            Some("float") => python::parse_number(text)
+                .and_then(|number| number.as_number())
+                .map_or_else(|| scalar::resolve(text), Value::from),
+            Some("null") => Value::NULL,
+            _ => text.into(),
+        };
+        let extent = Extent { bytes: value.size().max(8), depth: 0 };
+        self.add(Node { span, kind: NodeKind::Scalar(value) }, extent, anchor, tag);
+    }
+
+    fn alias(&mut self, name: &str, span: Span) {
+        let Some((node, extent)) = self.anchors.get(name).cloned() else {
+            let problem = Diagnostic::error(&codes::SYNTAX, span, "This alias has no finished anchor before it");
+            return self.stop(
+                problem
+                    .with_hint("Define the anchor earlier with `&name`, or put text that starts with `*` in quotes."),
+            );
+        };
+        self.aliased_bytes += extent.bytes;
+        if self.aliased_bytes > limits::ALIAS_BYTES {
+            let message = format!("Aliases expand to more than {} MB", limits::ALIAS_BYTES >> 20);
+            return self.stop(Diagnostic::error(&codes::LIMIT, span, message));
+        }
+        self.check_depth(extent.depth, span);
+        self.add(node, extent, None, None);
+    }
+
+    fn check_depth(&mut self, added: usize, span: Span) {
+        if self.open.len() + added > limits::YAML_DEPTH {
+            let message = format!("Lists and maps are nested more than {} deep", limits::YAML_DEPTH);
+            self.stop(Diagnostic::error(&codes::LIMIT, span, message));
+        }
+    }
+
+    pub fn open(&mut self, is_map: bool, range: Range<usize>, anchor: Option<&str>, tag: Option<&str>) {
+        let (start, first_child, extent) = (self.span(range), self.children.len(), Extent { bytes: 8, depth: 1 });
+        self.check_depth(1, start);
+        self.open.push(Collection {
+            is_map,
+            start,
+            first_child,
+            extent,
+            anchor: anchor.map(Into::into),
+            tag: tag.map(Into::into),
+        });
+    }
+
+    pub fn close(&mut self, range: Range<usize>) {
+        let Some(Collection { is_map, start, first_child, extent, anchor, tag }) = self.open.pop() else { return };
+        let in_block = range.is_empty();
+        let span = self.children[first_child..].iter().fold(start, |span, child| span.through(child.span));
+        let span = if in_block { span } else { span.through(self.span(range)) };
+        let kind = if is_map {
+            let mut children = self.children.drain(first_child..);
+            let pairs: Vec<_> = std::iter::from_fn(|| children.next().zip(children.next())).collect();
+            drop(children);
+            NodeKind::Map(self.entries(pairs).into())
+        } else {
+            NodeKind::List(self.children.drain(first_child..).collect())
+        };
+        self.add(Node { span, kind }, extent, anchor.as_deref(), tag.as_deref());
+    }
+
+    fn add(&mut self, mut node: Node, extent: Extent, anchor: Option<&str>, tag: Option<&str>) {
+        if let Some(tag) = tag {
+            node = self.apply_tag(node, tag);
+        }
+        if let Some(name) = anchor
+            && self.anchors.insert(name.into(), (node.clone(), extent)).is_some()
+        {
+            self.complain(
+                node.span,
+                &format!("The anchor `&{name}` is defined twice"),
+                "Give each anchor its own name.",
+            );
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.extent =
+                Extent { bytes: parent.extent.bytes + extent.bytes, depth: parent.extent.depth.max(extent.depth + 1) };
+        }
+        self.children.push(node);
+    }
+
+    fn apply_tag(&mut self, mut node: Node, tag: &str) -> Node {
+        let span = node.span;
+        if !is_short_tag(tag) {
+            let known = ["!", "str", "int", "float", "bool", "null", "map", "seq", "timestamp", "binary"];
+            if !known.contains(&tag.strip_prefix(STANDARD_TAG).unwrap_or(tag)) {
+                self.complain(
+                    span,
+                    "Heat does not read this YAML tag",
+                    "Remove the tag, or put text that starts with `!` in quotes.",
+                );
+            }
+            return node;
+        }
+        let written =
+            self.text.get(span.start as usize - self.skipped..span.end as usize - self.skipped).unwrap_or_default();
+        let key_span = written
+            .find(tag)
+            .map_or(span, |at| Span::new(self.file, span.start as usize + at..span.start as usize + at + tag.len()));
+        let rest = written.get((key_span.end - span.start) as usize..).unwrap_or_default();
+        node.span.start = span.end - rest.trim_start().len() as u32;
+        self.document.short_tags.push(key_span);
+        let key =
+            if matches!(tag, "!Ref" | "!Condition") { tag[1..].into() } else { format!("Fn::{}", &tag[1..]).into() };
+        Node { span, kind: NodeKind::Map([Entry { key, key_span, value: node }].into()) }
+    }
+
+    fn entries(&mut self, pairs: Vec<(Node, Node)>) -> Vec<Entry<Node>> {
+        let mut merged = Vec::new();
+        let mut own = Vec::with_capacity(pairs.len());
+        for (key, value) in pairs {
+            let Some(scalar) = key.scalar() else {
+                let problem =
+                    Diagnostic::error(&codes::SYNTAX, key.span, format!("A key cannot be {}", key.kind_name()));
+                self.stop(problem.with_hint("Put text that starts with `{` or `[` in quotes."));
+                break;
+            };
+            if scalar.as_str() == Some("<<") && key.span.range().len() == 2 {
+                // The first of several sources wins, so it is applied last.
+                for source in value.as_list().unwrap_or(std::slice::from_ref(&value)).iter().rev() {
+                    if source.as_map().is_none() {
+                        self.complain(
+                            key.span,
+                            &format!("`<<` cannot merge {}", source.kind_name()),
+                            "Give it a map, or a list of maps.",
+                        );
+                    }
+                    merged.extend_from_slice(source.entries());
+                }
+            } else {
+                let name = scalar.as_text().cloned().unwrap_or_else(|| key_text(scalar));
+                own.push(Entry { key: name, key_span: key.span, value });
+            }
+        }
+        let distinct =
+            |(index, entry): (usize, &Entry<Node>)| own[..index].iter().all(|earlier| earlier.key != entry.key);
+        if merged.is_empty() && own.len() <= FEW_KEYS && own.iter().enumerate().all(distinct) {
+            return own;
+        }
+        let mut by_key = Named::with_capacity_and_hasher(merged.len() + own.len(), Default::default());
+        for (entry, is_own) in
+            merged.into_iter().map(|entry| (entry, false)).chain(own.into_iter().map(|entry| (entry, true)))
+        {
+            let span = entry.key_span;
+            if let Some((lost, true)) = by_key.insert(entry.key.clone(), (entry, is_own)) {
+                let message = format!("`{}` is given twice in this map, and only this last one counts", lost.key);
+                let problem = Diagnostic::warning(&codes::DUPLICATE_KEY, span, message)
+                    .with_hint("Rename one, or merge the two.");
+                self.document.diagnostics.push(problem.with_related(lost.key_span, "This one is ignored"));
+            }
+        }
+        by_key.into_values().map(|(entry, _)| entry).collect()
+    }
+}
+
+fn is_short_tag(tag: &str) -> bool {
+    tag.len() > 1 && tag.starts_with('!')
+}
+
+/// The string that a key becomes on its way to Heat as JSON.
+fn key_text(key: &Value) -> Text {
+    python::json(key).trim_matches(['‹', '›']).into()
+}
