@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod catalog;
 pub mod checks;
 pub mod diagnostic;
+pub mod environment;
 pub mod eval;
 pub mod graph;
 pub mod layout;

@@ -1,5 +1,8 @@
 //! The one entry point: files and values to an [`Analysis`]. Does no I/O and never fails.
 
+mod given_names;
+mod problems;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -7,10 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
 use crate::diagnostic::Diagnostic;
-use crate::eval::Stack;
+use crate::environment::Environment;
+use crate::eval::{Cache, Fetch, RootInputs, Stack, evaluate_tree};
 use crate::graph::Graph;
-use crate::source::{Files, HashMap, Text};
-use crate::template::Dialect;
+use crate::source::{File, Files, HashMap, HashSet, Span, Text};
+use crate::template::{Dialect, Template};
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,15 +43,19 @@ pub struct Analyzer {
     /// Without it there are no implicit edges and no checks of built-in types.
     pub catalog: Option<Rc<Catalog>>,
     pub loader: Option<Loader>,
+    memory: Memory,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Analysis {
     /// The files as they were analysed.
     pub files: Files,
     pub catalog: Option<Rc<Catalog>>,
     /// `None` if the root is missing, its YAML is broken, or it is no template at all.
     pub root: Option<Rc<Stack>>,
+    /// Each distinct stack in the tree, parents first.
+    pub stacks: Vec<Rc<Stack>>,
+    pub environment: Rc<Environment>,
     /// For the whole tree and its environments, each problem once: by severity, then by place.
     pub diagnostics: Vec<Diagnostic>,
     /// Paths and URLs that were needed and not found.
@@ -56,16 +64,67 @@ pub struct Analysis {
 }
 
 impl Analyzer {
-    pub fn analyze(&mut self, _request: &Request) -> Analysis {
-        let (diagnostics, missing_files, graphs) = Default::default();
-        Analysis {
-            files: self.files.clone(),
-            catalog: self.catalog.clone(),
-            root: None,
-            diagnostics,
-            missing_files,
-            graphs,
+    pub fn analyze(&mut self, request: &Request) -> Analysis {
+        let (files, loader, memory) = (&mut self.files, &mut self.loader, &mut self.memory);
+        let mut absent = HashSet::<Text>::default();
+        let fetch = &mut |path: &str| {
+            if files.find(path).is_none() && loader.is_some() && absent.insert(path.into()) {
+                files.set(path, &loader.as_mut()?(path)?);
+            }
+            files.find(path).cloned()
+        };
+        let mut analysis = memory.analyze(request, self.catalog.clone(), fetch);
+        analysis.files = self.files.clone();
+        analysis
+    }
+}
+
+/// What one analysis leaves for the next.
+#[derive(Default)]
+struct Memory {
+    cache: Cache,
+    environment_files: Vec<Rc<File>>,
+    environment: Rc<Environment>,
+    catalog: Option<Rc<Catalog>>,
+    checked: problems::Checked,
+}
+
+impl Memory {
+    fn analyze(&mut self, request: &Request, catalog: Option<Rc<Catalog>>, fetch: &mut Fetch) -> Analysis {
+        let root_file = fetch(&request.root);
+        let environment_files: Vec<_> = request.environments.iter().filter_map(|path| fetch(path)).collect();
+        if !environment_files.iter().map(Rc::as_ptr).eq(self.environment_files.iter().map(Rc::as_ptr)) {
+            self.environment = Rc::new(Environment::read(&environment_files));
+            self.environment_files = environment_files;
         }
+        if catalog.as_ref().map(Rc::as_ptr) != self.catalog.as_ref().map(Rc::as_ptr) {
+            (self.catalog, self.checked) = (catalog.clone(), Default::default());
+        }
+        let environment = self.environment.clone();
+        let mut analysis = Analysis { catalog, diagnostics: environment.diagnostics.clone(), environment, ..Analysis::default() };
+        let requested = request.environments.iter().chain([&request.root]);
+        analysis.missing_files = requested.filter(|path| fetch(path).is_none()).map(|path| path.as_str().into()).collect();
+        match root_file.map(|file| self.cache.template(&file, request.dialect)) {
+            Some(Ok(template)) => self.evaluate(template, request, fetch, &mut analysis),
+            Some(Err(problems)) => analysis.diagnostics.extend(problems.iter().cloned()),
+            None => {}
+        }
+        problems::tidy(&mut analysis.diagnostics);
+        analysis
+    }
+
+    fn evaluate(&mut self, template: Rc<Template>, request: &Request, fetch: &mut Fetch, analysis: &mut Analysis) {
+        let values = request.values.iter().map(|(name, text)| (name.as_str().into(), text.as_str().into())).collect();
+        let inputs = RootInputs { values: &values, forced_conditions: &request.forced_conditions };
+        let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
+        let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
+        analysis.diagnostics.extend(survey.diagnostics);
+        analysis.diagnostics.extend(given_names::check_root_values(&root.template, request, &self.environment));
+        analysis.diagnostics.extend(given_names::check_defaults(&survey.stacks, &self.environment, &mut self.cache, fetch));
+        analysis.missing_files.extend(survey.stacks.iter().flat_map(|stack| stack.missing_files()));
+        analysis.missing_files.sort_unstable();
+        analysis.missing_files.dedup();
+        (analysis.root, analysis.graphs, analysis.stacks) = (Some(root), survey.graphs, survey.stacks);
     }
 }
 
@@ -87,6 +146,16 @@ impl Analysis {
     /// The stack reached from the root through resources of these names.
     pub fn stack_at<S: AsRef<str>>(&self, path: impl IntoIterator<Item = S>) -> Option<&Rc<Stack>> {
         path.into_iter().try_fold(self.root.as_ref()?, |stack, name| stack.child(name.as_ref()))
+    }
+
+    /// Where the values of the tree's hidden parameters are written: as defaults, and in the environments.
+    pub fn secret_spans(&self) -> Vec<Span> {
+        let parameters = self.stacks.iter().flat_map(|stack| stack.template.parameters.values().zip(&stack.parameters));
+        let settings = parameters.filter(|(parameter, _)| parameter.hidden).flat_map(|(_, state)| &state.settings);
+        let mut spans: Vec<Span> = settings.filter_map(|setting| setting.span).collect();
+        spans.sort_unstable();
+        spans.dedup();
+        spans
     }
 
     pub fn has_errors(&self) -> bool {

@@ -1,10 +1,27 @@
 //! Templates and values to stacks.
 
+mod attributes;
+mod build;
+mod cache;
+mod conditions;
+mod evaluator;
+mod functions;
+mod groups;
+mod order;
+mod parameters;
+mod properties;
 mod stack;
+mod tree;
 pub mod yaql;
 
+pub use attributes::{CFN_STACK_TYPE, NONE_TYPE};
+pub use cache::{Cache, Fetch};
+pub use groups::GroupKind;
 pub use stack::*;
+pub use tree::{RootInputs, evaluate_tree};
 
+use self::evaluator::{Evaluator, Reach};
+use self::functions::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::template::{Expr, Parameter};
 use crate::value::{Truth, Value};
@@ -12,31 +29,58 @@ use crate::value::{Truth, Value};
 impl Stack {
     /// The value of any expression of this stack's template, on a taken branch or not. What fails is unknown.
     pub fn evaluate(&self, expr: &Expr) -> Value {
-        self.try_evaluate(expr).0
+        Evaluator::new(self, &Budget::default(), Reach::Nothing).value(expr)
     }
 
     /// The value, with the failures met on the way.
-    pub fn try_evaluate(&self, _expr: &Expr) -> (Value, Vec<Diagnostic>) {
-        (Value::NULL, Vec::new())
+    pub fn try_evaluate(&self, expr: &Expr) -> (Value, Vec<Diagnostic>) {
+        let budget = Budget::default();
+        let mut evaluator = Evaluator::new(self, &budget, Reach::Evaluation);
+        (evaluator.value(expr), evaluator.problems)
     }
 
     /// The value of a condition: named, inline, or an operand of another.
-    pub fn truth(&self, _condition: &Expr) -> Truth {
-        Truth::Undecided
+    pub fn truth(&self, condition: &Expr) -> Truth {
+        Evaluator::new(self, &Budget::default(), Reach::Nothing).truth(condition)
     }
 
     /// This template alone, evaluated again with some parameters (by index) changed. Nested outputs are unknown.
-    pub fn with_values(&self, _values: &[(usize, Value)]) -> Stack {
-        unimplemented!()
+    pub fn with_values(&self, values: &[(usize, Value)]) -> Stack {
+        self.with_pseudo_values(values, &[], true)
     }
 
     /// The same, but only as far as parameters and conditions: much cheaper. Resources and outputs are left out.
-    pub fn conditions_with_values(&self, _values: &[(usize, Value)]) -> Stack {
-        unimplemented!()
+    pub fn conditions_with_values(&self, values: &[(usize, Value)]) -> Stack {
+        self.with_pseudo_values(values, &[], false)
+    }
+
+    /// Either of the above, with pseudo parameters changed too. Forced conditions are decided afresh.
+    pub fn with_pseudo_values(&self, values: &[(usize, Value)], pseudo: &[(crate::source::Text, Value)], whole: bool) -> Stack {
+        let template = &self.template;
+        let mut stack = Stack::start(template.clone(), self.parameters.clone(), self.pseudo_parameters.clone());
+        (stack.facade, stack.included, stack.group) = (self.facade.clone(), self.included.clone(), self.group);
+        stack.pseudo_parameters.extend(pseudo.iter().cloned());
+        for (index, value) in values {
+            let parameter = &template.parameters[*index];
+            let given = [(parameter.declaration.name.clone(), value.clone())].into_iter().collect();
+            let sources = parameters::Sources { environment: &Default::default(), given: &given, is_root: true };
+            stack.parameters[*index] = parameters::resolve(parameter, template.version, &sources, &mut stack.diagnostics);
+        }
+        let budget = Budget::default();
+        conditions::decide(&mut stack, &budget);
+        if whole {
+            let unknown = Value::unknown("circular");
+            stack.resources = self.resources.iter().map(|state| ResourceState::pending(state.resolved_type.clone(), Vec::new(), &unknown)).collect();
+            stack.finish(&budget, &mut |_, index, _| match self.resources[index].nested {
+                Nested::None => Nested::None,
+                _ => Nested::Placeholder(Placeholder::Undecided),
+            });
+        }
+        stack
     }
 
     /// A given value as this parameter would hold it, or why its type or constraints refuse it.
-    pub fn admit(&self, _parameter: &Parameter, given: &Value) -> Result<Value, String> {
-        Ok(given.clone())
+    pub fn admit(&self, parameter: &Parameter, given: &Value) -> Result<Value, String> {
+        parameters::admit(parameter, self.template.version, given)
     }
 }

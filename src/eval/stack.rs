@@ -27,7 +27,7 @@ pub struct Stack {
     /// What `resource_facade` gives.
     pub(super) facade: Option<Value>,
     /// What `get_file` gives, by the path as written.
-    pub(super) included: HashMap<Text, Text>,
+    pub(super) included: Rc<HashMap<Text, Text>>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +68,8 @@ pub struct ConditionState {
 #[derive(Clone, Debug)]
 pub struct ResourceState {
     pub enabled: Truth,
+    /// Adopted by `external_id`: it exists already, so it waits for nothing.
+    pub external: bool,
     /// The type or template path that the registry maps the written type to.
     pub resolved_type: Text,
     /// The registry entries that led there, in order.
@@ -105,7 +107,8 @@ pub enum Placeholder {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Group {
-    /// All members. The stack's resources are the first of them, up to [`crate::limits::GROUP_MEMBERS`].
+    pub kind: super::GroupKind,
+    /// All members. Of a counted group, the stack holds the first [`crate::limits::GROUP_MEMBERS`].
     pub size: usize,
 }
 
@@ -138,6 +141,21 @@ impl Stack {
             Item::Output(index) => self.outputs[index].enabled,
             _ => Truth::True,
         }
+    }
+
+    /// Each nested stack, with the index of the resource that holds it.
+    pub fn children(&self) -> impl Iterator<Item = (usize, &Rc<Stack>)> {
+        self.resources.iter().enumerate().filter_map(|(index, resource)| Some((index, resource.nested.stack()?)))
+    }
+
+    /// The paths and URLs that this stack needs and did not find.
+    pub fn missing_files(&self) -> impl Iterator<Item = Text> {
+        let included = self.template.included_paths.iter().filter(|(path, _)| !self.included.contains_key(path));
+        let nested = self.resources.iter().filter_map(|resource| match &resource.nested {
+            Nested::Placeholder(Placeholder::MissingFile(path)) => Some(path.clone()),
+            _ => None,
+        });
+        nested.chain(included.map(|(path, _)| crate::source::resolve_path(&self.template.file.path, path).into()))
     }
 
     /// The stack inside the resource of this name.

@@ -68,7 +68,7 @@ impl Reader<'_> {
                 Ok(()) => (None, false),
                 Err(misuse) => {
                     let problem =
-                        Diagnostic::error(&codes::FUNCTION_ARGUMENTS, span, format!("`{name}` {}", misuse.message));
+                        Diagnostic::error(&codes::FUNCTION_ARGUMENTS, *key_span, format!("`{name}` {}", misuse.message));
                     (Some(problem.with_hint(format!("Write `{name}: {}`.", spelling.usage))), misuse.stops_parsing)
                 }
             },

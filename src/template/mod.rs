@@ -9,6 +9,7 @@ mod forms;
 mod function;
 mod loops;
 mod members;
+mod names;
 mod parameter;
 mod read;
 mod read_parameters;

@@ -148,6 +148,15 @@ impl Value {
         self.as_unknown().is_some_and(|unknown| unknown.shape == Shape::MaybeAbsent)
     }
 
+    /// For a place that always holds something, where absence would be null.
+    #[must_use]
+    pub fn certainly_present(self) -> Self {
+        match self.as_unknown().filter(|_| self.may_be_absent()) {
+            Some(unknown) => Self::unknown_shaped(&unknown.text, Shape::Any).secret_if(self.secret),
+            None => self,
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.data, Data::Null)
     }

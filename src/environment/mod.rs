@@ -1,0 +1,122 @@
+//! Environment files, merged as `openstack stack create -e` merges them.
+
+mod merge;
+mod registry;
+
+use std::rc::Rc;
+
+pub use merge::Strategy;
+pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template_path};
+
+use crate::diagnostic::{Diagnostic, codes};
+use crate::source::{File, Named, Span, Text};
+use crate::value::Value;
+use crate::yaml::{self, Entry, Node};
+
+pub const SECTIONS: &[&str] =
+    &["parameters", "parameter_defaults", "resource_registry", "parameter_merge_strategies", "encrypted_param_names", "event_sinks"];
+
+#[derive(Debug, Default)]
+pub struct Environment {
+    /// For the root template only.
+    pub parameters: Named<Assignments>,
+    /// For every template in the tree.
+    pub defaults: Named<Assignments>,
+    pub registry: Registry,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Every value that the files give one name in one section, earliest first. Never empty.
+#[derive(Debug, PartialEq)]
+pub struct Assignments {
+    pub strategy: Strategy,
+    pub given: Vec<Assignment>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Assignment {
+    pub value: Value,
+    pub name_span: Span,
+    pub span: Span,
+}
+
+impl Environment {
+    /// Later files win. The AWS command line's parameter files are read too.
+    pub fn read(files: &[Rc<File>]) -> Self {
+        let mut environment = Self::default();
+        let mut strategies = Named::default();
+        for file in files {
+            let document = yaml::parse(file.id, &file.text);
+            environment.diagnostics.extend(document.diagnostics);
+            if let Some(tree) = document.root {
+                environment.add(file, &tree, &mut strategies);
+            }
+        }
+        environment
+    }
+
+    fn add(&mut self, file: &File, tree: &Node, strategies: &mut Named<Strategy>) {
+        if let Some(entries) = aws_parameters(tree) {
+            return entries.iter().for_each(|entry| assign(&mut self.parameters, entry, Strategy::Overwrite));
+        }
+        let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"].iter().any(|key| tree.get(key).is_some());
+        if is_template || (tree.as_map().is_none() && !tree.is_null()) {
+            let message = format!("This is {}, not an environment", if is_template { "a template" } else { tree.kind_name() });
+            let problem = Diagnostic::error(&codes::ENVIRONMENT, Span { end: tree.span.start, ..tree.span }, message);
+            return self.diagnostics.push(problem.with_hint("An environment is a map with sections such as `parameter_defaults`."));
+        }
+        let declared = tree.get("parameter_merge_strategies");
+        for section in tree.entries() {
+            self.check_section(section);
+            if &*section.key == "resource_registry" {
+                self.registry.add(&file.path, &section.value, &mut self.diagnostics);
+            }
+            let assignments = match &*section.key {
+                "parameters" => &mut self.parameters,
+                "parameter_defaults" => &mut self.defaults,
+                _ => continue,
+            };
+            for entry in section.value.entries() {
+                assign(assignments, entry, merge::strategy_for(entry, declared, strategies, &mut self.diagnostics));
+            }
+        }
+    }
+
+    fn check_section(&mut self, Entry { key, key_span, value }: &Entry<Node>) {
+        let error = |message: String| Diagnostic::error(&codes::ENVIRONMENT, *key_span, message);
+        let takes_list = matches!(&**key, "encrypted_param_names" | "event_sinks");
+        if !SECTIONS.contains(&&**key) {
+            let hint = if key.contains("::") { "Indent it under `resource_registry`.".into() } else { format!("The sections are: {}.", SECTIONS.join(", ")) };
+            self.diagnostics.push(error(format!("`{key}` is not a section of an environment")).with_hint(hint).suggesting(key, SECTIONS));
+        } else if value.is_null() {
+            self.diagnostics.push(error(format!("Heat refuses the empty section `{key}`")).with_hint("Fill it in or remove it."));
+        } else if !takes_list && !value.is_empty() && value.as_map().is_none() {
+            self.diagnostics.push(error(format!("`{key}` must be a map, but is {}", value.kind_name())).with_hint("Write `name: value` lines under it."));
+        }
+    }
+}
+
+fn assign(section: &mut Named<Assignments>, entry: &Entry<Node>, strategy: Strategy) {
+    // Null sets nothing, and does not undo an earlier file.
+    if !entry.value.is_null() {
+        let assignment = Assignment { value: entry.value.to_value(), name_span: entry.key_span, span: entry.value.span };
+        section.entry(entry.key.clone()).or_insert(Assignments { strategy, given: Vec::new() }).given.push(assignment);
+    }
+}
+
+/// The values in `[{ParameterKey, ParameterValue}]`, `["Key=Value"]` or `{Parameters: {Key: Value}}`.
+fn aws_parameters(tree: &Node) -> Option<Vec<Entry<Node>>> {
+    let Some(items) = tree.as_list() else {
+        return Some(tree.get("Parameters").filter(|_| tree.get("Resources").is_none())?.as_map()?.to_vec());
+    };
+    let read = |item: &Node| {
+        let scalar = |value: Value| Node { span: item.span, kind: yaml::NodeKind::Scalar(value) };
+        if let Some((key, value)) = item.as_str().and_then(|text| text.split_once('=')) {
+            return Some(Entry { key: Text::from(key), key_span: item.span, value: scalar(value.into()) });
+        }
+        let key = item.get("ParameterKey")?;
+        let previous = || scalar(Value::unknown("previous value"));
+        Some(Entry { key: key.as_text()?.clone(), key_span: key.span, value: item.get("ParameterValue").cloned().unwrap_or_else(previous) })
+    };
+    items.iter().map(read).collect()
+}

@@ -1,0 +1,196 @@
+//! `resource_registry`: what a type's name means for one resource.
+
+use crate::diagnostic::{Diagnostic, codes};
+use crate::pattern;
+use crate::source::{Named, Span, Text, resolve_path};
+use crate::yaml::{Entry, Node};
+
+/// The services that have, or once had, resource types in Heat itself.
+#[rustfmt::skip]
+const SERVICES: &[&str] = &[
+    "Aodh", "Barbican", "Blazar", "Ceilometer", "Cinder", "Designate", "Glance", "Heat", "Ironic", "Keystone", "Magnum",
+    "Manila", "Metering", "Mistral", "Monasca", "Neutron", "Nova", "Octavia", "Quantum", "Sahara", "Senlin", "Swift",
+    "Trove", "Vitrage", "Zaqar", "Zun",
+];
+/// Aliases followed for one type, so that a loop of them ends.
+const MOST_ALIASES: usize = 64;
+
+/// Whether the name is in one of the engine's own namespaces. The catalogue knows whether the type exists.
+pub fn is_built_in(type_name: &str) -> bool {
+    let service = type_name.strip_prefix("OS::").and_then(|rest| rest.split_once("::"));
+    type_name.starts_with("AWS::") || service.is_some_and(|(service, _)| SERVICES.contains(&service))
+}
+
+pub fn is_template_path(type_name: &str) -> bool {
+    type_name.ends_with(".yaml") || type_name.ends_with(".template")
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Registry {
+    types: Named<Mapping>,
+    /// The names in `types` that end in `*`.
+    wildcards: Vec<Text>,
+    /// The entries under `resources`, at any depth.
+    overrides: Vec<Overrides>,
+    top_overrides: Vec<(Text, usize)>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Mapping {
+    /// A type's name, or a path relative to the workspace.
+    target: Text,
+    span: Span,
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Overrides {
+    types: Named<Mapping>,
+    /// By the name, or pattern, of a resource in the nested stack.
+    inner: Vec<(Text, usize)>,
+}
+
+/// The part of the registry that one stack sees.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Scope {
+    overrides: Vec<(Text, usize)>,
+    /// A template that stands in for a type may use the type that it replaces.
+    withdrawn: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    BuiltIn,
+    Template,
+    Unmapped,
+}
+
+#[derive(Debug)]
+pub struct Resolution {
+    pub target: Target,
+    /// The type's name or the template's path.
+    pub name: Text,
+    /// The entries followed, in order.
+    pub entries: Vec<Span>,
+    /// The registry's name for the template.
+    provides: Option<Text>,
+}
+
+impl Registry {
+    pub(super) fn add(&mut self, holder: &str, section: &Node, problems: &mut Vec<Diagnostic>) {
+        let base = base_of(holder, section);
+        for entry in section.entries() {
+            if &*entry.key == "resources" {
+                // Files are merged one level deep, so a later `resources` replaces an earlier one whole.
+                self.top_overrides = self.read_overrides(&base, &entry.value, problems).inner;
+            } else if let Some(mapping) = read_mapping(&base, entry, problems) {
+                self.types.insert(entry.key.clone(), mapping);
+            }
+        }
+        self.wildcards = self.types.keys().filter(|name| name.ends_with('*')).cloned().collect();
+    }
+
+    fn read_overrides(&mut self, outer_base: &str, node: &Node, problems: &mut Vec<Diagnostic>) -> Overrides {
+        let (base, mut level) = (base_of(outer_base, node), Overrides::default());
+        for entry in node.entries() {
+            if entry.value.as_map().is_some() {
+                let inner = self.read_overrides(&base, &entry.value, problems);
+                level.inner.push((entry.key.clone(), self.overrides.len()));
+                self.overrides.push(inner);
+            } else if let Some(mapping) = read_mapping(&base, entry, problems) {
+                level.types.insert(entry.key.clone(), mapping);
+            }
+        }
+        level
+    }
+
+    /// Every name that is mapped for all resources, with what it is mapped to.
+    pub fn mappings(&self) -> impl Iterator<Item = (&Text, &Text)> {
+        self.types.iter().map(|(name, mapping)| (name, &mapping.target))
+    }
+
+    pub fn template_paths(&self) -> impl Iterator<Item = &Text> {
+        let mappings = self.types.values().chain(self.overrides.iter().flat_map(|level| level.types.values()));
+        mappings.map(|mapping| &mapping.target).filter(|target| is_template_path(target))
+    }
+
+    pub fn root_scope(&self) -> Scope {
+        Scope { overrides: self.top_overrides.clone(), withdrawn: Vec::new() }
+    }
+
+    /// The scope of the stack inside a resource.
+    pub fn inner_scope(&self, scope: &Scope, resource: &str, resolution: &Resolution) -> Scope {
+        let patterned = scope.overrides.iter().filter(|(pattern, _)| &**pattern != resource && matches_glob(pattern, resource));
+        let exact = scope.overrides.iter().filter(|(name, _)| &**name == resource);
+        let overrides: Named<usize> = patterned.chain(exact).flat_map(|(_, level)| self.overrides[*level].inner.iter().cloned()).collect();
+        // Withdrawing a name that has no other meaning would change nothing, but keep equal stacks from being shared.
+        let shadows = |name: &&Text| is_built_in(name) || self.wildcards_for(name).next().is_some();
+        let withdrawn = scope.withdrawn.iter().chain(resolution.provides.as_ref().filter(shadows)).cloned().collect();
+        Scope { overrides: overrides.into_iter().collect(), withdrawn }
+    }
+
+    /// `holder` is the path of the template that declares the resource.
+    pub fn resolve(&self, scope: &Scope, holder: &str, resource: &str, type_name: &Text) -> Resolution {
+        if is_template_path(type_name) {
+            return Resolution { target: Target::Template, name: resolve_path(holder, type_name).into(), entries: Vec::new(), provides: None };
+        }
+        self.follow(scope, resource, type_name, &mut { MOST_ALIASES })
+    }
+
+    fn wildcards_for(&self, type_name: &str) -> impl Iterator<Item = &Text> {
+        self.wildcards.iter().filter(move |name| type_name.starts_with(&name[..name.len() - 1]) && &*self.types[*name].target != type_name)
+    }
+
+    fn follow(&self, scope: &Scope, resource: &str, type_name: &Text, aliases_left: &mut usize) -> Resolution {
+        let level = scope.overrides.iter().find(|(name, _)| &**name == resource).map(|(_, level)| &self.overrides[*level]);
+        let own = level.and_then(|level| level.types.get_key_value(type_name));
+        // Heat tries names in alphabetical order, which puts a wildcard before the exact name.
+        let mut names: Vec<&Text> = self.wildcards_for(type_name).chain([type_name]).filter(|name| !scope.withdrawn.contains(name)).collect();
+        names.sort_unstable();
+        let mut dead_end = None;
+        for (name, Mapping { target, span }) in own.into_iter().chain(names.into_iter().filter_map(|name| self.types.get_key_value(name))) {
+            if is_template_path(target) {
+                return Resolution { target: Target::Template, name: target.clone(), entries: vec![*span], provides: Some(name.clone()) };
+            }
+            let Some(left) = aliases_left.checked_sub(1) else { break };
+            *aliases_left = left;
+            let alias = match (name.strip_suffix('*'), target.strip_suffix('*')) {
+                (Some(old), Some(new)) => [new, &type_name[old.len()..]].concat().into(),
+                _ => target.clone(),
+            };
+            let mut resolution = self.follow(scope, resource, &alias, aliases_left);
+            resolution.entries.insert(0, *span);
+            if resolution.target != Target::Unmapped {
+                return resolution;
+            }
+            dead_end.get_or_insert(resolution);
+        }
+        let target = if is_built_in(type_name) { Target::BuiltIn } else { Target::Unmapped };
+        let itself = Resolution { target, name: type_name.clone(), entries: Vec::new(), provides: None };
+        dead_end.filter(|_| target == Target::Unmapped).unwrap_or(itself)
+    }
+}
+
+/// A file in the folder that paths in this map are relative to.
+fn base_of(holder: &str, node: &Node) -> String {
+    node.get("base_url").and_then(Node::as_str).map_or_else(|| holder.into(), |url| resolve_path(holder, &format!("{url}/file")))
+}
+
+fn read_mapping(base: &str, entry: &Entry<Node>, problems: &mut Vec<Diagnostic>) -> Option<Mapping> {
+    let (name, span) = (&entry.key, entry.span());
+    let (message, hint) = match entry.value.as_str() {
+        _ if matches!(&**name, "base_url" | "hooks" | "restricted_actions") => return None,
+        Some(target) if target.contains("::") => return Some(Mapping { target: target.into(), span }),
+        Some(path) if is_template_path(path) && name.ends_with('*') => ("cannot map to a template, being a wildcard", "Map it to a type's name, and that name to the template."),
+        Some(path) if is_template_path(path) => return Some(Mapping { target: resolve_path(base, path).into(), span }),
+        _ if !name.contains("::") => ("is not mapped to a type or a template", "If it is a parameter, move it to `parameter_defaults`."),
+        _ => ("is not mapped to a type or a template", "Give a name with `::` in it, or a path that ends in `.yaml` or `.template`."),
+    };
+    problems.push(Diagnostic::warning(&codes::ENVIRONMENT, entry.key_span, format!("`{name}` {message}")).with_hint(hint));
+    None
+}
+
+/// Shell-style patterns: `*`, `?` and `[...]`.
+fn matches_glob(glob: &str, name: &str) -> bool {
+    let regex = fancy_regex::escape(glob).replace(r"\*", ".*").replace(r"\?", ".").replace(r"\[!", "[^").replace(r"\[", "[").replace(r"\]", "]");
+    glob.contains(['*', '?', '[']) && pattern::matches_whole(&regex, name, true) == Some(true)
+}

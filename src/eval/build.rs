@@ -1,0 +1,204 @@
+//! Fills a stack in, phase by phase: conditions, what is enabled, references, resources, outputs.
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::evaluator::{Evaluator, Reach};
+use super::functions::Budget;
+use super::order::prerequisites_first;
+use super::{ConditionState, Nested, OutputState, ParameterState, ReferenceState, ResourceState, Stack, properties};
+use crate::diagnostic::{Diagnostic, codes};
+use crate::source::Named;
+use crate::template::{Expr, Field, Item, Reference, ReferenceKind, Template, Version};
+use crate::value::{Truth, Value};
+
+/// Gives the stack inside an evaluated resource, and reports what is wrong between the two.
+pub(super) type Nest<'a> = dyn FnMut(&Stack, usize, &mut Vec<Diagnostic>) -> Nested + 'a;
+
+impl ResourceState {
+    /// Before its turn, and for good if it is part of a cycle, a resource's values are unknown.
+    pub(super) fn pending(resolved_type: crate::source::Text, mapped_by: Vec<crate::source::Span>, unknown: &Value) -> Self {
+        let (properties, metadata) = (unknown.clone(), unknown.clone());
+        Self { enabled: Truth::True, external: false, resolved_type, mapped_by, properties, metadata, nested: Nested::None }
+    }
+}
+
+impl Stack {
+    pub(super) fn start(template: Rc<Template>, parameters: Vec<ParameterState>, pseudo_parameters: Named<Value>) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            conditions: vec![ConditionState { value: Truth::Undecided, forced: false }; template.conditions.len()],
+            template,
+            parameters,
+            pseudo_parameters,
+            resources: Vec::new(),
+            outputs: Vec::new(),
+            references: Vec::new(),
+            group: None,
+            diagnostics: Vec::new(),
+            facade: None,
+            included: Rc::default(),
+        }
+    }
+
+    /// Needs the conditions decided and a pending state for each resource.
+    pub(super) fn finish(&mut self, budget: &Budget, nest: &mut Nest) {
+        let template = self.template.clone();
+        for (index, resource) in template.resources.values().enumerate() {
+            self.resources[index].enabled = self.run(budget, Reach::Evaluation, |evaluator| is_on(evaluator, resource.condition()));
+        }
+        for output in template.outputs.values() {
+            let enabled = self.run(budget, Reach::Evaluation, |evaluator| is_on(evaluator, output.condition.as_ref()));
+            self.outputs.push(OutputState { enabled, value: Value::NULL });
+        }
+        self.references = self.run(budget, Reach::Nothing, |evaluator| template.references.iter().map(|reference| follow(evaluator, &template, reference)).collect());
+        let needs = template.references.iter().zip(&self.references).filter_map(|(reference, state)| match (reference.site.owner, state.target?) {
+            (Item::Resource(user), Item::Resource(used)) if state.taken.possible() && self.resources[used].enabled.possible() => Some((user, used)),
+            _ => None,
+        });
+        for index in prerequisites_first(self.resources.len(), needs) {
+            self.evaluate_resource(index, budget);
+            if self.resources[index].enabled.possible() {
+                let mut problems = Vec::new();
+                self.resources[index].nested = nest(self, index, &mut problems);
+                self.diagnostics.append(&mut problems);
+            }
+        }
+        self.evaluate_outputs(budget);
+        self.check_assertions(budget);
+        if template.version == Version::Aws {
+            self.check_every_branch(budget);
+        }
+    }
+
+    fn run<T>(&mut self, budget: &Budget, reach: Reach, work: impl FnOnce(&mut Evaluator) -> T) -> T {
+        let mut evaluator = Evaluator::new(self, budget, reach);
+        let result = work(&mut evaluator);
+        let mut problems = evaluator.problems;
+        self.diagnostics.append(&mut problems);
+        result
+    }
+
+    fn evaluate_resource(&mut self, index: usize, budget: &Budget) {
+        let template = self.template.clone();
+        let (resource, enabled) = (&template.resources[index], self.resources[index].enabled);
+        let reach = match template.version {
+            _ if enabled == Truth::True => Reach::Evaluation,
+            Version::Aws => Reach::Nothing,
+            _ => Reach::Parsing,
+        };
+        let (mut properties, mut metadata) = (Value::NULL, Value::NULL);
+        for (field, expr) in resource.fields.iter().filter(|(field, _)| !matches!(field, Field::Condition | Field::DependsOn)) {
+            let value = self.run(budget, reach, |evaluator| evaluator.value(expr));
+            match field {
+                Field::Properties => properties = value,
+                Field::Metadata => metadata = value,
+                Field::ExternalId => self.resources[index].external = value.truthiness() == Truth::True,
+                Field::DeletionPolicy | Field::UpdateReplacePolicy => self.diagnostics.extend(check_policy(template.version, &value, expr)),
+                _ => {}
+            }
+        }
+        let state = &mut self.resources[index];
+        state.properties = if properties.is_null() { Value::map([]) } else { properties };
+        state.metadata = metadata;
+        if enabled == Truth::True {
+            self.check_enabled_resource(index, budget);
+        }
+    }
+
+    fn check_enabled_resource(&mut self, index: usize, budget: &Budget) {
+        let template = self.template.clone();
+        let (resource, external) = (&template.resources[index], self.resources[index].external);
+        let name = &resource.declaration.name;
+        if let Some(parameter) = template.parameters.get(name) {
+            let problem = Diagnostic::error(&codes::STRUCTURE, resource.declaration.name_span, format!("`{name}` is the name of both a resource and a parameter"));
+            self.diagnostics.push(problem.with_hint("Rename one of them.").with_related(parameter.declaration.name_span, "The parameter"));
+        }
+        for written in resource.field(Field::DependsOn).map_or(&[][..], Expr::items) {
+            match written.as_str().and_then(|name| template.resources.get_index_of(name)) {
+                _ if external => {
+                    let problem = Diagnostic::error(&codes::STRUCTURE, written.span, "A resource with `external_id` cannot have `depends_on`");
+                    self.diagnostics.push(problem.with_hint("It exists already, so it waits for nothing."));
+                }
+                None => drop(self.run(budget, Reach::Evaluation, |evaluator| evaluator.undeclared(ReferenceKind::DependsOn, &written.constant.clone().unwrap_or_default(), written))),
+                // Heat skips a disabled prerequisite; AWS refuses it.
+                Some(other) if template.version == Version::Aws && !self.resources[other].enabled.possible() => self.diagnostics.push(template.disabled(other, written.span)),
+                Some(_) => {}
+            }
+        }
+        self.diagnostics.extend(properties::check_value_resource(resource, &self.resources[index]));
+    }
+
+    fn evaluate_outputs(&mut self, budget: &Budget) {
+        for (index, output) in self.template.clone().outputs.values().enumerate() {
+            let enabled = self.outputs[index].enabled;
+            let reach = if enabled == Truth::True { Reach::Evaluation } else { Reach::Nothing };
+            if enabled.possible() {
+                let value = self.run(budget, reach, |evaluator| {
+                    output.export.iter().for_each(|export| drop(evaluator.value(export)));
+                    evaluator.value(&output.value)
+                });
+                self.outputs[index].value = if enabled == Truth::True { value } else { Value::unknown(format_args!("{} or null", value.preview(80))) };
+            }
+        }
+    }
+
+    fn check_assertions(&mut self, budget: &Budget) {
+        for assertion in &self.template.clone().assertions {
+            self.run(budget, Reach::Evaluation, |evaluator| {
+                if is_on(evaluator, assertion.condition.as_ref()) == Truth::True && evaluator.truth(&assertion.test) == Truth::False {
+                    let why = assertion.description.as_ref().map_or(String::new(), |description| format!(": {}", description.trim()));
+                    let message = format!("The values break the rule `{}`{why}", assertion.declaration.name);
+                    evaluator.report(|| Diagnostic::error(&codes::RULE_FAILED, assertion.test.span, message).with_hint("Change the parameter values that the rule tests."));
+                }
+            });
+        }
+    }
+
+    /// AWS checks names and forms on every branch, taken or not. Repeats are dropped later.
+    fn check_every_branch(&mut self, budget: &Budget) {
+        let template = self.template.clone();
+        self.run(budget, Reach::Evaluation, |evaluator| {
+            evaluator.problems.extend(template.faulty_calls.iter().filter_map(|site| site.expr.as_call()?.fault.as_deref().cloned()));
+            for reference in template.references.iter().filter(|reference| reference.target.is_none()) {
+                let is_pseudo = |name: &&Value| name.as_str().is_some_and(|name| template.version.pseudo_parameters().contains(&name));
+                if let Some(name) = reference.name.constant.as_ref().filter(|name| !is_pseudo(name)) {
+                    let kind = if reference.kind == ReferenceKind::Attribute { ReferenceKind::Resource } else { reference.kind };
+                    evaluator.undeclared(kind, name, &reference.name);
+                }
+            }
+        });
+    }
+}
+
+fn is_on(evaluator: &mut Evaluator, condition: Option<&Expr>) -> Truth {
+    condition.map_or(Truth::True, |condition| evaluator.truth(condition))
+}
+
+fn follow(evaluator: &mut Evaluator, template: &Template, reference: &Reference) -> ReferenceState {
+    let taken = Truth::all(reference.site.guards.iter().map(|guard| {
+        let truth = evaluator.truth(&guard.condition);
+        if guard.branch { truth } else { !truth }
+    }));
+    let target = reference.target.or_else(|| {
+        let computed = evaluator.value(reference.name.as_call().map(|_| &reference.name)?);
+        let name = computed.as_list().map_or(Some(&computed), <[Value]>::first)?.as_str()?;
+        let as_resource = || template.find(ReferenceKind::Resource, name).filter(|_| template.version == Version::Aws);
+        template.find(reference.kind, name).or_else(as_resource)
+    });
+    ReferenceState { target, taken }
+}
+
+fn check_policy(version: Version, policy: &Value, written: &Expr) -> Option<Diagnostic> {
+    let allowed: &[&str] = match version {
+        Version::Aws => &["Delete", "Retain", "Snapshot", "RetainExceptOnCreate"],
+        _ if version >= Version::Newton => &["Delete", "Retain", "Snapshot", "delete", "retain", "snapshot"],
+        _ => &["Delete", "Retain", "Snapshot"],
+    };
+    let valid = policy.is_null() || policy.is_unknown() || policy.as_str().is_some_and(|name| allowed.contains(&name));
+    (!valid).then(|| {
+        let problem = Diagnostic::error(&codes::STRUCTURE, written.span, format!("{} is not a deletion policy", policy.preview(40)));
+        problem.with_hint(format!("Use one of: {}.", allowed.join(", "))).suggesting(written.as_str().unwrap_or_default(), allowed)
+    })
+}

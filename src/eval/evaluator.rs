@@ -1,0 +1,291 @@
+//! Evaluates one expression against a stack, which may still be under construction.
+
+use super::functions::{self, Budget, Fault, Outcome, PathRules, select_path, string};
+use super::{Stack, parameters};
+use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::limits;
+use crate::template::{Call, Expr, ExprKind, Function, ReferenceKind, Spelling, Version};
+use crate::value::{Data, Shape, Truth, Value};
+
+/// How much of an expression the engine looks at, and so which of its failures count.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Reach {
+    /// A branch that may not be taken.
+    Nothing,
+    /// A disabled resource: Heat parses it, and decides its `if`s.
+    Parsing,
+    Evaluation,
+}
+
+pub(super) struct Evaluator<'a> {
+    stack: &'a Stack,
+    budget: &'a Budget,
+    pub reach: Reach,
+    pub problems: Vec<Diagnostic>,
+    /// Counts the reads of values that the engine has only while it deploys.
+    deployment_reads: usize,
+    /// While conditions are being decided: which ones are, and the first undone one that was asked for.
+    pub settled: Option<&'a [bool]>,
+    pub awaited: Option<usize>,
+}
+
+fn invalid() -> Value {
+    Value::unknown("invalid")
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(stack: &'a Stack, budget: &'a Budget, reach: Reach) -> Self {
+        Self { stack, budget, reach, problems: Vec::new(), deployment_reads: 0, settled: None, awaited: None }
+    }
+
+    fn version(&self) -> Version {
+        self.stack.template.version
+    }
+
+    pub fn report(&mut self, problem: impl FnOnce() -> Diagnostic) {
+        if self.reach == Reach::Evaluation {
+            self.problems.push(problem());
+        }
+    }
+
+    pub fn within<T>(&mut self, reach: Reach, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.reach, reach);
+        let result = work(self);
+        self.reach = outer;
+        result
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Value {
+        self.optional(expr).map_or(Value::NULL, Value::certainly_present)
+    }
+
+    /// `None` if the expression leaves its list or map: `AWS::NoValue`, or an `if` without the branch taken.
+    fn optional(&mut self, expr: &Expr) -> Option<Value> {
+        let value = match (&expr.constant, &expr.kind) {
+            (Some(constant), _) => return Some(constant.clone()),
+            (_, ExprKind::Call(call)) => self.call(call)?,
+            (_, ExprKind::Map(entries)) => Value::map(entries.iter().filter_map(|entry| Some((entry.key.clone(), self.optional(&entry.value)?)))),
+            _ => Value::list(expr.items().iter().filter_map(|item| self.optional(item))),
+        };
+        if value.size() <= limits::VALUE_BYTES && value.depth() <= limits::VALUE_DEPTH {
+            return Some(value);
+        }
+        let message = format!("This value is larger than {} MB, or nested more than {} deep", limits::VALUE_BYTES >> 20, limits::VALUE_DEPTH);
+        self.report(|| Diagnostic::error(&codes::LIMIT, expr.span, message));
+        Some(Value::unknown("too large"))
+    }
+
+    /// The value of a place that takes a condition. Heat decides these even while it only parses.
+    pub fn truth(&mut self, expr: &Expr) -> Truth {
+        let reach = if self.reach == Reach::Nothing { Reach::Nothing } else { Reach::Evaluation };
+        self.within(reach, |this| {
+            let value = this.value(expr);
+            match value.data() {
+                Data::Null => Truth::True,
+                Data::Str(_) => this.named_condition(&value, expr),
+                _ => this.boolean(&value, expr),
+            }
+        })
+    }
+
+    pub fn boolean(&mut self, value: &Value, expr: &Expr) -> Truth {
+        if value.as_bool().is_none() && !value.is_unknown() {
+            self.report(|| {
+                let message = format!("A condition must give true or false, but this gives {} ({})", value.kind_name(), value.preview(60));
+                let newer = expr.entries().first().and_then(|entry| Spelling::named(&entry.key)?.hot_version_for(true));
+                let hint = newer.map_or("Compare the value with `equals`, or use a boolean parameter.".into(), |version| format!("This function works in conditions from template version {}.", version.date()));
+                Diagnostic::error(&codes::INVALID_CONDITION, expr.span, message).with_hint(hint)
+            });
+        }
+        value.as_bool().map_or(Truth::Undecided, Truth::from)
+    }
+
+    fn named_condition(&mut self, name: &Value, written: &Expr) -> Truth {
+        let Some(index) = name.as_str().and_then(|name| self.stack.template.conditions.get_index_of(name)) else {
+            self.undeclared(ReferenceKind::Condition, name, written);
+            return Truth::Undecided;
+        };
+        if self.settled.is_some_and(|settled| !settled[index]) {
+            self.awaited.get_or_insert(index);
+        }
+        self.stack.conditions[index].value
+    }
+
+    pub fn undeclared(&mut self, kind: ReferenceKind, name: &Value, written: &Expr) -> Value {
+        let template = &self.stack.template;
+        if name.is_unknown() || name.as_str().is_some_and(|name| template.may_generate(name)) {
+            return Value::unknown(name.preview(60).trim_matches(['"', '‹', '›']));
+        }
+        self.report(|| template.undeclared(kind, name, written.span));
+        invalid()
+    }
+
+    fn call(&mut self, call: &Call) -> Option<Value> {
+        if let Some(fault) = &call.fault {
+            if self.reach >= if call.fault_stops_parsing { Reach::Parsing } else { Reach::Evaluation } {
+                self.problems.push((**fault).clone());
+            }
+            return Some(invalid());
+        }
+        let truth = match call.function {
+            Function::If => return self.choose(call.arguments.items()),
+            Function::ParameterRef if self.version() == Version::Aws && call.arguments.as_str() == Some("AWS::NoValue") => return None,
+            Function::Not => !self.truth(&call.operands()[0]),
+            Function::And | Function::Or => self.combine(call.operands(), call.function == Function::Or),
+            Function::Condition => {
+                let name = self.value(&call.arguments);
+                self.named_condition(&name, &call.arguments)
+            }
+            _ => return Some(self.apply(call)),
+        };
+        Some(truth.decided().map_or_else(|| Value::unknown("undecided"), Value::from))
+    }
+
+    fn choose(&mut self, arguments: &[Expr]) -> Option<Value> {
+        let branch = |this: &mut Self, taken: bool| this.optional(arguments.get(if taken { 1 } else { 2 })?);
+        if let Some(taken) = self.truth(&arguments[0]).decided() {
+            return branch(self, taken);
+        }
+        let [first, second] = self.within(Reach::Nothing, |this| [branch(this, true), branch(this, false)]);
+        if first == second && first.as_ref().is_none_or(Value::is_known) {
+            return first;
+        }
+        let shape = match (&first, &second) {
+            (Some(first), Some(second)) if !first.may_be_absent() && !second.may_be_absent() => Shape::Any,
+            _ => Shape::MaybeAbsent,
+        };
+        let [first, second] = [first, second].map(|value| value.map_or("nothing".into(), |value| value.preview(80)));
+        Some(Value::unknown_shaped(&format!("‹{first} or {second}›"), shape))
+    }
+
+    /// Heat evaluates every function among the operands, but stops looking names up at the one that decides.
+    fn combine(&mut self, operands: &[Expr], decisive: bool) -> Truth {
+        let mut result = Truth::from(!decisive);
+        for operand in operands {
+            let is_name = operand.as_call().is_none_or(|call| call.function == Function::Condition);
+            let truth = match result.decided() {
+                Some(decided) if decided != decisive => self.truth(operand),
+                Some(_) if is_name => continue,
+                Some(_) => {
+                    self.value(operand);
+                    continue;
+                }
+                None if is_name => self.within(Reach::Nothing, |this| this.truth(operand)),
+                None => self.truth(operand),
+            };
+            result = if decisive { result.or(truth) } else { result.and(truth) };
+        }
+        result
+    }
+
+    fn arguments(&mut self, call: &Call) -> Value {
+        match &call.arguments.kind {
+            _ if call.arguments.constant.is_some() || !functions::keeps_positions(call.function) => self.value(&call.arguments),
+            ExprKind::List(items) => Value::list(items.iter().map(|item| self.value(item))),
+            ExprKind::Map(entries) => Value::map(entries.iter().map(|entry| (entry.key.clone(), self.value(&entry.value)))),
+            _ => self.value(&call.arguments),
+        }
+    }
+
+    fn apply(&mut self, call: &Call) -> Value {
+        let reads_before = self.deployment_reads;
+        let arguments = self.arguments(call);
+        let outcome = match call.function {
+            Function::GetParam | Function::ParameterRef => self.parameter(call, &arguments),
+            Function::GetResource | Function::GetAttr => Ok(self.resource(call, &arguments)),
+            Function::GetFile => self.file(&arguments),
+            Function::ResourceFacade => self.facade(&arguments),
+            function => functions::apply(function, self.version(), &arguments, &self.stack.template.mappings, self.budget),
+        };
+        let fault = match outcome {
+            Ok(value) => return value,
+            Err(fault) => fault,
+        };
+        let (name, span) = (call.name, call.name_span);
+        let usage = || format!("It takes {}.", Spelling::named(name).map_or("other arguments", |spelling| spelling.usage));
+        match fault {
+            Fault::Unknown => return unknown_result(call, &arguments),
+            Fault::Unsupported(reason) => {
+                self.report(|| Diagnostic::note(&codes::NOT_EVALUATED, span, format!("`{name}` is shown as unknown: {reason}")));
+                return unknown_result(call, &arguments);
+            }
+            Fault::Limit(message) => self.report(|| Diagnostic::error(&codes::LIMIT, span, format!("`{name}` {message}"))),
+            Fault::Failed(message) if self.deployment_reads > reads_before && !self.fails_as_written(call) => self.report(|| {
+                Diagnostic::new(Severity::Warning, &codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
+                    .with_hint("Validation does not see this, because it involves other resources. It fails when it is evaluated during deployment.")
+            }),
+            Fault::Failed(message) | Fault::Invalid(message) => {
+                self.report(|| Diagnostic::error(&codes::FUNCTION_FAILED, span, format!("`{name}` {message}")).with_hint(usage()));
+            }
+        }
+        invalid()
+    }
+
+    /// Heat checks the literal parts of a URL without evaluating the others.
+    fn fails_as_written(&self, call: &Call) -> bool {
+        let literal = call.arguments.entries().iter().filter_map(|entry| Some((entry.key.clone(), entry.value.constant.clone()?)));
+        call.function == Function::MakeUrl && functions::apply(call.function, self.version(), &Value::map(literal), &Value::NULL, self.budget).is_err()
+    }
+
+    fn parameter(&mut self, call: &Call, arguments: &Value) -> Outcome {
+        let selectors: Vec<Value> = if call.function == Function::GetParam { arguments.items().collect() } else { Vec::new() };
+        let (name, path) = selectors.split_first().unwrap_or((arguments, &[]));
+        let (text, template) = (string(name, "the parameter's name")?, &self.stack.template);
+        let value = if let Some(index) = template.parameters.get_index_of(text) {
+            self.stack.parameters[index].value.clone()
+        } else if template.version.pseudo_parameters().contains(&text) {
+            self.deployment_reads += usize::from(!self.stack.pseudo_parameters.contains_key(text));
+            parameters::pseudo_value(text, &self.stack.pseudo_parameters)
+        } else if template.version == Version::Aws && template.resources.contains_key(text) && call.arguments.as_call().is_some() {
+            self.resource(call, name)
+        } else {
+            return Ok(self.undeclared(ReferenceKind::Parameter, name, call.operands().first().unwrap_or(&call.arguments)));
+        };
+        Ok(select_path(value, path, PathRules::Parameter))
+    }
+
+    fn resource(&mut self, call: &Call, arguments: &Value) -> Value {
+        self.deployment_reads += 1;
+        let selectors: Vec<Value> = if call.function == Function::GetAttr { arguments.items().collect() } else { Vec::new() };
+        let (name, path) = selectors.split_first().unwrap_or((arguments, &[]));
+        let written = call.operands().first().unwrap_or(&call.arguments);
+        let Some(index) = name.as_str().and_then(|name| self.stack.template.resources.get_index_of(name)) else {
+            return self.undeclared(ReferenceKind::Resource, name, written);
+        };
+        let stack = self.stack;
+        if !stack.resources[index].enabled.possible() {
+            self.report(|| stack.template.disabled(index, written.span));
+        }
+        if call.function != Function::GetAttr {
+            return stack.reference_id(index);
+        }
+        stack.attribute(index, path, self.budget).unwrap_or_else(|missing| {
+            self.report(|| missing.diagnostic(call.arguments.items().get(1).unwrap_or(written).span));
+            invalid()
+        })
+    }
+
+    fn file(&mut self, path: &Value) -> Outcome {
+        self.deployment_reads += 1;
+        let text = self.stack.included.get(string(path, "the path")?);
+        Ok(text.map_or_else(|| Value::unknown_shaped(&format!("‹file {}›", path.preview(80)), Shape::Text), |text| text.clone().into()))
+    }
+
+    fn facade(&mut self, part: &Value) -> Outcome {
+        self.deployment_reads += 1;
+        let key = string(part, "the part to read")?.to_lowercase().replace('_', "");
+        self.stack.facade.as_ref().and_then(|facade| facade.get(&key)).ok_or(Fault::Unknown)
+    }
+}
+
+/// Names the function and what it waits for: `‹str_split of subnet.cidr›`.
+fn unknown_result(call: &Call, arguments: &Value) -> Value {
+    fn first_unknown(value: &Value) -> Option<&Value> {
+        let mut parts = value.as_list().unwrap_or_default().iter().chain(value.as_map().into_iter().flat_map(|entries| entries.values()));
+        if value.is_unknown() || value.is_secret() { Some(value) } else { first_unknown(parts.find(|part| !part.is_known())?) }
+    }
+    let subject = first_unknown(arguments).unwrap_or(arguments).preview(60);
+    let gives_text = matches!(call.function, Function::Join | Function::Sub | Function::Digest | Function::Replace | Function::StrReplace | Function::StrReplaceStrict | Function::StrReplaceVeryStrict);
+    let text = format!("‹{} of {}›", call.name, subject.trim_start_matches('‹').trim_end_matches('›'));
+    Value::unknown_shaped(&text, if gives_text { Shape::Text } else { Shape::Any })
+}

@@ -1,0 +1,183 @@
+//! The functions that need nothing but their arguments' values.
+
+mod aws;
+mod collections;
+mod repeat;
+mod select;
+mod text;
+mod url;
+
+pub use aws::as_text;
+pub use repeat::substitute;
+pub use select::{PathRules, select_path};
+
+use super::yaql;
+use crate::limits;
+use crate::source::Named;
+use crate::template::{Function, Version};
+use crate::value::{Shape, Truth, Value, python};
+
+#[derive(Debug)]
+pub enum Fault {
+    /// The result hangs on a part of the arguments that is not known.
+    Unknown,
+    /// The engine fails. The message follows the function's name.
+    Failed(String),
+    /// The engine refuses the call whatever its other arguments are.
+    Invalid(String),
+    Unsupported(String),
+    Limit(String),
+}
+
+pub type Outcome = Result<Value, Fault>;
+
+/// What is left of the work that one analysis may do, in bytes built or scanned.
+/// Clones draw on the same amount.
+#[derive(Clone)]
+pub struct Budget(std::rc::Rc<std::cell::Cell<usize>>);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(std::rc::Rc::new(limits::EVALUATION_BYTES.into()))
+    }
+}
+
+impl Budget {
+    pub fn spend(&self, bytes: usize) -> Result<(), Fault> {
+        self.0.set(self.0.get().saturating_sub(bytes));
+        if self.is_spent() { Err(Fault::Limit(format!("needs more than the {} MB of work that one analysis may do", limits::EVALUATION_BYTES >> 20))) } else { Ok(()) }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+}
+
+pub fn check_size(bytes: usize) -> Result<(), Fault> {
+    if bytes > limits::VALUE_BYTES { Err(Fault::Limit(format!("gives a value larger than {} MB", limits::VALUE_BYTES >> 20))) } else { Ok(()) }
+}
+
+/// Whether an `if` that gives nothing leaves null in its place among the arguments, rather than dropping out.
+pub fn keeps_positions(function: Function) -> bool {
+    use Function as F;
+    !matches!(function, F::GetParam | F::GetAttr | F::StrSplit | F::MapMerge | F::MapReplace | F::ListConcat | F::ListConcatUnique | F::Digest | F::MakeUrl | F::Length | F::ToJsonString | F::Cidr)
+}
+
+/// The arguments have the form that `template::forms` demands.
+pub fn apply(function: Function, version: Version, arguments: &Value, mappings: &Value, budget: &Budget) -> Outcome {
+    use Function as F;
+    let item = |index: usize| arguments.as_list().and_then(|items| items.get(index)).cloned().unwrap_or_default();
+    let key = |name: &str| arguments.get(name).unwrap_or_default();
+    let aws = version == Version::Aws;
+    // These move parts about, and each part keeps its own secrecy. Only a wholly secret argument hides their result.
+    let moved = |outcome: Outcome| {
+        let whole = arguments.is_secret() || arguments.as_list().is_some_and(|items| items.iter().any(Value::is_secret));
+        outcome.map(|value| value.secret_if(whole))
+    };
+    let computed = match function {
+        F::MapMerge => return moved(collections::map_merge(arguments, budget)),
+        F::MapReplace => return moved(collections::map_replace(arguments, budget)),
+        F::ListConcat | F::ListConcatUnique => return moved(collections::list_concat(arguments, function == F::ListConcatUnique, budget)),
+        F::Filter => return moved(collections::filter(&item(0), &item(1), budget)),
+        F::Select => return moved(select::select(&item(0), &item(1), aws)),
+        F::FindInMap => return moved(select::find_in_map(mappings, arguments, aws)),
+        F::Repeat => return repeat::repeat(arguments, version, budget),
+        F::Yaql => return query(&key("expression"), &arguments.get("data").unwrap_or_else(|| Value::map([])), budget),
+        F::Equals if aws => decided(aws::equals(&item(0), &item(1))),
+        F::Equals => decided(item(0).equals(&item(1))),
+        F::Contains => collections::contains(&item(0), &item(1), budget),
+        F::ListContains => aws::each_member_in(&Value::list([item(1)]), &item(0), budget),
+        F::EachMemberEquals => aws::each_member_in(&item(0), &Value::list([item(1)]), budget),
+        F::EachMemberIn => aws::each_member_in(&item(0), &item(1), budget),
+        F::Join => text::join(arguments, version),
+        F::Split => text::split(&item(0), &item(1), budget),
+        F::StrSplit => text::str_split(arguments, budget),
+        F::Replace => text::replace(&item(1), &item(0), function, version, budget),
+        F::StrReplace | F::StrReplaceStrict | F::StrReplaceVeryStrict => text::replace(&key("template"), &key("params"), function, version, budget),
+        F::Digest => text::digest(arguments, budget),
+        F::MakeUrl => url::make_url(arguments),
+        F::MemberListToMap => collections::member_list_to_map(&item(0), &item(1), &item(2)),
+        F::Sub => aws::sub(&item(0), &item(1)),
+        F::Base64 => aws::base64(arguments, aws),
+        F::Cidr => aws::cidr(&item(0), &item(1), &item(2)),
+        F::Length => fixed_list(arguments, "its argument").map(|items| (items.len() as i64).into()),
+        F::ToJsonString => TextBuilder::of(&python::compact_json(arguments), arguments.is_known()),
+        _ => Err(Fault::Unknown),
+    }?;
+    budget.spend(computed.size())?;
+    Ok(version.hide_dynamic_references(computed).secret_if(arguments.holds_secret()))
+}
+
+fn query(expression: &Value, data: &Value, budget: &Budget) -> Outcome {
+    let text = string(expression, "`expression`")?;
+    budget.spend(text.len())?;
+    let detail = |message: String| if expression.is_secret() { crate::value::MASK.into() } else { message };
+    match yaql::evaluate(text, data) {
+        Ok(value) => Ok(value.secret_if(expression.is_secret())),
+        Err(yaql::Failure::Syntax(message)) => Err(Fault::Invalid(format!("cannot parse its expression: {}", detail(message)))),
+        Err(yaql::Failure::Failed(message)) => Err(Fault::Failed(format!("fails: {}", detail(message)))),
+        Err(yaql::Failure::Unsupported(message)) => Err(Fault::Unsupported(detail(message))),
+        Err(yaql::Failure::Limit(message)) => {
+            // A query that runs into its own limit has done that much work, and a template may hold thousands.
+            budget.spend(limits::VALUE_BYTES)?;
+            Err(Fault::Limit(format!("is past a limit: {message}")))
+        }
+    }
+}
+
+fn decided(truth: Truth) -> Outcome {
+    truth.decided().map(Value::from).ok_or(Fault::Unknown)
+}
+
+/// The fault for a value that is not what `role` needs.
+pub fn wrong(value: &Value, role: &str, needed: &str) -> Fault {
+    if value.is_unknown() {
+        return Fault::Unknown;
+    }
+    let shown = if value.is_null() { String::new() } else { format!(" ({})", value.preview(60)) };
+    Fault::Failed(format!("needs {needed} as {role}, but gets {}{shown}", value.kind_name()))
+}
+
+pub fn string<'a>(value: &'a Value, role: &str) -> Result<&'a str, Fault> {
+    value.as_str().ok_or_else(|| wrong(value, role, "a string"))
+}
+
+fn list<'a>(value: &'a Value, role: &str) -> Result<&'a [Value], Fault> {
+    value.as_list().ok_or_else(|| wrong(value, role, "a list"))
+}
+
+/// A list whose length, and so each item's position, is known.
+fn fixed_list<'a>(value: &'a Value, role: &str) -> Result<&'a [Value], Fault> {
+    let items = list(value, role)?;
+    if value.is_known() || !items.iter().any(Value::may_be_absent) { Ok(items) } else { Err(Fault::Unknown) }
+}
+
+fn map<'a>(value: &'a Value, role: &str) -> Result<&'a Named<Value>, Fault> {
+    value.as_map().ok_or_else(|| wrong(value, role, "a map"))
+}
+
+/// Text that may have unknown holes in it.
+#[derive(Default)]
+struct TextBuilder {
+    text: String,
+    has_holes: bool,
+}
+
+impl TextBuilder {
+    fn of(text: &str, known: bool) -> Outcome {
+        let mut builder = Self::default();
+        builder.push(text, known)?;
+        Ok(builder.finish())
+    }
+
+    fn push(&mut self, text: &str, known: bool) -> Result<(), Fault> {
+        check_size(self.text.len() + text.len())?;
+        self.text.push_str(text);
+        self.has_holes |= !known;
+        Ok(())
+    }
+
+    fn finish(self) -> Value {
+        if self.has_holes { Value::unknown_shaped(&self.text, Shape::Text) } else { self.text.into() }
+    }
+}

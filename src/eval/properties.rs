@@ -1,0 +1,136 @@
+//! How a resource's properties become a nested template's parameters, or an `OS::Heat::Value`'s attribute.
+
+use super::ResourceState;
+use super::functions::as_text;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::environment::Environment;
+use crate::source::{Named, Span};
+use crate::template::{Expr, ParameterType, Resource, Template, Version};
+use crate::value::{Data, Shape, Value, python};
+
+pub(super) const VALUE_TYPE: &str = "OS::Heat::Value";
+
+/// Heat's conversion of a property to a declared type; otherwise, what the type needs.
+/// Null becomes the type's empty value. `lenient` is for parameters, whose lists and maps may come as text.
+fn convert(kind: ParameterType, value: &Value, lenient: bool) -> Result<Value, &'static str> {
+    use ParameterType as T;
+    let converted = match (kind, value.data()) {
+        (_, Data::Unknown(_)) | (T::String, Data::Str(_)) | (T::Boolean, Data::Bool(_)) | (T::List, Data::List(_)) | (T::Json, Data::Map(_)) => value.clone(),
+        (T::List | T::Json, Data::Str(_)) | (T::Json, Data::List(_)) if lenient => value.clone(),
+        (T::String, Data::Null) => "".into(),
+        (T::Number, Data::Null) => 0.into(),
+        (T::Boolean, Data::Null) => false.into(),
+        (T::List, Data::Null) => Value::list([]),
+        (T::Json, Data::Null) => Value::map([]),
+        (T::String, Data::Bool(_) | Data::Int(_)) => python::text(value).into(),
+        (T::String, _) => return Err("a string"),
+        (T::Number, _) => python::to_number(value).ok_or("a number")?,
+        (T::Boolean, _) => value.as_str().and_then(|text| text.to_lowercase().parse::<bool>().ok()).ok_or("true or false")?.into(),
+        (T::List, _) => return Err("a list"),
+        (T::Json, _) => return Err("a map"),
+    };
+    Ok(converted.secret_if(value.is_secret()))
+}
+
+/// A list travels to a nested stack as text with commas, so an item with a comma arrives as two.
+fn through_text(list: &Value) -> Result<Value, &'static str> {
+    let Some(items) = list.as_list() else { return Ok(list.clone()) };
+    let mut arrived = Vec::new();
+    let has_maps = items.first().is_some_and(|first| first.as_map().is_some());
+    for (index, item) in items.iter().enumerate() {
+        let texts: Vec<String> = match item.data() {
+            _ if !item.is_known() => {
+                arrived.push(Value::unknown_shaped(&python::text(item), Shape::MaybeAbsent).secret_if(item.holds_secret()));
+                continue;
+            }
+            Data::Map(entries) if has_maps => entries.iter().map(|(key, value)| format!(".member.{index}.{key}={}", python::text(value))).collect(),
+            Data::Null if !has_maps => vec![String::new()],
+            Data::Str(text) if !has_maps => vec![text.to_string()],
+            _ => return Err("a list of strings"),
+        };
+        arrived.extend(texts.iter().flat_map(|text| text.split(',')).map(|part| Value::from(part).secret_if(item.holds_secret())));
+    }
+    if matches!(&arrived[..], [only] if only.as_str() == Some("")) {
+        arrived.clear();
+    }
+    Ok(Value::from(arrived).secret_if(list.is_secret()))
+}
+
+/// The values that a holder passes to a nested template, checked against the template's parameters.
+pub(super) struct Handover<'a> {
+    pub resource: &'a Resource,
+    /// The map as written, if it is written as one.
+    pub written: Option<&'a Expr>,
+    pub values: &'a Value,
+    pub child: &'a Template,
+}
+
+impl Handover<'_> {
+    pub fn parameter_values(&self, environment: &Environment, problems: &mut Vec<Diagnostic>) -> Named<Value> {
+        let (path, parameters) = (&self.child.file.path, &self.child.parameters);
+        let Some(entries) = self.values.as_map() else {
+            let unknown = |name| Value::unknown(name).secret_if(self.values.is_secret());
+            return parameters.keys().filter(|_| self.values.is_unknown()).map(|name| (name.clone(), unknown(name))).collect();
+        };
+        let mut given = Named::default();
+        for (name, value) in entries {
+            let value = value.clone().secret_if(self.values.is_secret());
+            let error = |message: String| Diagnostic::error(&codes::NESTED_PROPERTY, self.span_of(name), message);
+            let Some(parameter) = parameters.get(name) else {
+                if !value.may_be_absent() {
+                    let shown = if self.values.is_secret() { crate::value::MASK } else { name };
+                    let problem = error(format!("`{path}` has no parameter `{shown}`")).with_hint("Declare it there, or remove this property.");
+                    problems.push(problem.suggesting(shown, parameters.keys()));
+                }
+                continue;
+            };
+            let converted = match parameter.kind {
+                _ if self.child.version == Version::Aws => Ok(as_text(&value)),
+                ParameterType::List => convert(parameter.kind, &value, true).and_then(|list| through_text(&list)),
+                kind => convert(kind, &value, true),
+            };
+            given.insert(name.clone(), converted.unwrap_or_else(|needed| {
+                let message = format!("`{name}` must be {needed}, but is {}", value.clone().secret_if(parameter.hidden).preview(60));
+                problems.push(error(message).with_hint("Pass a value of the parameter's type.").with_related(parameter.declaration.name_span, "Declared here"));
+                Value::unknown(name)
+            }));
+        }
+        for (name, parameter) in parameters {
+            if parameter.default.is_none() && !entries.contains_key(name) && !environment.defaults.contains_key(name) {
+                let problem = Diagnostic::error(&codes::NESTED_PROPERTY, self.resource.type_span, format!("`{path}` needs a value for `{name}`"));
+                let hint = if self.child.version == Version::Aws { "Pass it under `Parameters`." } else { "Pass it as a property, or set it under `parameter_defaults` in an environment." };
+                problems.push(problem.with_hint(hint).with_related(parameter.declaration.name_span, "Declared here, with no default"));
+            }
+        }
+        given
+    }
+
+    fn span_of(&self, name: &str) -> Span {
+        self.written.and_then(|written| written.entry(name)).map_or(self.resource.type_span, |entry| entry.key_span)
+    }
+}
+
+/// The attribute of an `OS::Heat::Value` with these properties; otherwise, what its `type` needs.
+pub(super) fn typed_value(properties: &Value) -> Result<Value, &'static str> {
+    let (Some(value), declared) = (properties.get("value"), properties.get("type").unwrap_or_default()) else { return Err("") };
+    let kind = match declared.as_str() {
+        _ if declared.is_unknown() => return Err(""),
+        Some("string") => ParameterType::String,
+        Some("number") => ParameterType::Number,
+        Some("boolean") => ParameterType::Boolean,
+        Some("comma_delimited_list") => ParameterType::List,
+        Some("json") => ParameterType::Json,
+        _ => return Ok(value.certainly_present()),
+    };
+    convert(kind, &value.certainly_present(), false)
+}
+
+pub(super) fn check_value_resource(resource: &Resource, state: &ResourceState) -> Option<Diagnostic> {
+    if &*state.resolved_type != VALUE_TYPE {
+        return None;
+    }
+    let needed = typed_value(&state.properties).err().filter(|needed| !needed.is_empty())?;
+    let span = resource.properties().and_then(|properties| properties.entry("value")).map_or(resource.type_span, |entry| entry.key_span);
+    let message = format!("`value` must be {needed}, as `type` says, but is {}", state.properties.get("value")?.preview(60));
+    Some(Diagnostic::error(&codes::FUNCTION_FAILED, span, message).with_hint("Change `type`, or leave it out to keep the value as it is."))
+}

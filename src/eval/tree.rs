@@ -1,0 +1,237 @@
+//! Evaluates a root template and every stack nested in it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::cache::{Cache, Fetch, Kept, Key};
+use super::functions::Budget;
+use super::parameters::{self, Sources};
+use super::properties::Handover;
+use super::{CFN_STACK_TYPE, ConditionState, Group, GroupKind, Nested, Placeholder, ResourceState, Stack, conditions, groups};
+use crate::diagnostic::{Diagnostic, codes};
+use crate::environment::{Environment, Resolution, Scope, Target};
+use crate::limits;
+use crate::source::{File, FileId, Named, Span, Text, is_url, resolve_path};
+use crate::template::{Field, Template, Version};
+use crate::value::{Value, python};
+
+/// What the user gives the root.
+pub struct RootInputs<'a> {
+    pub values: &'a Named<Value>,
+    pub forced_conditions: &'a BTreeMap<String, bool>,
+}
+
+pub fn evaluate_tree(template: Rc<Template>, inputs: &RootInputs, environment: &Rc<Environment>, cache: &mut Cache, fetch: &mut Fetch) -> Stack {
+    let from_file = |name: &str| Some(environment.parameters.get(name)?.given.last()?.value.clone());
+    let set = |name: &&str| Some((Text::from(*name), python::text(&inputs.values.get(*name).cloned().or_else(|| from_file(name))?).into()));
+    let pseudo_parameters: Named<Value> = template.version.pseudo_parameters().iter().filter_map(set).collect();
+    let inherited: Named<Value> = pseudo_parameters.clone().into_iter().filter(|(name, _)| !name.to_lowercase().contains("stack")).collect();
+    cache.drop_outdated(fetch, environment, &inherited);
+    let mut tree = Tree { cache, fetch, environment, inherited, budget: Budget::default(), ancestors: Vec::new(), files: Vec::new(), resources: 0, refusals: 0 };
+    let mut stack = tree.start(template, inputs.values, true);
+    stack.pseudo_parameters = pseudo_parameters;
+    for (name, value) in inputs.forced_conditions {
+        if let Some(index) = stack.template.conditions.get_index_of(name.as_str()) {
+            stack.conditions[index] = ConditionState { value: (*value).into(), forced: true };
+        }
+    }
+    tree.fill(&mut stack, &environment.registry.root_scope());
+    cache.keep_only_under(&stack);
+    stack
+}
+
+struct Tree<'a, 'f> {
+    cache: &'a mut Cache,
+    fetch: &'a mut Fetch<'f>,
+    environment: &'a Environment,
+    /// The pseudo parameters that nested stacks share with the root.
+    inherited: Named<Value>,
+    budget: Budget,
+    /// The file of each stack being evaluated, outermost first.
+    ancestors: Vec<FileId>,
+    /// What the innermost of them has asked for so far.
+    files: Vec<(Text, Option<Rc<File>>)>,
+    resources: usize,
+    refusals: usize,
+}
+
+/// A resource that may hold a stack.
+struct Holder<'a> {
+    stack: &'a Stack,
+    index: usize,
+    scope: Scope,
+    span: Span,
+    problems: &'a mut Vec<Diagnostic>,
+}
+
+impl Tree<'_, '_> {
+    fn file(&mut self, path: &str) -> Option<Rc<File>> {
+        let file = (self.fetch)(path);
+        self.files.push((path.into(), file.clone()));
+        file
+    }
+
+    fn start(&mut self, mut template: Rc<Template>, given: &Named<Value>, is_root: bool) -> Stack {
+        let (sources, mut problems) = (Sources { environment: self.environment, given, is_root }, Vec::new());
+        let states: Vec<_> = template.parameters.values().map(|parameter| parameters::resolve(parameter, template.version, &sources, &mut problems)).collect();
+        // What a loop generates depends on its list, so such a template is read again for these values.
+        let looped = template.loop_parameters.keys().filter_map(|name| Some((name.clone(), states[template.parameters.get_index_of(name)?].value.clone())));
+        let looped: Named<Value> = looped.collect();
+        if !looped.is_empty()
+            && let Ok(expanded) = Template::read(&template.file, Some(template.version.dialect()), &looped)
+            && expanded.parameters.keys().eq(template.parameters.keys())
+        {
+            template = Rc::new(expanded);
+        }
+        Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) }
+    }
+
+    fn fill(&mut self, stack: &mut Stack, scope: &Scope) {
+        let (template, registry) = (stack.template.clone(), &self.environment.registry);
+        self.resources += template.resources.len() + 1;
+        self.include_files(stack);
+        let resolve = |(name, resource): (&Text, &crate::template::Resource)| registry.resolve(scope, &template.file.path, name, &resource.type_name);
+        let resolutions: Vec<Resolution> = template.resources.iter().map(resolve).collect();
+        let unknown = Value::unknown("circular");
+        stack.resources = resolutions.iter().map(|found| ResourceState::pending(found.name.clone(), found.entries.clone(), &unknown)).collect();
+        conditions::decide(stack, &self.budget);
+        self.ancestors.push(template.file.id);
+        let budget = self.budget.clone();
+        stack.finish(&budget, &mut |stack, index, problems| {
+            let (resource, resolution) = (&template.resources[index], &resolutions[index]);
+            let scope = registry.inner_scope(scope, &resource.declaration.name, resolution);
+            self.nest(Holder { stack, index, scope, span: resource.type_span, problems }, resolution)
+        });
+        self.ancestors.pop();
+    }
+
+    fn include_files(&mut self, stack: &mut Stack) {
+        let mut included = crate::source::HashMap::default();
+        for (written, span) in &stack.template.included_paths {
+            let path = resolve_path(&stack.template.file.path, written);
+            match self.file(&path) {
+                Some(file) => drop(included.insert(written.clone(), file.text.clone())),
+                None => stack.diagnostics.push(missing_file(&path, *span)),
+            }
+        }
+        stack.included = Rc::new(included);
+    }
+
+    fn nest(&mut self, holder: Holder, resolution: &Resolution) -> Nested {
+        let (name, version) = (&resolution.name, holder.stack.template.version);
+        match resolution.target {
+            Target::Template => self.nest_template(holder, name, &[]),
+            _ if &**name == CFN_STACK_TYPE => self.nest_by_url(holder),
+            Target::BuiltIn => GroupKind::of(name).map_or(Nested::None, |kind| self.nest_group(holder, kind)),
+            Target::Unmapped if version == Version::Aws || name.is_empty() => Nested::None,
+            Target::Unmapped => {
+                let problem = Diagnostic::note(&codes::MISSING_FILE, holder.span, format!("No environment maps the type `{name}`"));
+                let problem = problem.with_hint("Add an environment that has it under `resource_registry`, unless the cloud provides it.");
+                let mapped = self.environment.registry.mappings().map(|(name, _)| name);
+                holder.problems.push(if resolution.entries.is_empty() { problem.suggesting(name, mapped) } else { problem });
+                Nested::Placeholder(Placeholder::UnmappedType)
+            }
+        }
+    }
+
+    /// `TemplateURL` names a path before packaging, or a bucket that mirrors the workspace.
+    fn nest_by_url(&mut self, holder: Holder) -> Nested {
+        let url = holder.stack.resources[holder.index].properties.get("TemplateURL").filter(|url| !url.is_secret()).unwrap_or_default();
+        let (text, base) = (python::text(&url), holder.stack.template.file.path.clone());
+        let known_end = text.rsplit('›').next().unwrap_or_default();
+        let is_remote = is_url(&text) || !url.is_known();
+        let endings = known_end.match_indices('/').map(|(at, _)| &known_end[at + 1..]).filter(|_| is_remote);
+        let whole = (url.as_str().is_some() || !known_end.starts_with('/')).then_some(known_end);
+        let mut paths = whole.into_iter().chain(endings).filter(|path| !path.is_empty() && !url.is_null()).map(|path| resolve_path(&base, path));
+        match paths.find(|path| self.file(path).is_some()).or_else(|| url.as_str().map(|url| resolve_path(&base, url))) {
+            Some(path) => self.nest_template(holder, &path.into(), &["Parameters"]),
+            None => Nested::Placeholder(Placeholder::Undecided),
+        }
+    }
+
+    /// The child's values are the holder's properties, or the map under the key in `inside`.
+    fn nest_template(&mut self, mut holder: Holder, path: &Text, inside: &[&str]) -> Nested {
+        let Some(file) = self.file(path) else {
+            holder.problems.push(missing_file(path, holder.span));
+            return Nested::Placeholder(Placeholder::MissingFile(path.clone()));
+        };
+        if self.ancestors.contains(&file.id) {
+            let problem = Diagnostic::error(&codes::NESTING, holder.span, format!("`{path}` is nested inside itself"));
+            return self.refuse(&mut holder, problem.with_hint("A template cannot contain itself, directly or through others."));
+        }
+        let parent = &holder.stack.template;
+        let child = match self.cache.template(&file, Some(parent.version.dialect())) {
+            Ok(child) => child,
+            Err(problems) => {
+                holder.problems.extend(problems.iter().cloned());
+                return Nested::Placeholder(Placeholder::Unreadable(path.clone()));
+            }
+        };
+        let (resource, state) = (&parent.resources[holder.index], &holder.stack.resources[holder.index]);
+        let written = resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
+        let values = inside.iter().try_fold(state.properties.clone(), |values, key| values.get(key)).unwrap_or_else(|| Value::map([]));
+        let given = Handover { resource, written, values: &values, child: &child }.parameter_values(self.environment, holder.problems);
+        let facade = child.reads_facade.then(|| facade(holder.stack, holder.index));
+        let key = Key { template: Rc::as_ptr(&child).addr(), group: None, values: given.clone().into_iter().collect(), facade: facade.clone(), scope: holder.scope.clone() };
+        self.shared(holder, key, &child, |tree| Some(Stack { facade, ..tree.start(child.clone(), &given, false) }))
+    }
+
+    fn nest_group(&mut self, holder: Holder, kind: GroupKind) -> Nested {
+        let (parent, index) = (holder.stack.template.clone(), holder.index);
+        let properties = holder.stack.resources[index].properties.clone();
+        let key = Key { template: Rc::as_ptr(&parent).addr(), group: Some(index), values: vec![(Text::default(), properties.clone())], facade: None, scope: holder.scope.clone() };
+        self.shared(holder, key, &parent, |tree| {
+            let members = groups::members(kind, &parent.resources[index], &properties, &tree.budget)?;
+            let template = Rc::new(parent.for_members(members.definition, members.shown));
+            Some(Stack { group: Some(Group { kind, size: members.size }), ..Stack::start(template, Vec::new(), Named::default()) })
+        })
+    }
+
+    /// The stack for this key: the one kept, or else the one that `start` begins.
+    fn shared(&mut self, mut holder: Holder, key: Key, template: &Rc<Template>, start: impl FnOnce(&mut Self) -> Option<Stack>) -> Nested {
+        if self.ancestors.len() > limits::STACK_DEPTH {
+            let message = format!("Stacks are nested more than {} deep", limits::STACK_DEPTH);
+            let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
+            return self.refuse(&mut holder, problem);
+        }
+        if let Some(kept) = self.cache.stack(&key) {
+            self.refusals += usize::from(kept.partial);
+            return Nested::Stack(kept.stack.clone());
+        }
+        if self.resources > limits::RESOURCES || self.budget.is_spent() {
+            let message = format!("The tree has more than {} resources, or needs more than {} MB of work", limits::RESOURCES, limits::EVALUATION_BYTES >> 20);
+            let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
+            return self.refuse(&mut holder, problem);
+        }
+        let Some(mut stack) = start(self) else { return Nested::Placeholder(Placeholder::Undecided) };
+        let (outer_files, refusals) = (std::mem::take(&mut self.files), self.refusals);
+        self.fill(&mut stack, &holder.scope);
+        let (stack, files) = (Rc::new(stack), std::mem::replace(&mut self.files, outer_files));
+        let partial = self.refusals > refusals || self.budget.is_spent();
+        self.cache.keep(key, Kept { stack: stack.clone(), template: template.clone(), files, partial });
+        Nested::Stack(stack)
+    }
+
+    fn refuse(&mut self, holder: &mut Holder, problem: Diagnostic) -> Nested {
+        self.refusals += 1;
+        holder.problems.push(problem);
+        Nested::Placeholder(Placeholder::Refused)
+    }
+}
+
+fn missing_file(path: &str, span: Span) -> Diagnostic {
+    let (message, hint) = if is_url(path) { ("is remote, and has not been fetched", "Fetch it, or use a local copy.") } else { ("is not in the workspace", "Add the file to see what it gives.") };
+    Diagnostic::note(&codes::MISSING_FILE, span, format!("`{path}` {message}")).with_hint(hint)
+}
+
+/// The parts of the holder that `resource_facade` reads, by their names in lower case without `_`.
+fn facade(stack: &Stack, index: usize) -> Value {
+    let field = |field, absent: Value| stack.template.resources[index].field(field).map_or(absent, |expr| stack.evaluate(expr));
+    let policy = field(Field::DeletionPolicy, "Delete".into());
+    let capitalised = ["Delete", "Retain", "Snapshot"].into_iter().find(|name| policy.as_str().is_some_and(|policy| policy.eq_ignore_ascii_case(name)));
+    Value::map([
+        ("metadata".into(), field(Field::Metadata, Value::map([]))),
+        ("updatepolicy".into(), field(Field::UpdatePolicy, Value::map([]))),
+        ("deletionpolicy".into(), capitalised.map_or(policy, Value::from)),
+    ])
+}
