@@ -3,9 +3,12 @@
 pub mod analysis;
 pub mod catalog;
 pub mod checks;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
 pub mod diagnostic;
 pub mod environment;
 pub mod eval;
+pub mod export;
 pub mod graph;
 pub mod layout;
 pub mod limits;

@@ -25,3 +25,5 @@ pub const RESOURCES: usize = 200_000;
 pub const GROUP_MEMBERS: usize = 100;
 /// Entries that `Fn::ForEach` may generate in one template.
 pub const LOOP_ENTRIES: usize = 20_000;
+/// Values and resources written to one report.
+pub const REPORT_BYTES: usize = 64 << 20;

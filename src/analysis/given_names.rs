@@ -25,25 +25,48 @@ pub(super) fn check_root_values(root: &Template, request: &Request, environment:
     let typed = request.values.keys().filter(|_| request.reject_undeclared_values).map(|name| (name.as_str(), top));
     let written = environment.parameters.iter().map(|(name, assignments)| (&**name, place(assignments)));
     let refuse = |(name, span): (&str, Span)| {
-        let problem = Diagnostic::error(&codes::UNDECLARED_VALUE, span, format!("A value is given for `{name}`, which `{}` does not declare", root.file.path));
-        let hint = if name.contains("::") { MISPLACED_TYPE } else { "Remove it. To reach a nested template, set it under `parameter_defaults`." };
+        let problem = Diagnostic::error(
+            &codes::UNDECLARED_VALUE,
+            span,
+            format!("A value is given for `{name}`, which `{}` does not declare", root.file.path),
+        );
+        let hint = if name.contains("::") {
+            MISPLACED_TYPE
+        } else {
+            "Remove it. To reach a nested template, set it under `parameter_defaults`."
+        };
         problem.with_hint(hint).suggesting(name, root.parameters.keys())
     };
     typed.chain(written).filter(|(name, _)| !declares(root, name)).map(refuse).collect()
 }
 
 /// Names under `parameter_defaults`. Templates that other values would bring into the tree count too.
-pub(super) fn check_defaults(stacks: &[Rc<Stack>], environment: &Environment, cache: &mut Cache, fetch: &mut Fetch) -> Vec<Diagnostic> {
+pub(super) fn check_defaults(
+    stacks: &[Rc<Stack>],
+    environment: &Environment,
+    cache: &mut Cache,
+    fetch: &mut Fetch,
+) -> Vec<Diagnostic> {
     let mut unclaimed: Vec<&Text> = environment.defaults.keys().collect();
     let mut seen = HashSet::default();
-    let mut templates: Vec<Rc<Template>> = stacks.iter().filter(|stack| stack.group.is_none() && seen.insert(stack.template.file.path.clone())).map(|stack| stack.template.clone()).collect();
+    let mut templates: Vec<Rc<Template>> = stacks
+        .iter()
+        .filter(|stack| stack.group.is_none() && seen.insert(stack.template.file.path.clone()))
+        .map(|stack| stack.template.clone())
+        .collect();
     unclaimed.retain(|name| !templates.iter().any(|template| template.parameters.contains_key(*name)));
     if unclaimed.is_empty() {
         return Vec::new();
     }
-    let unseen = |nested: &Nested| matches!(nested, Nested::Placeholder(placeholder) if *placeholder != Placeholder::Undecided);
+    let unseen =
+        |nested: &Nested| matches!(nested, Nested::Placeholder(placeholder) if *placeholder != Placeholder::Undecided);
     let mut complete = !stacks.iter().any(|stack| stack.resources.iter().any(|resource| unseen(&resource.nested)));
-    let mut paths: Vec<Text> = environment.registry.template_paths().cloned().chain(templates.iter().flat_map(|template| nested_paths(template))).collect();
+    let mut paths: Vec<Text> = environment
+        .registry
+        .template_paths()
+        .cloned()
+        .chain(templates.iter().flat_map(|template| nested_paths(template)))
+        .collect();
     while let Some(path) = paths.pop().filter(|_| !unclaimed.is_empty()) {
         if seen.insert(path.clone()) {
             match fetch(&path).and_then(|file| cache.template(&file, Some(Dialect::Heat)).ok()) {
@@ -57,10 +80,26 @@ pub(super) fn check_defaults(stacks: &[Rc<Stack>], environment: &Environment, ca
         }
     }
     let describe = |name: &Text| {
-        let (severity, scope) = if complete || name.contains("::") { (Severity::Warning, "in the tree") } else { (Severity::Note, "that is in the workspace") };
-        let problem = Diagnostic::new(severity, &codes::UNUSED_DEFAULT, place(&environment.defaults[name]), format!("No template {scope} declares `{name}`"));
-        let hint = if name.contains("::") { MISPLACED_TYPE } else { "Remove it, or add the environment that brings in its template." };
-        let close = templates.iter().flat_map(|template| template.parameters.keys()).filter(|declared| declared.len().abs_diff(name.len()) <= 2);
+        let (severity, scope) = if complete || name.contains("::") {
+            (Severity::Warning, "in the tree")
+        } else {
+            (Severity::Note, "that is in the workspace")
+        };
+        let problem = Diagnostic::new(
+            severity,
+            &codes::UNUSED_DEFAULT,
+            place(&environment.defaults[name]),
+            format!("No template {scope} declares `{name}`"),
+        );
+        let hint = if name.contains("::") {
+            MISPLACED_TYPE
+        } else {
+            "Remove it, or add the environment that brings in its template."
+        };
+        let close = templates
+            .iter()
+            .flat_map(|template| template.parameters.keys())
+            .filter(|declared| declared.len().abs_diff(name.len()) <= 2);
         problem.with_hint(hint).suggesting(name, close)
     };
     unclaimed.into_iter().map(describe).collect()
@@ -69,7 +108,10 @@ pub(super) fn check_defaults(stacks: &[Rc<Stack>], environment: &Environment, ca
 /// The templates that resources and groups name by path, enabled or not.
 fn nested_paths(template: &Template) -> impl Iterator<Item = Text> {
     let written = template.resources.values().flat_map(|resource| {
-        let member_types = resource.properties().into_iter().flat_map(|properties| properties.children().filter_map(|definition| definition.get("type")?.as_str()));
+        let member_types = resource
+            .properties()
+            .into_iter()
+            .flat_map(|properties| properties.children().filter_map(|definition| definition.get("type")?.as_str()));
         member_types.chain([&*resource.type_name])
     });
     written.filter(|name| is_template_path(name)).map(|path| resolve_path(&template.file.path, path).into())

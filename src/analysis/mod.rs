@@ -101,9 +101,11 @@ impl Memory {
             (self.catalog, self.checked) = (catalog.clone(), Default::default());
         }
         let environment = self.environment.clone();
-        let mut analysis = Analysis { catalog, diagnostics: environment.diagnostics.clone(), environment, ..Analysis::default() };
+        let mut analysis =
+            Analysis { catalog, diagnostics: environment.diagnostics.clone(), environment, ..Analysis::default() };
         let requested = request.environments.iter().chain([&request.root]);
-        analysis.missing_files = requested.filter(|path| fetch(path).is_none()).map(|path| path.as_str().into()).collect();
+        analysis.missing_files =
+            requested.filter(|path| fetch(path).is_none()).map(|path| path.as_str().into()).collect();
         match root_file.map(|file| self.cache.template(&file, request.dialect)) {
             Some(Ok(template)) => self.evaluate(template, request, fetch, &mut analysis),
             Some(Err(problems)) => analysis.diagnostics.extend(problems.iter().cloned()),
@@ -120,7 +122,12 @@ impl Memory {
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
         analysis.diagnostics.extend(given_names::check_root_values(&root.template, request, &self.environment));
-        analysis.diagnostics.extend(given_names::check_defaults(&survey.stacks, &self.environment, &mut self.cache, fetch));
+        analysis.diagnostics.extend(given_names::check_defaults(
+            &survey.stacks,
+            &self.environment,
+            &mut self.cache,
+            fetch,
+        ));
         analysis.missing_files.extend(survey.stacks.iter().flat_map(|stack| stack.missing_files()));
         analysis.missing_files.sort_unstable();
         analysis.missing_files.dedup();

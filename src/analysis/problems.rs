@@ -63,7 +63,11 @@ impl Walk<'_> {
         let mut found = Vec::new();
         if is_first_instance {
             let key = (Rc::as_ptr(template).addr(), is_root);
-            let entry = self.earlier.templates.remove(&key).unwrap_or_else(|| (template.clone(), checks::check_template(template, is_root)));
+            let entry = self
+                .earlier
+                .templates
+                .remove(&key)
+                .unwrap_or_else(|| (template.clone(), checks::check_template(template, is_root)));
             found.extend(template.diagnostics.iter().chain(&entry.1).cloned());
             self.checked.templates.insert(key, entry);
         }
@@ -71,7 +75,13 @@ impl Walk<'_> {
         let (graph, problems) = self.checked.stacks.entry(key).or_insert_with(|| {
             self.earlier.stacks.remove(&key).unwrap_or_else(|| {
                 let graph = Graph::of(stack, self.catalog);
-                let problems = checks::check_stack(&Subject { stack, graph: &graph, catalog: self.catalog, is_root, is_first_instance });
+                let problems = checks::check_stack(&Subject {
+                    stack,
+                    graph: &graph,
+                    catalog: self.catalog,
+                    is_root,
+                    is_first_instance,
+                });
                 (Rc::new(graph), problems)
             })
         });
@@ -113,13 +123,21 @@ fn too_deep(root: &Stack) -> Option<Diagnostic> {
     }
     let (mut stack, mut stack_path) = (root, Vec::new());
     for _ in 0..=STOCK_DEPTH {
-        let (index, child) = stack.children().max_by_key(|(index, child)| (known[&child.id], std::cmp::Reverse(*index)))?;
+        let (index, child) =
+            stack.children().max_by_key(|(index, child)| (known[&child.id], std::cmp::Reverse(*index)))?;
         stack_path.push(step(stack, index));
         stack = child;
     }
     let (_, span) = stack_path.pop()?;
-    let problem = Diagnostic::warning(&codes::NESTING, span, format!("Stacks are nested {depth} deep, and Heat allows {STOCK_DEPTH} by default"));
-    Some(Diagnostic { stack_path, ..problem.with_hint("The cloud's `max_nested_stack_depth` must be raised. A group counts as a level.") })
+    let problem = Diagnostic::warning(
+        &codes::NESTING,
+        span,
+        format!("Stacks are nested {depth} deep, and Heat allows {STOCK_DEPTH} by default"),
+    );
+    Some(Diagnostic {
+        stack_path,
+        ..problem.with_hint("The cloud's `max_nested_stack_depth` must be raised. A group counts as a level.")
+    })
 }
 
 /// By severity and then by place, each problem once.

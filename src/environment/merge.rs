@@ -15,7 +15,12 @@ pub enum Strategy {
 }
 
 /// The first file that sets a parameter fixes its strategy, in `fixed`; later files may only agree.
-pub(super) fn strategy_for(entry: &Entry<Node>, declared: Option<&Node>, fixed: &mut Named<Strategy>, problems: &mut Vec<Diagnostic>) -> Strategy {
+pub(super) fn strategy_for(
+    entry: &Entry<Node>,
+    declared: Option<&Node>,
+    fixed: &mut Named<Strategy>,
+    problems: &mut Vec<Diagnostic>,
+) -> Strategy {
     let named = |node: &Node| match node.as_str()? {
         "overwrite" => Some(Strategy::Overwrite),
         "merge" => Some(Strategy::Merge),
@@ -34,7 +39,10 @@ pub(super) fn strategy_for(entry: &Entry<Node>, declared: Option<&Node>, fixed: 
     let strategy = if entry.value.is_null() { wanted } else { *fixed.entry(entry.key.clone()).or_insert(wanted) };
     if strategy != wanted {
         let message = format!("An earlier environment sets `{}` with another merge strategy", entry.key);
-        problems.push(Diagnostic::error(&codes::ENVIRONMENT, own.span, message).with_hint("Declare the strategy in the first file that sets the parameter."));
+        problems.push(
+            Diagnostic::error(&codes::ENVIRONMENT, own.span, message)
+                .with_hint("Declare the strategy in the first file that sets the parameter."),
+        );
     }
     strategy
 }

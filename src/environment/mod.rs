@@ -13,8 +13,14 @@ use crate::source::{File, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::{self, Entry, Node};
 
-pub const SECTIONS: &[&str] =
-    &["parameters", "parameter_defaults", "resource_registry", "parameter_merge_strategies", "encrypted_param_names", "event_sinks"];
+pub const SECTIONS: &[&str] = &[
+    "parameters",
+    "parameter_defaults",
+    "resource_registry",
+    "parameter_merge_strategies",
+    "encrypted_param_names",
+    "event_sinks",
+];
 
 #[derive(Debug, Default)]
 pub struct Environment {
@@ -59,11 +65,16 @@ impl Environment {
         if let Some(entries) = aws_parameters(tree) {
             return entries.iter().for_each(|entry| assign(&mut self.parameters, entry, Strategy::Overwrite));
         }
-        let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"].iter().any(|key| tree.get(key).is_some());
+        let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"]
+            .iter()
+            .any(|key| tree.get(key).is_some());
         if is_template || (tree.as_map().is_none() && !tree.is_null()) {
-            let message = format!("This is {}, not an environment", if is_template { "a template" } else { tree.kind_name() });
+            let message =
+                format!("This is {}, not an environment", if is_template { "a template" } else { tree.kind_name() });
             let problem = Diagnostic::error(&codes::ENVIRONMENT, Span { end: tree.span.start, ..tree.span }, message);
-            return self.diagnostics.push(problem.with_hint("An environment is a map with sections such as `parameter_defaults`."));
+            return self
+                .diagnostics
+                .push(problem.with_hint("An environment is a map with sections such as `parameter_defaults`."));
         }
         let declared = tree.get("parameter_merge_strategies");
         for section in tree.entries() {
@@ -86,12 +97,22 @@ impl Environment {
         let error = |message: String| Diagnostic::error(&codes::ENVIRONMENT, *key_span, message);
         let takes_list = matches!(&**key, "encrypted_param_names" | "event_sinks");
         if !SECTIONS.contains(&&**key) {
-            let hint = if key.contains("::") { "Indent it under `resource_registry`.".into() } else { format!("The sections are: {}.", SECTIONS.join(", ")) };
-            self.diagnostics.push(error(format!("`{key}` is not a section of an environment")).with_hint(hint).suggesting(key, SECTIONS));
+            let hint = if key.contains("::") {
+                "Indent it under `resource_registry`.".into()
+            } else {
+                format!("The sections are: {}.", SECTIONS.join(", "))
+            };
+            self.diagnostics.push(
+                error(format!("`{key}` is not a section of an environment")).with_hint(hint).suggesting(key, SECTIONS),
+            );
         } else if value.is_null() {
-            self.diagnostics.push(error(format!("Heat refuses the empty section `{key}`")).with_hint("Fill it in or remove it."));
+            self.diagnostics
+                .push(error(format!("Heat refuses the empty section `{key}`")).with_hint("Fill it in or remove it."));
         } else if !takes_list && !value.is_empty() && value.as_map().is_none() {
-            self.diagnostics.push(error(format!("`{key}` must be a map, but is {}", value.kind_name())).with_hint("Write `name: value` lines under it."));
+            self.diagnostics.push(
+                error(format!("`{key}` must be a map, but is {}", value.kind_name()))
+                    .with_hint("Write `name: value` lines under it."),
+            );
         }
     }
 }
@@ -99,7 +120,8 @@ impl Environment {
 fn assign(section: &mut Named<Assignments>, entry: &Entry<Node>, strategy: Strategy) {
     // Null sets nothing, and does not undo an earlier file.
     if !entry.value.is_null() {
-        let assignment = Assignment { value: entry.value.to_value(), name_span: entry.key_span, span: entry.value.span };
+        let assignment =
+            Assignment { value: entry.value.to_value(), name_span: entry.key_span, span: entry.value.span };
         section.entry(entry.key.clone()).or_insert(Assignments { strategy, given: Vec::new() }).given.push(assignment);
     }
 }
@@ -116,7 +138,11 @@ fn aws_parameters(tree: &Node) -> Option<Vec<Entry<Node>>> {
         }
         let key = item.get("ParameterKey")?;
         let previous = || scalar(Value::unknown("previous value"));
-        Some(Entry { key: key.as_text()?.clone(), key_span: key.span, value: item.get("ParameterValue").cloned().unwrap_or_else(previous) })
+        Some(Entry {
+            key: key.as_text()?.clone(),
+            key_span: key.span,
+            value: item.get("ParameterValue").cloned().unwrap_or_else(previous),
+        })
     };
     items.iter().map(read).collect()
 }

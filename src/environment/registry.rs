@@ -119,9 +119,11 @@ impl Registry {
 
     /// The scope of the stack inside a resource.
     pub fn inner_scope(&self, scope: &Scope, resource: &str, resolution: &Resolution) -> Scope {
-        let patterned = scope.overrides.iter().filter(|(pattern, _)| &**pattern != resource && matches_glob(pattern, resource));
+        let patterned =
+            scope.overrides.iter().filter(|(pattern, _)| &**pattern != resource && matches_glob(pattern, resource));
         let exact = scope.overrides.iter().filter(|(name, _)| &**name == resource);
-        let overrides: Named<usize> = patterned.chain(exact).flat_map(|(_, level)| self.overrides[*level].inner.iter().cloned()).collect();
+        let overrides: Named<usize> =
+            patterned.chain(exact).flat_map(|(_, level)| self.overrides[*level].inner.iter().cloned()).collect();
         // Withdrawing a name that has no other meaning would change nothing, but keep equal stacks from being shared.
         let shadows = |name: &&Text| is_built_in(name) || self.wildcards_for(name).next().is_some();
         let withdrawn = scope.withdrawn.iter().chain(resolution.provides.as_ref().filter(shadows)).cloned().collect();
@@ -131,25 +133,41 @@ impl Registry {
     /// `holder` is the path of the template that declares the resource.
     pub fn resolve(&self, scope: &Scope, holder: &str, resource: &str, type_name: &Text) -> Resolution {
         if is_template_path(type_name) {
-            return Resolution { target: Target::Template, name: resolve_path(holder, type_name).into(), entries: Vec::new(), provides: None };
+            return Resolution {
+                target: Target::Template,
+                name: resolve_path(holder, type_name).into(),
+                entries: Vec::new(),
+                provides: None,
+            };
         }
         self.follow(scope, resource, type_name, &mut { MOST_ALIASES })
     }
 
     fn wildcards_for(&self, type_name: &str) -> impl Iterator<Item = &Text> {
-        self.wildcards.iter().filter(move |name| type_name.starts_with(&name[..name.len() - 1]) && &*self.types[*name].target != type_name)
+        self.wildcards.iter().filter(move |name| {
+            type_name.starts_with(&name[..name.len() - 1]) && &*self.types[*name].target != type_name
+        })
     }
 
     fn follow(&self, scope: &Scope, resource: &str, type_name: &Text, aliases_left: &mut usize) -> Resolution {
-        let level = scope.overrides.iter().find(|(name, _)| &**name == resource).map(|(_, level)| &self.overrides[*level]);
+        let level =
+            scope.overrides.iter().find(|(name, _)| &**name == resource).map(|(_, level)| &self.overrides[*level]);
         let own = level.and_then(|level| level.types.get_key_value(type_name));
         // Heat tries names in alphabetical order, which puts a wildcard before the exact name.
-        let mut names: Vec<&Text> = self.wildcards_for(type_name).chain([type_name]).filter(|name| !scope.withdrawn.contains(name)).collect();
+        let mut names: Vec<&Text> =
+            self.wildcards_for(type_name).chain([type_name]).filter(|name| !scope.withdrawn.contains(name)).collect();
         names.sort_unstable();
         let mut dead_end = None;
-        for (name, Mapping { target, span }) in own.into_iter().chain(names.into_iter().filter_map(|name| self.types.get_key_value(name))) {
+        for (name, Mapping { target, span }) in
+            own.into_iter().chain(names.into_iter().filter_map(|name| self.types.get_key_value(name)))
+        {
             if is_template_path(target) {
-                return Resolution { target: Target::Template, name: target.clone(), entries: vec![*span], provides: Some(name.clone()) };
+                return Resolution {
+                    target: Target::Template,
+                    name: target.clone(),
+                    entries: vec![*span],
+                    provides: Some(name.clone()),
+                };
             }
             let Some(left) = aliases_left.checked_sub(1) else { break };
             *aliases_left = left;
@@ -172,7 +190,9 @@ impl Registry {
 
 /// A file in the folder that paths in this map are relative to.
 fn base_of(holder: &str, node: &Node) -> String {
-    node.get("base_url").and_then(Node::as_str).map_or_else(|| holder.into(), |url| resolve_path(holder, &format!("{url}/file")))
+    node.get("base_url")
+        .and_then(Node::as_str)
+        .map_or_else(|| holder.into(), |url| resolve_path(holder, &format!("{url}/file")))
 }
 
 fn read_mapping(base: &str, entry: &Entry<Node>, problems: &mut Vec<Diagnostic>) -> Option<Mapping> {
@@ -180,17 +200,30 @@ fn read_mapping(base: &str, entry: &Entry<Node>, problems: &mut Vec<Diagnostic>)
     let (message, hint) = match entry.value.as_str() {
         _ if matches!(&**name, "base_url" | "hooks" | "restricted_actions") => return None,
         Some(target) if target.contains("::") => return Some(Mapping { target: target.into(), span }),
-        Some(path) if is_template_path(path) && name.ends_with('*') => ("cannot map to a template, being a wildcard", "Map it to a type's name, and that name to the template."),
+        Some(path) if is_template_path(path) && name.ends_with('*') => {
+            ("cannot map to a template, being a wildcard", "Map it to a type's name, and that name to the template.")
+        }
         Some(path) if is_template_path(path) => return Some(Mapping { target: resolve_path(base, path).into(), span }),
-        _ if !name.contains("::") => ("is not mapped to a type or a template", "If it is a parameter, move it to `parameter_defaults`."),
-        _ => ("is not mapped to a type or a template", "Give a name with `::` in it, or a path that ends in `.yaml` or `.template`."),
+        _ if !name.contains("::") => {
+            ("is not mapped to a type or a template", "If it is a parameter, move it to `parameter_defaults`.")
+        }
+        _ => (
+            "is not mapped to a type or a template",
+            "Give a name with `::` in it, or a path that ends in `.yaml` or `.template`.",
+        ),
     };
-    problems.push(Diagnostic::warning(&codes::ENVIRONMENT, entry.key_span, format!("`{name}` {message}")).with_hint(hint));
+    problems
+        .push(Diagnostic::warning(&codes::ENVIRONMENT, entry.key_span, format!("`{name}` {message}")).with_hint(hint));
     None
 }
 
 /// Shell-style patterns: `*`, `?` and `[...]`.
 fn matches_glob(glob: &str, name: &str) -> bool {
-    let regex = fancy_regex::escape(glob).replace(r"\*", ".*").replace(r"\?", ".").replace(r"\[!", "[^").replace(r"\[", "[").replace(r"\]", "]");
+    let regex = fancy_regex::escape(glob)
+        .replace(r"\*", ".*")
+        .replace(r"\?", ".")
+        .replace(r"\[!", "[^")
+        .replace(r"\[", "[")
+        .replace(r"\]", "]");
     glob.contains(['*', '?', '[']) && pattern::matches_whole(&regex, name, true) == Some(true)
 }

@@ -40,9 +40,14 @@ impl Stack {
 
     pub(super) fn reference_id(&self, resource: usize) -> Value {
         let state = &self.resources[resource];
-        let own_id = state.nested.stack().and_then(|child| Some(&child.outputs[child.template.outputs.get_index_of(ID_OUTPUT)?].value));
-        let shape = if own_id.is_some() || matches!(state.nested, Nested::Placeholder(_)) { Shape::Any } else { Shape::Text };
-        let unknown = || Value::unknown_shaped(&format!("‹{}›", self.template.resources[resource].declaration.name), shape);
+        let own_id = state
+            .nested
+            .stack()
+            .and_then(|child| Some(&child.outputs[child.template.outputs.get_index_of(ID_OUTPUT)?].value));
+        let shape =
+            if own_id.is_some() || matches!(state.nested, Nested::Placeholder(_)) { Shape::Any } else { Shape::Text };
+        let unknown =
+            || Value::unknown_shaped(&format!("‹{}›", self.template.resources[resource].declaration.name), shape);
         own_id.filter(|id| !id.is_unknown()).cloned().unwrap_or_else(unknown)
     }
 
@@ -59,11 +64,13 @@ impl Stack {
                 None => child.output(key.flatten(), path, &*state.resolved_type == CFN_STACK_TYPE, budget)?,
             },
             (None, Some(_)) if &*state.resolved_type == NONE_TYPE => Some(Value::NULL),
-            (None, key) if &*state.resolved_type == VALUE_TYPE => match (key.flatten(), typed_value(&state.properties).ok()) {
-                (Some("value"), Some(value)) => Some(select_path(value, path, PathRules::Attribute)),
-                (None, Some(value)) => Some(Value::map([("value".into(), value)])),
-                _ => None,
-            },
+            (None, key) if &*state.resolved_type == VALUE_TYPE => {
+                match (key.flatten(), typed_value(&state.properties).ok()) {
+                    (Some("value"), Some(value)) => Some(select_path(value, path, PathRules::Attribute)),
+                    (None, Some(value)) => Some(Value::map([("value".into(), value)])),
+                    _ => None,
+                }
+            }
             _ => None,
         };
         // A label from inside the resource would mean little out here; text around the holes is worth keeping.
@@ -72,11 +79,21 @@ impl Stack {
     }
 
     /// This stack's output, as its holder reads it.
-    fn output(&self, key: Option<&str>, path: &[Value], prefixed: bool, budget: &Budget) -> Result<Option<Value>, Missing> {
+    fn output(
+        &self,
+        key: Option<&str>,
+        path: &[Value],
+        prefixed: bool,
+        budget: &Budget,
+    ) -> Result<Option<Value>, Missing> {
         let outputs = &self.template.outputs;
         let name = match key {
             None if prefixed => return Ok(None),
-            None => return Ok(Some(Value::map(outputs.keys().cloned().zip(self.outputs.iter().map(|output| output.value.clone()))))),
+            None => {
+                return Ok(Some(Value::map(
+                    outputs.keys().cloned().zip(self.outputs.iter().map(|output| output.value.clone())),
+                )));
+            }
             Some(key) if !prefixed && key.starts_with("resource.") => return self.member_attribute(key, path, budget),
             Some(key) if prefixed => match key.strip_prefix("Outputs.") {
                 Some(name) => name,
@@ -87,7 +104,11 @@ impl Stack {
         match outputs.get_index_of(name) {
             Some(index) => Ok(Some(select_path(self.outputs[index].value.clone(), path, PathRules::Attribute))),
             None if name == ID_OUTPUT || self.template.may_generate(name) => Ok(None),
-            None => Err(Missing { message: format!("`{}` has no output `{name}`", self.template.file.path), name: name.into(), candidates: outputs.keys().cloned().collect() }),
+            None => Err(Missing {
+                message: format!("`{}` has no output `{name}`", self.template.file.path),
+                name: name.into(),
+                candidates: outputs.keys().cloned().collect(),
+            }),
         }
     }
 
@@ -100,23 +121,39 @@ impl Stack {
             Some(member) if selectors.is_empty() => Ok(Some(self.reference_id(member))),
             Some(member) => self.attribute(member, &selectors, budget).map(Some),
             None if self.group.is_some_and(|group| group.size > self.resources.len()) => Ok(None),
-            None => Err(Missing { message: format!("The nested stack has no resource `{name}`"), name: name.into(), candidates: Vec::new() }),
+            None => Err(Missing {
+                message: format!("The nested stack has no resource `{name}`"),
+                name: name.into(),
+                candidates: Vec::new(),
+            }),
         }
     }
 
-    fn group_attribute(&self, Group { kind, size }: Group, key: &str, path: &[Value], budget: &Budget) -> Result<Option<Value>, Missing> {
+    fn group_attribute(
+        &self,
+        Group { kind, size }: Group,
+        key: &str,
+        path: &[Value],
+        budget: &Budget,
+    ) -> Result<Option<Value>, Missing> {
         let members = 0..self.resources.len();
         let named = |values: Vec<Value>| Value::map(self.template.resources.keys().cloned().zip(values));
         let ids = || members.clone().map(|member| self.reference_id(member)).collect::<Vec<_>>();
-        let each = |selectors: &[Value]| members.clone().map(|member| self.attribute(member, selectors, budget)).collect::<Result<Vec<_>, _>>();
+        let each = |selectors: &[Value]| {
+            members.clone().map(|member| self.attribute(member, selectors, budget)).collect::<Result<Vec<_>, _>>()
+        };
         let key_and_path = || [&[key.into()], path].concat();
         let found = match (kind, key) {
-            (GroupKind::Counted | GroupKind::Chain | GroupKind::Scaling, _) if key.starts_with("resource.") => return self.member_attribute(key, path, budget),
+            (GroupKind::Counted | GroupKind::Chain | GroupKind::Scaling, _) if key.starts_with("resource.") => {
+                return self.member_attribute(key, path, budget);
+            }
             (GroupKind::Counted, "removed_rsrc_list") => return Ok(None),
             (GroupKind::Scaling, "current_size") => (size as i64).into(),
             _ if size > members.len() || budget.spend(64 * size).is_err() => return Ok(None),
             (GroupKind::Deployments(_), _) => {
-                let singular = key.strip_suffix('s').filter(|_| matches!(key, "deploy_stdouts" | "deploy_stderrs" | "deploy_status_codes"));
+                let singular = key
+                    .strip_suffix('s')
+                    .filter(|_| matches!(key, "deploy_stdouts" | "deploy_stderrs" | "deploy_status_codes"));
                 select_path(named(each(&[singular.unwrap_or(key).into()])?), path, PathRules::Attribute)
             }
             (GroupKind::Scaling, "refs") => ids().into(),

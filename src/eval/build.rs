@@ -17,14 +17,30 @@ pub(super) type Nest<'a> = dyn FnMut(&Stack, usize, &mut Vec<Diagnostic>) -> Nes
 
 impl ResourceState {
     /// Before its turn, and for good if it is part of a cycle, a resource's values are unknown.
-    pub(super) fn pending(resolved_type: crate::source::Text, mapped_by: Vec<crate::source::Span>, unknown: &Value) -> Self {
+    pub(super) fn pending(
+        resolved_type: crate::source::Text,
+        mapped_by: Vec<crate::source::Span>,
+        unknown: &Value,
+    ) -> Self {
         let (properties, metadata) = (unknown.clone(), unknown.clone());
-        Self { enabled: Truth::True, external: false, resolved_type, mapped_by, properties, metadata, nested: Nested::None }
+        Self {
+            enabled: Truth::True,
+            external: false,
+            resolved_type,
+            mapped_by,
+            properties,
+            metadata,
+            nested: Nested::None,
+        }
     }
 }
 
 impl Stack {
-    pub(super) fn start(template: Rc<Template>, parameters: Vec<ParameterState>, pseudo_parameters: Named<Value>) -> Self {
+    pub(super) fn start(
+        template: Rc<Template>,
+        parameters: Vec<ParameterState>,
+        pseudo_parameters: Named<Value>,
+    ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
@@ -46,16 +62,25 @@ impl Stack {
     pub(super) fn finish(&mut self, budget: &Budget, nest: &mut Nest) {
         let template = self.template.clone();
         for (index, resource) in template.resources.values().enumerate() {
-            self.resources[index].enabled = self.run(budget, Reach::Evaluation, |evaluator| is_on(evaluator, resource.condition()));
+            self.resources[index].enabled =
+                self.run(budget, Reach::Evaluation, |evaluator| is_on(evaluator, resource.condition()));
         }
         for output in template.outputs.values() {
             let enabled = self.run(budget, Reach::Evaluation, |evaluator| is_on(evaluator, output.condition.as_ref()));
             self.outputs.push(OutputState { enabled, value: Value::NULL });
         }
-        self.references = self.run(budget, Reach::Nothing, |evaluator| template.references.iter().map(|reference| follow(evaluator, &template, reference)).collect());
-        let needs = template.references.iter().zip(&self.references).filter_map(|(reference, state)| match (reference.site.owner, state.target?) {
-            (Item::Resource(user), Item::Resource(used)) if state.taken.possible() && self.resources[used].enabled.possible() => Some((user, used)),
-            _ => None,
+        self.references = self.run(budget, Reach::Nothing, |evaluator| {
+            template.references.iter().map(|reference| follow(evaluator, &template, reference)).collect()
+        });
+        let needs = template.references.iter().zip(&self.references).filter_map(|(reference, state)| {
+            match (reference.site.owner, state.target?) {
+                (Item::Resource(user), Item::Resource(used))
+                    if state.taken.possible() && self.resources[used].enabled.possible() =>
+                {
+                    Some((user, used))
+                }
+                _ => None,
+            }
         });
         for index in prerequisites_first(self.resources.len(), needs) {
             self.evaluate_resource(index, budget);
@@ -89,13 +114,17 @@ impl Stack {
             _ => Reach::Parsing,
         };
         let (mut properties, mut metadata) = (Value::NULL, Value::NULL);
-        for (field, expr) in resource.fields.iter().filter(|(field, _)| !matches!(field, Field::Condition | Field::DependsOn)) {
+        for (field, expr) in
+            resource.fields.iter().filter(|(field, _)| !matches!(field, Field::Condition | Field::DependsOn))
+        {
             let value = self.run(budget, reach, |evaluator| evaluator.value(expr));
             match field {
                 Field::Properties => properties = value,
                 Field::Metadata => metadata = value,
                 Field::ExternalId => self.resources[index].external = value.truthiness() == Truth::True,
-                Field::DeletionPolicy | Field::UpdateReplacePolicy => self.diagnostics.extend(check_policy(template.version, &value, expr)),
+                Field::DeletionPolicy | Field::UpdateReplacePolicy => {
+                    self.diagnostics.extend(check_policy(template.version, &value, expr))
+                }
                 _ => {}
             }
         }
@@ -112,18 +141,36 @@ impl Stack {
         let (resource, external) = (&template.resources[index], self.resources[index].external);
         let name = &resource.declaration.name;
         if let Some(parameter) = template.parameters.get(name) {
-            let problem = Diagnostic::error(&codes::STRUCTURE, resource.declaration.name_span, format!("`{name}` is the name of both a resource and a parameter"));
-            self.diagnostics.push(problem.with_hint("Rename one of them.").with_related(parameter.declaration.name_span, "The parameter"));
+            let problem = Diagnostic::error(
+                &codes::STRUCTURE,
+                resource.declaration.name_span,
+                format!("`{name}` is the name of both a resource and a parameter"),
+            );
+            self.diagnostics.push(
+                problem.with_hint("Rename one of them.").with_related(parameter.declaration.name_span, "The parameter"),
+            );
         }
         for written in resource.field(Field::DependsOn).map_or(&[][..], Expr::items) {
             match written.as_str().and_then(|name| template.resources.get_index_of(name)) {
                 _ if external => {
-                    let problem = Diagnostic::error(&codes::STRUCTURE, written.span, "A resource with `external_id` cannot have `depends_on`");
+                    let problem = Diagnostic::error(
+                        &codes::STRUCTURE,
+                        written.span,
+                        "A resource with `external_id` cannot have `depends_on`",
+                    );
                     self.diagnostics.push(problem.with_hint("It exists already, so it waits for nothing."));
                 }
-                None => drop(self.run(budget, Reach::Evaluation, |evaluator| evaluator.undeclared(ReferenceKind::DependsOn, &written.constant.clone().unwrap_or_default(), written))),
+                None => drop(self.run(budget, Reach::Evaluation, |evaluator| {
+                    evaluator.undeclared(
+                        ReferenceKind::DependsOn,
+                        &written.constant.clone().unwrap_or_default(),
+                        written,
+                    )
+                })),
                 // Heat skips a disabled prerequisite; AWS refuses it.
-                Some(other) if template.version == Version::Aws && !self.resources[other].enabled.possible() => self.diagnostics.push(template.disabled(other, written.span)),
+                Some(other) if template.version == Version::Aws && !self.resources[other].enabled.possible() => {
+                    self.diagnostics.push(template.disabled(other, written.span))
+                }
                 Some(_) => {}
             }
         }
@@ -139,7 +186,11 @@ impl Stack {
                     output.export.iter().for_each(|export| drop(evaluator.value(export)));
                     evaluator.value(&output.value)
                 });
-                self.outputs[index].value = if enabled == Truth::True { value } else { Value::unknown(format_args!("{} or null", value.preview(80))) };
+                self.outputs[index].value = if enabled == Truth::True {
+                    value
+                } else {
+                    Value::unknown(format_args!("{} or null", value.preview(80)))
+                };
             }
         }
     }
@@ -147,10 +198,18 @@ impl Stack {
     fn check_assertions(&mut self, budget: &Budget) {
         for assertion in &self.template.clone().assertions {
             self.run(budget, Reach::Evaluation, |evaluator| {
-                if is_on(evaluator, assertion.condition.as_ref()) == Truth::True && evaluator.truth(&assertion.test) == Truth::False {
-                    let why = assertion.description.as_ref().map_or(String::new(), |description| format!(": {}", description.trim()));
+                if is_on(evaluator, assertion.condition.as_ref()) == Truth::True
+                    && evaluator.truth(&assertion.test) == Truth::False
+                {
+                    let why = assertion
+                        .description
+                        .as_ref()
+                        .map_or(String::new(), |description| format!(": {}", description.trim()));
                     let message = format!("The values break the rule `{}`{why}", assertion.declaration.name);
-                    evaluator.report(|| Diagnostic::error(&codes::RULE_FAILED, assertion.test.span, message).with_hint("Change the parameter values that the rule tests."));
+                    evaluator.report(|| {
+                        Diagnostic::error(&codes::RULE_FAILED, assertion.test.span, message)
+                            .with_hint("Change the parameter values that the rule tests.")
+                    });
                 }
             });
         }
@@ -160,11 +219,19 @@ impl Stack {
     fn check_every_branch(&mut self, budget: &Budget) {
         let template = self.template.clone();
         self.run(budget, Reach::Evaluation, |evaluator| {
-            evaluator.problems.extend(template.faulty_calls.iter().filter_map(|site| site.expr.as_call()?.fault.as_deref().cloned()));
+            evaluator
+                .problems
+                .extend(template.faulty_calls.iter().filter_map(|site| site.expr.as_call()?.fault.as_deref().cloned()));
             for reference in template.references.iter().filter(|reference| reference.target.is_none()) {
-                let is_pseudo = |name: &&Value| name.as_str().is_some_and(|name| template.version.pseudo_parameters().contains(&name));
+                let is_pseudo = |name: &&Value| {
+                    name.as_str().is_some_and(|name| template.version.pseudo_parameters().contains(&name))
+                };
                 if let Some(name) = reference.name.constant.as_ref().filter(|name| !is_pseudo(name)) {
-                    let kind = if reference.kind == ReferenceKind::Attribute { ReferenceKind::Resource } else { reference.kind };
+                    let kind = if reference.kind == ReferenceKind::Attribute {
+                        ReferenceKind::Resource
+                    } else {
+                        reference.kind
+                    };
                     evaluator.undeclared(kind, name, &reference.name);
                 }
             }
@@ -198,7 +265,13 @@ fn check_policy(version: Version, policy: &Value, written: &Expr) -> Option<Diag
     };
     let valid = policy.is_null() || policy.is_unknown() || policy.as_str().is_some_and(|name| allowed.contains(&name));
     (!valid).then(|| {
-        let problem = Diagnostic::error(&codes::STRUCTURE, written.span, format!("{} is not a deletion policy", policy.preview(40)));
-        problem.with_hint(format!("Use one of: {}.", allowed.join(", "))).suggesting(written.as_str().unwrap_or_default(), allowed)
+        let problem = Diagnostic::error(
+            &codes::STRUCTURE,
+            written.span,
+            format!("{} is not a deletion policy", policy.preview(40)),
+        );
+        problem
+            .with_hint(format!("Use one of: {}.", allowed.join(", ")))
+            .suggesting(written.as_str().unwrap_or_default(), allowed)
     })
 }

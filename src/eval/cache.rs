@@ -64,19 +64,29 @@ impl Cache {
     }
 
     /// Drops every stack that a changed file or environment reaches, directly or through a stack inside it.
-    pub(super) fn drop_outdated(&mut self, fetch: &mut Fetch, environment: &Rc<Environment>, pseudo_parameters: &Named<Value>) {
+    pub(super) fn drop_outdated(
+        &mut self,
+        fetch: &mut Fetch,
+        environment: &Rc<Environment>,
+        pseudo_parameters: &Named<Value>,
+    ) {
         let before = std::mem::replace(&mut self.environment, environment.clone());
         let same_environment = Rc::ptr_eq(&before, environment);
-        if self.pseudo_parameters != *pseudo_parameters || (!same_environment && before.registry != environment.registry) {
+        if self.pseudo_parameters != *pseudo_parameters
+            || (!same_environment && before.registry != environment.registry)
+        {
             self.pseudo_parameters = pseudo_parameters.clone();
             self.stacks.clear();
         }
-        let changed = if same_environment { Vec::new() } else { changed_names(&before.defaults, &environment.defaults) };
-        let mut is_current = |path: &str, seen: Option<&Rc<File>>| fetch(path).as_ref().map(Rc::as_ptr) == seen.map(Rc::as_ptr);
+        let changed =
+            if same_environment { Vec::new() } else { changed_names(&before.defaults, &environment.defaults) };
+        let mut is_current =
+            |path: &str, seen: Option<&Rc<File>>| fetch(path).as_ref().map(Rc::as_ptr) == seen.map(Rc::as_ptr);
         self.templates.retain(|_, (file, _)| is_current(&file.path, Some(file)));
         let mut sound: HashMap<u64, bool> = HashMap::default();
         for Kept { stack, template, files, partial } in self.stacks.values() {
-            let same_files = is_current(&template.file.path, Some(&template.file)) && files.iter().all(|(path, seen)| is_current(path, seen.as_ref()));
+            let same_files = is_current(&template.file.path, Some(&template.file))
+                && files.iter().all(|(path, seen)| is_current(path, seen.as_ref()));
             let same_defaults = !changed.iter().any(|name| stack.template.parameters.contains_key(*name));
             sound.insert(stack.id, !partial && same_files && same_defaults);
         }
@@ -102,7 +112,8 @@ fn is_wholly_sound(stack: &Stack, sound: &HashMap<u64, bool>, verdicts: &mut Has
     if let Some(verdict) = verdicts.get(&stack.id) {
         return *verdict;
     }
-    let verdict = sound.get(&stack.id) == Some(&true) && stack.children().all(|(_, child)| is_wholly_sound(child, sound, verdicts));
+    let verdict = sound.get(&stack.id) == Some(&true)
+        && stack.children().all(|(_, child)| is_wholly_sound(child, sound, verdicts));
     verdicts.insert(stack.id, verdict);
     verdict
 }

@@ -1,9 +1,9 @@
 //! Decides a stack's named conditions, without recursion from one to the next.
 
+use super::Stack;
 use super::evaluator::{Evaluator, Reach};
 use super::functions::Budget;
 use super::order::prerequisites_first;
-use super::Stack;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::template::Item;
 
@@ -34,9 +34,13 @@ pub(super) fn decide(stack: &mut Stack, budget: &Budget) {
                 }
                 Some(other) => {
                     let (own, other) = (&condition.declaration, &template.conditions[other].declaration);
-                    let through = if other.name == own.name { String::new() } else { format!(", through `{}`", other.name) };
+                    let through =
+                        if other.name == own.name { String::new() } else { format!(", through `{}`", other.name) };
                     let message = format!("The condition `{}` is defined in terms of itself{through}", own.name);
-                    problems.push(Diagnostic::error(&codes::INVALID_CONDITION, own.name_span, message).with_hint("Break the loop."));
+                    problems.push(
+                        Diagnostic::error(&codes::INVALID_CONDITION, own.name_span, message)
+                            .with_hint("Break the loop."),
+                    );
                 }
                 None => {}
             }

@@ -64,13 +64,19 @@ impl<'a> Evaluator<'a> {
         let value = match (&expr.constant, &expr.kind) {
             (Some(constant), _) => return Some(constant.clone()),
             (_, ExprKind::Call(call)) => self.call(call)?,
-            (_, ExprKind::Map(entries)) => Value::map(entries.iter().filter_map(|entry| Some((entry.key.clone(), self.optional(&entry.value)?)))),
+            (_, ExprKind::Map(entries)) => {
+                Value::map(entries.iter().filter_map(|entry| Some((entry.key.clone(), self.optional(&entry.value)?))))
+            }
             _ => Value::list(expr.items().iter().filter_map(|item| self.optional(item))),
         };
         if value.size() <= limits::VALUE_BYTES && value.depth() <= limits::VALUE_DEPTH {
             return Some(value);
         }
-        let message = format!("This value is larger than {} MB, or nested more than {} deep", limits::VALUE_BYTES >> 20, limits::VALUE_DEPTH);
+        let message = format!(
+            "This value is larger than {} MB, or nested more than {} deep",
+            limits::VALUE_BYTES >> 20,
+            limits::VALUE_DEPTH
+        );
         self.report(|| Diagnostic::error(&codes::LIMIT, expr.span, message));
         Some(Value::unknown("too large"))
     }
@@ -91,9 +97,16 @@ impl<'a> Evaluator<'a> {
     pub fn boolean(&mut self, value: &Value, expr: &Expr) -> Truth {
         if value.as_bool().is_none() && !value.is_unknown() {
             self.report(|| {
-                let message = format!("A condition must give true or false, but this gives {} ({})", value.kind_name(), value.preview(60));
+                let message = format!(
+                    "A condition must give true or false, but this gives {} ({})",
+                    value.kind_name(),
+                    value.preview(60)
+                );
                 let newer = expr.entries().first().and_then(|entry| Spelling::named(&entry.key)?.hot_version_for(true));
-                let hint = newer.map_or("Compare the value with `equals`, or use a boolean parameter.".into(), |version| format!("This function works in conditions from template version {}.", version.date()));
+                let hint = newer
+                    .map_or("Compare the value with `equals`, or use a boolean parameter.".into(), |version| {
+                        format!("This function works in conditions from template version {}.", version.date())
+                    });
                 Diagnostic::error(&codes::INVALID_CONDITION, expr.span, message).with_hint(hint)
             });
         }
@@ -129,7 +142,11 @@ impl<'a> Evaluator<'a> {
         }
         let truth = match call.function {
             Function::If => return self.choose(call.arguments.items()),
-            Function::ParameterRef if self.version() == Version::Aws && call.arguments.as_str() == Some("AWS::NoValue") => return None,
+            Function::ParameterRef
+                if self.version() == Version::Aws && call.arguments.as_str() == Some("AWS::NoValue") =>
+            {
+                return None;
+            }
             Function::Not => !self.truth(&call.operands()[0]),
             Function::And | Function::Or => self.combine(call.operands(), call.function == Function::Or),
             Function::Condition => {
@@ -180,9 +197,13 @@ impl<'a> Evaluator<'a> {
 
     fn arguments(&mut self, call: &Call) -> Value {
         match &call.arguments.kind {
-            _ if call.arguments.constant.is_some() || !functions::keeps_positions(call.function) => self.value(&call.arguments),
+            _ if call.arguments.constant.is_some() || !functions::keeps_positions(call.function) => {
+                self.value(&call.arguments)
+            }
             ExprKind::List(items) => Value::list(items.iter().map(|item| self.value(item))),
-            ExprKind::Map(entries) => Value::map(entries.iter().map(|entry| (entry.key.clone(), self.value(&entry.value)))),
+            ExprKind::Map(entries) => {
+                Value::map(entries.iter().map(|entry| (entry.key.clone(), self.value(&entry.value))))
+            }
             _ => self.value(&call.arguments),
         }
     }
@@ -195,14 +216,17 @@ impl<'a> Evaluator<'a> {
             Function::GetResource | Function::GetAttr => Ok(self.resource(call, &arguments)),
             Function::GetFile => self.file(&arguments),
             Function::ResourceFacade => self.facade(&arguments),
-            function => functions::apply(function, self.version(), &arguments, &self.stack.template.mappings, self.budget),
+            function => {
+                functions::apply(function, self.version(), &arguments, &self.stack.template.mappings, self.budget)
+            }
         };
         let fault = match outcome {
             Ok(value) => return value,
             Err(fault) => fault,
         };
         let (name, span) = (call.name, call.name_span);
-        let usage = || format!("It takes {}.", Spelling::named(name).map_or("other arguments", |spelling| spelling.usage));
+        let usage =
+            || format!("It takes {}.", Spelling::named(name).map_or("other arguments", |spelling| spelling.usage));
         match fault {
             Fault::Unknown => return unknown_result(call, &arguments),
             Fault::Unsupported(reason) => {
@@ -223,12 +247,18 @@ impl<'a> Evaluator<'a> {
 
     /// Heat checks the literal parts of a URL without evaluating the others.
     fn fails_as_written(&self, call: &Call) -> bool {
-        let literal = call.arguments.entries().iter().filter_map(|entry| Some((entry.key.clone(), entry.value.constant.clone()?)));
-        call.function == Function::MakeUrl && functions::apply(call.function, self.version(), &Value::map(literal), &Value::NULL, self.budget).is_err()
+        let literal = call
+            .arguments
+            .entries()
+            .iter()
+            .filter_map(|entry| Some((entry.key.clone(), entry.value.constant.clone()?)));
+        call.function == Function::MakeUrl
+            && functions::apply(call.function, self.version(), &Value::map(literal), &Value::NULL, self.budget).is_err()
     }
 
     fn parameter(&mut self, call: &Call, arguments: &Value) -> Outcome {
-        let selectors: Vec<Value> = if call.function == Function::GetParam { arguments.items().collect() } else { Vec::new() };
+        let selectors: Vec<Value> =
+            if call.function == Function::GetParam { arguments.items().collect() } else { Vec::new() };
         let (name, path) = selectors.split_first().unwrap_or((arguments, &[]));
         let (text, template) = (string(name, "the parameter's name")?, &self.stack.template);
         let value = if let Some(index) = template.parameters.get_index_of(text) {
@@ -236,17 +266,25 @@ impl<'a> Evaluator<'a> {
         } else if template.version.pseudo_parameters().contains(&text) {
             self.deployment_reads += usize::from(!self.stack.pseudo_parameters.contains_key(text));
             parameters::pseudo_value(text, &self.stack.pseudo_parameters)
-        } else if template.version == Version::Aws && template.resources.contains_key(text) && call.arguments.as_call().is_some() {
+        } else if template.version == Version::Aws
+            && template.resources.contains_key(text)
+            && call.arguments.as_call().is_some()
+        {
             self.resource(call, name)
         } else {
-            return Ok(self.undeclared(ReferenceKind::Parameter, name, call.operands().first().unwrap_or(&call.arguments)));
+            return Ok(self.undeclared(
+                ReferenceKind::Parameter,
+                name,
+                call.operands().first().unwrap_or(&call.arguments),
+            ));
         };
         Ok(select_path(value, path, PathRules::Parameter))
     }
 
     fn resource(&mut self, call: &Call, arguments: &Value) -> Value {
         self.deployment_reads += 1;
-        let selectors: Vec<Value> = if call.function == Function::GetAttr { arguments.items().collect() } else { Vec::new() };
+        let selectors: Vec<Value> =
+            if call.function == Function::GetAttr { arguments.items().collect() } else { Vec::new() };
         let (name, path) = selectors.split_first().unwrap_or((arguments, &[]));
         let written = call.operands().first().unwrap_or(&call.arguments);
         let Some(index) = name.as_str().and_then(|name| self.stack.template.resources.get_index_of(name)) else {
@@ -268,7 +306,10 @@ impl<'a> Evaluator<'a> {
     fn file(&mut self, path: &Value) -> Outcome {
         self.deployment_reads += 1;
         let text = self.stack.included.get(string(path, "the path")?);
-        Ok(text.map_or_else(|| Value::unknown_shaped(&format!("‹file {}›", path.preview(80)), Shape::Text), |text| text.clone().into()))
+        Ok(text.map_or_else(
+            || Value::unknown_shaped(&format!("‹file {}›", path.preview(80)), Shape::Text),
+            |text| text.clone().into(),
+        ))
     }
 
     fn facade(&mut self, part: &Value) -> Outcome {
@@ -281,11 +322,28 @@ impl<'a> Evaluator<'a> {
 /// Names the function and what it waits for: `‹str_split of subnet.cidr›`.
 fn unknown_result(call: &Call, arguments: &Value) -> Value {
     fn first_unknown(value: &Value) -> Option<&Value> {
-        let mut parts = value.as_list().unwrap_or_default().iter().chain(value.as_map().into_iter().flat_map(|entries| entries.values()));
-        if value.is_unknown() || value.is_secret() { Some(value) } else { first_unknown(parts.find(|part| !part.is_known())?) }
+        let mut parts = value
+            .as_list()
+            .unwrap_or_default()
+            .iter()
+            .chain(value.as_map().into_iter().flat_map(|entries| entries.values()));
+        if value.is_unknown() || value.is_secret() {
+            Some(value)
+        } else {
+            first_unknown(parts.find(|part| !part.is_known())?)
+        }
     }
     let subject = first_unknown(arguments).unwrap_or(arguments).preview(60);
-    let gives_text = matches!(call.function, Function::Join | Function::Sub | Function::Digest | Function::Replace | Function::StrReplace | Function::StrReplaceStrict | Function::StrReplaceVeryStrict);
+    let gives_text = matches!(
+        call.function,
+        Function::Join
+            | Function::Sub
+            | Function::Digest
+            | Function::Replace
+            | Function::StrReplace
+            | Function::StrReplaceStrict
+            | Function::StrReplaceVeryStrict
+    );
     let text = format!("‹{} of {}›", call.name, subject.trim_start_matches('‹').trim_end_matches('›'));
     Value::unknown_shaped(&text, if gives_text { Shape::Text } else { Shape::Any })
 }

@@ -22,7 +22,9 @@ impl GroupKind {
             "ResourceChain" => Self::Chain,
             "AutoScalingGroup" => Self::Scaling,
             "SoftwareDeploymentGroup" | "SoftwareDeployments" => Self::Deployments("OS::Heat::SoftwareDeployment"),
-            "StructuredDeploymentGroup" | "StructuredDeployments" => Self::Deployments("OS::Heat::StructuredDeployment"),
+            "StructuredDeploymentGroup" | "StructuredDeployments" => {
+                Self::Deployments("OS::Heat::StructuredDeployment")
+            }
             _ => return None,
         })
     }
@@ -50,37 +52,72 @@ pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, 
     properties.as_map()?;
     let given = |key: &str| properties.get(key).filter(|value| !value.is_null());
     let span_at = |path: &[&str]| {
-        let written = resource.properties().and_then(|properties| path.iter().try_fold(properties, |expr, key| expr.get(key)));
+        let written =
+            resource.properties().and_then(|properties| path.iter().try_fold(properties, |expr, key| expr.get(key)));
         written.map_or(resource.type_span, |expr: &Expr| expr.span)
     };
     let count = |value: Value| usize::try_from(python::to_int(&value)?).ok();
-    let member = |name: Text, type_name, type_span, properties| Member { name, type_name, type_span, properties, metadata: Value::NULL, after: None };
+    let member = |name: Text, type_name, type_span, properties| Member {
+        name,
+        type_name,
+        type_span,
+        properties,
+        metadata: Value::NULL,
+        after: None,
+    };
     match kind {
         GroupKind::Counted | GroupKind::Scaling => {
             let key = kind.member_properties_path()[0];
             let (definition, counted) = (given(key)?, kind == GroupKind::Counted);
-            let size = if counted { count(properties.get("count").map_or(1.into(), |count| if count.is_null() { 1.into() } else { count }))? } else { count(given("desired_capacity").or(given("min_size"))?)? };
-            let (type_name, skipped) = (public_text(&definition.get("type")?)?, skipped_names(given("removal_policies"))?);
+            let size = if counted {
+                count(properties.get("count").map_or(1.into(), |count| if count.is_null() { 1.into() } else { count }))?
+            } else {
+                count(given("desired_capacity").or(given("min_size"))?)?
+            };
+            let (type_name, skipped) =
+                (public_text(&definition.get("type")?)?, skipped_names(given("removal_policies"))?);
             let index_var = given("index_var").map_or(Some("%index%".into()), |name| name.as_text().cloned())?;
             let shared = definition.get("properties").unwrap_or_default();
             let shared = if counted { without(&shared, |_, value| value.is_null()) } else { shared };
             let names = (0usize..).map(|index| Text::from(index.to_string())).filter(|name| !skipped.contains(name));
             let uses_index = counted && mentions(&shared, &index_var);
             let shown = names.take(size.min(limits::GROUP_MEMBERS)).map(|name| {
-                let own = if uses_index { budget.spend(shared.size()).and_then(|()| substitute(&shared, &[(&index_var, &name.clone().into())], false)).ok()? } else { shared.clone() };
-                Some(Member { metadata: definition.get("metadata").unwrap_or_default(), ..member(name, type_name.clone(), span_at(&[key, "type"]), own) })
+                let own = if uses_index {
+                    budget
+                        .spend(shared.size())
+                        .and_then(|()| substitute(&shared, &[(&index_var, &name.clone().into())], false))
+                        .ok()?
+                } else {
+                    shared.clone()
+                };
+                Some(Member {
+                    metadata: definition.get("metadata").unwrap_or_default(),
+                    ..member(name, type_name.clone(), span_at(&[key, "type"]), own)
+                })
             });
             Some(Members { size, shown: shown.collect::<Option<_>>()?, definition: span_at(&[key]) })
         }
         GroupKind::Chain => {
             let types = given("resources")?;
             let in_turn = given("concurrent").map_or(Some(false), |flag| python::to_bool(&flag)) == Some(false);
-            let written = resource.properties().and_then(|properties| properties.get("resources")).map_or(&[][..], Expr::items);
+            let written =
+                resource.properties().and_then(|properties| properties.get("resources")).map_or(&[][..], Expr::items);
             let size = types.as_list()?.len();
             let shown = types.items().enumerate().map(|(index, type_name)| {
-                let span = written.get(index).filter(|_| written.len() == size).map_or(span_at(&["resources"]), |item| item.span);
+                let span = written
+                    .get(index)
+                    .filter(|_| written.len() == size)
+                    .map_or(span_at(&["resources"]), |item| item.span);
                 let after = index.checked_sub(1).filter(|_| in_turn).map(|previous| previous.to_string().into());
-                Some(Member { after, ..member(index.to_string().into(), public_text(&type_name)?, span, given("resource_properties").unwrap_or_default()) })
+                Some(Member {
+                    after,
+                    ..member(
+                        index.to_string().into(),
+                        public_text(&type_name)?,
+                        span,
+                        given("resource_properties").unwrap_or_default(),
+                    )
+                })
             });
             Some(Members { size, shown: shown.collect::<Option<_>>()?, definition: span_at(&["resource_properties"]) })
         }
@@ -88,7 +125,12 @@ pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, 
             let servers = given("servers").filter(|servers| !servers.is_secret())?;
             let shared = without(properties, |key, _| key == "servers");
             let shown = servers.as_map()?.iter().map(|(name, server)| {
-                let own = shared.as_map().filter(|_| !server.may_be_absent())?.clone().into_iter().chain([("server".into(), server.clone())]);
+                let own = shared
+                    .as_map()
+                    .filter(|_| !server.may_be_absent())?
+                    .clone()
+                    .into_iter()
+                    .chain([("server".into(), server.clone())]);
                 Some(member(name.clone(), type_name.into(), resource.type_span, Value::map(own)))
             });
             let shown: Vec<Member> = shown.collect::<Option<_>>()?;
@@ -104,13 +146,18 @@ fn public_text(value: &Value) -> Option<Text> {
 
 fn without(map: &Value, unwanted: impl Fn(&str, &Value) -> bool) -> Value {
     let Some(entries) = map.as_map() else { return map.clone() };
-    let kept = entries.iter().filter(|(key, value)| !unwanted(key, value)).map(|(key, value)| (key.clone(), value.clone()));
+    let kept =
+        entries.iter().filter(|(key, value)| !unwanted(key, value)).map(|(key, value)| (key.clone(), value.clone()));
     Value::map(kept).secret_if(map.is_secret())
 }
 
 fn mentions(value: &Value, word: &str) -> bool {
     let text = value.as_str().or(value.as_unknown().map(|unknown| &*unknown.text));
-    let mut parts = value.as_list().unwrap_or_default().iter().chain(value.as_map().into_iter().flat_map(|entries| entries.values()));
+    let mut parts = value
+        .as_list()
+        .unwrap_or_default()
+        .iter()
+        .chain(value.as_map().into_iter().flat_map(|entries| entries.values()));
     text.is_some_and(|text| text.contains(word)) || parts.any(|part| mentions(part, word))
 }
 

@@ -55,7 +55,12 @@ impl Stack {
     }
 
     /// Either of the above, with pseudo parameters changed too. Forced conditions are decided afresh.
-    pub fn with_pseudo_values(&self, values: &[(usize, Value)], pseudo: &[(crate::source::Text, Value)], whole: bool) -> Stack {
+    pub fn with_pseudo_values(
+        &self,
+        values: &[(usize, Value)],
+        pseudo: &[(crate::source::Text, Value)],
+        whole: bool,
+    ) -> Stack {
         let template = &self.template;
         let mut stack = Stack::start(template.clone(), self.parameters.clone(), self.pseudo_parameters.clone());
         (stack.facade, stack.included, stack.group) = (self.facade.clone(), self.included.clone(), self.group);
@@ -64,13 +69,18 @@ impl Stack {
             let parameter = &template.parameters[*index];
             let given = [(parameter.declaration.name.clone(), value.clone())].into_iter().collect();
             let sources = parameters::Sources { environment: &Default::default(), given: &given, is_root: true };
-            stack.parameters[*index] = parameters::resolve(parameter, template.version, &sources, &mut stack.diagnostics);
+            stack.parameters[*index] =
+                parameters::resolve(parameter, template.version, &sources, &mut stack.diagnostics);
         }
         let budget = Budget::default();
         conditions::decide(&mut stack, &budget);
         if whole {
             let unknown = Value::unknown("circular");
-            stack.resources = self.resources.iter().map(|state| ResourceState::pending(state.resolved_type.clone(), Vec::new(), &unknown)).collect();
+            stack.resources = self
+                .resources
+                .iter()
+                .map(|state| ResourceState::pending(state.resolved_type.clone(), Vec::new(), &unknown))
+                .collect();
             stack.finish(&budget, &mut |_, index, _| match self.resources[index].nested {
                 Nested::None => Nested::None,
                 _ => Nested::Placeholder(Placeholder::Undecided),

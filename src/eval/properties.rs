@@ -15,7 +15,11 @@ pub(super) const VALUE_TYPE: &str = "OS::Heat::Value";
 fn convert(kind: ParameterType, value: &Value, lenient: bool) -> Result<Value, &'static str> {
     use ParameterType as T;
     let converted = match (kind, value.data()) {
-        (_, Data::Unknown(_)) | (T::String, Data::Str(_)) | (T::Boolean, Data::Bool(_)) | (T::List, Data::List(_)) | (T::Json, Data::Map(_)) => value.clone(),
+        (_, Data::Unknown(_))
+        | (T::String, Data::Str(_))
+        | (T::Boolean, Data::Bool(_))
+        | (T::List, Data::List(_))
+        | (T::Json, Data::Map(_)) => value.clone(),
         (T::List | T::Json, Data::Str(_)) | (T::Json, Data::List(_)) if lenient => value.clone(),
         (T::String, Data::Null) => "".into(),
         (T::Number, Data::Null) => 0.into(),
@@ -25,7 +29,9 @@ fn convert(kind: ParameterType, value: &Value, lenient: bool) -> Result<Value, &
         (T::String, Data::Bool(_) | Data::Int(_)) => python::text(value).into(),
         (T::String, _) => return Err("a string"),
         (T::Number, _) => python::to_number(value).ok_or("a number")?,
-        (T::Boolean, _) => value.as_str().and_then(|text| text.to_lowercase().parse::<bool>().ok()).ok_or("true or false")?.into(),
+        (T::Boolean, _) => {
+            value.as_str().and_then(|text| text.to_lowercase().parse::<bool>().ok()).ok_or("true or false")?.into()
+        }
         (T::List, _) => return Err("a list"),
         (T::Json, _) => return Err("a map"),
     };
@@ -40,15 +46,21 @@ fn through_text(list: &Value) -> Result<Value, &'static str> {
     for (index, item) in items.iter().enumerate() {
         let texts: Vec<String> = match item.data() {
             _ if !item.is_known() => {
-                arrived.push(Value::unknown_shaped(&python::text(item), Shape::MaybeAbsent).secret_if(item.holds_secret()));
+                arrived.push(
+                    Value::unknown_shaped(&python::text(item), Shape::MaybeAbsent).secret_if(item.holds_secret()),
+                );
                 continue;
             }
-            Data::Map(entries) if has_maps => entries.iter().map(|(key, value)| format!(".member.{index}.{key}={}", python::text(value))).collect(),
+            Data::Map(entries) if has_maps => {
+                entries.iter().map(|(key, value)| format!(".member.{index}.{key}={}", python::text(value))).collect()
+            }
             Data::Null if !has_maps => vec![String::new()],
             Data::Str(text) if !has_maps => vec![text.to_string()],
             _ => return Err("a list of strings"),
         };
-        arrived.extend(texts.iter().flat_map(|text| text.split(',')).map(|part| Value::from(part).secret_if(item.holds_secret())));
+        arrived.extend(
+            texts.iter().flat_map(|text| text.split(',')).map(|part| Value::from(part).secret_if(item.holds_secret())),
+        );
     }
     if matches!(&arrived[..], [only] if only.as_str() == Some("")) {
         arrived.clear();
@@ -70,7 +82,11 @@ impl Handover<'_> {
         let (path, parameters) = (&self.child.file.path, &self.child.parameters);
         let Some(entries) = self.values.as_map() else {
             let unknown = |name| Value::unknown(name).secret_if(self.values.is_secret());
-            return parameters.keys().filter(|_| self.values.is_unknown()).map(|name| (name.clone(), unknown(name))).collect();
+            return parameters
+                .keys()
+                .filter(|_| self.values.is_unknown())
+                .map(|name| (name.clone(), unknown(name)))
+                .collect();
         };
         let mut given = Named::default();
         for (name, value) in entries {
@@ -79,7 +95,8 @@ impl Handover<'_> {
             let Some(parameter) = parameters.get(name) else {
                 if !value.may_be_absent() {
                     let shown = if self.values.is_secret() { crate::value::MASK } else { name };
-                    let problem = error(format!("`{path}` has no parameter `{shown}`")).with_hint("Declare it there, or remove this property.");
+                    let problem = error(format!("`{path}` has no parameter `{shown}`"))
+                        .with_hint("Declare it there, or remove this property.");
                     problems.push(problem.suggesting(shown, parameters.keys()));
                 }
                 continue;
@@ -89,17 +106,39 @@ impl Handover<'_> {
                 ParameterType::List => convert(parameter.kind, &value, true).and_then(|list| through_text(&list)),
                 kind => convert(kind, &value, true),
             };
-            given.insert(name.clone(), converted.unwrap_or_else(|needed| {
-                let message = format!("`{name}` must be {needed}, but is {}", value.clone().secret_if(parameter.hidden).preview(60));
-                problems.push(error(message).with_hint("Pass a value of the parameter's type.").with_related(parameter.declaration.name_span, "Declared here"));
-                Value::unknown(name)
-            }));
+            given.insert(
+                name.clone(),
+                converted.unwrap_or_else(|needed| {
+                    let message = format!(
+                        "`{name}` must be {needed}, but is {}",
+                        value.clone().secret_if(parameter.hidden).preview(60)
+                    );
+                    problems.push(
+                        error(message)
+                            .with_hint("Pass a value of the parameter's type.")
+                            .with_related(parameter.declaration.name_span, "Declared here"),
+                    );
+                    Value::unknown(name)
+                }),
+            );
         }
         for (name, parameter) in parameters {
             if parameter.default.is_none() && !entries.contains_key(name) && !environment.defaults.contains_key(name) {
-                let problem = Diagnostic::error(&codes::NESTED_PROPERTY, self.resource.type_span, format!("`{path}` needs a value for `{name}`"));
-                let hint = if self.child.version == Version::Aws { "Pass it under `Parameters`." } else { "Pass it as a property, or set it under `parameter_defaults` in an environment." };
-                problems.push(problem.with_hint(hint).with_related(parameter.declaration.name_span, "Declared here, with no default"));
+                let problem = Diagnostic::error(
+                    &codes::NESTED_PROPERTY,
+                    self.resource.type_span,
+                    format!("`{path}` needs a value for `{name}`"),
+                );
+                let hint = if self.child.version == Version::Aws {
+                    "Pass it under `Parameters`."
+                } else {
+                    "Pass it as a property, or set it under `parameter_defaults` in an environment."
+                };
+                problems.push(
+                    problem
+                        .with_hint(hint)
+                        .with_related(parameter.declaration.name_span, "Declared here, with no default"),
+                );
             }
         }
         given
@@ -112,7 +151,9 @@ impl Handover<'_> {
 
 /// The attribute of an `OS::Heat::Value` with these properties; otherwise, what its `type` needs.
 pub(super) fn typed_value(properties: &Value) -> Result<Value, &'static str> {
-    let (Some(value), declared) = (properties.get("value"), properties.get("type").unwrap_or_default()) else { return Err("") };
+    let (Some(value), declared) = (properties.get("value"), properties.get("type").unwrap_or_default()) else {
+        return Err("");
+    };
     let kind = match declared.as_str() {
         _ if declared.is_unknown() => return Err(""),
         Some("string") => ParameterType::String,
@@ -130,7 +171,14 @@ pub(super) fn check_value_resource(resource: &Resource, state: &ResourceState) -
         return None;
     }
     let needed = typed_value(&state.properties).err().filter(|needed| !needed.is_empty())?;
-    let span = resource.properties().and_then(|properties| properties.entry("value")).map_or(resource.type_span, |entry| entry.key_span);
-    let message = format!("`value` must be {needed}, as `type` says, but is {}", state.properties.get("value")?.preview(60));
-    Some(Diagnostic::error(&codes::FUNCTION_FAILED, span, message).with_hint("Change `type`, or leave it out to keep the value as it is."))
+    let span = resource
+        .properties()
+        .and_then(|properties| properties.entry("value"))
+        .map_or(resource.type_span, |entry| entry.key_span);
+    let message =
+        format!("`value` must be {needed}, as `type` says, but is {}", state.properties.get("value")?.preview(60));
+    Some(
+        Diagnostic::error(&codes::FUNCTION_FAILED, span, message)
+            .with_hint("Change `type`, or leave it out to keep the value as it is."),
+    )
 }

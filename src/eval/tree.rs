@@ -7,7 +7,9 @@ use super::cache::{Cache, Fetch, Kept, Key};
 use super::functions::Budget;
 use super::parameters::{self, Sources};
 use super::properties::Handover;
-use super::{CFN_STACK_TYPE, ConditionState, Group, GroupKind, Nested, Placeholder, ResourceState, Stack, conditions, groups};
+use super::{
+    CFN_STACK_TYPE, ConditionState, Group, GroupKind, Nested, Placeholder, ResourceState, Stack, conditions, groups,
+};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::{Environment, Resolution, Scope, Target};
 use crate::limits;
@@ -21,13 +23,32 @@ pub struct RootInputs<'a> {
     pub forced_conditions: &'a BTreeMap<String, bool>,
 }
 
-pub fn evaluate_tree(template: Rc<Template>, inputs: &RootInputs, environment: &Rc<Environment>, cache: &mut Cache, fetch: &mut Fetch) -> Stack {
+pub fn evaluate_tree(
+    template: Rc<Template>,
+    inputs: &RootInputs,
+    environment: &Rc<Environment>,
+    cache: &mut Cache,
+    fetch: &mut Fetch,
+) -> Stack {
     let from_file = |name: &str| Some(environment.parameters.get(name)?.given.last()?.value.clone());
-    let set = |name: &&str| Some((Text::from(*name), python::text(&inputs.values.get(*name).cloned().or_else(|| from_file(name))?).into()));
+    let set = |name: &&str| {
+        Some((Text::from(*name), python::text(&inputs.values.get(*name).cloned().or_else(|| from_file(name))?).into()))
+    };
     let pseudo_parameters: Named<Value> = template.version.pseudo_parameters().iter().filter_map(set).collect();
-    let inherited: Named<Value> = pseudo_parameters.clone().into_iter().filter(|(name, _)| !name.to_lowercase().contains("stack")).collect();
+    let inherited: Named<Value> =
+        pseudo_parameters.clone().into_iter().filter(|(name, _)| !name.to_lowercase().contains("stack")).collect();
     cache.drop_outdated(fetch, environment, &inherited);
-    let mut tree = Tree { cache, fetch, environment, inherited, budget: Budget::default(), ancestors: Vec::new(), files: Vec::new(), resources: 0, refusals: 0 };
+    let mut tree = Tree {
+        cache,
+        fetch,
+        environment,
+        inherited,
+        budget: Budget::default(),
+        ancestors: Vec::new(),
+        files: Vec::new(),
+        resources: 0,
+        refusals: 0,
+    };
     let mut stack = tree.start(template, inputs.values, true);
     stack.pseudo_parameters = pseudo_parameters;
     for (name, value) in inputs.forced_conditions {
@@ -73,9 +94,16 @@ impl Tree<'_, '_> {
 
     fn start(&mut self, mut template: Rc<Template>, given: &Named<Value>, is_root: bool) -> Stack {
         let (sources, mut problems) = (Sources { environment: self.environment, given, is_root }, Vec::new());
-        let states: Vec<_> = template.parameters.values().map(|parameter| parameters::resolve(parameter, template.version, &sources, &mut problems)).collect();
+        let states: Vec<_> = template
+            .parameters
+            .values()
+            .map(|parameter| parameters::resolve(parameter, template.version, &sources, &mut problems))
+            .collect();
         // What a loop generates depends on its list, so such a template is read again for these values.
-        let looped = template.loop_parameters.keys().filter_map(|name| Some((name.clone(), states[template.parameters.get_index_of(name)?].value.clone())));
+        let looped = template
+            .loop_parameters
+            .keys()
+            .filter_map(|name| Some((name.clone(), states[template.parameters.get_index_of(name)?].value.clone())));
         let looped: Named<Value> = looped.collect();
         if !looped.is_empty()
             && let Ok(expanded) = Template::read(&template.file, Some(template.version.dialect()), &looped)
@@ -90,10 +118,15 @@ impl Tree<'_, '_> {
         let (template, registry) = (stack.template.clone(), &self.environment.registry);
         self.resources += template.resources.len() + 1;
         self.include_files(stack);
-        let resolve = |(name, resource): (&Text, &crate::template::Resource)| registry.resolve(scope, &template.file.path, name, &resource.type_name);
+        let resolve = |(name, resource): (&Text, &crate::template::Resource)| {
+            registry.resolve(scope, &template.file.path, name, &resource.type_name)
+        };
         let resolutions: Vec<Resolution> = template.resources.iter().map(resolve).collect();
         let unknown = Value::unknown("circular");
-        stack.resources = resolutions.iter().map(|found| ResourceState::pending(found.name.clone(), found.entries.clone(), &unknown)).collect();
+        stack.resources = resolutions
+            .iter()
+            .map(|found| ResourceState::pending(found.name.clone(), found.entries.clone(), &unknown))
+            .collect();
         conditions::decide(stack, &self.budget);
         self.ancestors.push(template.file.id);
         let budget = self.budget.clone();
@@ -125,10 +158,20 @@ impl Tree<'_, '_> {
             Target::BuiltIn => GroupKind::of(name).map_or(Nested::None, |kind| self.nest_group(holder, kind)),
             Target::Unmapped if version == Version::Aws || name.is_empty() => Nested::None,
             Target::Unmapped => {
-                let problem = Diagnostic::note(&codes::MISSING_FILE, holder.span, format!("No environment maps the type `{name}`"));
-                let problem = problem.with_hint("Add an environment that has it under `resource_registry`, unless the cloud provides it.");
+                let problem = Diagnostic::note(
+                    &codes::MISSING_FILE,
+                    holder.span,
+                    format!("No environment maps the type `{name}`"),
+                );
+                let problem = problem.with_hint(
+                    "Add an environment that has it under `resource_registry`, unless the cloud provides it.",
+                );
                 let mapped = self.environment.registry.mappings().map(|(name, _)| name);
-                holder.problems.push(if resolution.entries.is_empty() { problem.suggesting(name, mapped) } else { problem });
+                holder.problems.push(if resolution.entries.is_empty() {
+                    problem.suggesting(name, mapped)
+                } else {
+                    problem
+                });
                 Nested::Placeholder(Placeholder::UnmappedType)
             }
         }
@@ -136,14 +179,23 @@ impl Tree<'_, '_> {
 
     /// `TemplateURL` names a path before packaging, or a bucket that mirrors the workspace.
     fn nest_by_url(&mut self, holder: Holder) -> Nested {
-        let url = holder.stack.resources[holder.index].properties.get("TemplateURL").filter(|url| !url.is_secret()).unwrap_or_default();
+        let url = holder.stack.resources[holder.index]
+            .properties
+            .get("TemplateURL")
+            .filter(|url| !url.is_secret())
+            .unwrap_or_default();
         let (text, base) = (python::text(&url), holder.stack.template.file.path.clone());
         let known_end = text.rsplit('›').next().unwrap_or_default();
         let is_remote = is_url(&text) || !url.is_known();
         let endings = known_end.match_indices('/').map(|(at, _)| &known_end[at + 1..]).filter(|_| is_remote);
         let whole = (url.as_str().is_some() || !known_end.starts_with('/')).then_some(known_end);
-        let mut paths = whole.into_iter().chain(endings).filter(|path| !path.is_empty() && !url.is_null()).map(|path| resolve_path(&base, path));
-        match paths.find(|path| self.file(path).is_some()).or_else(|| url.as_str().map(|url| resolve_path(&base, url))) {
+        let mut paths = whole
+            .into_iter()
+            .chain(endings)
+            .filter(|path| !path.is_empty() && !url.is_null())
+            .map(|path| resolve_path(&base, path));
+        match paths.find(|path| self.file(path).is_some()).or_else(|| url.as_str().map(|url| resolve_path(&base, url)))
+        {
             Some(path) => self.nest_template(holder, &path.into(), &["Parameters"]),
             None => Nested::Placeholder(Placeholder::Undecided),
         }
@@ -157,7 +209,10 @@ impl Tree<'_, '_> {
         };
         if self.ancestors.contains(&file.id) {
             let problem = Diagnostic::error(&codes::NESTING, holder.span, format!("`{path}` is nested inside itself"));
-            return self.refuse(&mut holder, problem.with_hint("A template cannot contain itself, directly or through others."));
+            return self.refuse(
+                &mut holder,
+                problem.with_hint("A template cannot contain itself, directly or through others."),
+            );
         }
         let parent = &holder.stack.template;
         let child = match self.cache.template(&file, Some(parent.version.dialect())) {
@@ -168,27 +223,53 @@ impl Tree<'_, '_> {
             }
         };
         let (resource, state) = (&parent.resources[holder.index], &holder.stack.resources[holder.index]);
-        let written = resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
-        let values = inside.iter().try_fold(state.properties.clone(), |values, key| values.get(key)).unwrap_or_else(|| Value::map([]));
-        let given = Handover { resource, written, values: &values, child: &child }.parameter_values(self.environment, holder.problems);
+        let written =
+            resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
+        let values = inside
+            .iter()
+            .try_fold(state.properties.clone(), |values, key| values.get(key))
+            .unwrap_or_else(|| Value::map([]));
+        let given = Handover { resource, written, values: &values, child: &child }
+            .parameter_values(self.environment, holder.problems);
         let facade = child.reads_facade.then(|| facade(holder.stack, holder.index));
-        let key = Key { template: Rc::as_ptr(&child).addr(), group: None, values: given.clone().into_iter().collect(), facade: facade.clone(), scope: holder.scope.clone() };
+        let key = Key {
+            template: Rc::as_ptr(&child).addr(),
+            group: None,
+            values: given.clone().into_iter().collect(),
+            facade: facade.clone(),
+            scope: holder.scope.clone(),
+        };
         self.shared(holder, key, &child, |tree| Some(Stack { facade, ..tree.start(child.clone(), &given, false) }))
     }
 
     fn nest_group(&mut self, holder: Holder, kind: GroupKind) -> Nested {
         let (parent, index) = (holder.stack.template.clone(), holder.index);
         let properties = holder.stack.resources[index].properties.clone();
-        let key = Key { template: Rc::as_ptr(&parent).addr(), group: Some(index), values: vec![(Text::default(), properties.clone())], facade: None, scope: holder.scope.clone() };
+        let key = Key {
+            template: Rc::as_ptr(&parent).addr(),
+            group: Some(index),
+            values: vec![(Text::default(), properties.clone())],
+            facade: None,
+            scope: holder.scope.clone(),
+        };
         self.shared(holder, key, &parent, |tree| {
             let members = groups::members(kind, &parent.resources[index], &properties, &tree.budget)?;
             let template = Rc::new(parent.for_members(members.definition, members.shown));
-            Some(Stack { group: Some(Group { kind, size: members.size }), ..Stack::start(template, Vec::new(), Named::default()) })
+            Some(Stack {
+                group: Some(Group { kind, size: members.size }),
+                ..Stack::start(template, Vec::new(), Named::default())
+            })
         })
     }
 
     /// The stack for this key: the one kept, or else the one that `start` begins.
-    fn shared(&mut self, mut holder: Holder, key: Key, template: &Rc<Template>, start: impl FnOnce(&mut Self) -> Option<Stack>) -> Nested {
+    fn shared(
+        &mut self,
+        mut holder: Holder,
+        key: Key,
+        template: &Rc<Template>,
+        start: impl FnOnce(&mut Self) -> Option<Stack>,
+    ) -> Nested {
         if self.ancestors.len() > limits::STACK_DEPTH {
             let message = format!("Stacks are nested more than {} deep", limits::STACK_DEPTH);
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
@@ -199,7 +280,11 @@ impl Tree<'_, '_> {
             return Nested::Stack(kept.stack.clone());
         }
         if self.resources > limits::RESOURCES || self.budget.is_spent() {
-            let message = format!("The tree has more than {} resources, or needs more than {} MB of work", limits::RESOURCES, limits::EVALUATION_BYTES >> 20);
+            let message = format!(
+                "The tree has more than {} resources, or needs more than {} MB of work",
+                limits::RESOURCES,
+                limits::EVALUATION_BYTES >> 20
+            );
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
             return self.refuse(&mut holder, problem);
         }
@@ -220,15 +305,22 @@ impl Tree<'_, '_> {
 }
 
 fn missing_file(path: &str, span: Span) -> Diagnostic {
-    let (message, hint) = if is_url(path) { ("is remote, and has not been fetched", "Fetch it, or use a local copy.") } else { ("is not in the workspace", "Add the file to see what it gives.") };
+    let (message, hint) = if is_url(path) {
+        ("is remote, and has not been fetched", "Fetch it, or use a local copy.")
+    } else {
+        ("is not in the workspace", "Add the file to see what it gives.")
+    };
     Diagnostic::note(&codes::MISSING_FILE, span, format!("`{path}` {message}")).with_hint(hint)
 }
 
 /// The parts of the holder that `resource_facade` reads, by their names in lower case without `_`.
 fn facade(stack: &Stack, index: usize) -> Value {
-    let field = |field, absent: Value| stack.template.resources[index].field(field).map_or(absent, |expr| stack.evaluate(expr));
+    let field =
+        |field, absent: Value| stack.template.resources[index].field(field).map_or(absent, |expr| stack.evaluate(expr));
     let policy = field(Field::DeletionPolicy, "Delete".into());
-    let capitalised = ["Delete", "Retain", "Snapshot"].into_iter().find(|name| policy.as_str().is_some_and(|policy| policy.eq_ignore_ascii_case(name)));
+    let capitalised = ["Delete", "Retain", "Snapshot"]
+        .into_iter()
+        .find(|name| policy.as_str().is_some_and(|policy| policy.eq_ignore_ascii_case(name)));
     Value::map([
         ("metadata".into(), field(Field::Metadata, Value::map([]))),
         ("updatepolicy".into(), field(Field::UpdatePolicy, Value::map([]))),

@@ -98,7 +98,11 @@ fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)
                 _ => EdgeKind::Reference,
             };
             let path = [site.field.name(), if site.path.is_empty() { "" } else { "." }, &site.path].concat().into();
-            let active = state.taken.and((!stack.resources[dependent].external).into()).and(stack.resources[dependent].enabled).and(stack.resources[prerequisite].enabled);
+            let active = state
+                .taken
+                .and((!stack.resources[dependent].external).into())
+                .and(stack.resources[dependent].enabled)
+                .and(stack.resources[prerequisite].enabled);
             Some((prerequisite, dependent, Reason { kind, path, span: site.expr.span, active, reference: Some(index) }))
         },
     )

@@ -67,8 +67,11 @@ impl Reader<'_> {
             _ => match forms::check(spelling, self.version, &arguments) {
                 Ok(()) => (None, false),
                 Err(misuse) => {
-                    let problem =
-                        Diagnostic::error(&codes::FUNCTION_ARGUMENTS, *key_span, format!("`{name}` {}", misuse.message));
+                    let problem = Diagnostic::error(
+                        &codes::FUNCTION_ARGUMENTS,
+                        *key_span,
+                        format!("`{name}` {}", misuse.message),
+                    );
                     (Some(problem.with_hint(format!("Write `{name}: {}`.", spelling.usage))), misuse.stops_parsing)
                 }
             },

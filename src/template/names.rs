@@ -27,14 +27,18 @@ impl Template {
             _ => (&codes::UNDECLARED_RESOURCE, "resource", version.word("resources", "Resources")),
         };
         let Some(text) = name.as_str().filter(|_| !name.is_secret()) else {
-            return Diagnostic::error(code, span, format!("{} is not the name of a {noun}", name.preview(60))).with_hint("Write a declared name here.");
+            return Diagnostic::error(code, span, format!("{} is not the name of a {noun}", name.preview(60)))
+                .with_hint("Write a declared name here.");
         };
         let problem = Diagnostic::error(code, span, format!("The {noun} `{text}` is not declared"));
         match kind {
-            ReferenceKind::Parameter if self.resources.contains_key(text) => {
-                problem.with_hint(format!("It is a resource: {}.", version.word("use `get_resource` or `get_attr`", "a condition cannot read it")))
+            ReferenceKind::Parameter if self.resources.contains_key(text) => problem.with_hint(format!(
+                "It is a resource: {}.",
+                version.word("use `get_resource` or `get_attr`", "a condition cannot read it")
+            )),
+            ReferenceKind::Resource if self.parameters.contains_key(text) => {
+                problem.with_hint(format!("It is a parameter: use `{}`.", version.word("get_param", "Ref")))
             }
-            ReferenceKind::Resource if self.parameters.contains_key(text) => problem.with_hint(format!("It is a parameter: use `{}`.", version.word("get_param", "Ref"))),
             _ => problem.with_hint(format!("Declare it under `{section}`.")).suggesting(text, candidates),
         }
     }
@@ -42,9 +46,15 @@ impl Template {
     /// The error for a reference to a resource that its condition turns off.
     pub fn disabled(&self, resource: usize, span: Span) -> Diagnostic {
         let resource = &self.resources[resource];
-        let message = format!("`{}` is turned off by its condition, so nothing can refer to it", resource.declaration.name);
-        let hint = format!("Guard the reference with `{}`, or give its holder the same condition.", self.version.word("if", "Fn::If"));
+        let message =
+            format!("`{}` is turned off by its condition, so nothing can refer to it", resource.declaration.name);
+        let hint = format!(
+            "Guard the reference with `{}`, or give its holder the same condition.",
+            self.version.word("if", "Fn::If")
+        );
         let condition = resource.condition().map_or(resource.declaration.name_span, |condition| condition.span);
-        Diagnostic::error(&codes::DISABLED_RESOURCE, span, message).with_hint(hint).with_related(condition, "This is false")
+        Diagnostic::error(&codes::DISABLED_RESOURCE, span, message)
+            .with_hint(hint)
+            .with_related(condition, "This is false")
     }
 }

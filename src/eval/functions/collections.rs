@@ -55,14 +55,18 @@ pub fn map_replace(arguments: &Value, budget: &Budget) -> Outcome {
                 Some(_) => python::json(&new_key).into(),
                 None => Text::from(string(&new_key, "a new key")?),
             };
-            if (name != *key && original.contains_key(&name) && new_key.as_number().is_none()) || replaced.contains_key(&name) {
+            if (name != *key && original.contains_key(&name) && new_key.as_number().is_none())
+                || replaced.contains_key(&name)
+            {
                 return Err(Fault::Failed(format!("would give the key {} twice", new_key.preview(60))));
             }
             secret_keys |= new_key.is_secret();
         }
         let changed = match value.as_str() {
             Some(text) => new_values.get(text),
-            None if replaces_values && value.is_unknown() && !value.may_be_absent() => Some(Value::unknown("map_replace")),
+            None if replaces_values && value.is_unknown() && !value.may_be_absent() => {
+                Some(Value::unknown("map_replace"))
+            }
             None => None,
         };
         replaced.insert(name, changed.map_or_else(|| value.clone(), |changed| changed.secret_if(value.is_secret())));
@@ -93,7 +97,8 @@ impl Seen {
             Some(_) if self.unknowns == 0 => Truth::False,
             _ => {
                 budget.spend(self.others.len().saturating_mul(item.size() / 8))?;
-                item.is_among(&self.others).or(Truth::Undecided.and((item.is_unknown() && !self.strings.is_empty()).into()))
+                item.is_among(&self.others)
+                    .or(Truth::Undecided.and((item.is_unknown() && !self.strings.is_empty()).into()))
             }
         };
         budget.spend(item.as_str().map_or(ITEM_BYTES, str::len))?;
@@ -132,7 +137,8 @@ pub fn filter(unwanted: &Value, sequence: &Value, budget: &Budget) -> Outcome {
     }
     let mut seen = Seen::default();
     list(unwanted, "the values to remove")?.iter().for_each(|value| seen.add(value));
-    let kept = items.iter().filter_map(|item| seen.has(item, budget).map(|found| (!found).then(|| item.clone())).transpose());
+    let kept =
+        items.iter().filter_map(|item| seen.has(item, budget).map(|found| (!found).then(|| item.clone())).transpose());
     Ok(kept.collect::<Result<Vec<_>, _>>()?.into())
 }
 
@@ -149,8 +155,13 @@ pub fn member_list_to_map(key_name: &Value, value_name: &Value, members: &Value)
     list(members, "the members")?;
     let mut by_index: BTreeMap<u64, [Option<Text>; 2]> = BTreeMap::new();
     for member in members.items() {
-        let (path, text) = string(&member, "each member")?.split_once('=').ok_or_else(|| wrong(&member, "each member", "`name=value`"))?;
-        let parsed = path.strip_prefix(".member.").and_then(|rest| rest.split_once('.')).and_then(|(index, field)| Some((index.parse().ok()?, field)));
+        let (path, text) = string(&member, "each member")?
+            .split_once('=')
+            .ok_or_else(|| wrong(&member, "each member", "`name=value`"))?;
+        let parsed = path
+            .strip_prefix(".member.")
+            .and_then(|rest| rest.split_once('.'))
+            .and_then(|(index, field)| Some((index.parse().ok()?, field)));
         let Some((index, field)) = parsed else { continue };
         for (slot, name) in by_index.entry(index).or_default().iter_mut().zip([key_name, value_name]) {
             if name.as_str() == Some(field) {

@@ -45,7 +45,14 @@ impl Default for Budget {
 impl Budget {
     pub fn spend(&self, bytes: usize) -> Result<(), Fault> {
         self.0.set(self.0.get().saturating_sub(bytes));
-        if self.is_spent() { Err(Fault::Limit(format!("needs more than the {} MB of work that one analysis may do", limits::EVALUATION_BYTES >> 20))) } else { Ok(()) }
+        if self.is_spent() {
+            Err(Fault::Limit(format!(
+                "needs more than the {} MB of work that one analysis may do",
+                limits::EVALUATION_BYTES >> 20
+            )))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -54,13 +61,31 @@ impl Budget {
 }
 
 pub fn check_size(bytes: usize) -> Result<(), Fault> {
-    if bytes > limits::VALUE_BYTES { Err(Fault::Limit(format!("gives a value larger than {} MB", limits::VALUE_BYTES >> 20))) } else { Ok(()) }
+    if bytes > limits::VALUE_BYTES {
+        Err(Fault::Limit(format!("gives a value larger than {} MB", limits::VALUE_BYTES >> 20)))
+    } else {
+        Ok(())
+    }
 }
 
 /// Whether an `if` that gives nothing leaves null in its place among the arguments, rather than dropping out.
 pub fn keeps_positions(function: Function) -> bool {
     use Function as F;
-    !matches!(function, F::GetParam | F::GetAttr | F::StrSplit | F::MapMerge | F::MapReplace | F::ListConcat | F::ListConcatUnique | F::Digest | F::MakeUrl | F::Length | F::ToJsonString | F::Cidr)
+    !matches!(
+        function,
+        F::GetParam
+            | F::GetAttr
+            | F::StrSplit
+            | F::MapMerge
+            | F::MapReplace
+            | F::ListConcat
+            | F::ListConcatUnique
+            | F::Digest
+            | F::MakeUrl
+            | F::Length
+            | F::ToJsonString
+            | F::Cidr
+    )
 }
 
 /// The arguments have the form that `template::forms` demands.
@@ -71,13 +96,16 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
     let aws = version == Version::Aws;
     // These move parts about, and each part keeps its own secrecy. Only a wholly secret argument hides their result.
     let moved = |outcome: Outcome| {
-        let whole = arguments.is_secret() || arguments.as_list().is_some_and(|items| items.iter().any(Value::is_secret));
+        let whole =
+            arguments.is_secret() || arguments.as_list().is_some_and(|items| items.iter().any(Value::is_secret));
         outcome.map(|value| value.secret_if(whole))
     };
     let computed = match function {
         F::MapMerge => return moved(collections::map_merge(arguments, budget)),
         F::MapReplace => return moved(collections::map_replace(arguments, budget)),
-        F::ListConcat | F::ListConcatUnique => return moved(collections::list_concat(arguments, function == F::ListConcatUnique, budget)),
+        F::ListConcat | F::ListConcatUnique => {
+            return moved(collections::list_concat(arguments, function == F::ListConcatUnique, budget));
+        }
         F::Filter => return moved(collections::filter(&item(0), &item(1), budget)),
         F::Select => return moved(select::select(&item(0), &item(1), aws)),
         F::FindInMap => return moved(select::find_in_map(mappings, arguments, aws)),
@@ -93,7 +121,9 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
         F::Split => text::split(&item(0), &item(1), budget),
         F::StrSplit => text::str_split(arguments, budget),
         F::Replace => text::replace(&item(1), &item(0), function, version, budget),
-        F::StrReplace | F::StrReplaceStrict | F::StrReplaceVeryStrict => text::replace(&key("template"), &key("params"), function, version, budget),
+        F::StrReplace | F::StrReplaceStrict | F::StrReplaceVeryStrict => {
+            text::replace(&key("template"), &key("params"), function, version, budget)
+        }
         F::Digest => text::digest(arguments, budget),
         F::MakeUrl => url::make_url(arguments),
         F::MemberListToMap => collections::member_list_to_map(&item(0), &item(1), &item(2)),
@@ -114,7 +144,9 @@ fn query(expression: &Value, data: &Value, budget: &Budget) -> Outcome {
     let detail = |message: String| if expression.is_secret() { crate::value::MASK.into() } else { message };
     match yaql::evaluate(text, data) {
         Ok(value) => Ok(value.secret_if(expression.is_secret())),
-        Err(yaql::Failure::Syntax(message)) => Err(Fault::Invalid(format!("cannot parse its expression: {}", detail(message)))),
+        Err(yaql::Failure::Syntax(message)) => {
+            Err(Fault::Invalid(format!("cannot parse its expression: {}", detail(message))))
+        }
         Err(yaql::Failure::Failed(message)) => Err(Fault::Failed(format!("fails: {}", detail(message)))),
         Err(yaql::Failure::Unsupported(message)) => Err(Fault::Unsupported(detail(message))),
         Err(yaql::Failure::Limit(message)) => {

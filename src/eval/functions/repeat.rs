@@ -7,15 +7,20 @@ use crate::value::{Data, Shape, Value};
 
 pub fn repeat(arguments: &Value, version: Version, budget: &Budget) -> Outcome {
     let for_each = arguments.get("for_each").unwrap_or_default();
-    let permute = version < Version::Pike || arguments.get("permutations").and_then(|flag| flag.as_bool()) != Some(false);
+    let permute =
+        version < Version::Pike || arguments.get("permutations").and_then(|flag| flag.as_bool()) != Some(false);
     let takes_maps = version >= Version::Newton && permute;
     let placeholders = map(&for_each, "`for_each`")?;
     if placeholders.is_empty() {
         return Err(Fault::Failed("needs at least one placeholder in `for_each`".into()));
     }
-    let lists: Vec<_> = placeholders.values().map(|values| items(&values.clone().secret_if(for_each.is_secret()), takes_maps)).collect();
+    let lists: Vec<_> = placeholders
+        .values()
+        .map(|values| items(&values.clone().secret_if(for_each.is_secret()), takes_maps))
+        .collect();
     let lists: Vec<Vec<Value>> = lists.into_iter().collect::<Result<_, _>>()?;
-    let mut lengths = placeholders.values().zip(&lists).filter(|(values, _)| !values.is_null()).map(|(_, items)| items.len());
+    let mut lengths =
+        placeholders.values().zip(&lists).filter(|(values, _)| !values.is_null()).map(|(_, items)| items.len());
     if !permute && lengths.next().is_some_and(|first| lengths.any(|length| length != first)) {
         return Err(Fault::Failed("needs lists of one length when `permutations` is false".into()));
     }
@@ -49,7 +54,9 @@ fn items(values: &Value, takes_maps: bool) -> Result<Vec<Value>, Fault> {
         Data::Null => Ok(Vec::new()),
         Data::List(_) => fixed_list(values, "").map(|_| values.items().collect()),
         Data::Map(entries) if takes_maps && entries.values().any(Value::may_be_absent) => Err(Fault::Unknown),
-        Data::Map(entries) if takes_maps => Ok(entries.keys().map(|key| Value::from(key.clone()).secret_if(values.is_secret())).collect()),
+        Data::Map(entries) if takes_maps => {
+            Ok(entries.keys().map(|key| Value::from(key.clone()).secret_if(values.is_secret())).collect())
+        }
         _ => Err(wrong(values, "each value of `for_each`", if takes_maps { "a list or a map" } else { "a list" })),
     }
 }
@@ -67,7 +74,8 @@ pub fn substitute(template: &Value, bindings: &[(&str, &Value)], in_keys: bool) 
         Data::Unknown(unknown) if unknown.shape == Shape::Text => substitute_text(&unknown.text, false, bindings)?,
         Data::List(items) => items.iter().map(inner).collect::<Result<Vec<_>, _>>()?.into(),
         Data::Map(entries) => {
-            let (mut replaced, mut secret_keys) = (Named::with_capacity_and_hasher(entries.len(), Default::default()), false);
+            let (mut replaced, mut secret_keys) =
+                (Named::with_capacity_and_hasher(entries.len(), Default::default()), false);
             for (key, value) in entries.iter() {
                 let name = if in_keys { inner(&key.clone().into())? } else { key.clone().into() };
                 secret_keys |= name.is_secret();

@@ -15,7 +15,9 @@ pub enum PathRules {
 pub fn select_path(value: Value, path: &[Value], rules: PathRules) -> Value {
     let missed = || if rules == PathRules::Parameter { "".into() } else { Value::NULL };
     let secret = path.iter().any(Value::holds_secret);
-    path.iter().try_fold(value, |value, key| step(&value, key, rules)).map_or_else(missed, |found| found.secret_if(secret))
+    path.iter()
+        .try_fold(value, |value, key| step(&value, key, rules))
+        .map_or_else(missed, |found| found.secret_if(secret))
 }
 
 fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
@@ -28,10 +30,16 @@ fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
         Data::Null | Data::Bool(_) | Data::Int(_) | Data::Float(_) => return None,
         Data::Map(entries) if entries.is_empty() => return None,
         Data::Unknown(unknown) => {
-            let label = unknown.text.strip_prefix('‹').and_then(|text| text.strip_suffix('›')).filter(|_| unknown.shape == Shape::Any);
+            let label = unknown
+                .text
+                .strip_prefix('‹')
+                .and_then(|text| text.strip_suffix('›'))
+                .filter(|_| unknown.shape == Shape::Any);
             Value::unknown(format_args!("{}.{}", label.unwrap_or("…"), key.preview(60).trim_matches('"')))
         }
-        _ if key.is_unknown() || matches!(fixed_list(value, ""), Err(Fault::Unknown)) => Value::unknown(format_args!("item {}", key.preview(60))),
+        _ if key.is_unknown() || matches!(fixed_list(value, ""), Err(Fault::Unknown)) => {
+            Value::unknown(format_args!("item {}", key.preview(60)))
+        }
         Data::Map(entries) => entries.get(key.as_str()?)?.clone().certainly_present(),
         Data::List(items) => items[python::position(index()?, items.len())?].clone(),
         Data::Str(text) => text.chars().nth(python::position(index()?, text.chars().count())?)?.to_string().into(),
@@ -43,7 +51,9 @@ pub fn select(index: &Value, collection: &Value, aws: bool) -> Outcome {
     let collection = match collection.as_str() {
         _ if aws => collection.clone(),
         Some("") => return Ok("".into()),
-        Some(text) => yaml::parse_json(text).ok_or_else(|| wrong(collection, "the collection", "a list, a map or JSON text"))?.secret_if(collection.is_secret()),
+        Some(text) => yaml::parse_json(text)
+            .ok_or_else(|| wrong(collection, "the collection", "a list, a map or JSON text"))?
+            .secret_if(collection.is_secret()),
         None => collection.clone(),
     };
     if !aws && (collection.is_null() || collection.as_map().is_some()) {
@@ -71,7 +81,9 @@ pub fn find_in_map(mappings: &Value, arguments: &Value, aws: bool) -> Outcome {
         found = match (found.get(&name), &fallback) {
             (Some(inner), _) => inner,
             (None, Some(fallback)) if level > 0 => return Ok(fallback.clone()),
-            (None, _) if level == 0 => return Err(Fault::Failed(format!("finds no mapping named {}", key.preview(60)))),
+            (None, _) if level == 0 => {
+                return Err(Fault::Failed(format!("finds no mapping named {}", key.preview(60))));
+            }
             (None, _) => return Err(Fault::Failed(format!("finds no key {} in its mapping", key.preview(60)))),
         };
     }

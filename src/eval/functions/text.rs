@@ -11,7 +11,8 @@ use crate::value::{Data, MASK, Value, python};
 pub fn join(arguments: &Value, version: Version) -> Outcome {
     let mut arguments = arguments.items();
     let delimiter = arguments.next().unwrap_or_default();
-    let between = delimiter.as_unknown().map_or_else(|| string(&delimiter, "the delimiter"), |unknown| Ok(&unknown.text))?;
+    let between =
+        delimiter.as_unknown().map_or_else(|| string(&delimiter, "the delimiter"), |unknown| Ok(&unknown.text))?;
     let takes_any = version >= Version::Liberty;
     let (mut joined, mut first) = (TextBuilder::default(), true);
     for part in arguments.filter(|part| !part.is_null() && (!takes_any || part.truthiness().possible())) {
@@ -23,7 +24,13 @@ pub fn join(arguments: &Value, version: Version) -> Outcome {
                 Data::Unknown(unknown) => (&*unknown.text).into(),
                 Data::List(_) | Data::Map(_) if takes_any => python::sorted_json(item).into(),
                 Data::Bool(_) | Data::Int(_) | Data::Float(_) if version == Version::Aws => python::json(item).into(),
-                _ => return Err(wrong(&item.clone().secret_if(part.is_secret()), "each item", if takes_any { "a string, list or map" } else { "a string" })),
+                _ => {
+                    return Err(wrong(
+                        &item.clone().secret_if(part.is_secret()),
+                        "each item",
+                        if takes_any { "a string, list or map" } else { "a string" },
+                    ));
+                }
             };
             if !std::mem::take(&mut first) {
                 joined.push(between, delimiter.is_known())?;
@@ -78,8 +85,15 @@ pub fn replace(template: &Value, params: &Value, function: Function, version: Ve
         if name.is_empty() {
             return Err(Fault::Failed("cannot replace an empty placeholder".into()));
         } else if is_container && !takes_any {
-            return Err(Fault::Failed(format!("needs a string or a number for {} in this template version, but gets {}", shown(name), value.kind_name())));
-        } else if function == Function::StrReplaceVeryStrict && value.as_number().is_none() && !value.truthiness().possible() {
+            return Err(Fault::Failed(format!(
+                "needs a string or a number for {} in this template version, but gets {}",
+                shown(name),
+                value.kind_name()
+            )));
+        } else if function == Function::StrReplaceVeryStrict
+            && value.as_number().is_none()
+            && !value.truthiness().possible()
+        {
             return Err(Fault::Failed(format!("gets an empty value for {}", shown(name))));
         }
     }
@@ -92,7 +106,10 @@ pub fn replace(template: &Value, params: &Value, function: Function, version: Ve
             budget.spend(8 * before)?;
             pieces = pieces.into_iter().flat_map(|piece| cut(piece, name, index)).collect();
         }
-        if pieces.len() == before && !value.may_be_absent() && matches!(function, Function::StrReplaceStrict | Function::StrReplaceVeryStrict) {
+        if pieces.len() == before
+            && !value.may_be_absent()
+            && matches!(function, Function::StrReplaceStrict | Function::StrReplaceVeryStrict)
+        {
             return Err(Fault::Failed(format!("does not find {} in its template", shown(name))));
         }
     }
@@ -100,7 +117,9 @@ pub fn replace(template: &Value, params: &Value, function: Function, version: Ve
     for piece in pieces {
         match piece {
             Piece::Text(text) => replaced.push(text, true)?,
-            Piece::Replacement(index) => replaced.push(&replacement(placeholders[index].1), placeholders[index].1.is_known())?,
+            Piece::Replacement(index) => {
+                replaced.push(&replacement(placeholders[index].1), placeholders[index].1.is_known())?
+            }
         }
     }
     Ok(replaced.finish())
@@ -121,7 +140,20 @@ fn replacement(value: &Value) -> Cow<'_, str> {
 }
 
 /// The rest of what Python's `hashlib` offers on common systems.
-const OTHER_ALGORITHMS: &[&str] = &["sha3_224", "sha3_256", "sha3_384", "sha3_512", "blake2b", "blake2s", "ripemd160", "sm3", "md5-sha1", "md4", "mdc2", "whirlpool"];
+const OTHER_ALGORITHMS: &[&str] = &[
+    "sha3_224",
+    "sha3_256",
+    "sha3_384",
+    "sha3_512",
+    "blake2b",
+    "blake2s",
+    "ripemd160",
+    "sm3",
+    "md5-sha1",
+    "md4",
+    "mdc2",
+    "whirlpool",
+];
 
 pub fn digest(arguments: &Value, budget: &Budget) -> Outcome {
     fn hex<D: Digest>(bytes: &[u8]) -> String {
@@ -140,7 +172,9 @@ pub fn digest(arguments: &Value, budget: &Budget) -> Outcome {
         "sha512" => hex::<sha2::Sha512>,
         "sha512_224" => hex::<sha2::Sha512_224>,
         "sha512_256" => hex::<sha2::Sha512_256>,
-        other if OTHER_ALGORITHMS.contains(&other) => return Err(Fault::Unsupported(format!("the algorithm {algorithm} is not built in"))),
+        other if OTHER_ALGORITHMS.contains(&other) => {
+            return Err(Fault::Unsupported(format!("the algorithm {algorithm} is not built in")));
+        }
         _ => return Err(Fault::Failed(format!("does not know the algorithm {}", algorithm.preview(40)))),
     };
     let text = string(text, "the text to hash")?;

@@ -29,13 +29,21 @@ pub fn make_url(arguments: &Value) -> Outcome {
     let (host, port, mut path) = (part("host", &host)?, port(arguments)?, part("path", &|text| quote(text, "/"))?);
     let before = |mark: &str, text: &str| if text.is_empty() { String::new() } else { [mark, text].concat() };
     let credentials = [username, before(":", &password)].concat();
-    let place = [credentials.as_str(), if credentials.is_empty() { "" } else { "@" }, &host, &before(":", &port)].concat();
+    let place =
+        [credentials.as_str(), if credentials.is_empty() { "" } else { "@" }, &host, &before(":", &port)].concat();
     if !place.is_empty() || (HOST_SCHEMES.contains(&scheme.as_str()) && !path.starts_with("//")) {
         path = format!("//{place}{}", if path.starts_with('/') { path } else { before("/", &path) });
     }
     let query = query(arguments)?;
     let fragment = part("fragment", &|text| quote(text, "/"))?;
-    let url = [scheme.as_str(), if scheme.is_empty() { "" } else { ":" }, &path, &before("?", &query), &before("#", &fragment)].concat();
+    let url = [
+        scheme.as_str(),
+        if scheme.is_empty() { "" } else { ":" },
+        &path,
+        &before("?", &query),
+        &before("#", &fragment),
+    ]
+    .concat();
     TextBuilder::of(&url, arguments.is_known())
 }
 
@@ -47,7 +55,11 @@ fn host(text: &str) -> String {
 fn port(arguments: &Value) -> Result<String, Fault> {
     match arguments.get("port") {
         None => Ok(String::new()),
-        Some(port) if port.is_unknown() || python::to_int(&port).is_some_and(|number| (1..=65535).contains(&number)) => Ok(python::text(&port)),
+        Some(port)
+            if port.is_unknown() || python::to_int(&port).is_some_and(|number| (1..=65535).contains(&number)) =>
+        {
+            Ok(python::text(&port))
+        }
         Some(port) => Err(wrong(&port, "`port`", "a number from 1 to 65535")),
     }
 }

@@ -1,0 +1,79 @@
+//! `heatscope check`.
+
+use std::path::PathBuf;
+
+use super::input::{self, Inputs};
+use super::{Verdict, print, print_json, terminal};
+use crate::analysis::Analysis;
+use crate::diagnostic::Severity;
+use crate::export::report;
+use crate::source::HashSet;
+use crate::value::Secrets;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Each template's path, or - for standard input
+    #[arg(required = true, value_name = "TEMPLATE")]
+    templates: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How to print the problems
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Check {
+    pub fn run(self) -> Verdict {
+        let (mut analyzer, mut seen) = (input::analyzer(), HashSet::default());
+        let (mut analyses, mut unreadable) = (Vec::new(), Vec::new());
+        for template in &self.templates {
+            match self.inputs.analyze_with(&mut analyzer, template) {
+                Ok(mut analysis) => {
+                    // Templates share nested files and environments, whose problems are told once.
+                    analysis
+                        .diagnostics
+                        .retain(|problem| seen.insert((problem.span, problem.severity, problem.message.clone())));
+                    analyses.push(analysis);
+                }
+                Err(reason) if unreadable.contains(&reason) => {}
+                Err(reason) => unreadable.push(reason),
+            }
+        }
+        match self.format {
+            Format::Text if analyses.is_empty() => {}
+            Format::Text => {
+                print((analyses.iter().map(terminal::problems).collect::<String>() + &summary(&analyses)).as_bytes())?
+            }
+            Format::Json => {
+                let entries = analyses.iter().flat_map(|analysis| {
+                    analysis
+                        .diagnostics
+                        .iter()
+                        .map(|problem| report::diagnostic(problem, &analysis.files, Secrets::Masked))
+                });
+                print_json(&entries.collect())?;
+            }
+        }
+        if unreadable.is_empty() { Ok(!analyses.iter().any(Analysis::has_errors)) } else { Err(unreadable.join("; ")) }
+    }
+}
+
+fn summary(analyses: &[Analysis]) -> String {
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let count = |severity| {
+        analyses
+            .iter()
+            .flat_map(|analysis| &analysis.diagnostics)
+            .filter(|problem| problem.severity == severity)
+            .count()
+    };
+    let counts =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| counted(count(severity), severity.name()));
+    format!("{}: {}\n", counted(analyses.len(), "template"), counts.join(", "))
+}

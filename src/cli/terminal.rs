@@ -1,0 +1,134 @@
+//! Problems for a terminal. Template text cannot send it commands, and secrets are masked in excerpts.
+
+use std::io::IsTerminal;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::analysis::Analysis;
+use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::source::{File, HashSet, Span};
+use crate::value::Value;
+
+/// Bytes of a long line shown on each side of a problem.
+const CONTEXT_BYTES: usize = 200;
+/// Related places beyond these are left to the JSON formats.
+const MOST_RELATED: usize = 20;
+
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, with control and direction characters written as escapes.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(
+            |character| {
+                if is_unprintable(character) { character.escape_default().to_string() } else { character.into() }
+            },
+        )
+        .collect()
+}
+
+/// JSON escapes the controls below a space itself; terminals obey some above it too.
+pub fn escape_json_controls(json: String) -> String {
+    let risky = |character: char| character > '~' && is_unprintable(character);
+    if !json.contains(risky) {
+        return json;
+    }
+    json.chars()
+        .map(|character| if risky(character) { format!("\\u{:04x}", u32::from(character)) } else { character.into() })
+        .collect()
+}
+
+pub fn problems(analysis: &Analysis) -> String {
+    let coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    let secrets = secret_spans(analysis);
+    analysis.diagnostics.iter().map(|problem| renderer.render(&[group(problem, analysis, &secrets)]) + "\n\n").collect()
+}
+
+/// In a file that cannot be read, nobody knows which values are hidden, so all of them are.
+fn secret_spans(analysis: &Analysis) -> Vec<Span> {
+    let mut spans = analysis.secret_spans();
+    let broken: HashSet<_> = analysis
+        .diagnostics
+        .iter()
+        .filter(|problem| problem.code.name == codes::SYNTAX.name)
+        .map(|problem| problem.span.file)
+        .collect();
+    let may_hold_secrets = |file: &&std::rc::Rc<File>| {
+        ["hidden", "NoEcho", "parameter_defaults"].iter().any(|word| file.text.contains(word))
+            || !file.text.contains("esources")
+    };
+    for file in broken.into_iter().filter_map(|id| analysis.files.get(id)).filter(may_hold_secrets) {
+        let mut start = 0;
+        for line in file.text.split_inclusive('\n') {
+            let key_end = if line.trim_end().ends_with(':') { line.len() } else { line.find(": ").unwrap_or(0) };
+            spans.push(Span::new(file.id, start + key_end..start + line.len()));
+            start += line.len();
+        }
+    }
+    spans
+}
+
+fn group<'a>(problem: &'a Diagnostic, analysis: &'a Analysis, secrets: &[Span]) -> Group<'a> {
+    let level = match problem.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let excerpt = |span: Span, kind: AnnotationKind, label: Option<&String>| {
+        let file = analysis.files.get(span.file)?;
+        let (line, marked) = masked_line(file, span, secrets);
+        let snippet =
+            Snippet::source(line).line_start(file.position(span.start).line as usize).path(printable(&file.path));
+        Some(snippet.annotation(kind.span(marked).label(label.map(|label| printable(label)))))
+    };
+    let related = problem
+        .related
+        .iter()
+        .take(MOST_RELATED)
+        .filter_map(|(span, label)| excerpt(*span, AnnotationKind::Context, Some(label)));
+    let path: Vec<&str> = problem.stack_path.iter().map(|(name, _)| &**name).collect();
+    let values: Vec<String> =
+        problem.witness.iter().map(|(name, value): &(_, Value)| format!("{name}={}", value.preview(100))).collect();
+    let notes = [("in the nested stack ", path.join("/")), ("happens with ", values.join(", "))]
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty());
+    Group::with_title(level.primary_title(printable(&problem.message)).id(problem.code.name))
+        .elements(excerpt(problem.span, AnnotationKind::Primary, None).into_iter().chain(related))
+        .elements(notes.map(|(lead, text)| Level::NOTE.message(printable(&format!("{lead}{text}")))))
+        .elements(problem.hint.iter().map(|hint| Level::HELP.message(printable(hint))))
+}
+
+/// The line on which a span starts, and the span's place in it.
+fn masked_line(file: &File, span: Span, secrets: &[Span]) -> (String, std::ops::Range<usize>) {
+    let (text, at) = (&file.text, file.text.floor_char_boundary(span.start as usize));
+    let start = text[..at].rfind(['\n', '\r']).map_or(0, |found| found + 1);
+    let limit = text.floor_char_boundary(at + CONTEXT_BYTES);
+    let end = text[at..limit].find(['\n', '\r']).map_or(limit, |found| at + found);
+    let nearby: Vec<_> = secrets
+        .iter()
+        .filter(|secret| secret.file == file.id && secret.range().end > start && secret.range().start < end)
+        .collect();
+    let (mut line, mut marked) = (String::new(), 0..0);
+    for (offset, character) in text[start..end].char_indices().map(|(offset, character)| (start + offset, character)) {
+        let is_secret = !matches!(character, ' ' | '\t' | ':' | '"' | '\'')
+            && nearby.iter().any(|secret| secret.range().contains(&offset));
+        let hidden = character != '\t' && is_unprintable(character);
+        line.push(if is_secret {
+            '*'
+        } else if hidden {
+            '\u{fffd}'
+        } else {
+            character
+        });
+        if offset < at {
+            marked.start = line.len();
+        }
+        if offset < span.end as usize {
+            marked.end = line.len();
+        }
+    }
+    (line, marked)
+}

@@ -1,0 +1,3 @@
+//! Analyses and scenes as files.
+
+pub mod report;

@@ -1,0 +1,141 @@
+//! The JSON report: every value, edge and problem of an analysis.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::analysis::Analysis;
+use crate::diagnostic::Diagnostic;
+use crate::eval::Stack;
+use crate::graph::{Edge, EdgeKind};
+use crate::limits;
+use crate::source::{Files, Span, Text};
+use crate::template::{Dialect, Item};
+use crate::value::{Secrets, Value};
+
+pub fn report(analysis: &Analysis, secrets: Secrets) -> Json {
+    let mut writer = Writer { analysis, secrets, room: limits::REPORT_BYTES };
+    let mut report = match &analysis.root {
+        Some(root) => writer.stack(root),
+        None => json!({"parameters": {}, "conditions": {}, "resources": {}, "outputs": {}}),
+    };
+    report["dialect"] = analysis
+        .root
+        .as_ref()
+        .map(|root| if root.template.version.dialect() == Dialect::Aws { "aws" } else { "heat" })
+        .into();
+    report["diagnostics"] =
+        analysis.diagnostics.iter().map(|problem| diagnostic(problem, &analysis.files, secrets)).collect();
+    report
+}
+
+/// One entry of the report's `diagnostics`.
+pub fn diagnostic(problem: &Diagnostic, files: &Files, secrets: Secrets) -> Json {
+    let placed = |span: Span, mut entry: Json| {
+        if let Some(file) = files.get(span.file) {
+            let (start, end) = (file.position(span.start), file.position(span.end));
+            entry["file"] = (*file.path).into();
+            for (key, number) in
+                [("line", start.line), ("column", start.column), ("end_line", end.line), ("end_column", end.column)]
+            {
+                entry[key] = number.into();
+            }
+        }
+        entry
+    };
+    let mut entry = placed(
+        problem.span,
+        json!({"severity": problem.severity.name(), "code": problem.code.name, "message": problem.message}),
+    );
+    if let Some(hint) = &problem.hint {
+        entry["hint"] = hint.as_str().into();
+    }
+    if !problem.related.is_empty() {
+        entry["related"] =
+            problem.related.iter().map(|(span, message)| placed(*span, json!({"message": message}))).collect();
+    }
+    if !problem.stack_path.is_empty() {
+        entry["stack"] = problem.stack_path.iter().map(|(name, _)| &**name).collect();
+    }
+    if !problem.witness.is_empty() {
+        entry["witness"] =
+            problem.witness.iter().map(|(name, value)| (name.to_string(), value.to_json(secrets))).collect();
+    }
+    entry
+}
+
+struct Writer<'a> {
+    analysis: &'a Analysis,
+    secrets: Secrets,
+    /// Values and stacks are shared in memory but repeated here, so the report has a size limit of its own.
+    room: usize,
+}
+
+fn by_name<'a>(names: impl Iterator<Item = &'a Text>, entries: impl Iterator<Item = Json>) -> Json {
+    names.map(|name| name.to_string()).zip(entries).collect::<Map<_, _>>().into()
+}
+
+impl Writer<'_> {
+    fn fits(&mut self, bytes: usize) -> bool {
+        self.room = self.room.saturating_sub(bytes);
+        self.room > 0
+    }
+
+    fn value(&mut self, value: &Value) -> Json {
+        if self.fits(value.size()) {
+            value.to_json(self.secrets)
+        } else {
+            json!({"$unknown": "‹past the report's size limit›"})
+        }
+    }
+
+    fn stack(&mut self, stack: &Stack) -> Json {
+        let (template, graph) = (&stack.template, self.analysis.graph(stack));
+        let mut incoming = vec![Vec::new(); stack.resources.len()];
+        graph.edges.iter().for_each(|edge| incoming[edge.dependent].push(edge));
+        let mut entry = json!({});
+        entry["parameters"] =
+            by_name(template.parameters.keys(), stack.parameters.iter().map(|state| self.holding(&state.value)));
+        entry["conditions"] =
+            by_name(template.conditions.keys(), stack.conditions.iter().map(|state| state.value.decided().into()));
+        entry["resources"] = by_name(
+            template.resources.keys(),
+            incoming.iter().enumerate().map(|(index, edges)| self.resource(stack, index, edges)),
+        );
+        entry["outputs"] =
+            by_name(template.outputs.keys(), stack.outputs.iter().map(|state| self.holding(&state.value)));
+        if let Some(group) = stack.group {
+            entry["size"] = group.size.into();
+        }
+        entry
+    }
+
+    fn holding(&mut self, value: &Value) -> Json {
+        [("value", self.value(value))].into_iter().collect()
+    }
+
+    fn resource(&mut self, stack: &Stack, index: usize, edges: &[&Edge]) -> Json {
+        const ENTRY_BYTES: usize = 200;
+        let (template, state) = (&stack.template, &stack.resources[index]);
+        let name = |item| &*template.declaration(item).name;
+        let has = |edge: &Edge, implicit: bool, active: bool| {
+            edge.reasons
+                .iter()
+                .any(|reason| (reason.kind == EdgeKind::Implicit) == implicit && reason.active.possible() == active)
+        };
+        let prerequisites = |keep: &dyn Fn(&Edge) -> bool| -> Json {
+            edges.iter().filter(|edge| keep(edge)).map(|edge| name(Item::Resource(edge.prerequisite))).collect()
+        };
+        let mut entry = json!({"type": *template.resources[index].type_name, "enabled": state.enabled.decided()});
+        if !state.mapped_by.is_empty() {
+            entry["resolved_type"] = (*state.resolved_type).into();
+        }
+        entry["depends_on"] = prerequisites(&|edge| has(edge, false, true));
+        entry["implicit_depends_on"] = prerequisites(&|edge| has(edge, true, true) && !has(edge, false, true));
+        entry["inactive_depends_on"] = prerequisites(&|edge| has(edge, false, false) && !has(edge, false, true));
+        entry["reads"] = stack.reads(index).into_iter().map(|parameter| name(Item::Parameter(parameter))).collect();
+        entry["properties"] = self.value(&state.properties);
+        if let Some(child) = state.nested.stack().filter(|child| self.fits(ENTRY_BYTES * (child.resources.len() + 1))) {
+            entry["stack"] = self.stack(child);
+        }
+        entry
+    }
+}
