@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::{Assignments, Environment, is_template_path};
 use crate::eval::{Cache, Fetch, Nested, Placeholder, Stack};
 use crate::source::{HashSet, Span, Text, resolve_path};
-use crate::template::{Dialect, Template};
+use crate::template::{Dialect, Reading, Template};
 
 fn declares(template: &Template, name: &str) -> bool {
     template.parameters.contains_key(name) || template.version.pseudo_parameters().contains(&name)
@@ -69,7 +69,7 @@ pub(super) fn check_defaults(
         .collect();
     while let Some(path) = paths.pop().filter(|_| !unclaimed.is_empty()) {
         if seen.insert(path.clone()) {
-            match fetch(&path).and_then(|file| cache.template(&file, Some(Dialect::Heat)).ok()) {
+            match fetch(&path).and_then(|file| cache.template(&file, Reading::in_project(Dialect::Heat)).ok()) {
                 Some(template) => {
                     unclaimed.retain(|name| !template.parameters.contains_key(*name));
                     paths.extend(nested_paths(&template));
@@ -106,7 +106,7 @@ pub(super) fn check_defaults(
 }
 
 /// The templates that resources and groups name by path, enabled or not.
-fn nested_paths(template: &Template) -> impl Iterator<Item = Text> {
+pub(super) fn nested_paths(template: &Template) -> impl Iterator<Item = Text> {
     let written = template.resources.values().flat_map(|resource| {
         let member_types = resource
             .properties()

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::Catalog;
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
-use crate::eval::{Cache, Fetch, RootInputs, Stack, evaluate_tree};
+use crate::eval::{Cache, Fetch, Parsed, RootInputs, Stack, evaluate_tree};
 use crate::graph::Graph;
 use crate::source::{File, Files, HashMap, HashSet, Span, Text};
-use crate::template::{Dialect, Template};
+use crate::template::{Dialect, Reading, Template};
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -106,13 +106,23 @@ impl Memory {
         let requested = request.environments.iter().chain([&request.root]);
         analysis.missing_files =
             requested.filter(|path| fetch(path).is_none()).map(|path| path.as_str().into()).collect();
-        match root_file.map(|file| self.cache.template(&file, request.dialect)) {
+        match root_file.map(|file| self.read_root(&file, request.dialect, fetch)) {
             Some(Ok(template)) => self.evaluate(template, request, fetch, &mut analysis),
             Some(Err(problems)) => analysis.diagnostics.extend(problems.iter().cloned()),
             None => {}
         }
         problems::tidy(&mut analysis.diagnostics);
         analysis
+    }
+
+    /// A template that needs others is read as the client would send it; one that stands alone, as it is written.
+    fn read_root(&mut self, file: &Rc<File>, dialect: Option<Dialect>, fetch: &mut Fetch) -> Parsed {
+        let has_registry = self.environment.registry.template_paths().next().is_some();
+        let template = self.cache.template(file, Reading { dialect, trimmed: has_registry })?;
+        if !has_registry && given_names::nested_paths(&template).any(|path| fetch(&path).is_some()) {
+            return self.cache.template(file, Reading { dialect, trimmed: true });
+        }
+        Ok(template)
     }
 
     fn evaluate(&mut self, template: Rc<Template>, request: &Request, fetch: &mut Fetch, analysis: &mut Analysis) {

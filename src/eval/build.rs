@@ -183,6 +183,7 @@ impl Stack {
             let reach = if enabled == Truth::True { Reach::Evaluation } else { Reach::Nothing };
             if enabled.possible() {
                 let value = self.run(budget, reach, |evaluator| {
+                    evaluator.in_output = true;
                     output.export.iter().for_each(|export| drop(evaluator.value(export)));
                     evaluator.value(&output.value)
                 });

@@ -6,7 +6,7 @@ use super::Stack;
 use crate::diagnostic::Diagnostic;
 use crate::environment::{Assignments, Environment, Scope};
 use crate::source::{File, FileId, HashMap, HashSet, Named, Text};
-use crate::template::{Dialect, Template};
+use crate::template::{Reading, Template};
 use crate::value::Value;
 
 /// Gives the file at a path, if there is one.
@@ -15,7 +15,7 @@ pub type Parsed = Result<Rc<Template>, Rc<[Diagnostic]>>;
 
 #[derive(Default)]
 pub struct Cache {
-    templates: HashMap<(FileId, Option<Dialect>), (Rc<File>, Parsed)>,
+    templates: HashMap<(FileId, Reading), (Rc<File>, Parsed)>,
     stacks: HashMap<Key, Kept>,
     environment: Rc<Environment>,
     pseudo_parameters: Named<Value>,
@@ -44,12 +44,12 @@ pub(super) struct Kept {
 }
 
 impl Cache {
-    pub fn template(&mut self, file: &Rc<File>, dialect: Option<Dialect>) -> Parsed {
-        match self.templates.get(&(file.id, dialect)) {
+    pub fn template(&mut self, file: &Rc<File>, reading: Reading) -> Parsed {
+        match self.templates.get(&(file.id, reading)) {
             Some((source, parsed)) if Rc::ptr_eq(source, file) => parsed.clone(),
             _ => {
-                let parsed: Parsed = Template::read(file, dialect, &Named::default()).map(Rc::new).map_err(Into::into);
-                self.templates.insert((file.id, dialect), (file.clone(), parsed.clone()));
+                let parsed: Parsed = Template::read(file, reading, &Named::default()).map(Rc::new).map_err(Into::into);
+                self.templates.insert((file.id, reading), (file.clone(), parsed.clone()));
                 parsed
             }
         }

@@ -27,6 +27,7 @@ pub(super) struct Evaluator<'a> {
     /// While conditions are being decided: which ones are, and the first undone one that was asked for.
     pub settled: Option<&'a [bool]>,
     pub awaited: Option<usize>,
+    pub in_output: bool,
 }
 
 fn invalid() -> Value {
@@ -35,7 +36,16 @@ fn invalid() -> Value {
 
 impl<'a> Evaluator<'a> {
     pub fn new(stack: &'a Stack, budget: &'a Budget, reach: Reach) -> Self {
-        Self { stack, budget, reach, problems: Vec::new(), deployment_reads: 0, settled: None, awaited: None }
+        Self {
+            stack,
+            budget,
+            reach,
+            problems: Vec::new(),
+            deployment_reads: 0,
+            settled: None,
+            awaited: None,
+            in_output: false,
+        }
     }
 
     fn version(&self) -> Version {
@@ -213,7 +223,15 @@ impl<'a> Evaluator<'a> {
         let arguments = self.arguments(call);
         let outcome = match call.function {
             Function::GetParam | Function::ParameterRef => self.parameter(call, &arguments),
-            Function::GetResource | Function::GetAttr => Ok(self.resource(call, &arguments)),
+            Function::GetResource | Function::GetAttr => {
+                let known = self.problems.len();
+                let value = self.resource(call, &arguments);
+                // Heat never validates this one in an output: the stack is created, and the output shows an error.
+                if self.in_output && call.name == "get_resource" {
+                    self.problems[known..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
+                }
+                Ok(value)
+            }
             Function::GetFile => self.file(&arguments),
             Function::ResourceFacade => self.facade(&arguments),
             function => {

@@ -15,7 +15,7 @@ mod tree;
 pub mod yaql;
 
 pub use attributes::{CFN_STACK_TYPE, NONE_TYPE};
-pub use cache::{Cache, Fetch};
+pub use cache::{Cache, Fetch, Parsed};
 pub use groups::GroupKind;
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};

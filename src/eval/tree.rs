@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::{Environment, Resolution, Scope, Target};
 use crate::limits;
 use crate::source::{File, FileId, Named, Span, Text, is_url, resolve_path};
-use crate::template::{Field, Template, Version};
+use crate::template::{Field, Reading, Template, Version};
 use crate::value::{Value, python};
 
 /// What the user gives the root.
@@ -106,7 +106,8 @@ impl Tree<'_, '_> {
             .filter_map(|name| Some((name.clone(), states[template.parameters.get_index_of(name)?].value.clone())));
         let looped: Named<Value> = looped.collect();
         if !looped.is_empty()
-            && let Ok(expanded) = Template::read(&template.file, Some(template.version.dialect()), &looped)
+            && let Ok(expanded) =
+                Template::read(&template.file, Reading::in_project(template.version.dialect()), &looped)
             && expanded.parameters.keys().eq(template.parameters.keys())
         {
             template = Rc::new(expanded);
@@ -215,7 +216,7 @@ impl Tree<'_, '_> {
             );
         }
         let parent = &holder.stack.template;
-        let child = match self.cache.template(&file, Some(parent.version.dialect())) {
+        let child = match self.cache.template(&file, Reading::in_project(parent.version.dialect())) {
             Ok(child) => child,
             Err(problems) => {
                 holder.problems.extend(problems.iter().cloned());

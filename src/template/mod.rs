@@ -23,6 +23,7 @@ pub use expr::{Call, Expr, ExprKind};
 pub use function::{Availability, Function, SPELLINGS, Spelling};
 pub use members::Member;
 pub use parameter::{Constraint, Parameter, ParameterGroup, ParameterType, Rule};
+pub use read::Reading;
 pub use reference::{Cursor, Field, Guard, Item, Reference, ReferenceKind, Site};
 pub use sub::{SubPiece, sub_pieces};
 pub use version::{Dialect, HOT_VERSIONS, Version};

@@ -21,6 +21,21 @@ pub(super) struct Reader<'a> {
     pub problems: Vec<Diagnostic>,
 }
 
+/// How a file's text reaches the engine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Reading {
+    /// `None` chooses by the contents.
+    pub dialect: Option<Dialect>,
+    /// The OpenStack client trims each file of a project, so a block of text at the very end loses its line break.
+    pub trimmed: bool,
+}
+
+impl Reading {
+    pub fn in_project(dialect: Dialect) -> Self {
+        Self { dialect: Some(dialect), trimmed: dialect == Dialect::Heat }
+    }
+}
+
 /// Each field's key in HOT and in CloudFormation.
 const RESOURCE_FIELDS: &[(Field, &str, &str)] = &[
     (Field::Properties, "properties", "Properties"),
@@ -42,10 +57,11 @@ impl Template {
     /// `loop_values` overrides the defaults of the parameters that `Fn::ForEach` loops over.
     pub fn read(
         file: &Rc<File>,
-        dialect: Option<Dialect>,
+        Reading { dialect, trimmed }: Reading,
         loop_values: &Named<Value>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let yaml::Document { root, short_tags, diagnostics: mut problems } = yaml::parse(file.id, &file.text);
+        let yaml::Document { root, short_tags, diagnostics: mut problems } =
+            yaml::parse(file.id, if trimmed { file.text.trim_end() } else { &file.text });
         let Some((version, tree)) = root.and_then(|tree| Some((detect::version(&tree, dialect, &mut problems)?, tree)))
         else {
             return Err(problems);
