@@ -1,0 +1,141 @@
+//! What a built-in type accepts for one property.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer};
+
+use super::Status;
+use crate::source::{Named, Text};
+use crate::value::Value;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Property {
+    pub kind: Kind,
+    pub required: bool,
+    /// Null if there is none.
+    #[serde(deserialize_with = "value")]
+    pub default: Value,
+    /// Has a meaning for top-level properties only.
+    pub update: Update,
+    pub status: Status,
+    /// Declared for compatibility with AWS, but refused.
+    pub unimplemented: bool,
+    /// A sibling whose value the engine takes for this property.
+    pub old_name: Option<Text>,
+    /// The engine moves the value to another property, and validates it there.
+    pub moved: bool,
+    /// A list, or null if any value will do.
+    #[serde(deserialize_with = "value")]
+    pub allowed: Value,
+    pub range: Bounds,
+    pub length: Bounds,
+    pub pattern: Option<Text>,
+    /// A constraint that a cloud checks, such as `nova.flavor`.
+    pub custom: Option<Text>,
+    /// The keys of a map. Empty if it takes any.
+    pub entries: Named<Property>,
+    /// The items of a list.
+    pub item: Option<Box<Property>>,
+}
+
+fn value<'de, D: Deserializer<'de>>(source: D) -> Result<Value, D::Error> {
+    serde_json::Value::deserialize(source).map(|json| Value::from(&json))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Any,
+    String,
+    Integer,
+    Number,
+    Boolean,
+    List,
+    Map,
+}
+
+/// What a stack update does when a property changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Update {
+    InPlace,
+    /// Another property decides, such as a server's `user_data_update_policy`.
+    MayReplace,
+    #[default]
+    Replace,
+    /// The update fails.
+    Refused,
+}
+
+/// The least and the most, both allowed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub struct Bounds(pub Option<f64>, pub Option<f64>);
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Any => "any",
+            Self::String => "string",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+            Self::List => "list",
+            Self::Map => "map",
+        }
+    }
+}
+
+impl Update {
+    /// Follows "Changing it".
+    pub fn effect(self) -> &'static str {
+        match self {
+            Self::InPlace => "updates the resource in place",
+            Self::MayReplace => "may replace the resource",
+            Self::Replace => "replaces the resource",
+            Self::Refused => "makes the update fail",
+        }
+    }
+}
+
+impl Bounds {
+    pub fn admits(self, number: f64) -> bool {
+        !(self.0.is_some_and(|least| number < least) || self.1.is_some_and(|most| number > most))
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(Some(least), Some(most)) => write!(out, "from {least} to {most}"),
+            Self(Some(least), None) => write!(out, "at least {least}"),
+            Self(None, Some(most)) => write!(out, "at most {most}"),
+            Self(None, None) => out.write_str("any"),
+        }
+    }
+}
+
+impl Property {
+    /// The keys that can be written under this property: its own if it is a map, or those of its items.
+    pub fn keys(&self) -> &Named<Property> {
+        self.item.as_ref().map_or(&self.entries, |item| item.keys())
+    }
+
+    /// One line for a completion or a hover: `list of map, required`.
+    pub fn summary(&self) -> String {
+        let mut summary = self.kind.name().to_owned();
+        if let Some(item) = &self.item {
+            summary += &format!(" of {}", item.kind.name());
+        }
+        if !self.default.is_null() {
+            summary += &format!(", default {}", self.default.preview(40));
+        } else if self.required {
+            summary += ", required";
+        }
+        if self.status != Status::Supported {
+            summary += &format!(", {}", self.status.name());
+        }
+        summary
+    }
+}
