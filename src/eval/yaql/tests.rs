@@ -1,0 +1,134 @@
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::value::{Secrets, Shape};
+
+/// `"?"` is unknown, `"?text"` an unknown string, `"?maybe"` may be absent, and a leading `!` marks a secret.
+fn value(json: &Json) -> Value {
+    match json {
+        Json::String(text) if text == "?" => Value::unknown("x"),
+        Json::String(text) if text == "?text" => Value::unknown_shaped("‹x›", Shape::Text),
+        Json::String(text) if text == "?maybe" => Value::unknown_shaped("‹x›", Shape::MaybeAbsent),
+        Json::String(text) if text.starts_with('!') => Value::from(&text[1..]).secret_if(true),
+        Json::Array(items) => Value::list(items.iter().map(value)),
+        Json::Object(entries) => Value::map(entries.iter().map(|(key, item)| (key.as_str().into(), value(item)))),
+        _ => json.into(),
+    }
+}
+
+#[track_caller]
+fn check(expression: &str, data: Json, expected: &str) {
+    let shown =
+        evaluate(expression, &value(&data)).map_or_else(|failure| format!("{failure:?}"), |got| got.to_string());
+    assert!(shown == expected || expected.ends_with('(') && shown.starts_with(expected), "{expression} gave {shown}");
+}
+
+/// `tools/compare_yaql.py --record` takes the answers from Python's yaql.
+#[test]
+fn agrees_with_recorded_answers() {
+    let recorded: Json = serde_json::from_str(include_str!("../../../tests/fixtures/yaql.json")).unwrap();
+    let data = Value::from(&recorded["data"]);
+    for (expression, expected) in recorded["answers"].as_object().unwrap() {
+        let got = match evaluate(expression, &data) {
+            Ok(result) => result.to_json(Secrets::Revealed),
+            Err(Failure::Syntax(_)) => "<syntax>".into(),
+            Err(Failure::Failed(_)) => "<fails>".into(),
+            Err(other) => format!("{other:?}").into(),
+        };
+        assert_eq!(got.to_string(), expected.to_string(), "{expression}");
+    }
+}
+
+#[test]
+fn keeps_what_does_not_depend_on_an_unknown() {
+    check("$.data.select($.a)", json!([{"a": 1, "b": "?"}, {"a": "?"}]), "[1, ‹x›]");
+    check("$.data.where($ != null).flatten()", json!([[1], null, "?", [2, "?"]]), "[1, ‹yaql(x)›, 2, ‹yaql(x)›]");
+    check("$.data.reduce($1.mergeWith($2), {})", json!([{"a": "?", "b": [1]}, {"b": [2]}]), "{a: ‹x›, b: [1, 2]}");
+    check("'http://' + $.data + ':80'", json!("?"), "http://‹x›:80");
+    check("$.data.join(',')", json!(["a", "?"]), "a,‹x›");
+    check("$.data.any($ = 2)", json!(["?", 2]), "true");
+    check("[$.data.len(), $.data.first()]", json!([1, "?"]), "[2, 1]");
+    check("[isString($.data), coalesce($.data, 1)]", json!("?text"), "[true, ‹x›]");
+}
+
+#[test]
+fn does_not_guess_past_an_unknown() {
+    for expression in [
+        "$.data.where($ > 1).len()",
+        "$.data.where($ > 1).first()",
+        "$.data.where($ > 1).toList()[0]",
+        "$.data.distinct().count()",
+        "$.data.flatten().last()",
+        "$.data.orderBy($).first()",
+        "3 in $.data",
+        "switch($.data[1] => 1, true => 2)",
+        "dict($.data.select([$, 1]))",
+    ] {
+        check(expression, json!([1, "?"]), "‹yaql(x)›");
+    }
+    for expression in ["$.data.len()", "$.data.containsKey(b)", "$.data.get(b, 1)", "$.data.keys().last()"] {
+        check(expression, json!({"a": 1, "b": "?maybe"}), "‹yaql(x)›");
+    }
+}
+
+#[test]
+fn masks_what_is_built_from_a_secret_and_no_more() {
+    let data = || json!({"user": "ann", "password": "!hunter2"});
+    check("dict($.data.items().where(len($[1]) > 0))", data(), r#"{user: "ann", password: ******}"#);
+    check("$.data.mergeWith({port => 1})", data(), r#"{user: "ann", password: ******, port: 1}"#);
+    check("switch(isDict($.data) => $.data.values())", data(), r#"["ann", ******]"#);
+    check("[$.data.get(user, $.data.password), $.data.len()]", data(), r#"["ann", 2]"#);
+    for expression in [
+        "$.data.password.toUpper()",
+        "$.data.password.split(n)[0]",
+        "$.data.values().join('')",
+        "str($.data)",
+        "'a' + $.data.password",
+        "[a, $.data.password].sum()",
+        "{$.data.password => 1}",
+        "$.data.password.len() + 1",
+        "regex(t).replaceBy(t, $.data.password)",
+        "let(p => $.data.password) -> [hunter2].where($ = $p).first()",
+        "switch($.data.password = hunter2 => hunter2)",
+    ] {
+        let expression = expression.replace("replaceBy(t, $.data", "replaceBy(t, $root.data");
+        check(&format!("let(root => $) -> {expression}"), data(), "******");
+    }
+    check("{}[$.data.password]", data(), r#"Failed("the map has no key ******")"#);
+}
+
+#[test]
+fn says_what_it_cannot_know() {
+    for expression in ["now()", "random()", "9223372036854775807 + 1", "set(a, b).toList()[0]", "set(a, b).first()"] {
+        check(expression, json!(null), "Unsupported(");
+    }
+    check("set(b, a).orderBy($)", json!(null), r#"["a", "b"]"#);
+}
+
+#[test]
+fn refuses_runaway_work() {
+    let nested = format!("{}1{}", "(".repeat(5000), ")".repeat(5000));
+    let chained = format!("1{}", "+1".repeat(5000));
+    for expression in [
+        "sequence().len()",
+        "'a' * 9999999999",
+        "[1] * 9999999999",
+        "range(9999).reduce([$1], 0)",
+        "range(60).reduce([$1, $1], 0)",
+        "range(60).reduce($1 + $1, a)",
+        "range(9999).reduce([1].select($), 0)",
+        "range(9999).select([$].select($)).sum()",
+        "def(f, f()) -> f()",
+        &nested,
+        &chained,
+    ] {
+        check(expression, json!(null), "Limit(");
+    }
+}
+
+#[test]
+fn counts_items_as_heat_does() {
+    let data = Value::list((0..300).map(Value::from));
+    let most = |expression| run(expression, &data).most_items;
+    assert_eq!([most("$.data.where($ < 2)"), most("$.data"), most("$.data[0]"), most("len($.data)")], [300, 300, 0, 0]);
+}
