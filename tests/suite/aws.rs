@@ -1,0 +1,157 @@
+//! CloudFormation by AWS's rules, and where those differ from Heat's.
+
+use heatscope::diagnostic::Severity;
+use heatscope::template::Dialect;
+use serde_json::json;
+
+use crate::project::Project;
+
+const DECLARATIONS: &str = "
+Parameters:
+  Flag: {Type: String, Default: true}
+  Size: {Type: Number, Default: 3}
+  Zones: {Type: CommaDelimitedList, Default: 'a, b'}
+  Image: {Type: 'AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>', Default: /ami}
+  Token: {Type: String, NoEcho: true, Default: hunter2}
+Mappings:
+  Regions: {eu-west-1: {Ami: ami-1}}
+Conditions:
+  Enabled: !Equals [!Ref Flag, true]
+  Small: !Not [!Equals [!Ref Size, 3]]
+  Both: !And [!Condition Enabled, {Condition: Small}]
+Resources:
+  Bucket: {Type: AWS::S3::Bucket}
+";
+
+fn project(expression: &str) -> Project {
+    Project::of(&format!("{DECLARATIONS}Outputs:\n  o:\n    Value: {expression}"))
+}
+
+#[test]
+fn values() {
+    for (expression, expected) in [
+        ("!Ref Size", r#""3""#),
+        ("!Ref Zones", r#"["a", "b"]"#),
+        ("!Sub '${Flag} ${!Flag} ${Bucket.Arn}'", "true ${Flag} ‹Bucket.Arn›"),
+        ("!Sub ['${Flag}-${N}', {N: !Ref Size, Flag: own}]", r#""own-3""#),
+        ("!Sub 'key=${Token}'", "******"),
+        ("!Join ['-', !Split [',', 'a,b']]", r#""a-b""#),
+        ("!Select ['1', !Cidr [10.0.3.0/16, 2, 8]]", r#""10.0.1.0/24""#),
+        ("!Cidr ['2001:db8::/56', 2, 64]", r#"["2001:db8::/64", "2001:db8:0:1::/64"]"#),
+        ("!Base64 hi", r#""aGk=""#),
+        ("[!If [Both, 1, !Ref 'AWS::NoValue'], !If [Enabled, 2, 3]]", "[2]"),
+        ("!FindInMap [Regions, other, Ami, {DefaultValue: none}]", r#""none""#),
+        ("{Fn::Length: !Ref Zones}", "2"),
+        ("{Fn::ToJsonString: {a: [1]}}", r#""{\"a\":[1]}""#),
+        ("!GetAtt Bucket.A.B", "‹Bucket.A.B›"),
+    ] {
+        assert_eq!(project(expression).output(), expected, "{expression}");
+    }
+}
+
+#[test]
+fn what_the_cloud_fills_in_is_unknown() {
+    for expression in [
+        "!Ref Image",
+        "!ImportValue shared",
+        "!GetAZs ''",
+        "!Sub '{{resolve:ssm:${Flag}}}'",
+        "!FindInMap [Regions, !Ref 'AWS::Region', Ami]",
+    ] {
+        assert!(project(expression).clean_report()["outputs"]["o"]["value"].get("$unknown").is_some(), "{expression}");
+    }
+}
+
+#[test]
+fn the_region_can_be_set_and_implies_the_partition() {
+    assert_eq!(
+        project("!FindInMap [Regions, !Ref 'AWS::Region', Ami]").with("AWS::Region", "eu-west-1").output(),
+        r#""ami-1""#
+    );
+    assert_eq!(project("!Sub ${AWS::Partition}").with("AWS::Region", "cn-north-1").output(), r#""aws-cn""#);
+}
+
+#[test]
+fn aws_compares_text_and_heat_compares_types() {
+    let text = "AWSTemplateFormatVersion: 2010-09-09
+Parameters: {Flag: {Type: String, Default: 'true'}}
+Conditions: {Wanted: {Fn::Equals: [{Ref: Flag}, true]}}
+Resources:
+  A: {Type: AWS::S3::Bucket, Condition: Wanted}";
+    let decide = |text: &str, dialect| {
+        let mut project = Project::of(text);
+        project.request.dialect = dialect;
+        let report = project.report();
+        (report["dialect"].clone(), report["conditions"]["Wanted"].clone())
+    };
+    assert_eq!(decide(text, None), (json!("aws"), json!(true)));
+    assert_eq!(decide(text, Some(Dialect::Heat)), (json!("heat"), json!(false)));
+    assert_eq!(decide(&text.replace("AWS::S3", "OS::Swift"), None), (json!("heat"), json!(false)));
+}
+
+#[test]
+fn aws_refuses_what_heat_lets_pass() {
+    project("!If [Enabled, 1, !Sub 'a ${«Absent»}']").error("undeclared-parameter");
+    project("«!Select» [5, [a]]").error("function-failed");
+    let text = "Conditions: {Never: !Equals [1, 2]}\nResources:\n  A: {Type: T, Condition: Never}\n  B: {Type: T, DependsOn: «A»}";
+    Project::of(text).error("disabled-resource");
+}
+
+#[test]
+fn rules_are_checked() {
+    let text = "Parameters: {Tier: {Type: String}, Size: {Type: String, Default: small}}
+Rules:
+  Large:
+    RuleCondition: !Equals [!Ref Tier, prod]
+    Assertions: [{Assert: «{Fn::Contains: [[large], !Ref Size]}», AssertDescription: Production needs room}]
+Resources: {A: {Type: T}}";
+    Project::of(text).with("Tier", "test").clean_report();
+    assert!(Project::of(text).with("Tier", "prod").error("rule-failed").contains("Production needs room"));
+}
+
+#[test]
+fn loops_follow_their_parameter() {
+    let text = "Transform: AWS::LanguageExtensions
+Parameters: {Names: {Type: CommaDelimitedList, Default: a-1}}
+Resources:
+  Fn::ForEach::Queues:
+    - Name
+    - !Ref Names
+    - Queue&{Name}: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Name}}
+      Alarm&{Name}: {Type: T, Properties: {Queue: !GetAtt [!Sub 'Queue&{Name}', Arn]}}";
+    assert_eq!(Project::of(text).clean_report()["resources"]["Queuea1"]["properties"], json!({"QueueName": "a-1"}));
+    let report = Project::of(text).with("Names", "x,y").clean_report();
+    assert_eq!(report["resources"].as_object().unwrap().len(), 4);
+    assert_eq!(report["resources"]["Alarmy"]["depends_on"], json!(["Queuey"]));
+}
+
+#[test]
+fn a_macro_may_declare_names() {
+    let text = |name: &str| {
+        format!(
+            "Transform: AWS::Serverless-2016-10-31\nGlobals: {{}}\nResources: {{Api: {{Type: AWS::Serverless::Function}}}}\nOutputs: {{o: {{Value: !GetAtt {name}.Arn}}}}"
+        )
+    };
+    assert_eq!(Project::of(&text("ApiRole")).output(), "‹ApiRole›");
+    Project::of(&text("«Other»")).error("undeclared-resource");
+    Project::of(&text("Api").replace("AWS::Serverless-2016-10-31", "«Mine»")).expect(Severity::Note, "transform");
+}
+
+#[test]
+fn nested_stacks_and_parameter_files() {
+    let parent = "Parameters: {Word: {Type: String}, Bucket: {Type: String}}
+Resources:
+  Child:
+    Type: AWS::CloudFormation::Stack
+    Properties: {TemplateURL: !Sub 'https://${Bucket}.example.org/v1/parts/child.yaml', Parameters: {In: !Ref Word}}
+Outputs: {o: {Value: !GetAtt Child.Outputs.Out}}";
+    let child = "Parameters: {In: {Type: String}}\nResources: {A: {Type: T}}\nOutputs: {Out: {Value: !Sub '${In}!'}}";
+    for values in
+        [r#"[{"ParameterKey": "Word", "ParameterValue": "hi"}]"#, r#"["Word=hi"]"#, r#"{"Parameters": {"Word": "hi"}}"#]
+    {
+        assert_eq!(
+            Project::new(&[("main.yaml", parent), ("parts/child.yaml", child), ("env.json", values)]).output(),
+            r#""hi!""#
+        );
+    }
+}

@@ -1,0 +1,86 @@
+//! `heatscope report` and `heatscope check`, run as a user runs them.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value as Json, json};
+
+/// Runs in a new folder with these files. Returns the exit status, standard output and standard error.
+pub fn run(files: &[(&str, &[u8])], arguments: &str, input: &str) -> (i32, String, String) {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in files {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_heatscope"));
+    command
+        .args(arguments.split(' '))
+        .current_dir(&folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+const TEMPLATE: &str = "heat_template_version: wallaby
+parameters:
+  a: {type: string}
+  b: {type: string}
+  c: {type: string, hidden: true}
+resources:
+  child: {type: My::Child}
+";
+
+#[test]
+fn report_takes_values_and_reads_nested_files_from_disk() {
+    let files: &[(&str, &[u8])] = &[
+        ("main.yaml", TEMPLATE.as_bytes()),
+        ("env/prod.yaml", b"parameters: {a: file, b: file}\nresource_registry: {My::Child: ../child.yaml}"),
+        ("child.yaml", b"heat_template_version: wallaby\noutputs: {o: {value: 1}}"),
+        ("key.txt", b"swordfish"),
+    ];
+    let arguments = "report main.yaml -e env/prod.yaml --parameter b=x=y --parameter-file c=key.txt";
+    let (status, output, _) = run(files, arguments, "");
+    let report: Json = serde_json::from_str(&output).unwrap();
+    assert_eq!(status, 0);
+    assert_eq!(report["parameters"], json!({"a": {"value": "file"}, "b": {"value": "x=y"}, "c": {"value": "******"}}));
+    assert_eq!(report["resources"]["child"]["stack"]["outputs"]["o"]["value"], 1);
+    assert!(run(files, &format!("{arguments} --reveal-hidden"), "").1.contains("swordfish"));
+}
+
+#[test]
+fn exit_status_tells_errors_from_bad_usage() {
+    assert_eq!(run(&[], "check -", TEMPLATE).0, 0);
+    assert_eq!(run(&[], "check - --parameter d=1", TEMPLATE).0, 1);
+    let (status, output, _) = run(&[], "report -", "a: [");
+    assert_eq!(
+        (status, &serde_json::from_str::<Json>(&output).unwrap()["diagnostics"][0]["code"]),
+        (1, &json!("syntax"))
+    );
+    assert_eq!(run(&[], "check absent.yaml", "").0, 2);
+    let (status, _, error) = run(&[("latin1.yaml", b"a: \xe9")], "check latin1.yaml", "");
+    assert!(status == 2 && error.contains("UTF-8"), "{error}");
+}
+
+#[test]
+fn check_shows_the_place_but_no_secret_and_no_escape_sequence() {
+    let template = "heat_template_version: wallaby
+parameters:
+  pin: {type: number, hidden: true, default: swordfish}
+outputs:
+  o: {value: {get_param: \"\\e[2Jx\"}}
+";
+    let (_, output, _) = run(&[], "check -", template);
+    assert!(output.contains("<stdin>:3:46") && output.contains("default: *****"), "{output}");
+    assert!(!output.contains("swordfish") && !output.contains('\x1b'), "{output}");
+    let (_, output, _) = run(&[], "check -", &template.replace("swordfish}", "'swordfish}"));
+    assert!(output.contains("syntax") && !output.contains("swordfish"), "{output}");
+}

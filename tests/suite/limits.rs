@@ -1,0 +1,76 @@
+//! Input past a limit is refused with a message; long chains below the limits need no deep recursion.
+
+use crate::project::{HOT, Project};
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (1..=count).map(|index| line(index) + "\n").collect()
+}
+
+#[track_caller]
+fn expect_refusal(mut project: Project) {
+    let analysis = project.analyze();
+    let codes: Vec<_> =
+        analysis.diagnostics.iter().filter(|problem| problem.is_error()).map(|problem| problem.code.name).collect();
+    assert!(!codes.is_empty() && codes.iter().all(|code| *code == "limit"), "{codes:?}");
+}
+
+/// Each resource's value is built from the one before.
+fn growing(first: &str, step: &str, count: usize) -> Project {
+    let value =
+        |index: usize, value: &str| format!("  v{index}: {{type: OS::Heat::Value, properties: {{value: {value}}}}}");
+    let rest = lines(count, |index| {
+        value(index, &step.replace("PREVIOUS", &format!("{{get_attr: [v{}, value]}}", index - 1)))
+    });
+    Project::hot(&format!("resources:\n{}\n{rest}", value(0, first)))
+}
+
+#[test]
+fn values_cannot_grow_without_bound() {
+    expect_refusal(growing("x", "[PREVIOUS, PREVIOUS]", 40));
+    expect_refusal(growing("x", "[PREVIOUS]", 300));
+    expect_refusal(growing(&"x".repeat(300), "{str_replace: {template: PREVIOUS, params: {x: PREVIOUS}}}", 2));
+    let lists = lines(12, |index| format!("          k{index}: [a, b, c, d, e, f]"));
+    expect_refusal(Project::hot(&format!(
+        "outputs:\n  o:\n    value:\n      repeat:\n        template: x\n        for_each:\n{lists}"
+    )));
+}
+
+#[test]
+fn nesting_is_bounded() {
+    let files: Vec<_> = (0..30)
+        .map(|depth| {
+            (
+                format!("{depth}.yaml"),
+                format!("{HOT}resources: {{a: {{type: {0}.yaml}}, b: {{type: {0}.yaml}}}}", depth + 1),
+            )
+        })
+        .collect();
+    expect_refusal(Project::new(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>()));
+}
+
+#[test]
+fn loops_are_bounded() {
+    let items = format!("[{}]", (0..40).map(|item| format!("i{item}")).collect::<Vec<_>>().join(", "));
+    let body = ["A", "B", "C", "D"].iter().fold("{'R${A}${B}${C}${D}': {Type: T}}".to_string(), |body, name| {
+        format!("{{Fn::ForEach::{name}: [{name}, {items}, {body}]}}")
+    });
+    expect_refusal(Project::of(&format!("Transform: AWS::LanguageExtensions\nResources: {body}")));
+}
+
+#[test]
+fn long_chains_fit_a_small_stack() {
+    const LENGTH: usize = 10_000;
+    let conditions = lines(LENGTH, |index| format!("  c{index}: {{not: c{}}}", index + 1));
+    let resources = lines(LENGTH, |index| {
+        format!(
+            "  r{index}: {{type: OS::Heat::Value, condition: c1, properties: {{value: {{get_attr: [r{}, value]}}}}}}",
+            index + 1
+        )
+    });
+    let last = LENGTH + 1;
+    let body = format!(
+        "parameters: {{p: {{type: boolean, default: true}}}}\nconditions:\n{conditions}  c{last}: {{get_param: p}}\nresources:\n{resources}  r{last}: {{type: OS::Heat::Value, properties: {{value: end}}}}\noutputs: {{o: {{condition: c1, value: {{get_attr: [r1, value]}}}}}}"
+    );
+    let small_stack = std::thread::Builder::new().stack_size(256 << 10);
+    assert_eq!(small_stack.spawn(move || Project::hot(&body).output()).unwrap().join().unwrap(), r#""end""#);
+}

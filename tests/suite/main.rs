@@ -1,0 +1,11 @@
+//! The integration tests, in one binary because each binary is slow to link.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod aws;
+mod command_line;
+mod functions;
+mod language;
+mod limits;
+mod nesting;
+mod project;
+mod random_templates;
