@@ -6,13 +6,16 @@ pub mod checks;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 pub mod diagnostic;
+pub mod editing;
 pub mod environment;
 pub mod eval;
+pub mod explain;
 pub mod export;
 pub mod graph;
 pub mod layout;
 pub mod limits;
 pub mod pattern;
+pub mod scenario;
 pub mod scene;
 pub mod source;
 pub mod template;

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
+use crate::checks;
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::eval::{Cache, Fetch, Parsed, RootInputs, Stack, evaluate_tree};
@@ -75,6 +76,8 @@ impl Analyzer {
         };
         let mut analysis = memory.analyze(request, self.catalog.clone(), fetch);
         analysis.files = self.files.clone();
+        checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
+        problems::tidy(&mut analysis.diagnostics);
         analysis
     }
 }
@@ -111,7 +114,6 @@ impl Memory {
             Some(Err(problems)) => analysis.diagnostics.extend(problems.iter().cloned()),
             None => {}
         }
-        problems::tidy(&mut analysis.diagnostics);
         analysis
     }
 

@@ -1,12 +1,66 @@
 //! Problems beyond those that reading and evaluating find. One a file: its explanation, its check, its tests.
 
+mod cloud_limit;
+mod conditional_cycle;
+mod constant_condition;
 mod cycle;
+mod dormant_fault;
+pub mod edits;
+mod failing_function;
+#[cfg(test)]
+mod fixture;
+mod function_too_new;
+pub mod ignore;
+mod lookalike;
+mod misread_scalar;
+mod missing_path;
+mod not_a_function;
+mod optional_resource;
+mod placeholder_in_word;
+mod placeholders;
+mod redundant_depends_on;
+mod reference;
+mod stray_key;
+mod swallowed_section;
+mod unused_condition;
+mod unused_parameter;
+mod unused_placeholder;
+mod walk;
+mod witness;
+
+pub use reference::reference_page;
 
 use crate::catalog::Catalog;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, codes};
 use crate::eval::Stack;
 use crate::graph::Graph;
+use crate::scenario::Solver;
+use crate::source::{Files, HashSet, Span};
 use crate::template::Template;
+
+static CODES: &[&Code] = &[
+    &cloud_limit::CODE,
+    &conditional_cycle::CODE,
+    &constant_condition::CODE,
+    &function_too_new::CODE,
+    &ignore::CODE,
+    &misread_scalar::CODE,
+    &missing_path::CODE,
+    &not_a_function::CODE,
+    &optional_resource::CODE,
+    &placeholder_in_word::CODE,
+    &redundant_depends_on::CODE,
+    &stray_key::CODE,
+    &swallowed_section::CODE,
+    &unused_condition::CODE,
+    &unused_parameter::CODE,
+    &unused_placeholder::CODE,
+];
+
+/// Every code that an analysis can report.
+pub fn all_codes() -> impl Iterator<Item = &'static Code> {
+    codes::ALL.iter().chain(CODES).copied()
+}
 
 /// What a check of one stack may look at.
 pub struct Subject<'a> {
@@ -20,11 +74,54 @@ pub struct Subject<'a> {
 }
 
 /// Runs once for each version of a file's text. Not for the templates that stand for groups.
-pub fn check_template(_template: &Template, _is_root: bool) -> Vec<Diagnostic> {
-    Vec::new()
+pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
+    let mut problems = unused_condition::check(template);
+    problems.extend(redundant_depends_on::check(template));
+    lookalike::visit_maps(template, &mut |map, in_condition| {
+        problems.extend(function_too_new::check(template, map, in_condition));
+        problems.extend(not_a_function::check(template, map, in_condition));
+        problems.extend(stray_key::check(template, map, in_condition));
+    });
+    problems.extend(swallowed_section::check(template));
+    problems.extend(cloud_limit::check_size(template));
+    problems.extend(ignore::check(template));
+    problems
 }
 
 /// Runs once for each distinct stack.
 pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
-    cycle::check(subject)
+    let mut problems = cycle::check(subject);
+    problems.extend(missing_path::check(subject));
+    if subject.is_first_instance {
+        problems.extend(unused_parameter::check(subject));
+        problems.extend(misread_scalar::check(subject));
+        placeholders::visit(subject.stack, &mut |replacement| {
+            problems.extend(unused_placeholder::check(&subject.stack.template, replacement));
+            problems.extend(placeholder_in_word::check(replacement));
+        });
+        problems.extend(check_other_values(subject));
+    }
+    problems
+}
+
+/// What breaks under values other than the current ones. A place that is at fault already is not reported again.
+fn check_other_values(subject: &Subject) -> Vec<Diagnostic> {
+    let solver = &mut Solver::new(subject.stack);
+    let mut reported: HashSet<Span> = subject.stack.diagnostics.iter().map(|problem| problem.span).collect();
+    let mut problems = dormant_fault::check(subject, solver, &reported);
+    problems.extend(optional_resource::check(subject, solver));
+    problems.extend(failing_function::check(subject, solver));
+    problems.retain(|problem| reported.insert(problem.span));
+    problems.extend(conditional_cycle::check(subject, solver));
+    problems.extend(constant_condition::check(subject, solver));
+    problems
+}
+
+/// Runs last, on the problems of the whole tree.
+pub fn finish(root: Option<&Stack>, files: &Files, problems: &mut Vec<Diagnostic>) {
+    if let Some(root) = root {
+        problems.extend(cloud_limit::check_resources(root));
+        problems.iter_mut().for_each(|problem| witness::lift(root, problem));
+    }
+    ignore::apply(files, problems);
 }

@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
+
 use super::input::{self, Inputs};
 use super::{Verdict, print, print_json, terminal};
 use crate::analysis::Analysis;
+use crate::checks;
 use crate::diagnostic::Severity;
 use crate::export::report;
+use crate::export::sarif::sarif;
 use crate::source::HashSet;
 use crate::value::Secrets;
 
@@ -20,12 +24,20 @@ pub struct Check {
     /// How to print the problems
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Leave out problems with this code; repeat it, or separate codes with commas
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = ignorable(), hide_possible_values = true)]
+    ignore: Vec<String>,
+}
+
+fn ignorable() -> PossibleValuesParser {
+    PossibleValuesParser::new(checks::all_codes().filter(|code| checks::ignore::can_ignore(code)).map(|code| code.name))
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Text,
     Json,
+    Sarif,
 }
 
 impl Check {
@@ -35,6 +47,7 @@ impl Check {
         for template in &self.templates {
             match self.inputs.analyze_with(&mut analyzer, template) {
                 Ok(mut analysis) => {
+                    analysis.diagnostics.retain(|problem| !self.ignore.iter().any(|code| code == problem.code.name));
                     // Templates share nested files and environments, whose problems are told once.
                     analysis
                         .diagnostics
@@ -50,6 +63,7 @@ impl Check {
             Format::Text => {
                 print((analyses.iter().map(terminal::problems).collect::<String>() + &summary(&analyses)).as_bytes())?
             }
+            Format::Sarif => print_json(&sarif(&analyses, &unreadable))?,
             Format::Json => {
                 let entries = analyses.iter().flat_map(|analysis| {
                     analysis

@@ -89,6 +89,17 @@ impl Stack {
         stack
     }
 
+    /// A copy with the same parameter values and nothing decided, for trying single expressions with other values.
+    pub fn undecided(&self) -> Stack {
+        let parameters =
+            self.parameters.iter().map(|state| ParameterState { value: state.value.clone(), settings: Vec::new() });
+        let mut stack = Stack::start(self.template.clone(), parameters.collect(), self.pseudo_parameters.clone());
+        (stack.facade, stack.included) = (self.facade.clone(), self.included.clone());
+        let pending = ResourceState::pending("".into(), Vec::new(), &Value::NULL);
+        stack.resources = vec![ResourceState { enabled: Truth::Undecided, ..pending }; self.resources.len()];
+        stack
+    }
+
     /// A given value as this parameter would hold it, or why its type or constraints refuse it.
     pub fn admit(&self, parameter: &Parameter, given: &Value) -> Result<Value, String> {
         parameters::admit(parameter, self.template.version, given)

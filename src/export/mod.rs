@@ -1,3 +1,4 @@
 //! Analyses and scenes as files.
 
 pub mod report;
+pub mod sarif;

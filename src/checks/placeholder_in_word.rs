@@ -1,0 +1,64 @@
+//! `str_replace` keys that also match where they were not meant to.
+
+use std::ops::Range;
+
+use super::placeholders::Replacement;
+use crate::diagnostic::{Code, Diagnostic};
+
+pub static CODE: Code = Code {
+    name: "placeholder-in-word",
+    explanation: "A key of `str_replace` matches inside a longer word, and Heat replaces it there too. \
+        With the key `port`, `export` becomes `ex8080`. Give the key a form that nothing else has, such as `%port%`.
+
+A change of case counts as the end of a word, so `ROLE` in `ROLEIpList` is not reported.",
+};
+
+pub(super) fn check(Replacement { text, keys, .. }: &Replacement) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let beside_a_key =
+        |at: usize| keys.iter().any(|(_, places)| places.binary_search_by(|place| compare(place, at)).is_ok());
+    for (entry, places) in keys {
+        let Some(word) = places.iter().find_map(|place| longer_word(text, place, &beside_a_key)) else { continue };
+        let problem =
+            Diagnostic::warning(&CODE, entry.key_span, format!("`{}` is also replaced inside `{word}`", entry.key));
+        problems.push(problem.with_hint("Give the key a form that nothing else has, such as `%name%`."));
+    }
+    problems
+}
+
+fn compare(place: &Range<usize>, at: usize) -> std::cmp::Ordering {
+    if place.contains(&at) { std::cmp::Ordering::Equal } else { place.start.cmp(&at) }
+}
+
+fn longer_word<'t>(text: &'t str, place: &Range<usize>, is_replaced: &dyn Fn(usize) -> bool) -> Option<&'t str> {
+    let (before, key, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
+    let same_word = |left: Option<char>, right: Option<char>| {
+        left.zip(right).is_some_and(|(left, right)| {
+            left.is_lowercase() && right.is_lowercase() || left.is_uppercase() && right.is_uppercase()
+        })
+    };
+    let mut following = after.chars();
+    let (next, after_next) = (following.next(), following.next());
+    // In `ROLEIpList` the capital `I` starts a word, and in `\nname` the `n` is an escape.
+    let runs_on = same_word(key.chars().next_back(), next)
+        && !(next.is_some_and(char::is_uppercase) && after_next.is_some_and(char::is_lowercase));
+    let runs_back = same_word(before.chars().next_back(), key.chars().next()) && !before.ends_with("\\n");
+    let start = before.trim_end_matches(char::is_alphanumeric).len();
+    let end = text.len() - after.trim_start_matches(char::is_alphanumeric).len();
+    let is_inside = runs_on && !is_replaced(place.end) || runs_back && !is_replaced(place.start - 1);
+    is_inside.then(|| {
+        &text[start.max(text.ceil_char_boundary(place.start.saturating_sub(20)))
+            ..end.min(text.floor_char_boundary(place.end + 20))]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::check;
+
+    #[test]
+    fn tells_accidents_from_intent() {
+        let text = "outputs: {o: {value: {str_replace: {template: 'export port ROLEIpList AB', params: {«port»: 1, ROLE: r, A: a, B: b}}}}}";
+        assert_eq!(check(&super::CODE, text)[0].message, "`port` is also replaced inside `export`");
+    }
+}

@@ -1,0 +1,50 @@
+//! Conditions that control nothing.
+
+use super::edits;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::template::{Condition, Item, Template};
+
+pub static CODE: Code = Code {
+    name: "unused-condition",
+    explanation: "No resource, output, `if` or other condition uses this condition. \
+        A `condition:` key may have been forgotten.",
+};
+
+pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
+    // A macro may use conditions in sections that are not read.
+    if template.unexpanded_transforms().next().is_some() {
+        return Vec::new();
+    }
+    let mut is_used = vec![false; template.conditions.len()];
+    for reference in &template.references {
+        if let Some(Item::Condition(index)) = reference.target {
+            is_used[index] = true;
+        }
+    }
+    let describe = |Condition { declaration, .. }: &Condition| {
+        let problem =
+            Diagnostic::note(&CODE, declaration.name_span, format!("Condition `{}` is never used", declaration.name));
+        match edits::removal(&template.file, declaration.span) {
+            Some(span) => problem.with_fix(format!("Remove `{}`", declaration.name), span, ""),
+            None => problem,
+        }
+    };
+    template
+        .conditions
+        .values()
+        .zip(is_used)
+        .filter(|(_, is_used)| !is_used)
+        .map(|(unused, _)| describe(unused))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::fixed;
+
+    #[test]
+    fn counts_uses_by_other_conditions() {
+        let text = "conditions: {a: true, «b»: true, c: {not: a}}\noutputs: {o: {value: {if: [c, 1, 2]}}}";
+        assert!(fixed(&super::CODE, text).starts_with("conditions: {a: true, c: {not: a}}\n"));
+    }
+}

@@ -1,0 +1,94 @@
+//! Parameters that nothing reads.
+
+use super::{Subject, edits};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::Origin;
+use crate::template::{Item, ReferenceKind};
+
+pub static CODE: Code = Code {
+    name: "unused-parameter",
+    explanation: "Nothing in the template reads this parameter, so its value has no effect. \
+        Remove it, or use it where it was meant to go.
+
+Only the root template is checked, because a nested one must declare whatever its parent may pass. \
+Several unused parameters are reported together.",
+};
+
+const NAMES_IN_MESSAGE: usize = 6;
+/// More than this many are most likely an interface, and get one note between them.
+const REPORTED_ALONE: usize = 2;
+
+pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
+    let template = &subject.stack.template;
+    let is_computed =
+        |used: &crate::template::Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
+    if !subject.is_root
+        || template.unexpanded_transforms().next().is_some()
+        || template.references.iter().any(is_computed)
+    {
+        return Vec::new();
+    }
+    let mut is_read = vec![false; template.parameters.len()];
+    for reference in &template.references {
+        if let Some(Item::Parameter(index)) = reference.target {
+            is_read[index] = true;
+        }
+    }
+    let mut read_by_name =
+        |name: &str| template.parameters.get_index_of(name).into_iter().for_each(|index| is_read[index] = true);
+    template.loop_parameters.keys().for_each(|name| read_by_name(name));
+    for assertion in &template.assertions {
+        assertion.test.walk(&mut |expr| expr.as_str().into_iter().for_each(&mut read_by_name));
+    }
+    let parameters = template.parameters.values().zip(is_read);
+    let unused: Vec<_> =
+        parameters.filter(|(_, is_read)| !is_read).map(|(parameter, _)| &parameter.declaration).collect();
+    if let Some([first, rest @ ..]) = (unused.len() > REPORTED_ALONE).then_some(&unused[..]) {
+        let names: Vec<_> = unused.iter().take(NAMES_IN_MESSAGE).map(|one| format!("`{}`", one.name)).collect();
+        let more = if unused.len() > NAMES_IN_MESSAGE { ", …" } else { "" };
+        let message = format!("{} parameters are never read: {}{more}", unused.len(), names.join(", "));
+        let problem = Diagnostic::note(&CODE, first.name_span, message);
+        return vec![rest.iter().fold(problem, |problem, one| {
+            problem.with_related(one.name_span, format!("`{}` is never read", one.name))
+        })];
+    }
+    let describe = |declaration: &crate::template::Declaration| {
+        let name = &declaration.name;
+        let problem = Diagnostic::note(&CODE, declaration.name_span, format!("Parameter `{name}` is never read"));
+        // Heat refuses a value, or a group member, for a parameter that is not declared.
+        let settings = &subject.stack.parameters[template.parameters.get_index_of(name).unwrap_or_default()].settings;
+        let is_needed = settings.iter().any(|setting| setting.origin == Origin::EnvironmentParameters)
+            || template.groups.iter().flat_map(|group| &group.members).any(|(member, _)| member == name);
+        match edits::removal(&template.file, declaration.span).filter(|_| !is_needed) {
+            Some(span) => problem.with_fix(format!("Remove `{name}`"), span, ""),
+            None => problem,
+        }
+    };
+    unused.into_iter().map(describe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{check, fixed};
+    use super::CODE;
+
+    #[test]
+    fn counts_reads_on_every_branch() {
+        let text = "parameters:\n  a: {type: string}\n  «b»:\n    type: string\noutputs: {o: {value: {if: [false, {get_param: a}, x]}}}";
+        assert!(fixed(&CODE, text).starts_with("parameters:\n  a: {type: string}\noutputs:"));
+    }
+
+    #[test]
+    fn a_computed_name_may_read_any() {
+        check(
+            &CODE,
+            "parameters: {a: {type: string}, b: {type: string}}\noutputs: {o: {value: {get_param: {get_param: a}}}}",
+        );
+    }
+
+    #[test]
+    fn reports_many_together() {
+        let found = check(&CODE, "parameters: {«a»: {type: json}, b: {type: json}, c: {type: json}}");
+        assert_eq!((&*found[0].message, found[0].related.len()), ("3 parameters are never read: `a`, `b`, `c`", 2));
+    }
+}

@@ -1,0 +1,61 @@
+//! `str_replace` keys that replace nothing.
+
+use super::edits;
+use super::placeholders::Replacement;
+use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::template::{Function, Template};
+
+pub static CODE: Code = Code {
+    name: "unused-placeholder",
+    explanation: "A key of `str_replace` does not occur in its text, so its value goes nowhere. \
+        It is a warning if the text has a word that is spelt almost the same, and otherwise a note. \
+        `str_replace_strict` makes Heat refuse such a key.",
+};
+
+pub(super) fn check(template: &Template, Replacement { call, text, keys }: &Replacement) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let unused = keys.iter().filter(|(_, places)| places.is_empty() && call.function == Function::StrReplace);
+    for (entry, _) in unused {
+        let key = &*entry.key;
+        let is_part = |character: char| character.is_alphanumeric() || character == '_' || key.contains(character);
+        let words = text.split(|character| !is_part(character));
+        let untouched = words.filter(|word| keys.iter().all(|(other, _)| !word.contains(&*other.key)));
+        let is_alike = |word: &&str| {
+            word.contains(char::is_lowercase) == key.contains(char::is_lowercase)
+                && strsim::osa_distance(word, key) == 1
+        };
+        let message = format!("`{key}` does not occur in the text, so nothing is replaced");
+        problems.push(match closest(key, untouched).filter(is_alike) {
+            Some(word) => Diagnostic::warning(&CODE, entry.key_span, message).suggesting(key, [word]),
+            None => {
+                let problem = Diagnostic::note(&CODE, entry.key_span, message);
+                // A reference in the value also makes the resource wait, which may be why it is there.
+                let is_spare =
+                    keys.len() > 1 && entry.value.as_call().is_none_or(|value| value.function == Function::GetParam);
+                let is_own = entry.key_span.end <= entry.value.span.start && is_spare;
+                match edits::removal(&template.file, entry.key_span.through(entry.value.span)).filter(|_| is_own) {
+                    Some(span) => problem.with_fix(format!("Remove `{key}`"), span, ""),
+                    None => problem,
+                }
+            }
+        });
+    }
+    problems
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{check, fixed};
+    use super::CODE;
+
+    #[test]
+    fn corrects_a_near_miss() {
+        let text = "outputs: {o: {value: {str_replace: {template: 'ssh $host_name', params: {«$hostname»: a}}}}}";
+        assert!(fixed(&CODE, text).ends_with("{$host_name: a}}}}}"));
+    }
+
+    #[test]
+    fn longer_keys_go_first() {
+        check(&CODE, "outputs: {o: {value: {str_replace: {template: DB_NAME, params: {«DB»: a, DB_NAME: b}}}}}");
+    }
+}

@@ -1,0 +1,224 @@
+//! What the thing under the caret is, and its value.
+
+use super::Caret;
+use super::mention::Mention;
+use crate::catalog::ResourceType;
+use crate::eval::Stack;
+use crate::explain::{origin_text, truth_text};
+use crate::source::Span;
+use crate::template::{Expr, Function, Item, Resource, Spelling};
+use crate::value::Value;
+
+const VALUE_CHARACTERS: usize = 300;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hover {
+    pub span: Span,
+    pub title: String,
+    /// What kind of thing it is.
+    pub subtitle: String,
+    /// Each a label and its text.
+    pub facts: Vec<(String, String)>,
+    pub description: Option<String>,
+}
+
+impl Hover {
+    fn new(span: Span, title: &str, subtitle: impl Into<String>) -> Self {
+        Self { span, title: title.into(), subtitle: subtitle.into(), ..Self::default() }
+    }
+
+    fn fact(&mut self, label: &str, text: impl Into<String>) {
+        self.facts.push((label.into(), text.into()));
+    }
+
+    fn value(&mut self, label: &str, value: &Value) {
+        self.fact(label, value.preview(VALUE_CHARACTERS));
+    }
+}
+
+impl Caret<'_> {
+    pub fn hover(&self) -> Option<Hover> {
+        let named = self.mentions_here().first().map(|(span, mention)| self.describe_item(*span, mention));
+        let Some(stack) = &self.stack else { return named };
+        let around = self.expressions_here(stack);
+        let selection = around.iter().rev().find(|expr| expr.as_call().is_some()).filter(|expr| {
+            let selects = |function| matches!(function, Function::GetParam | Function::GetAttr | Function::FindInMap);
+            expr.as_call().is_some_and(|call| selects(call.function) && call.operands().len() > 1)
+        });
+        match named {
+            Some(mut hover) => {
+                selection.into_iter().for_each(|expr| hover.value("Here", &stack.evaluate(expr)));
+                Some(hover)
+            }
+            None => (self.describe_type(stack))
+                .or_else(|| self.describe_key(stack, &around))
+                .or_else(|| self.describe_call(stack, &around, selection.copied())),
+        }
+    }
+
+    fn describe_item(&self, span: Span, mention: &Mention) -> Hover {
+        let (stack, template) = (&mention.stack, &mention.stack.template);
+        let mut hover = Hover::new(span, mention.name(), "");
+        match mention.item {
+            Item::Parameter(index) => {
+                let (parameter, state) = (&template.parameters[index], &stack.parameters[index]);
+                hover.subtitle = format!("parameter · {}", parameter.type_name);
+                hover.description = parameter.description.as_deref().map(|text| text.trim().into());
+                match state.settings.first() {
+                    Some(setting) => {
+                        hover.value("Value", &state.value);
+                        hover.fact("From", origin_text(&self.analysis.files, setting));
+                    }
+                    None => hover.fact("Value", "none yet"),
+                }
+                if let Some(allowed) = parameter.allowed_values() {
+                    hover.value("Allowed", &Value::list(allowed.iter().cloned()).secret_if(parameter.hidden));
+                }
+            }
+            Item::Condition(index) => {
+                let state = stack.conditions[index];
+                hover.subtitle = "condition".into();
+                hover.fact(if state.forced { "What-if" } else { "Value" }, truth_text(state.value));
+            }
+            Item::Resource(index) => {
+                let (resource, state) = (&template.resources[index], &stack.resources[index]);
+                hover.subtitle = format!("resource · {}", resource.type_name);
+                if state.resolved_type != resource.type_name {
+                    hover.fact("Mapped to", &*state.resolved_type);
+                }
+                if resource.condition().is_some() {
+                    hover.fact(
+                        "Created",
+                        state.enabled.decided().map_or("undecided", |on| if on { "yes" } else { "no" }),
+                    );
+                }
+                if state.properties.truthiness().possible() {
+                    hover.value("Properties", &state.properties);
+                }
+            }
+            Item::Output(index) => {
+                hover.subtitle = "output".into();
+                hover.description = template.outputs[index].description.as_deref().map(|text| text.trim().into());
+                hover.value("Value", &stack.outputs[index].value);
+            }
+            Item::Assertion(_) => hover.subtitle = "rule".into(),
+        }
+        if template.file.id != self.file.id {
+            hover.fact("Declared in", &*template.file.path);
+        }
+        hover
+    }
+
+    fn describe_type(&self, stack: &Stack) -> Option<Hover> {
+        let resources = &stack.template.resources;
+        let index = resources.values().position(|resource| self.touches(resource.type_span))?;
+        let (resource, state) = (&resources[index], &stack.resources[index]);
+        let mut hover = Hover::new(resource.type_span, &resource.type_name, "resource type");
+        if state.resolved_type != resource.type_name {
+            hover.fact("Mapped to", &*state.resolved_type);
+        }
+        state
+            .mapped_by
+            .iter()
+            .filter_map(|span| self.analysis.files.get(span.file))
+            .for_each(|file| hover.fact("By", &*file.path));
+        match state.nested.stack().map(|child| (child.group, child)) {
+            Some((Some(group), _)) => hover.fact("Members", group.size.to_string()),
+            Some((None, child)) => {
+                hover.description = child.template.description.as_deref().map(|text| text.trim().into())
+            }
+            None => {}
+        }
+        if let Some(facts) = self.analysis.catalog.as_ref().and_then(|catalog| catalog.find(&state.resolved_type)) {
+            let required = facts.properties.iter().filter(|(_, property)| property.required).map(|(name, _)| &**name);
+            hover.fact("Status", facts.status.name());
+            hover.fact(
+                "Requires",
+                Some(required.collect::<Vec<_>>().join(", "))
+                    .filter(|names| !names.is_empty())
+                    .unwrap_or("nothing".into()),
+            );
+        }
+        Some(hover)
+    }
+
+    /// A key shows the value under it.
+    fn describe_key(&self, stack: &Stack, around: &[&Expr]) -> Option<Hover> {
+        let entry = around.last()?.entries().iter().find(|entry| self.touches(entry.key_span))?;
+        let mut hover = Hover::new(entry.key_span, &entry.key, "");
+        let value = stack.evaluate(&entry.value);
+        hover.subtitle = value.kind_name().into();
+        hover.value("Value", &value);
+        if let Some((facts, keys)) = self.property_here(stack, around) {
+            facts
+                .property_at(&keys)
+                .into_iter()
+                .for_each(|property| hover.subtitle = format!("property · {}", property.summary()));
+            facts.update_of(keys[0]).into_iter().for_each(|update| hover.fact("Changing it", update.effect()));
+        }
+        Some(hover)
+    }
+
+    /// The built-in type whose properties the caret is in, and the keys that lead there.
+    fn property_here<'s>(&'s self, stack: &Stack, around: &[&'s Expr]) -> Option<(&'s ResourceType, Vec<&'s str>)> {
+        let is_holder =
+            |resource: &Resource| resource.properties().is_some_and(|properties| std::ptr::eq(properties, around[0]));
+        let index = stack.template.resources.values().position(is_holder)?;
+        let facts = self.analysis.catalog.as_ref()?.find(&stack.resources[index].resolved_type)?;
+        let entries = around.iter().flat_map(|expr| expr.entries());
+        let keys: Vec<&str> = entries
+            .filter(|entry| self.touches(entry.key_span) || self.touches(entry.value.span))
+            .map(|entry| &*entry.key)
+            .collect();
+        (!keys.is_empty()).then_some((facts, keys))
+    }
+
+    fn describe_call(&self, stack: &Stack, around: &[&Expr], selection: Option<&Expr>) -> Option<Hover> {
+        let innermost = around.iter().rev().find(|expr| expr.as_call().is_some())?;
+        let call = innermost.as_call()?;
+        let reads =
+            selection.is_some() || call.function == Function::ParameterRef || call.function == Function::GetParam;
+        let span = if self.touches(call.name_span) { call.name_span } else { around.last().filter(|_| reads)?.span };
+        let mut hover = Hover::new(span, call.name, "function");
+        hover.value("Value", &stack.evaluate(innermost));
+        Spelling::named(call.name).into_iter().for_each(|spelling| hover.fact("Takes", spelling.usage));
+        Some(hover)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::at;
+
+    const TEMPLATE: &str = "heat_template_version: rocky
+parameters:
+  ports: {type: json, default: {web: 8000}}
+  password: {type: string, hidden: true, default: swordfish}
+conditions:
+  open: {equals: [{get_param: password}, '']}
+resources:
+  server: {type: OS::Nova::Server, condition: open}
+outputs:
+  url: {value: {list_join: [':', [x, {get_param: password}]]}}
+  port: {value: {number: {get_param: [ports, web]}}}
+";
+
+    #[test]
+    fn shows_values_and_masks_secrets() {
+        for (marked, expected) in [
+            ("[po§rts, web]", "ports|Value={web: 8000}|From=the template's default|Here=8000"),
+            ("[ports, w§eb]", "get_param|Value=8000|Takes=name, or [name, key, ...]"),
+            ("pass§word: {type", "password|Value=******|From=the template's default"),
+            ("list_§join", "list_join|Value=******|Takes=[delimiter, list, ...]"),
+            ("condition: op§en", "open|Value=false"),
+            ("ser§ver: {type", "server|Created=no"),
+            ("num§ber: {get", "number|Value=8000"),
+        ] {
+            let hover =
+                at(&[("t.yaml", &TEMPLATE.replacen(&marked.replace('§', ""), marked, 1))], |caret| caret.hover())
+                    .unwrap();
+            let facts: String = hover.facts.iter().map(|(label, text)| format!("|{label}={text}")).collect();
+            assert_eq!(hover.title + &facts, expected);
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Renaming: every mention changes and nothing else does, or the rename is refused with the reason.
+
+use super::Caret;
+use super::mention::Mention;
+use crate::analysis::{Analyzer, Request};
+use crate::checks::edits;
+use crate::source::{HashMap, Span};
+use crate::template::{Dialect, Item, Template, Version};
+use crate::yaml::{Node, NodeKind};
+
+impl Caret<'_> {
+    /// The name under the caret, if it can be renamed.
+    pub fn name(&self) -> Option<(Span, String)> {
+        self.mentions_here().first().map(|(span, mention)| (*span, mention.name().to_owned()))
+    }
+
+    /// The edits, sorted by file and position.
+    pub fn rename(&self, new: &str) -> Result<Vec<(Span, String)>, String> {
+        let (_, target) = self.mentions_here().into_iter().next().ok_or("There is no name to rename here.")?;
+        if new == target.name() {
+            return Ok(Vec::new());
+        }
+        check_name(&target.stack.template, target.item, new)?;
+        self.check_not_computed(&target)?;
+        let (mentions, others): (Vec<_>, Vec<_>) =
+            self.all_mentions().into_iter().partition(|mention| mention.means_the_same(&target));
+        let mut changes = Vec::new();
+        for mention in &mentions {
+            let spelling = self.spelling(mention);
+            if spelling.is_empty() {
+                return Err(format!("The name is generated or escaped at {}.", self.place(mention.scalar)));
+            }
+            for span in spelling {
+                changes.push((span, self.written_as(mention.scalar, span, new)?));
+            }
+        }
+        changes.sort_unstable();
+        changes.dedup();
+        let is_changed = |span: &Span| changes.binary_search_by_key(span, |(changed, _)| *changed).is_ok();
+        let shares_text =
+            |other: &&Mention| other.name() == target.name() && self.spelling(other).iter().any(is_changed);
+        if let Some(other) = others.iter().find(shares_text) {
+            let (shared, declared) = (self.place(other.scalar), self.place(other.declaration()));
+            return Err(format!("The name at {shared} also stands for the one declared at {declared}."));
+        }
+        self.check_aliases(&target, &mentions)?;
+        check_meaning(&target.stack.template, &changes, new)?;
+        Ok(changes)
+    }
+
+    fn place(&self, span: Span) -> String {
+        let file = self.analysis.files.get(span.file).unwrap_or(&self.file);
+        format!("{}:{}", file.path, file.position(span.start).line)
+    }
+
+    /// `new` as it must be written in place of `name`, which is all or part of `scalar`.
+    fn written_as(&self, scalar: Span, name: Span, new: &str) -> Result<String, String> {
+        let text = &self.analysis.files.get(name.file).unwrap_or(&self.file).text;
+        let (before, after) = (&text[..name.start as usize], &text[name.end as usize..]);
+        let is_word = new.chars().all(|character| character.is_alphanumeric() || "_-".contains(character));
+        let is_bare = scalar == name && !before.trim_end().ends_with("${") && !after.starts_with('.');
+        match (before.chars().next_back(), after.chars().next()) {
+            (Some('\''), Some('\'')) => Ok(new.replace('\'', "''")),
+            (Some('"'), Some('"')) => Ok(new.replace('\\', "\\\\").replace('"', "\\\"")),
+            _ if is_bare => Ok(edits::scalar(new)),
+            _ if is_word => Ok(new.to_owned()),
+            _ => Err(format!("The name is part of a longer text at {}, so it must be one word.", self.place(name))),
+        }
+    }
+
+    fn check_not_computed(&self, target: &Mention) -> Result<(), String> {
+        let template = &target.stack.template;
+        let mut references = template.references.iter().zip(&target.stack.references);
+        match references.find(|(written, state)| written.target.is_none() && state.target == Some(target.item)) {
+            Some((computed, _)) => Err(format!("The name is computed at {}.", self.place(computed.name.span))),
+            None => Ok(()),
+        }
+    }
+
+    /// An anchored name may also be used as plain data, which a rename would change too.
+    fn check_aliases(&self, target: &Mention, mentions: &[Mention]) -> Result<(), String> {
+        let mut unexplained: HashMap<Span, isize> = HashMap::default();
+        mentions.iter().for_each(|mention| *unexplained.entry(mention.scalar).or_default() -= 1);
+        count_uses(&target.stack.template.tree, &mut unexplained);
+        match unexplained.into_iter().filter(|(_, surplus)| *surplus > 0).min() {
+            Some((scalar, _)) => {
+                Err(format!("The name at {} is also used as plain data, through an alias.", self.place(scalar)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn count_uses(node: &Node, counts: &mut HashMap<Span, isize>) {
+    match &node.kind {
+        NodeKind::Scalar(_) => counts.get_mut(&node.span).into_iter().for_each(|count| *count += 1),
+        NodeKind::List(items) => items.iter().for_each(|item| count_uses(item, counts)),
+        NodeKind::Map(entries) => entries.iter().for_each(|entry| {
+            counts.get_mut(&entry.key_span).into_iter().for_each(|count| *count += 1);
+            count_uses(&entry.value, counts);
+        }),
+    }
+}
+
+fn check_name(template: &Template, item: Item, new: &str) -> Result<(), String> {
+    let version = template.version;
+    if new.is_empty() || new.trim() != new || new.contains(char::is_control) {
+        return Err("A name cannot be empty, span lines, or start or end with a space.".into());
+    }
+    if version.dialect() == Dialect::Aws && !new.chars().all(|character| character.is_ascii_alphanumeric()) {
+        return Err("A CloudFormation name has only letters and digits.".into());
+    }
+    if matches!(item, Item::Resource(_)) && new.contains('/') {
+        return Err("A resource's name cannot contain `/`.".into());
+    }
+    // `Ref` looks among both parameters and resources.
+    let one_namespace = version <= Version::Icehouse;
+    let clashes = |other: &Item| {
+        let referable = |item| matches!(item, Item::Parameter(_) | Item::Resource(_));
+        let same_section = std::mem::discriminant(other) == std::mem::discriminant(&item);
+        (same_section || one_namespace && referable(item) && referable(*other))
+            && &*template.declaration(*other).name == new
+    };
+    match template.items().find(clashes) {
+        Some(other) => {
+            let line = template.file.position(template.declaration(other).name_span.start).line;
+            Err(format!("`{new}` is already declared on line {line}."))
+        }
+        None if version.pseudo_parameters().contains(&new) => Err(format!("`{new}` is a pseudo parameter.")),
+        None => Ok(()),
+    }
+}
+
+/// Reads the edited template, to be sure that no reference was lost, as when a variable of `Fn::Sub` takes the name.
+fn check_meaning(template: &Template, changes: &[(Span, String)], new: &str) -> Result<(), String> {
+    let mut analyzer = Analyzer::default();
+    analyzer.files.set(&template.file.path, &edits::apply(&template.file, changes));
+    let (root, dialect) = (template.file.path.to_string(), Some(template.version.dialect()));
+    let edited = analyzer.analyze(&Request { root, dialect, ..Request::default() }).root;
+    let intact = edited.is_some_and(|edited| {
+        let (before, after) = (&template.references, &edited.template.references);
+        before.len() == after.len()
+            && before.iter().zip(after).all(|(old, new)| old.target.is_none() || old.target == new.target)
+    });
+    if intact { Ok(()) } else { Err(format!("`{new}` already means something else where the name is used.")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{at, edited};
+
+    fn renamed(files: &[(&str, &str)], new: &str) -> Result<Vec<String>, String> {
+        at(files, |caret| caret.rename(new).map(|edits| edited(caret, &edits)))
+    }
+
+    /// `@` stands where the name must change, and only there.
+    fn assert_renames(files: &[(&str, &str)], old: &str, new: &str) {
+        let before: Vec<String> = files.iter().map(|(_, text)| text.replace('@', old)).collect();
+        let before: Vec<(&str, &str)> = files.iter().zip(&before).map(|((path, _), text)| (*path, &**text)).collect();
+        let after = files.iter().map(|(_, text)| text.replace('§', "").replace('@', new)).collect();
+        assert_eq!(renamed(&before, new), Ok(after));
+    }
+
+    #[test]
+    fn leaves_comments_data_and_namesakes_alone() {
+        let text = "heat_template_version: rocky\r
+parameter_groups: [{label: net, parameters: [@]}]
+parameters:
+  §@: {type: json, default: {net: net}}  # net
+resources:
+  net:
+    type: OS::Heat::None
+    properties: {net: {get_param: ['@', net]}, b: {get_param: \"@\"}, c: &shared {get_param: @}, d: *shared}
+";
+        assert_renames(&[("t.yaml", text)], "net", "network");
+    }
+
+    #[test]
+    fn follows_short_tags_and_sub() {
+        let text = "AWSTemplateFormatVersion: '2010-09-09'
+Resources:
+  @: {Type: 'AWS::S3::Bucket'}
+  Other:
+    Type: AWS::SNS::Topic
+    DependsOn: @
+    Properties:
+      A: !GetAtt §@.Arn
+      B: !Sub '${@}/${@.Arn}/${!Logs}/Logs'
+      C: !Sub ['${Logs}', {Logs: !Ref @}]
+      D: !Sub |
+        echo Logs ${@}
+";
+        assert_renames(&[("t.yaml", text)], "Logs", "Archive");
+    }
+
+    #[test]
+    fn reaches_parents_groups_and_environments() {
+        let root = "heat_template_version: rocky
+resources:
+  one: {type: child.yaml, properties: {@: 1}}
+  many:
+    type: OS::Heat::ResourceGroup
+    properties: {resource_def: {type: child.yaml, properties: {@: 2}}}
+outputs: {size: {value: {get_attr: [one, size]}}}
+";
+        let child =
+            "heat_template_version: rocky\nparameters: {§@: {type: number}}\noutputs: {size: {value: {get_param: @}}}";
+        assert_renames(
+            &[("root.yaml", root), ("child.yaml", child), ("env.yaml", "parameter_defaults: {@: 3}")],
+            "size",
+            "gb",
+        );
+    }
+
+    #[test]
+    fn quotes_a_name_that_yaml_would_misread() {
+        let text = "heat_template_version: rocky\nconditions: {§a: true, b: {not: 'a'}}";
+        assert_eq!(
+            renamed(&[("t.yaml", text)], "no").unwrap()[0],
+            "heat_template_version: rocky\nconditions: {'no': true, b: {not: 'no'}}"
+        );
+    }
+
+    #[test]
+    fn refuses_to_change_the_meaning() {
+        let aws = "AWSTemplateFormatVersion: '2010-09-09'
+Parameters: {§A: {Type: String}}
+Resources: {B: {Type: 'AWS::S3::Bucket', Properties: {N: !Sub ['${A}${C}', {C: x}]}}}";
+        let anchored = "heat_template_version: rocky
+parameters: {§a: {type: string}}
+outputs: {x: {value: {get_param: &name a}}, y: {value: *name}}";
+        for (text, new, reason) in [
+            (aws, "B", "already declared on line 3"),
+            (aws, "C", "already means something else"),
+            (aws, "a-b", "only letters and digits"),
+            (aws, "", "cannot be empty"),
+            (anchored, "b", "also used as plain data"),
+        ] {
+            let refusal = renamed(&[("t.yaml", text)], new).unwrap_err();
+            assert!(refusal.contains(reason), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn refuses_to_take_a_shared_setting_from_another_template() {
+        let root = "heat_template_version: rocky\nparameters: {§a: {type: string}}\nresources: {r: {type: child.yaml}}";
+        let child = "heat_template_version: rocky\nparameters: {a: {type: string}}";
+        let files = [("root.yaml", root), ("child.yaml", child), ("env.yaml", "parameter_defaults: {a: x}")];
+        assert_eq!(
+            renamed(&files, "b").unwrap_err(),
+            "The name at env.yaml:1 also stands for the one declared at child.yaml:2."
+        );
+    }
+}

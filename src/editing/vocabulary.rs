@@ -1,0 +1,260 @@
+//! The names that completion can offer: those in the text being typed, in other files and in the catalogue.
+
+use std::rc::Rc;
+
+use super::outline::{Outline, Part};
+use super::{Caret, Completion, CompletionKind as Kind};
+use crate::catalog::{ResourceType, Status};
+use crate::source::{File, resolve_path};
+use crate::template::{Availability, HOT_VERSIONS, SPELLINGS, Version};
+use crate::value::python;
+
+/// Other files have no caret in them.
+const NO_CARET: char = '\0';
+
+pub(super) struct Vocabulary<'a> {
+    pub caret: &'a Caret<'a>,
+    pub root: Part<'a>,
+    pub here: Part<'a>,
+    pub version: Version,
+}
+
+fn plain(kind: Kind, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Completion> {
+    words.into_iter().map(|word| Completion::new(kind, word.as_ref(), "")).collect()
+}
+
+fn declared<'o>(kind: Kind, parts: impl Iterator<Item = Part<'o>>) -> Vec<Completion> {
+    parts.map(|part| Completion::new(kind, part.key(), part.text("type"))).collect()
+}
+
+fn is_template(file: &File) -> bool {
+    file.text.contains("heat_template_version") || file.text.contains("TemplateFormatVersion")
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn version(caret: &Caret, root: Part) -> Version {
+        let written = root.text("heat_template_version");
+        let hot = HOT_VERSIONS.iter().find(|(_, date, name)| *date == written || *name == Some(written));
+        match (&caret.stack, hot) {
+            (Some(stack), _) => stack.template.version,
+            (None, Some((version, ..))) => *version,
+            _ if root.get("HeatTemplateFormatVersion").is_some() => Version::HeatCfn,
+            _ if root.children().any(|part| matches!(part.key(), "AWSTemplateFormatVersion" | "Resources")) => {
+                Version::Aws
+            }
+            _ => Version::Wallaby,
+        }
+    }
+
+    pub fn is_environment(&self) -> bool {
+        let has = |key| self.root.get(key).is_some();
+        let is_root = self.caret.analysis.root.as_ref().is_none_or(|root| root.template.file.id == self.caret.file.id);
+        has("parameter_defaults")
+            || has("resource_registry")
+            || !is_root && !is_template(&self.caret.file) && !has("resources")
+    }
+
+    pub fn versions(&self) -> Vec<Completion> {
+        HOT_VERSIONS
+            .iter()
+            .rev()
+            .map(|(_, date, name)| Completion::new(Kind::Value, date, name.unwrap_or_default()))
+            .collect()
+    }
+
+    pub fn parameter_types(&self) -> Vec<Completion> {
+        let types =
+            self.version.word("string number boolean comma_delimited_list json", "String Number CommaDelimitedList");
+        plain(Kind::Type, types.split(' '))
+    }
+
+    pub fn functions(&self, in_condition: bool) -> Vec<Completion> {
+        let available =
+            SPELLINGS.iter().filter(|one| one.availability(self.version, in_condition) == Availability::Available);
+        available.map(|one| Completion::new(Kind::Function, one.name, one.usage)).collect()
+    }
+
+    /// A section's declarations, but for the one being written.
+    fn others(&self, section: &str, kind: Kind) -> Vec<Completion> {
+        let path = self.here.path();
+        let own = path.get(1).filter(|_| path[0].key().eq_ignore_ascii_case(section)).map(|own| own.key());
+        declared(kind, self.root.under(section).filter(|part| Some(part.key()) != own))
+    }
+
+    pub fn declared_parameters(&self) -> Vec<Completion> {
+        self.others("parameters", Kind::Parameter)
+    }
+
+    pub fn parameters(&self) -> Vec<Completion> {
+        let pseudo = self
+            .version
+            .pseudo_parameters()
+            .iter()
+            .map(|name| Completion::new(Kind::Parameter, name, "pseudo parameter"));
+        self.declared_parameters().into_iter().chain(pseudo).collect()
+    }
+
+    pub fn resources(&self) -> Vec<Completion> {
+        self.others("resources", Kind::Resource)
+    }
+
+    pub fn conditions(&self) -> Vec<Completion> {
+        self.others("conditions", Kind::Condition)
+    }
+
+    /// The keys below a parameter's name and the keys after it: those of its value, or else of its default.
+    pub fn parameter_keys(&self, path: &[&str]) -> Vec<Completion> {
+        let Some((name, keys)) = path.split_first() else { return Vec::new() };
+        let Some(definition) = self.root.get("parameters").and_then(|all| all.get(name)) else { return Vec::new() };
+        let evaluated = self
+            .caret
+            .stack
+            .as_ref()
+            .and_then(|stack| Some(&stack.parameters[stack.template.parameters.get_index_of(*name)?]));
+        if let Some(state) = evaluated {
+            let value = keys
+                .iter()
+                .try_fold(state.value.clone(), |value, key| value.get(key))
+                .filter(|value| !value.is_secret());
+            let entries = value.as_ref().and_then(|value| value.as_map()).into_iter().flatten();
+            return entries.map(|(key, value)| Completion::new(Kind::Value, key, value.preview(40))).collect();
+        }
+        let is_hidden = !matches!(&*definition.text("hidden").to_lowercase(), "" | "false");
+        let default = definition.get("default").filter(|_| !is_hidden);
+        let holder = default.and_then(|default| keys.iter().try_fold(default, |part, key| part.get(key)));
+        plain(Kind::Value, holder.into_iter().flat_map(Part::children).map(Part::key))
+    }
+
+    /// The keys of `Mappings` below these; a computed one stands for its first sibling.
+    pub fn mapping_keys(&self, keys: &[&str]) -> Vec<Completion> {
+        let step = |part: Part<'a>, key: &&str| if key.is_empty() { part.children().next() } else { part.get(key) };
+        let holder = self.root.get("Mappings").and_then(|mappings| keys.iter().try_fold(mappings, step));
+        plain(Kind::Value, holder.into_iter().flat_map(Part::children).map(Part::key))
+    }
+
+    /// Built-in types, those that the workspace's registries map, and the templates beside or below this one.
+    pub fn types(&self) -> Vec<Completion> {
+        let (analysis, own) = (self.caret.analysis, &self.caret.file);
+        let built_in = analysis.catalog.iter().flat_map(|catalog| catalog.types.values());
+        let offered = built_in.filter(|facts| facts.status != Status::Hidden && self.version != Version::Aws);
+        let mut types: Vec<_> =
+            offered.map(|facts| Completion::new(Kind::Type, &facts.name, status(facts.status))).collect();
+        types.extend(plain(Kind::Type, self.root.under("resources").map(|resource| resource.text("type"))));
+        for file in analysis.files.iter().filter(|file| file.id != own.id) {
+            if is_template(file) {
+                let folder = &own.path[..own.path.rfind('/').map_or(0, |at| at + 1)];
+                types.extend(file.path.strip_prefix(folder).map(|path| Completion::new(Kind::Type, path, "template")));
+            } else if file.text.contains("resource_registry") {
+                let outline = Outline::of(&file.text, NO_CARET);
+                let entries = outline.root().under("resource_registry").filter(|entry| !entry.scalar().is_empty());
+                types.extend(entries.map(|entry| Completion::new(Kind::Type, entry.key(), entry.scalar())));
+            }
+        }
+        distinct(types)
+    }
+
+    /// For an environment: the parameters of the root, or of every template in the tree.
+    pub fn tree_parameters(&self, root_only: bool) -> Vec<Completion> {
+        let stacks = self.caret.stacks.iter().take(if root_only { 1 } else { usize::MAX });
+        let parameters = stacks.flat_map(|stack| &stack.template.parameters);
+        distinct(
+            parameters.map(|(name, parameter)| Completion::new(Kind::Parameter, name, &*parameter.type_name)).collect(),
+        )
+    }
+
+    pub fn tree_types(&self) -> Vec<Completion> {
+        let resources = self.caret.stacks.iter().flat_map(|stack| stack.template.resources.values());
+        distinct(plain(Kind::Type, resources.map(|resource| &*resource.type_name).filter(|name| name.contains("::"))))
+    }
+
+    /// The template that a type means: by its path, by the analysis, or by any registry in the workspace.
+    fn template_of(&self, type_name: &str) -> Option<&'a Rc<File>> {
+        let files = &self.caret.analysis.files;
+        let analysed = || {
+            let stack = self.caret.stack.as_ref()?;
+            let index = stack.template.resources.values().position(|resource| &*resource.type_name == type_name)?;
+            files.find(&stack.resources[index].resolved_type)
+        };
+        let mapped = |file: &Rc<File>| {
+            let outline = Outline::of(&file.text, NO_CARET);
+            files.find(&resolve_path(&file.path, outline.root().get("resource_registry")?.get(type_name)?.scalar()))
+        };
+        let mut registries =
+            files.iter().filter(|file| file.text.contains("resource_registry") && file.text.contains(type_name));
+        files
+            .find(&resolve_path(&self.caret.file.path, type_name))
+            .or_else(analysed)
+            .or_else(|| registries.find_map(mapped))
+    }
+
+    fn built_in(&self, type_name: &str) -> Option<&'a ResourceType> {
+        self.caret.analysis.catalog.as_ref().filter(|_| self.version != Version::Aws)?.find(type_name)
+    }
+
+    /// A section of the template that a type means.
+    fn nested(&self, type_name: &str, section: &str, kind: Kind) -> Option<Vec<Completion>> {
+        let outline = Outline::of(&self.template_of(type_name)?.text, NO_CARET);
+        Some(declared(kind, outline.root().under(section)))
+    }
+
+    pub fn attributes(&self, resource: &str) -> Vec<Completion> {
+        let Some(resource) = self.root.get("resources").and_then(|all| all.get(resource)) else { return Vec::new() };
+        let type_name = resource.text("type");
+        let member = resource.get("properties").and_then(|properties| properties.get("resource_def"));
+        let own = self.built_in(type_name).into_iter().flat_map(|facts| &facts.attributes);
+        let own = own.filter(|(_, facts)| facts.status != Status::Hidden);
+        let outputs = self.nested(member.map_or(type_name, |member| member.text("type")), "outputs", Kind::Attribute);
+        outputs
+            .into_iter()
+            .flatten()
+            .chain(own.map(|(name, facts)| Completion::new(Kind::Attribute, name, facts.kind.name())))
+            .collect()
+    }
+
+    /// The type whose properties `part` is among, and the keys from `properties` down to it.
+    fn property_path(&self, part: Part<'a>) -> Option<(&'a str, Vec<&'a str>)> {
+        let path = part.path();
+        let is_start = |step: &Part| {
+            step.key().eq_ignore_ascii_case("properties")
+                && step.parent().is_some_and(|holder| holder.get("type").is_some())
+        };
+        let start = path.iter().rposition(is_start)?;
+        Some((
+            path[start].parent()?.text("type"),
+            path[start + 1..].iter().filter(|step| step.index().is_none()).map(|step| step.key()).collect(),
+        ))
+    }
+
+    pub fn properties(&self, holder: Part<'a>) -> Vec<Completion> {
+        let Some((type_name, keys)) = self.property_path(holder) else { return Vec::new() };
+        if let Some(parameters) = self.nested(type_name, "parameters", Kind::Property) {
+            return if keys.is_empty() { parameters } else { Vec::new() };
+        }
+        let known = self.built_in(type_name).and_then(|facts| match keys.is_empty() {
+            true => Some(&facts.properties),
+            false => facts.property_at(&keys).map(|property| property.keys()),
+        });
+        let offered =
+            known.into_iter().flatten().filter(|(_, facts)| facts.status != Status::Hidden && !facts.unimplemented);
+        offered.map(|(name, facts)| Completion::new(Kind::Property, name, facts.summary())).collect()
+    }
+
+    pub fn allowed_values(&self, part: Part<'a>) -> Vec<Completion> {
+        let property =
+            self.property_path(part).and_then(|(type_name, keys)| self.built_in(type_name)?.property_at(keys));
+        plain(
+            Kind::Value,
+            property.into_iter().flat_map(|property| property.allowed.items()).map(|value| python::text(&value)),
+        )
+    }
+}
+
+fn status(status: Status) -> &'static str {
+    if status == Status::Supported { "" } else { status.name() }
+}
+
+fn distinct(mut items: Vec<Completion>) -> Vec<Completion> {
+    items.sort_by(|left, right| left.label.cmp(&right.label));
+    items.dedup_by(|later, first| later.label == first.label);
+    items
+}

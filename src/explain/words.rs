@@ -1,0 +1,21 @@
+//! Phrases that the panels and the editor share.
+
+use crate::eval::{Origin, Setting};
+use crate::source::Files;
+use crate::value::Truth;
+
+/// Follows "from".
+pub fn origin_text(files: &Files, setting: &Setting) -> String {
+    let file = setting.span.and_then(|span| files.get(span.file)).map_or("an environment", |file| &file.path);
+    match setting.origin {
+        Origin::User => "the form".into(),
+        Origin::Property => "the parent's property".into(),
+        Origin::EnvironmentParameters => format!("parameters in {file}"),
+        Origin::EnvironmentDefaults => format!("parameter_defaults in {file}"),
+        Origin::TemplateDefault => "the template's default".into(),
+    }
+}
+
+pub fn truth_text(truth: Truth) -> &'static str {
+    truth.decided().map_or("undecided", |value| if value { "true" } else { "false" })
+}

@@ -1,0 +1,139 @@
+//! Boolean formulas, each stored once, so that equal ones have equal ids and a search can remember them.
+
+use indexmap::IndexMap;
+
+use crate::source::HashSet;
+
+/// Beyond this a formula is [`Formula::UNSURE`], which bounds every recursion over one.
+const DEPTH: u16 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Formula(u32);
+
+impl Formula {
+    pub const FALSE: Self = Self(0);
+    pub const TRUE: Self = Self(1);
+    /// Cannot be shown to hold, nor not to.
+    pub const UNSURE: Self = Self(2);
+
+    pub(super) fn constant(holds: bool) -> Self {
+        if holds { Self::TRUE } else { Self::FALSE }
+    }
+}
+
+/// The result asked of a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Wanted {
+    pub value: bool,
+    /// Whether an undecided result will do too.
+    pub or_undecided: bool,
+}
+
+/// Negation is pushed down into [`Wanted`]. Variables and tests are indexes into the solver's lists.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Node {
+    Constant(u32),
+    /// `picked` holds the candidate chosen so far for each of the test's variables.
+    Test {
+        test: usize,
+        wanted: Wanted,
+        picked: Vec<(usize, Option<usize>)>,
+    },
+    Is {
+        variable: usize,
+        candidate: usize,
+    },
+    All(Vec<Formula>),
+    Any(Vec<Formula>),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    depth: u16,
+    first_variable: Option<usize>,
+    /// One bit for each variable, modulo 64.
+    variables: u64,
+}
+
+pub(super) struct Formulas(IndexMap<Node, Summary, foldhash::fast::FixedState>);
+
+impl Default for Formulas {
+    fn default() -> Self {
+        Self((0..3).map(|id| (Node::Constant(id), Summary::default())).collect())
+    }
+}
+
+impl Formulas {
+    pub fn node(&self, formula: Formula) -> &Node {
+        self.0.get_index(formula.0 as usize).map_or(&Node::Constant(2), |(node, _)| node)
+    }
+
+    pub fn first_variable(&self, formula: Formula) -> Option<usize> {
+        self.0[formula.0 as usize].first_variable
+    }
+
+    /// Never wrong when it says no.
+    pub fn may_read(&self, formula: Formula, variable: usize) -> bool {
+        self.0[formula.0 as usize].variables & 1 << (variable % 64) != 0
+    }
+
+    pub fn add(&mut self, node: Node) -> Formula {
+        let leaf =
+            |variable: usize| Summary { depth: 0, first_variable: Some(variable), variables: 1 << (variable % 64) };
+        let merge = |left: Summary, right: Summary| Summary {
+            depth: left.depth.max(right.depth + 1),
+            first_variable: left.first_variable.or(right.first_variable),
+            variables: left.variables | right.variables,
+        };
+        let summary = match &node {
+            Node::Constant(_) => Summary::default(),
+            Node::Test { picked, .. } => open(picked).map(leaf).fold(Summary::default(), merge),
+            Node::Is { variable, .. } => leaf(*variable),
+            Node::All(parts) | Node::Any(parts) => {
+                parts.iter().map(|part| self.0[part.0 as usize]).fold(Summary::default(), merge)
+            }
+        };
+        if summary.depth > DEPTH { Formula::UNSURE } else { Formula(self.0.insert_full(node, summary).0 as u32) }
+    }
+
+    /// The conjunction if `all`, otherwise the disjunction, flattened and simplified.
+    pub fn join(&mut self, all: bool, parts: &[Formula]) -> Formula {
+        let (neutral, decisive) = (Formula::constant(all), Formula::constant(!all));
+        let mut flat = Vec::new();
+        for &part in parts.iter().filter(|part| **part != neutral) {
+            match (self.node(part), all) {
+                _ if part == decisive => return decisive,
+                (Node::All(inner), true) | (Node::Any(inner), false) => flat.extend(inner),
+                _ => flat.push(part),
+            }
+        }
+        flat.sort_unstable();
+        flat.dedup();
+        match flat[..] {
+            [] => neutral,
+            [only] => only,
+            [Formula::UNSURE, ..] if all => Formula::UNSURE,
+            _ => self.add(if all { Node::All(flat) } else { Node::Any(flat) }),
+        }
+    }
+
+    /// The variables that the formula still depends on, in order.
+    pub fn variables(&self, formula: Formula) -> Vec<usize> {
+        let (mut variables, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![formula]);
+        while let Some(formula) = pending.pop() {
+            match self.node(formula) {
+                Node::Constant(_) => {}
+                Node::Test { picked, .. } => variables.extend(open(picked)),
+                Node::Is { variable, .. } => variables.push(*variable),
+                Node::All(parts) | Node::Any(parts) => pending.extend(parts.iter().filter(|part| seen.insert(**part))),
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        variables
+    }
+}
+
+fn open(picked: &[(usize, Option<usize>)]) -> impl Iterator<Item = usize> {
+    picked.iter().filter(|(_, candidate)| candidate.is_none()).map(|(variable, _)| *variable)
+}

@@ -1,0 +1,320 @@
+//! The search for values that make a formula hold.
+//!
+//! It fixes one variable at a time, simplifies, and remembers the result for each formula that remains. Conditions
+//! that share no parameter therefore add to the work, and do not multiply it.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::candidates::{self, Domain};
+use super::formula::{Formula, Formulas, Node, Wanted};
+use super::{Choice, Probe, Variable, Witness};
+use crate::eval::Stack;
+use crate::source::HashMap;
+use crate::template::{Call, Expr};
+use crate::value::Truth;
+
+const STEPS_PER_QUESTION: usize = 50_000;
+/// All questions together get this many, and [`STEPS_PER_REFERENCE`] more as the template grows.
+const STEPS: usize = 400_000;
+const STEPS_PER_REFERENCE: usize = 200;
+const STEPS_PER_EVALUATION: usize = 10;
+/// Variables fixed on the way to one answer.
+const DEPTH: usize = 300;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// Empty if the current values will do.
+    Found(Witness),
+    Impossible,
+    /// None were found, but there may be some.
+    Unsure,
+}
+
+impl Outcome {
+    pub fn witness(self) -> Option<Witness> {
+        if let Self::Found(witness) = self { Some(witness) } else { None }
+    }
+}
+
+pub(super) struct Test {
+    pub expr: Expr,
+    pub variables: Vec<usize>,
+    /// It reads a parameter whose name is computed, so what it depends on is not known.
+    pub is_computed: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Unknown {
+    pub tests: Vec<Expr>,
+    domain: Option<Rc<Domain>>,
+}
+
+#[derive(Clone, Copy)]
+enum Verdict {
+    /// Holds with this candidate for its first variable, and then whatever satisfies the rest.
+    Holds {
+        candidate: usize,
+        rest: Formula,
+    },
+    Fails {
+        proven: bool,
+    },
+}
+
+pub(super) type Indexed<K, V> = IndexMap<K, V, foldhash::fast::FixedState>;
+
+/// Answers questions about one stack's template. What-ifs are ignored: it reasons about real values.
+pub struct Solver<'s> {
+    pub(super) stack: &'s Stack,
+    pub probe: Probe<'s>,
+    pub(super) formulas: Formulas,
+    pub(super) tests: Indexed<*const Call, Test>,
+    pub(super) unknowns: Indexed<Variable, Unknown>,
+    pub(super) named: HashMap<(usize, Wanted), Formula>,
+    /// What a CloudFormation template's `Rules` demand, each with its variables.
+    pub(super) rules: Vec<(Formula, Vec<usize>)>,
+    results: HashMap<(usize, Vec<(usize, Option<usize>)>), Truth>,
+    simplified: HashMap<(Formula, usize, usize), Formula>,
+    verdicts: HashMap<Formula, Verdict>,
+    steps: usize,
+    step_limit: usize,
+}
+
+impl<'s> Solver<'s> {
+    pub fn new(stack: &'s Stack) -> Self {
+        let (formulas, tests, unknowns, named, rules, results, simplified, verdicts) = Default::default();
+        let probe = Probe::new(stack);
+        let mut solver = Self {
+            stack,
+            probe,
+            formulas,
+            tests,
+            unknowns,
+            named,
+            rules,
+            results,
+            simplified,
+            verdicts,
+            steps: 0,
+            step_limit: 0,
+        };
+        solver.read_template();
+        solver
+    }
+
+    /// Looks for values under which the goal holds, changing no more of the current ones than it must.
+    pub fn solve(&mut self, goal: Formula) -> Outcome {
+        let overall = STEPS + STEPS_PER_REFERENCE * self.stack.template.references.len();
+        self.step_limit = overall.min(self.steps + STEPS_PER_QUESTION);
+        let mut goal = self.with_rules(goal);
+        if let Verdict::Fails { proven } = self.search(goal, 0) {
+            return if proven { Outcome::Impossible } else { Outcome::Unsure };
+        }
+        let mut witness = Witness::new();
+        while let (Some(variable), Some(&Verdict::Holds { candidate, rest })) =
+            (self.formulas.first_variable(goal), self.verdicts.get(&goal))
+        {
+            witness.extend(self.change(variable, candidate));
+            goal = rest;
+        }
+        Outcome::Found(witness)
+    }
+
+    /// The variables that a formula depends on, as numbers that mean the same throughout this solver.
+    pub(super) fn variables(&self, formula: Formula) -> Vec<usize> {
+        self.formulas.variables(formula)
+    }
+
+    /// Adds the rules that a change to the goal's variables could break, directly or through other rules.
+    fn with_rules(&mut self, goal: Formula) -> Formula {
+        if self.rules.is_empty() {
+            return goal;
+        }
+        let (mut parts, mut involved) = (vec![goal], self.variables(goal));
+        let mut rest: Vec<_> = self.rules.iter().collect();
+        while let Some(next) =
+            rest.iter().position(|(_, reads)| reads.iter().any(|variable| involved.contains(variable)))
+        {
+            let (rule, reads) = rest.swap_remove(next);
+            parts.push(*rule);
+            involved.extend(reads);
+        }
+        self.all(&parts)
+    }
+
+    fn search(&mut self, goal: Formula, depth: usize) -> Verdict {
+        let Some(variable) = self.formulas.first_variable(goal) else {
+            let fails = Verdict::Fails { proven: goal == Formula::FALSE };
+            return if goal == Formula::TRUE { Verdict::Holds { candidate: 0, rest: goal } } else { fails };
+        };
+        if let Some(known) = self.verdicts.get(&goal) {
+            return *known;
+        }
+        let domain = self.domain(variable);
+        let mut proven = domain.is_complete;
+        for candidate in 0..domain.candidates.len() {
+            if self.steps > self.step_limit || depth > DEPTH {
+                return Verdict::Fails { proven: false };
+            }
+            let rest = self.simplify(goal, variable, candidate);
+            match self.search(rest, depth + 1) {
+                Verdict::Holds { .. } => {
+                    return *self.verdicts.entry(goal).or_insert(Verdict::Holds { candidate, rest });
+                }
+                Verdict::Fails { proven: here } => proven &= here,
+            }
+        }
+        if self.steps <= self.step_limit {
+            self.verdicts.insert(goal, Verdict::Fails { proven });
+        }
+        Verdict::Fails { proven }
+    }
+
+    /// What remains of a formula once the variable has this candidate.
+    fn simplify(&mut self, formula: Formula, variable: usize, candidate: usize) -> Formula {
+        self.steps += 1;
+        if !self.formulas.may_read(formula, variable) {
+            return formula;
+        }
+        if let Some(known) = self.simplified.get(&(formula, variable, candidate)) {
+            return *known;
+        }
+        let node = self.formulas.node(formula).clone();
+        let all = matches!(node, Node::All(_));
+        let simpler = match node {
+            Node::Is { variable: tested, candidate: needed } if tested == variable => {
+                Formula::constant(needed == candidate)
+            }
+            Node::Constant(_) | Node::Is { .. } => formula,
+            Node::Test { test, wanted, mut picked } => {
+                picked.iter_mut().filter(|(read, _)| *read == variable).for_each(|(_, pick)| *pick = Some(candidate));
+                self.test_formula(test, wanted, picked)
+            }
+            Node::All(mut parts) | Node::Any(mut parts) => {
+                parts.iter_mut().for_each(|part| *part = self.simplify(*part, variable, candidate));
+                self.formulas.join(all, &parts)
+            }
+        };
+        self.simplified.insert((formula, variable, candidate), simpler);
+        simpler
+    }
+
+    /// A test, or its result once every variable has been picked.
+    pub(super) fn test_formula(&mut self, test: usize, wanted: Wanted, picked: Vec<(usize, Option<usize>)>) -> Formula {
+        let key = (test, picked);
+        let truth = if self.tests[test].is_computed {
+            Truth::Undecided
+        } else if key.1.iter().any(|(_, candidate)| candidate.is_none()) {
+            return self.formulas.add(Node::Test { test, wanted, picked: key.1 });
+        } else if let Some(known) = self.results.get(&key) {
+            *known
+        } else {
+            self.steps += STEPS_PER_EVALUATION;
+            let changes: Witness =
+                key.1.iter().filter_map(|(variable, pick)| self.change(*variable, (*pick)?)).collect();
+            self.probe.assume(&changes);
+            *self.results.entry(key).or_insert(self.probe.truth(&self.tests[test].expr))
+        };
+        match truth.decided() {
+            Some(value) => Formula::constant(value == wanted.value),
+            None if wanted.or_undecided => Formula::TRUE,
+            None => Formula::UNSURE,
+        }
+    }
+
+    /// `None` if the candidate is the current value.
+    fn change(&mut self, variable: usize, candidate: usize) -> Option<Choice> {
+        let domain = self.domain(variable);
+        (candidate > 0 || !domain.starts_with_current).then(|| domain.candidates[candidate].clone())
+    }
+
+    pub(super) fn domain(&mut self, variable: usize) -> Rc<Domain> {
+        if let Some(domain) = &self.unknowns[variable].domain {
+            return domain.clone();
+        }
+        let domain = Rc::new(candidates::domain(&self.probe, &self.unknowns, variable));
+        self.unknowns[variable].domain.insert(domain).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Analysis;
+    use crate::scenario::{describe, named};
+
+    /// How the last condition can be made true, and false.
+    fn outcomes(parameters: &str, conditions: &str) -> [String; 2] {
+        let text = format!("heat_template_version: rocky\nparameters: {{{parameters}}}\nconditions: {{{conditions}}}");
+        let analysis = Analysis::of_text(&text, &[]);
+        let stack = analysis.root.as_ref().expect("a template");
+        let mut solver = Solver::new(stack);
+        [true, false].map(|value| {
+            let goal = solver.condition(&stack.template.conditions.last().unwrap().1.expr, value);
+            match solver.solve(goal) {
+                Outcome::Found(witness) => describe(&named(&stack.template, &witness)).replace('`', ""),
+                other => format!("{other:?}"),
+            }
+        })
+    }
+
+    #[test]
+    fn finds_values_of_every_type() {
+        let equals = |constant: &str| format!("c: {{equals: [{{get_param: p}}, {constant}]}}");
+        for (parameter, condition, expected) in [
+            ("type: string, default: ''", equals("''"), ["", "p is \"example\""]),
+            ("type: string", equals("'True'"), ["p is \"True\"", "p is \"False\""]),
+            ("type: string, default: a", equals("true"), ["Impossible", ""]),
+            ("type: string, default: a, hidden: true", equals("b"), ["p is ******", ""]),
+            ("type: string, default: a, constraints: [allowed_values: [a, b]]", equals("c"), ["Impossible", ""]),
+            (
+                "type: string, default: '', constraints: [allowed_pattern: '(vol-[0-9]{3})?']",
+                equals("''"),
+                ["", "p is \"vol-000\""],
+            ),
+            ("type: number, default: 5, constraints: [range: {min: 5, max: 9}]", equals("5"), ["", "p is 6"]),
+            ("type: number, default: 5", equals("true"), ["p is 1", ""]),
+            ("type: boolean, default: false", "c: {get_param: p}".into(), ["p is true", ""]),
+            ("type: comma_delimited_list, default: []", equals("''"), ["Impossible", ""]),
+            (
+                "type: comma_delimited_list, default: [a]",
+                "c: {contains: [b, {get_param: p}]}".into(),
+                ["p is [\"a\", \"b\"]", ""],
+            ),
+            (
+                "type: json, default: {a: 1}",
+                "c: {equals: [{get_param: [p, b, c]}, 2]}".into(),
+                ["p is {a: 1, b: {c: 2}}", ""],
+            ),
+        ] {
+            assert_eq!(outcomes(&format!("p: {{{parameter}}}"), &condition), expected, "{parameter}: {condition}");
+        }
+    }
+
+    #[test]
+    fn follows_a_key_that_another_parameter_gives() {
+        let parameters = "skip: {type: json, default: {}}, host: {type: string, default: node-0}";
+        let [on, _] = outcomes(parameters, "c: {equals: [{get_param: [skip, {get_param: host}]}, 1]}");
+        assert_eq!(on, "skip is {node-0: 1}");
+    }
+
+    #[test]
+    fn never_copies_a_secret_into_another_parameter() {
+        let parameters = "a: {type: string, default: x}, b: {type: string, default: swordfish, hidden: true}";
+        let [on, _] = outcomes(parameters, "c: {equals: [{get_param: a}, {get_param: b}]}");
+        assert_eq!(on, "b is ******");
+    }
+
+    #[test]
+    fn proves_things_about_sixty_related_conditions() {
+        let parameters: String = (0..120).map(|at| format!("p{at}: {{type: boolean, default: false}},")).collect();
+        let pair = |at: usize| format!("c{at}: {{and: [{{get_param: p{}}}, {{get_param: p{}}}]}},", 2 * at, 2 * at + 1);
+        let names = |order: &mut dyn Iterator<Item = usize>| order.map(|at| format!("c{at},")).collect::<String>();
+        let (some, others) = (names(&mut (0..59)), names(&mut (0..60).rev()));
+        let conditions = (0..60).map(pair).collect::<String>()
+            + &format!("x: {{and: [{{or: [{some}]}}, {{not: {{or: [{others}]}}}}]}}");
+        assert_eq!(outcomes(&parameters, &conditions), ["Impossible", ""]);
+    }
+}

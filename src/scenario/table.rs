@@ -1,0 +1,116 @@
+//! The combinations of conditions that can occur, and the resources that exist in each.
+
+use std::collections::BTreeMap;
+
+use petgraph::unionfind::UnionFind;
+
+use super::{Formula, Solver, Witness};
+use crate::eval::Stack;
+use crate::template::{Expr, Function};
+use crate::value::Truth;
+
+const SCENARIOS: usize = 64;
+/// Independent tables are shown as one if that has no more scenarios than this.
+const MERGED_SCENARIOS: usize = 8;
+
+/// Conditions that depend on each other. Different tables combine freely.
+#[derive(Debug)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub scenarios: Vec<Scenario>,
+    /// There are more scenarios than these.
+    pub is_cut_short: bool,
+}
+
+/// A named condition, or the inline condition of a resource.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// `None` if it is inline.
+    pub condition: Option<usize>,
+    /// Those that exist exactly when it holds.
+    pub resources: Vec<usize>,
+    expr: Expr,
+}
+
+#[derive(Debug)]
+pub struct Scenario {
+    /// One for each column.
+    pub values: Vec<Truth>,
+    /// Empty for the current scenario.
+    pub witness: Witness,
+}
+
+/// Those that decide about the most resources first.
+pub fn tables(stack: &Stack) -> Vec<Table> {
+    let mut solver = Solver::new(stack);
+    let columns = columns(stack);
+    let mut related = UnionFind::new(columns.len());
+    let mut first_reader = BTreeMap::new();
+    for (at, column) in columns.iter().enumerate() {
+        let formula = solver.condition(&column.expr, true);
+        for variable in solver.variables(formula) {
+            related.union(at, *first_reader.entry(variable).or_insert(at));
+        }
+    }
+    let mut groups: BTreeMap<usize, Vec<Column>> = BTreeMap::new();
+    columns
+        .iter()
+        .enumerate()
+        .for_each(|(at, column)| groups.entry(related.find(at)).or_default().push(column.clone()));
+    let mut tables: Vec<Table> = groups.into_values().map(|group| table(&mut solver, group)).collect();
+    let together = tables.iter().fold(1usize, |product, table| product.saturating_mul(table.scenarios.len()));
+    if tables.len() > 1 && together <= MERGED_SCENARIOS {
+        return vec![table(&mut solver, columns)];
+    }
+    tables.sort_by_key(|table| {
+        std::cmp::Reverse(table.columns.iter().map(|column| column.resources.len()).sum::<usize>())
+    });
+    tables
+}
+
+fn columns(stack: &Stack) -> Vec<Column> {
+    let template = &stack.template;
+    let named = template.conditions.values().enumerate();
+    let mut columns: Vec<Column> = named
+        .map(|(index, named)| Column { condition: Some(index), resources: Vec::new(), expr: named.expr.clone() })
+        .collect();
+    for (index, resource) in template.resources.values().enumerate() {
+        let Some(expr) = resource.condition() else { continue };
+        let name =
+            expr.as_call().filter(|call| call.function == Function::Condition).and_then(|call| call.arguments.as_str());
+        match name.and_then(|name| template.conditions.get_index_of(name)) {
+            Some(condition) => columns[condition].resources.push(index),
+            None => columns.push(Column { condition: None, resources: vec![index], expr: expr.clone() }),
+        }
+    }
+    columns
+}
+
+fn table(solver: &mut Solver, columns: Vec<Column>) -> Table {
+    let mut partial = vec![(Formula::TRUE, Scenario { values: Vec::new(), witness: Witness::new() })];
+    let mut is_cut_short = false;
+    for column in &columns {
+        let mut longer = Vec::new();
+        for (so_far, scenario) in partial {
+            let extended = |value: Truth| [&scenario.values[..], &[value]].concat();
+            let before = longer.len();
+            for value in [true, false] {
+                let step = solver.condition(&column.expr, value);
+                let goal = solver.all(&[so_far, step]);
+                let found = solver.solve(goal).witness();
+                longer.extend(found.map(|witness| (goal, Scenario { values: extended(value.into()), witness })));
+            }
+            if longer.len() == before {
+                longer.push((so_far, Scenario { values: extended(Truth::Undecided), witness: scenario.witness }));
+            }
+        }
+        // Where some must go, those nearest to the current values stay.
+        longer.sort_by_key(|(_, scenario)| scenario.witness.len());
+        is_cut_short |= longer.len() > SCENARIOS;
+        longer.truncate(SCENARIOS);
+        partial = longer;
+    }
+    let mut scenarios: Vec<Scenario> = partial.into_iter().map(|(_, scenario)| scenario).collect();
+    scenarios.sort_by(|left, right| right.values.cmp(&left.values));
+    Table { columns, scenarios, is_cut_short }
+}
