@@ -149,12 +149,11 @@ fn about_children(stack: &Stack, visit: &mut dyn FnMut(Mention)) {
     for reference in template.references.iter().filter(|reference| reference.kind == ReferenceKind::Attribute) {
         let Some(Item::Resource(index)) = reference.target else { continue };
         for (child, groups) in nested_templates(stack, index) {
+            // A group's own attributes pass the next selector on to its members.
             let of_members = |name: &&Expr| {
-                groups > 0 && matches!(name.as_str(), Some("attributes" | "outputs" | "outputs_list"))
-                    || groups > 0
-                        && name
-                            .as_str()
-                            .is_some_and(|name| name.starts_with("resource.") && name.split('.').count() == 2)
+                let name = name.as_str().filter(|_| groups > 0).unwrap_or_default();
+                matches!(name, "attributes" | "outputs" | "outputs_list")
+                    || name.strip_prefix("resource.").is_some_and(|member| !member.contains('.'))
             };
             let Some(selector) = reference.selectors().iter().find(|name| !of_members(name)) else { continue };
             let written = selector.as_str().unwrap_or_default();

@@ -29,20 +29,15 @@ pub(super) struct Wanted {
     pub or_undecided: bool,
 }
 
+/// Each of a test's variables, with the candidate chosen for it so far.
+pub(super) type Picked = Vec<(usize, Option<usize>)>;
+
 /// Negation is pushed down into [`Wanted`]. Variables and tests are indexes into the solver's lists.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
     Constant(u32),
-    /// `picked` holds the candidate chosen so far for each of the test's variables.
-    Test {
-        test: usize,
-        wanted: Wanted,
-        picked: Vec<(usize, Option<usize>)>,
-    },
-    Is {
-        variable: usize,
-        candidate: usize,
-    },
+    Test { test: usize, wanted: Wanted, picked: Picked },
+    Is { variable: usize, candidate: usize },
     All(Vec<Formula>),
     Any(Vec<Formula>),
 }

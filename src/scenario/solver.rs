@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::candidates::{self, Domain};
-use super::formula::{Formula, Formulas, Node, Wanted};
+use super::formula::{Formula, Formulas, Node, Picked, Wanted};
 use super::{Choice, Probe, Variable, Witness};
 use crate::eval::Stack;
 use crate::source::HashMap;
@@ -75,7 +75,7 @@ pub struct Solver<'s> {
     pub(super) named: HashMap<(usize, Wanted), Formula>,
     /// What a CloudFormation template's `Rules` demand, each with its variables.
     pub(super) rules: Vec<(Formula, Vec<usize>)>,
-    results: HashMap<(usize, Vec<(usize, Option<usize>)>), Truth>,
+    results: HashMap<(usize, Picked), Truth>,
     simplified: HashMap<(Formula, usize, usize), Formula>,
     verdicts: HashMap<Formula, Verdict>,
     steps: usize,
@@ -202,7 +202,7 @@ impl<'s> Solver<'s> {
     }
 
     /// A test, or its result once every variable has been picked.
-    pub(super) fn test_formula(&mut self, test: usize, wanted: Wanted, picked: Vec<(usize, Option<usize>)>) -> Formula {
+    pub(super) fn test_formula(&mut self, test: usize, wanted: Wanted, picked: Picked) -> Formula {
         let key = (test, picked);
         let truth = if self.tests[test].is_computed {
             Truth::Undecided

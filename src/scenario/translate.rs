@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::formula::{Formula, Node, Wanted};
-use super::solver::{Solver, Test, Unknown};
+use super::solver::{Solver, Test};
 use super::{Variable, probe};
 use crate::source::HashSet;
 use crate::template::{Call, Expr, ExprKind, Field, Function, Guard, Item, ReferenceKind, Site};
@@ -149,7 +149,7 @@ impl Solver<'_> {
     fn unknown(&mut self, variable: Variable) -> usize {
         let entry = self.unknowns.entry(variable);
         let index = entry.index();
-        entry.or_insert_with(Unknown::default);
+        entry.or_default();
         index
     }
 }
