@@ -1,6 +1,7 @@
 //! The command line: arguments, disk and terminal.
 
 mod check;
+mod graph;
 mod input;
 mod terminal;
 
@@ -40,6 +41,8 @@ enum Command {
     },
     /// List the problems in templates, each with its place and cause
     Check(check::Check),
+    /// Draw the dependencies, the flow of parameters or the conditions
+    Graph(graph::Graph),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -66,6 +69,7 @@ fn run(command: Command) -> Verdict {
             Ok(!analysis.has_errors())
         }
         Command::Check(check) => check.run(),
+        Command::Graph(graph) => graph.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "heatscope", &mut script);

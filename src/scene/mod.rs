@@ -1,7 +1,82 @@
 //! An analysis and view options to what is drawn, with stable ids.
+//!
+//! A view drafts sized boxes and edges, and [`Composer::arrange`] places them. No size depends on a value, so an edit
+//! that leaves the structure alone reuses the last layout. Values reach a scene only through `Value::preview`, which
+//! masks secrets.
 
+mod arrange;
+mod card;
+mod conditions;
+mod dependencies;
+mod draft;
+mod emphasis;
+mod family;
+pub mod flow;
+mod focus;
+mod model;
 mod options;
+mod parameters;
+mod search;
 mod selection;
+#[cfg(test)]
+mod tests;
+pub mod text;
 
+use std::rc::Rc;
+
+pub use arrange::{FRAME_HEADER, Pane};
+pub use card::{Badge, Card, Line, LineStyle, Opening, Shape};
+pub use dependencies::{Wait, why};
+pub use emphasis::{Emphasis, Light};
+pub use family::Family;
+pub use focus::Target;
+pub use model::{Change, Edge, Node, Note, Scene, Stroke};
 pub use options::{Filters, Focus, View, ViewOptions};
+pub use search::{Found, search};
 pub use selection::{Kind, Selection};
+
+use crate::analysis::Analysis;
+
+/// Builds scenes, and remembers their layouts so that the next one moves as little as it can.
+#[derive(Default)]
+pub struct Composer {
+    layouts: arrange::Layouts,
+    tracer: flow::Tracer,
+    current: Rc<Scene>,
+}
+
+impl Composer {
+    pub fn scene(&mut self, analysis: &Analysis, options: &ViewOptions, pane: Pane) -> Rc<Scene> {
+        let draft = self.draft(analysis, options);
+        self.arrange(draft, pane)
+    }
+
+    /// The boxes and edges of a view, sized but not placed. Drafts can be merged by node id before they are arranged.
+    pub fn draft(&mut self, analysis: &Analysis, options: &ViewOptions) -> Scene {
+        let Some(mut draft) = draft::Draft::new(analysis, options) else {
+            return Scene { options: options.clone(), ..Scene::default() };
+        };
+        match options.view {
+            View::Dependencies => dependencies::draw(&mut draft),
+            View::Parameters => parameters::draw(&mut draft, &mut self.tracer),
+            View::Conditions => conditions::draw(&mut draft),
+        }
+        draft.finish()
+    }
+
+    pub fn arrange(&mut self, mut draft: Scene, pane: Pane) -> Rc<Scene> {
+        self.layouts.arrange(&mut draft, pane);
+        self.current = Rc::new(draft);
+        self.current.clone()
+    }
+
+    /// The scene that was arranged last.
+    pub fn current(&self) -> &Rc<Scene> {
+        &self.current
+    }
+
+    /// How many times the layout algorithm has run.
+    pub fn layouts_run(&self) -> usize {
+        self.layouts.runs
+    }
+}

@@ -1,0 +1,173 @@
+//! `heatscope graph`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::input::Inputs;
+use super::{Verdict, print, terminal};
+use crate::analysis::Analysis;
+use crate::diagnostic::closest;
+use crate::export::svg::{Theme, svg};
+use crate::export::{dot, mermaid, scene_json};
+use crate::graph::EdgeKind;
+use crate::layout::Direction;
+use crate::scene::{Composer, Filters, Focus, Pane, Target, View, ViewOptions};
+
+#[derive(Args)]
+pub struct Graph {
+    /// The template's path, or - for standard input
+    template: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[arg(long, value_enum, default_value_t)]
+    view: View,
+    /// Draw only what leads to or from this: NAME, STACK/NAME or RESOURCE.PROPERTY
+    #[arg(long, value_name = "NAME")]
+    focus: Option<String>,
+    /// How many steps from the focused resource to draw [default: all]
+    #[arg(long, value_name = "STEPS", requires = "focus")]
+    depth: Option<u32>,
+    /// [default: by the output file's extension, otherwise svg]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw a nested stack instead of the root, such as Controller/0
+    #[arg(long, value_name = "PATH")]
+    stack: Option<String>,
+    /// Open a nested stack or a group in place (repeatable)
+    #[arg(long, value_name = "PATH")]
+    open: Vec<String>,
+    /// The way that arrows point [default: whichever fills a screen better]
+    #[arg(long, value_enum)]
+    direction: Option<Way>,
+    /// Leave these out of the dependency view (repeatable)
+    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    hide: Vec<Hide>,
+    /// Leave out a resource, such as one that everything waits for (repeatable)
+    #[arg(long, value_name = "PATH")]
+    hide_resource: Vec<String>,
+    /// Leave out the resources of a type (repeatable)
+    #[arg(long, value_name = "TYPE")]
+    hide_type: Vec<String>,
+    /// Draw similar siblings as one card
+    #[arg(long)]
+    fold: bool,
+    /// Number the waves in which resources can be created
+    #[arg(long)]
+    waves: bool,
+    /// Mark the longest chain of dependencies
+    #[arg(long)]
+    longest_chain: bool,
+    /// The colours of an SVG
+    #[arg(long, value_enum, default_value_t)]
+    theme: Theme,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Svg,
+    Dot,
+    Mermaid,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Way {
+    Right,
+    Down,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Hide {
+    /// Edges that a longer path implies
+    Implied,
+    /// Resources that a condition turns off
+    Disabled,
+    Attribute,
+    Reference,
+    DependsOn,
+    Implicit,
+}
+
+impl Graph {
+    pub fn run(self) -> Verdict {
+        let analysis = self.inputs.analyze(&self.template)?;
+        if analysis.root.is_none() {
+            eprint!("{}", terminal::problems(&analysis));
+            return Ok(false);
+        }
+        let scene = Composer::default().scene(&analysis, &self.options(&analysis)?, Pane::default());
+        let text = match self.format() {
+            Format::Svg => svg(&scene, self.theme, None),
+            Format::Dot => dot(&scene),
+            Format::Mermaid => mermaid(&scene),
+            Format::Json => terminal::escape_json_controls(format!("{}\n", scene_json(&scene))),
+        };
+        match &self.output {
+            Some(path) if path.as_os_str() != "-" => {
+                std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            }
+            _ => print(text.as_bytes())?,
+        }
+        if analysis.has_errors() {
+            eprintln!("The template has errors, which `heatscope check` lists. What could be understood is drawn.");
+        }
+        Ok(!analysis.has_errors())
+    }
+
+    fn format(&self) -> Format {
+        let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        self.format.unwrap_or(match extension {
+            Some("dot" | "gv") => Format::Dot,
+            Some("mmd" | "mermaid") => Format::Mermaid,
+            Some("json") => Format::Json,
+            _ => Format::Svg,
+        })
+    }
+
+    fn options(&self, analysis: &Analysis) -> Result<ViewOptions, String> {
+        let stack_path = |path: &str| {
+            let names: Vec<String> = path.split('/').filter(|name| !name.is_empty()).map(str::to_owned).collect();
+            analysis.stack_at(&names).map(|_| names).ok_or_else(|| format!("`{path}` is not a nested stack or a group"))
+        };
+        let stack = self.stack.as_deref().map(stack_path).transpose()?.unwrap_or_default();
+        let mut open = Vec::new();
+        for path in &self.open {
+            let names = stack_path(&format!("{}/{path}", stack.join("/"))).or_else(|_| stack_path(path))?;
+            open.extend((1..=names.len()).map(|length| names[..length].join("/")));
+        }
+        let kinds = [
+            (Hide::Attribute, EdgeKind::Attribute),
+            (Hide::Reference, EdgeKind::Reference),
+            (Hide::DependsOn, EdgeKind::DependsOn),
+            (Hide::Implicit, EdgeKind::Implicit),
+        ];
+        let filters = Filters {
+            implied: self.hide.contains(&Hide::Implied),
+            disabled: self.hide.contains(&Hide::Disabled),
+            edge_kinds: kinds.iter().filter(|(hide, _)| self.hide.contains(hide)).map(|(_, kind)| *kind).collect(),
+            resources: self.hide_resource.clone(),
+            types: self.hide_type.clone(),
+            fold: self.fold,
+            unfolded: Vec::new(),
+        };
+        let direction = self.direction.map(|way| match way {
+            Way::Right => Direction::LeftRight,
+            Way::Down => Direction::TopBottom,
+        });
+        let Self { view, depth, waves, longest_chain, .. } = *self;
+        let focus = self.focus.clone().map(Focus::Named);
+        let options = ViewOptions { view, stack, focus, depth, direction, open, filters, waves, longest_chain };
+        match (&self.focus, analysis.stack_at(&options.stack)) {
+            (Some(name), Some(stack)) if Target::of(analysis, &options).is_none() => {
+                let names = stack.template.items().map(|item| &stack.template.declaration(item).name);
+                let hint = closest(name, names).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+                Err(format!("there is no resource, parameter, condition or output named `{name}`{hint}"))
+            }
+            _ => Ok(options),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A scene's graph in the languages of Graphviz and Mermaid, which lay it out themselves.
+
+use std::fmt::Write;
+
+use super::harmless;
+use super::svg::Theme;
+use crate::graph::EdgeKind;
+use crate::layout::Direction;
+use crate::scene::{Card, Change, Edge, Scene, Shape, Stroke};
+use crate::value::Truth;
+
+/// Calls `visit` with each node and its depth, and again with `true` after the contents of a frame.
+fn walk_frames(scene: &Scene, mut visit: impl FnMut(usize, usize, bool)) {
+    let mut inside = vec![Vec::new(); scene.nodes.len()];
+    let mut pending = Vec::new();
+    for (index, node) in scene.nodes.iter().enumerate().rev().filter(|(_, node)| node.card.shape != Shape::Heading) {
+        match node.parent {
+            Some(frame) => inside[frame].push(index),
+            None => pending.push((index, 1, false)),
+        }
+    }
+    while let Some((index, depth, closing)) = pending.pop() {
+        visit(index, depth, closing);
+        if !closing && scene.nodes[index].card.shape == Shape::Frame {
+            pending.push((index, depth, true));
+            pending.extend(inside[index].iter().map(|inner| (*inner, depth + 1, false)));
+        }
+    }
+}
+
+fn label_lines(card: &Card) -> Vec<String> {
+    let mut lines = card.phrases();
+    let disabled = (card.state == Truth::False).then_some("disabled");
+    let remarks = [card.badge.as_ref().map(|badge| &*badge.text), disabled, card.change.map(Change::name)];
+    lines.extend(
+        remarks
+            .into_iter()
+            .flatten()
+            .filter(|remark| !lines.iter().any(|line| line == remark))
+            .map(|remark| format!("({remark})"))
+            .collect::<Vec<_>>(),
+    );
+    lines.extend(card.wave.map(|wave| format!("wave {wave}")));
+    lines
+}
+
+fn node_colour(card: &Card) -> &'static str {
+    Theme::Light.colour(match card.change {
+        Some(change) => change.name(),
+        None if card.in_cycle => "error",
+        None if card.state == Truth::False => "muted",
+        None => card.family.hue(),
+    })
+}
+
+/// A colour's name, for an edge that is not drawn in the usual one.
+fn edge_colour(edge: &Edge) -> Option<&'static str> {
+    match edge.change {
+        Some(change) => Some(change.name()),
+        None if edge.in_cycle => Some("error"),
+        None => (edge.active == Truth::False).then_some("ghost"),
+    }
+}
+
+fn dot_string(text: &str, is_label: bool) -> String {
+    let mut quoted = String::new();
+    for character in text.chars().map(harmless) {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            // Graphviz reads entities in labels.
+            '&' if is_label => quoted.push_str("&amp;"),
+            _ => quoted.push(character),
+        }
+    }
+    quoted
+}
+
+pub fn dot(scene: &Scene) -> String {
+    // Graphviz refuses very long strings, and names that differ only in their controls must stay apart.
+    let name = |index: usize| {
+        let id = &scene.nodes[index].id;
+        let plain = id.len() <= 1000 && id.chars().all(|character| harmless(character) == character);
+        if plain { dot_string(id, false) } else { format!("{}{index}", char::REPLACEMENT_CHARACTER) }
+    };
+    let direction = if scene.direction == Direction::LeftRight { "LR" } else { "TB" };
+    let mut out = format!("digraph {} {{\n  rankdir={direction};\n  compound=true;\n", scene.options.view.name());
+    out += "  graph [fontname=\"Helvetica\", fontsize=11, style=rounded, labeljust=l];\n";
+    out += "  node [shape=box, style=rounded, fontname=\"Helvetica\", fontsize=11];\n";
+    let _ = writeln!(out, "  edge [color=\"{}\", arrowsize=0.7];", Theme::Light.colour("edge"));
+    walk_frames(scene, |index, depth, closing| {
+        let (card, indent) = (&scene.nodes[index].card, "  ".repeat(depth));
+        let label = label_lines(card).iter().map(|line| dot_string(line, true)).collect::<Vec<_>>().join("\\n");
+        let (name, colour) = (name(index), node_colour(card));
+        let dashed = if card.state == Truth::True { "" } else { ", style=\"rounded,dashed\"" };
+        let _ = match (card.shape, closing) {
+            (_, true) => writeln!(out, "{indent}}}"),
+            // Edges end at nodes, so a cluster holds one that cannot be seen.
+            (Shape::Frame, _) => writeln!(
+                out,
+                "{indent}subgraph cluster_{index} {{\n{indent}  label=\"{label}\";\n{indent}  \"{name}\" [shape=point, style=invis];"
+            ),
+            _ => writeln!(out, "{indent}\"{name}\" [label=\"{label}\", color=\"{colour}\"{dashed}];"),
+        };
+    });
+    for edge in &scene.edges {
+        let mut attributes = Vec::new();
+        attributes.extend(match edge.stroke {
+            Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides => Some("style=dashed".to_owned()),
+            Stroke::Waits(EdgeKind::Implicit) | Stroke::Indirect => Some("style=dotted".to_owned()),
+            Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => Some("style=bold".to_owned()),
+            Stroke::Waits(EdgeKind::Reference) | Stroke::Value => None,
+        });
+        attributes.extend(edge_colour(edge).map(|colour| format!("color=\"{}\"", Theme::Light.colour(colour))));
+        for (key, end) in [("ltail", edge.from), ("lhead", edge.to)] {
+            let clipped = scene.nodes[end].card.shape == Shape::Frame && edge.from != edge.to;
+            attributes.extend(clipped.then(|| format!("{key}=cluster_{end}")));
+        }
+        let attributes = if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(", ")) };
+        let _ = writeln!(out, "  \"{}\" -> \"{}\"{attributes};", name(edge.from), name(edge.to));
+    }
+    out + "}\n"
+}
+
+/// Mermaid reads HTML, Markdown, icons and formulas in labels, so all but the plainest characters become entities.
+fn mermaid_text(text: &str) -> String {
+    let characters: Vec<char> = text.chars().map(harmless).collect();
+    let mut out = String::new();
+    for (at, &character) in characters.iter().enumerate() {
+        let before = at.checked_sub(1).map(|before| characters[before]);
+        let inside_word = before.is_some_and(char::is_alphanumeric)
+            && characters.get(at + 1).is_some_and(|after| after.is_alphanumeric());
+        let plain = match character {
+            '_' | '-' | '.' => inside_word,
+            ' ' => inside_word && !characters[..at].ends_with(&['d', 'i', 'r', 'e', 'c', 't', 'i', 'o', 'n']),
+            _ => character.is_ascii_alphanumeric() || !character.is_ascii() && !"ﬂ°¶ß".contains(character),
+        };
+        let _ = if plain { write!(out, "{character}") } else { write!(out, "#{};", u32::from(character)) };
+    }
+    out
+}
+
+pub fn mermaid(scene: &Scene) -> String {
+    let mut out = format!("flowchart {}\n", if scene.direction == Direction::LeftRight { "LR" } else { "TB" });
+    let mut styles = String::new();
+    walk_frames(scene, |index, depth, closing| {
+        let (card, indent) = (&scene.nodes[index].card, "  ".repeat(depth));
+        let label = label_lines(card).iter().map(|line| mermaid_text(line)).collect::<Vec<_>>().join("<br>");
+        let label = if label.is_empty() { "#32;" } else { &label };
+        let _ = match (card.shape, closing) {
+            (_, true) => writeln!(out, "{indent}end"),
+            (Shape::Frame, _) => writeln!(out, "{indent}subgraph n{index} [\"{label}\"]"),
+            _ => writeln!(out, "{indent}n{index}(\"{label}\")"),
+        };
+        if !closing && (card.state != Truth::True || card.in_cycle || card.change.is_some()) {
+            let dashed = if card.state == Truth::True { "" } else { ",stroke-dasharray:4 3" };
+            let _ = writeln!(styles, "  style n{index} stroke:{}{dashed}", node_colour(card));
+        }
+    });
+    for (index, edge) in scene.edges.iter().enumerate() {
+        let arrow = match edge.stroke {
+            Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides | Stroke::Indirect => "-.->",
+            Stroke::Waits(EdgeKind::Implicit) => "-.->|implicit|",
+            Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => "==>",
+            Stroke::Waits(EdgeKind::Reference) | Stroke::Value => "-->",
+        };
+        let _ = writeln!(out, "  n{} {arrow} n{}", edge.from, edge.to);
+        if let Some(colour) = edge_colour(edge) {
+            let _ = writeln!(styles, "  linkStyle {index} stroke:{}", Theme::Light.colour(colour));
+        }
+    }
+    out + &styles
+}

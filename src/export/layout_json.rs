@@ -1,0 +1,55 @@
+//! A laid-out scene as JSON.
+
+use serde_json::{Value, json};
+
+use crate::scene::{Change, Edge, Node, Scene};
+
+pub fn scene_json(scene: &Scene) -> Value {
+    let round = |number: f64| (number * 100.0).round() / 100.0;
+    let node = |node: &Node| {
+        let (card, rect) = (&node.card, node.rect);
+        let mut json = json!({
+            "id": node.id,
+            "x": round(rect.x),
+            "y": round(rect.y),
+            "width": round(rect.width),
+            "height": round(rect.height),
+            "text": card.phrases(),
+            "state": card.state_name(),
+        });
+        let optional = [
+            ("kind", card.shows().map(|subject| subject.kind.name())),
+            ("type", card.type_name.as_deref()),
+            ("property", card.property.as_deref()),
+            ("parent", node.parent.map(|frame| &*scene.nodes[frame].id)),
+            ("change", card.change.map(Change::name)),
+        ];
+        for (key, text) in optional.into_iter().filter(|(_, text)| text.is_some()) {
+            json[key] = text.into();
+        }
+        if let Some(wave) = card.wave {
+            json["wave"] = wave.into();
+        }
+        json
+    };
+    let edge = |edge: &Edge| {
+        let mut json = json!({
+            "from": scene.nodes[edge.from].id,
+            "to": scene.nodes[edge.to].id,
+            "kind": edge.stroke.name(),
+            "active": edge.active.decided(),
+            "points": edge.route.points().iter().map(|point| json!([round(point.x), round(point.y)])).collect::<Value>(),
+        });
+        if let Some(change) = edge.change {
+            json["change"] = change.name().into();
+        }
+        json
+    };
+    json!({
+        "width": round(scene.width),
+        "height": round(scene.height),
+        "nodes": scene.nodes.iter().map(node).collect::<Value>(),
+        "edges": scene.edges.iter().map(edge).collect::<Value>(),
+        "hidden": scene.hidden,
+    })
+}

@@ -1,0 +1,297 @@
+//! The markup of one node or one edge, for the page and for files. All text passes through [`Escaped`], and nothing
+//! here has an id or a style attribute.
+
+use std::fmt::{self, Display, Write};
+
+use crate::export::harmless;
+use crate::layout::{Point, Route, Segment};
+use crate::scene::text::Font;
+use crate::scene::{Badge, Card, Change, Edge, Kind, Light, Line, LineStyle, Node, Opening, Shape};
+use crate::value::Truth;
+
+const ARROW_LENGTH: f64 = 8.0;
+const ARROW_HALF_WIDTH: f64 = 3.6;
+const BADGE_FONT: Font = Font { size: 10.0, monospace: false };
+
+/// Text that stays text in an element or a quoted attribute.
+pub struct Escaped<'a>(pub &'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '<' => out.write_str("&lt;"),
+            '>' => out.write_str("&gt;"),
+            '&' => out.write_str("&amp;"),
+            '"' => out.write_str("&quot;"),
+            _ => out.write_char(harmless(character)),
+        })
+    }
+}
+
+/// A length to a tenth of a pixel, written without the cost of formatting a float.
+#[derive(Clone, Copy)]
+pub struct Px(pub f64);
+
+impl Display for Px {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tenths = (self.0 * 10.0).round() as i64;
+        let (sign, size) = (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs());
+        if size % 10 == 0 {
+            write!(out, "{sign}{}", size / 10)
+        } else {
+            write!(out, "{sign}{}.{}", size / 10, size % 10)
+        }
+    }
+}
+
+/// How much of a node is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// A patch of its colour.
+    Block,
+    Full,
+}
+
+fn classes(base: &str, names: &[Option<&str>], light: Light) -> String {
+    let light: &[&str] = match light {
+        Light::None => &[],
+        Light::Selected => &["lit", "selected"],
+        Light::Upstream => &["lit", "upstream"],
+        Light::Downstream => &["lit", "downstream"],
+        Light::Match => &["lit", "match"],
+    };
+    names.iter().flatten().chain(light).fold(base.to_owned(), |classes, name| classes + " p-" + name)
+}
+
+pub fn node_class(card: &Card, light: Light) -> String {
+    let shape = match card.shape {
+        Shape::Card => None,
+        Shape::Chip => Some("chip"),
+        Shape::Frame => Some("frame"),
+        Shape::Heading => Some("heading"),
+    };
+    let names = [
+        shape,
+        Some(card.family.hue()),
+        (card.state != Truth::True).then(|| card.state_name()),
+        card.is_focus.then_some("focus"),
+        card.on_longest_chain.then_some("chain"),
+        card.in_cycle.then_some("cycle"),
+        card.change.map(Change::name),
+    ];
+    classes("p-node", &names, light)
+}
+
+pub fn edge_class(edge: &Edge, light: Light) -> String {
+    let names = [
+        Some(edge.stroke.name()).map(|name| if name == "value" { "flow" } else { name }),
+        (edge.active == Truth::False).then_some("inactive"),
+        (edge.active == Truth::Undecided).then_some("possible"),
+        edge.on_longest_chain.then_some("chain"),
+        edge.in_cycle.then_some("cycle"),
+        edge.change.map(Change::name),
+    ];
+    classes("p-edge", &names, light)
+}
+
+pub fn node_transform(node: &Node) -> String {
+    format!("translate({} {})", Px(node.rect.x), Px(node.rect.y))
+}
+
+/// Writes a node's opening tag without its closing bracket, so that the caller can add attributes.
+pub fn open_node(out: &mut String, node: &Node, light: Light) {
+    let card = &node.card;
+    let _ = write!(out, r#"<g class="{}" transform="{}""#, node_class(card, light), node_transform(node));
+    if let Some(subject) = card.shows() {
+        let _ = write!(out, r#" data-node="{}" data-kind="{}""#, Escaped(&subject.path()), subject.kind.name());
+        if subject.kind == Kind::Resource {
+            let _ = write!(out, r#" data-state="{}""#, card.state_name());
+        }
+    }
+    let verdict =
+        card.lines.iter().find_map(|line| if let LineStyle::Verdict(truth) = line.style { Some(truth) } else { None });
+    let optional = [
+        ("property", card.property.as_deref()),
+        ("value", verdict.map(truth_name)),
+        ("change", card.change.map(Change::name)),
+    ];
+    for (name, text) in optional {
+        let _ = text.map(|text| write!(out, r#" data-{name}="{}""#, Escaped(text)));
+    }
+    let _ = write!(out, r#" aria-label="{}""#, Escaped(&card.spoken()));
+}
+
+/// Writes what stands between a node's tags.
+pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
+    let (card, width, height) = (&node.card, node.rect.width, node.rect.height);
+    if card.shape != Shape::Heading {
+        let class = if detail == Detail::Block && card.shape != Shape::Frame { "p-block" } else { "p-box" };
+        let radius = if card.shape == Shape::Card { 8 } else { 12 };
+        let _ = write!(out, r#"<rect class="{class}" width="{}" height="{}" rx="{radius}"/>"#, Px(width), Px(height));
+    }
+    if detail == Detail::Block {
+        return;
+    }
+    let head = if card.shape == Shape::Frame { card.size().1 } else { height };
+    if matches!(card.shape, Shape::Card | Shape::Frame) {
+        let (top, icon) = (head / 2.0 - 14.0, card.family.icon());
+        let _ = write!(out, r#"<rect class="p-tile" x="8" y="{}" width="28" height="28" rx="6"/>"#, Px(top));
+        let _ = write!(out, r#"<path class="p-icon" transform="translate(14 {})" d="{icon}"/>"#, Px(top + 6.0));
+    }
+    let (left, right) = card.shape.insets();
+    let (room, mut y) = (width - left - right, (head - card.text_height()) / 2.0);
+    for lines in card.lines.chunk_by(|a, b| a.style == b.style && a.style == LineStyle::Title) {
+        text_lines(out, lines, Point::new(left, y), room);
+        y += lines.iter().map(|line| line.style.height()).sum::<f64>();
+    }
+    if let Some(share) = card.meter {
+        for (class, length) in [("p-tile", room), ("p-meter", room * f64::from(share) / 100.0)] {
+            let _ = write!(
+                out,
+                r#"<rect class="{class}" x="{}" y="{}" width="{}" height="3" rx="1.5"/>"#,
+                Px(left),
+                Px(y + 3.0),
+                Px(length)
+            );
+        }
+    }
+    let pins_end = pins(out, card);
+    if let Some(badge) = &card.badge {
+        draw_badge(out, badge, width, width - pins_end);
+    }
+}
+
+fn truth_name(truth: Truth) -> &'static str {
+    match truth {
+        Truth::True => "true",
+        Truth::False => "false",
+        Truth::Undecided => "undecided",
+    }
+}
+
+/// One text element, so that a wrapped name is still one piece of text.
+fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
+    let style = lines[0].style;
+    let (mut x, mut room) = (corner.x, room);
+    if let Some(truth) = style.mark() {
+        let mark = match truth {
+            Truth::True => "m1 8.5 3 3 6-7",
+            Truth::False => "m2 4.5 7 7m0-7-7 7",
+            Truth::Undecided => "m3 5.5c0-3 5-3 5 0 0 1.8-2.5 1.5-2.5 3.7m0 2.8v.1",
+        };
+        let _ = write!(out, r#"<path class="p-mark p-{}" d="M{} {}{mark}"/>"#, truth_name(truth), Px(x), Px(corner.y));
+        (x, room) = (x + LineStyle::MARK, room - LineStyle::MARK);
+    }
+    let class = match style {
+        LineStyle::Title => "title",
+        LineStyle::Caption => "caption",
+        LineStyle::Code => "code",
+        LineStyle::Value => "value",
+        LineStyle::Guard(truth) | LineStyle::Verdict(truth) => &format!("truth p-{}", truth_name(truth)),
+    };
+    let baseline = corner.y + style.height() / 2.0 + style.font().size * 0.36;
+    let _ = write!(out, r#"<text class="p-{class}" x="{}" y="{}">"#, Px(x), Px(baseline));
+    for (index, line) in lines.iter().enumerate() {
+        let text = style.font().keep_start(&line.text, room);
+        let _ = match index {
+            0 => write!(out, "{}", Escaped(&text)),
+            _ => write!(out, r#"<tspan x="{}" dy="{}">{}</tspan>"#, Px(x), Px(style.height()), Escaped(&text)),
+        };
+    }
+    out.push_str("</text>");
+}
+
+/// Small signs along the top edge, from its left corner. Gives where they end.
+fn pins(out: &mut String, card: &Card) -> f64 {
+    let change = card.change.map(|change| {
+        let sign = match change {
+            Change::Added => "+",
+            Change::Removed => "−",
+            Change::Changed => "~",
+        };
+        (change.name(), sign.to_owned())
+    });
+    let problem =
+        card.problem.map(|severity| (severity.name(), if severity.name() == "error" { "×" } else { "!" }.to_owned()));
+    let mut x = -5.0;
+    for (class, sign) in [change, card.wave.map(|wave| ("wave", wave.to_string())), problem].into_iter().flatten() {
+        let width = (BADGE_FONT.width(&sign) + 7.0).max(15.0);
+        let _ = write!(
+            out,
+            r#"<g class="p-pin p-{class}"><rect x="{}" y="-7" width="{}" height="15" rx="7.5"/><text x="{}" y="4">{sign}</text></g>"#,
+            Px(x),
+            Px(width),
+            Px(x + width / 2.0)
+        );
+        x += width + 2.0;
+    }
+    x
+}
+
+fn draw_badge(out: &mut String, badge: &Badge, card_width: f64, room: f64) {
+    let (class, sign) = match badge.opening {
+        Opening::Closed | Opening::Folded => ("p-opener", "h6m-3-3v6"),
+        Opening::Open => ("p-opener", "h6"),
+        Opening::Notice => ("p-notice", ""),
+    };
+    let padding = if sign.is_empty() { 12.0 } else { 23.0 };
+    let text = BADGE_FONT.keep_start(&badge.text, room - 10.0 - padding);
+    let width = BADGE_FONT.width(&text) + padding;
+    let x = card_width - 8.0 - width;
+    let _ = write!(
+        out,
+        r#"<g class="p-badge {class}"><rect x="{}" y="-9" width="{}" height="15" rx="7.5"/>"#,
+        Px(x),
+        Px(width)
+    );
+    let _ = write!(out, r#"<text x="{}" y="2">{}</text>"#, Px(x + 6.0), Escaped(&text));
+    if !sign.is_empty() {
+        let _ = write!(out, r#"<path class="p-mark" d="M{} -1.5{sign}"/>"#, Px(x + width - 12.0));
+    }
+    out.push_str("</g>");
+}
+
+/// The `d` of an edge's line, which stops inside its arrowhead, and that of the arrowhead.
+pub fn edge_paths(route: &Route) -> [String; 2] {
+    let (mut line, tip) = (route.clone(), route.end());
+    let before = match route.segments[..] {
+        [.., Segment::Curve(first, second, _)] => {
+            if second == tip {
+                first
+            } else {
+                second
+            }
+        }
+        [.., Segment::Line(end) | Segment::Curve(_, _, end), _] => end,
+        _ => route.start,
+    };
+    let length = ((tip.x - before.x).powi(2) + (tip.y - before.y).powi(2)).sqrt().max(1e-6);
+    let (dx, dy) = ((tip.x - before.x) / length, (tip.y - before.y) / length);
+    let back = |point: Point, distance: f64| Point::new(point.x - dx * distance, point.y - dy * distance);
+    match line.segments.last_mut() {
+        Some(Segment::Line(end)) => *end = back(tip, (ARROW_LENGTH - 1.0).min(length)),
+        Some(Segment::Curve(_, second, end)) => {
+            (*second, *end) = (back(*second, ARROW_LENGTH - 1.0), back(tip, ARROW_LENGTH - 1.0))
+        }
+        None => {}
+    }
+    let (base, across) = (back(tip, ARROW_LENGTH), Point::new(-dy * ARROW_HALF_WIDTH, dx * ARROW_HALF_WIDTH));
+    let corners = [tip.x, tip.y, base.x + across.x, base.y + across.y, base.x - across.x, base.y - across.y].map(Px);
+    let [a, b, c, d, e, f] = corners;
+    [line.svg_path(), format!("M{a} {b}L{c} {d} {e} {f}z")]
+}
+
+/// Writes a whole edge. `title` is shown on hover where nothing else would be.
+pub fn edge(out: &mut String, edge: &Edge, (from, to): (&str, &str), light: Light, title: Option<&str>) {
+    let [line, head] = edge_paths(&edge.route);
+    let _ = write!(
+        out,
+        r#"<g class="{}" data-from="{}" data-to="{}">"#,
+        edge_class(edge, light),
+        Escaped(from),
+        Escaped(to)
+    );
+    let _ = write!(out, r#"<path class="p-line" d="{line}"/><path class="p-head" d="{head}"/>"#);
+    let _ = title.map(|title| write!(out, "<title>{}</title>", Escaped(title)));
+    out.push_str("</g>");
+}

@@ -1,0 +1,122 @@
+//! A scene as an SVG file that stands alone. The page draws with the same [`draw`] and the same style sheets.
+
+pub mod draw;
+pub mod legend;
+
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+
+use self::draw::{Detail, Escaped, Px};
+use crate::scene::{Emphasis, LineStyle, Note, Scene, Shape};
+
+const PALETTE: &str = include_str!("palette.css");
+const DRAWING: &str = include_str!("drawing.css");
+const MARGIN: f64 = 24.0;
+const LEAST_WIDTH: f64 = 320.0;
+const FOOTER_LINE: f64 = 20.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+pub enum Theme {
+    #[default]
+    Light,
+    Dark,
+    /// Light or dark, as the viewer prefers
+    Auto,
+}
+
+impl Theme {
+    /// A colour of the palette by its name.
+    pub fn colour(self, name: &str) -> &'static str {
+        let definition = |line: &'static str| line.trim().strip_prefix("--p-")?.strip_prefix(name)?.strip_prefix(": ");
+        let mut colours = PALETTE.lines().filter_map(definition);
+        colours.nth(usize::from(self == Self::Dark)).unwrap_or_default().trim_end_matches(';')
+    }
+
+    /// With the colours written out, because few SVG viewers other than browsers know CSS variables.
+    fn style_sheet(self) -> String {
+        if self == Self::Auto {
+            let (light, dark) = (Self::Light.style_sheet(), Self::Dark.style_sheet());
+            return format!("{light}@media (prefers-color-scheme: dark) {{\n{dark}}}\n");
+        }
+        let rules = DRAWING.split_once("*/").map_or(DRAWING, |(_, rules)| rules);
+        let mut pieces = rules.split("var(--p-");
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces
+            .filter_map(|piece| piece.split_once(')'))
+            .fold(start, |sheet, (name, rest)| sheet + self.colour(name) + rest)
+    }
+}
+
+/// The whole scene, with a legend and a line on what it hides. `emphasis` is for a selection.
+pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
+    let plain = Emphasis::none(scene);
+    let emphasis = emphasis.unwrap_or(&plain);
+    let inner_width = scene.width.max(LEAST_WIDTH).ceil();
+    let (footer, footer_height) = footer(scene, inner_width);
+    let footer_top = if scene.nodes.is_empty() { 0.0 } else { scene.height.ceil() + MARGIN };
+    let (width, height) = (Px(inner_width + 2.0 * MARGIN), Px(footer_top + footer_height + 2.0 * MARGIN - 6.0));
+    let (title, margin) = (format!("{}: {}", scene.options.view.title(), scene.summary), Px(MARGIN));
+
+    let mut out = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"p-scene\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" role=\"img\">\n<title>{}</title>\n<style>{}</style>\n\
+         <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n<g{} transform=\"translate({margin} {margin})\">\n",
+        Escaped(&title),
+        theme.style_sheet(),
+        if emphasis.dims { " class=\"p-dims\"" } else { "" },
+    );
+    let nodes = |out: &mut String, frames: bool| {
+        for (node, light) in
+            scene.nodes.iter().zip(&emphasis.nodes).filter(|(node, _)| (node.card.shape == Shape::Frame) == frames)
+        {
+            draw::open_node(out, node, *light);
+            out.push('>');
+            draw::node_body(out, node, Detail::Full);
+            let _ = writeln!(out, "<title>{}</title></g>", Escaped(&hover_text(&node.id, &node.notes)));
+        }
+    };
+    nodes(&mut out, true);
+    for (edge, light) in scene.edges.iter().zip(&emphasis.edges) {
+        let (from, to) = (&*scene.nodes[edge.from].id, &*scene.nodes[edge.to].id);
+        draw::edge(&mut out, edge, (from, to), *light, Some(&hover_text(&format!("{from} → {to}"), &edge.notes)));
+        out.push('\n');
+    }
+    nodes(&mut out, false);
+    let _ =
+        write!(out, "</g>\n<g transform=\"translate({margin} {})\">{footer}</g>\n</svg>\n", Px(MARGIN + footer_top));
+    out
+}
+
+fn hover_text(name: &str, notes: &[Note]) -> String {
+    notes.iter().take(8).fold(name.to_owned(), |text, note| format!("{text} · {}: {}", note.label, note.text))
+}
+
+/// The markup and height of the legend and the summary.
+fn footer(scene: &Scene, width: f64) -> (String, f64) {
+    let (font, mut out, mut x, mut y) = (LineStyle::Caption.font(), String::new(), 0.0, 0.0);
+    for (sample, meaning) in legend::edge_samples(scene) {
+        let length = legend::SAMPLE_WIDTH + 6.0 + font.width(meaning);
+        if x + length > width {
+            (x, y) = (0.0, y + FOOTER_LINE);
+        }
+        let _ = write!(out, r#"<g transform="translate({} {})">{sample}"#, Px(x), Px(y));
+        let _ = write!(
+            out,
+            r#"<text class="p-caption" x="{}" y="12">{}</text></g>"#,
+            Px(legend::SAMPLE_WIDTH + 6.0),
+            Escaped(meaning)
+        );
+        x += length + 18.0;
+    }
+    y += if x > 0.0 { FOOTER_LINE } else { 0.0 };
+    let hidden = (!scene.hidden.is_empty()).then(|| format!("Hidden: {}", scene.hidden.join(", ")));
+    for line in
+        [&scene.summary].into_iter().chain(&hidden).chain(&scene.notices).flat_map(|text| font.wrap(text, width, 4))
+    {
+        let _ = write!(out, r#"<text class="p-caption" y="{}">{}</text>"#, Px(y + 12.0), Escaped(&line));
+        y += FOOTER_LINE - 4.0;
+    }
+    (out, y)
+}

@@ -1,0 +1,249 @@
+//! Places a draft's boxes, one frame at a time from the inside out, and runs the layout only where it must.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Scene, Shape, Stroke, View, ViewOptions};
+use crate::graph::EdgeKind;
+use crate::layout::{self, Direction, Layout, Rect};
+use crate::source::HashMap;
+
+/// From the bottom of a frame's text to its contents.
+pub const FRAME_HEADER: f64 = 14.0;
+const FRAME_PADDING: f64 = 20.0;
+/// A box keeps its place while its text needs no more than this much less room.
+const SLACK: f64 = 48.0;
+const PICTURES_REMEMBERED: usize = 6;
+/// Above this size, only one direction is tried.
+const NODES_WORTH_TWO_LAYOUTS: usize = 400;
+/// How much larger a picture must come out before it is turned to run downwards.
+const TURNING_GAIN: f64 = 1.15;
+const LIST_CARD_WIDTH: f64 = 240.0;
+const LIST_GAP: f64 = 12.0;
+
+/// The room on screen, in pixels. It shapes a new picture; one that has been laid out stays as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pane {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Default for Pane {
+    fn default() -> Self {
+        Self { width: 1280, height: 860 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Layouts {
+    /// The most recently used last.
+    pictures: Vec<Picture>,
+    pub runs: usize,
+}
+
+/// The last layout for one choice of view, stack, focus and filters.
+struct Picture {
+    choice: ViewOptions,
+    settings: layout::Options,
+    /// By the id of the frame; `None` for the outermost.
+    levels: HashMap<Option<String>, Level>,
+}
+
+struct Level {
+    ids: HashMap<String, usize>,
+    /// Each edge's index in the layout, and whether it is implicit.
+    edges: HashMap<layout::Edge, (usize, bool)>,
+    layout: Layout,
+}
+
+/// The indexes of the nodes and edges directly inside one frame.
+#[derive(Clone, Default)]
+struct Contents {
+    nodes: Vec<usize>,
+    edges: Vec<usize>,
+}
+
+impl Layouts {
+    pub fn arrange(&mut self, scene: &mut Scene, pane: Pane) {
+        if scene.is_list {
+            return arrange_list(scene, pane);
+        }
+        let choice = ViewOptions { open: Vec::new(), waves: false, longest_chain: false, ..scene.options.clone() };
+        let known = self.pictures.iter().position(|picture| picture.choice == choice);
+        let picture = match known.map(|index| self.pictures.remove(index)).filter(|picture| picture.resembles(scene)) {
+            Some(mut picture) => {
+                picture.place(scene, &mut self.runs);
+                picture
+            }
+            None => self.first_picture(scene, choice, pane),
+        };
+        self.pictures.push(picture);
+        if self.pictures.len() > PICTURES_REMEMBERED {
+            self.pictures.remove(0);
+        }
+    }
+
+    fn first_picture(&mut self, scene: &mut Scene, choice: ViewOptions, pane: Pane) -> Picture {
+        let (width, height) = (f64::from(pane.width.max(200)), f64::from(pane.height.max(200)));
+        let mut attempt = |scene: &mut Scene, direction| {
+            let (node_gap, layer_gap) = if direction == Direction::LeftRight { (20.0, 56.0) } else { (20.0, 48.0) };
+            let (aspect_ratio, keep_order) = ((width / height).clamp(0.6, 2.4), choice.view == View::Conditions);
+            let settings = layout::Options { direction, node_gap, layer_gap, aspect_ratio, keep_order };
+            let mut picture = Picture { choice: choice.clone(), settings, levels: HashMap::default() };
+            picture.place(scene, &mut self.runs);
+            picture
+        };
+        let zoom = |scene: &Scene| (width / (scene.width + 48.0)).min(height / (scene.height + 48.0)).min(1.0);
+        let free = choice.direction.is_none() && scene.nodes.len() <= NODES_WORTH_TWO_LAYOUTS;
+        let spare = free.then(|| scene.clone());
+        let picture = attempt(scene, choice.direction.unwrap_or_default());
+        if let Some(mut turned) = spare.filter(|_| zoom(scene) * TURNING_GAIN < 1.0) {
+            let other = attempt(&mut turned, Direction::TopBottom);
+            if zoom(&turned) > zoom(scene) * TURNING_GAIN {
+                *scene = turned;
+                return other;
+            }
+        }
+        picture
+    }
+}
+
+impl Picture {
+    /// Whether the scene is an edit of this picture, not another template.
+    fn resembles(&self, scene: &Scene) -> bool {
+        let Some(level) = self.levels.get(&None) else { return false };
+        let outermost = || scene.nodes.iter().filter(|node| node.parent.is_none());
+        let kept = outermost().filter(|node| level.ids.contains_key(&node.id)).count();
+        kept * 3 >= outermost().count().max(level.ids.len())
+    }
+
+    fn place(&mut self, scene: &mut Scene, runs: &mut usize) {
+        let mut frames: HashMap<Option<usize>, Contents> = HashMap::default();
+        for (index, node) in scene.nodes.iter().enumerate() {
+            frames.entry(node.parent).or_default().nodes.push(index);
+        }
+        for (index, edge) in scene.edges.iter().enumerate() {
+            frames.entry(scene.nodes[edge.from].parent).or_default().edges.push(index);
+        }
+        let mut frames: Vec<_> = frames.into_iter().collect();
+        frames.sort_unstable_by_key(|(frame, _)| *frame);
+
+        let mut earlier = std::mem::take(&mut self.levels);
+        for (frame, contents) in frames.iter().rev() {
+            let key = frame.map(|frame| scene.nodes[frame].id.clone());
+            let level = self.place_level(scene, contents, earlier.remove(&key), runs);
+            let Layout { width, height, .. } = level.layout;
+            if let Some(frame) = frame {
+                let rect = &mut scene.nodes[*frame].rect;
+                rect.width = rect.width.max((width + 2.0 * FRAME_PADDING).ceil());
+                rect.height += (FRAME_HEADER + height + FRAME_PADDING).ceil();
+            } else {
+                (scene.width, scene.height) = (width, height);
+            }
+            self.levels.insert(key, level);
+        }
+        for (frame, contents) in &frames {
+            let Some(frame) = frame.map(|frame| &scene.nodes[frame]) else { continue };
+            let (x, y) = (frame.rect.x + FRAME_PADDING, frame.rect.y + frame.card.size().1 + FRAME_HEADER);
+            for node in &contents.nodes {
+                scene.nodes[*node].rect.x += x;
+                scene.nodes[*node].rect.y += y;
+            }
+            contents.edges.iter().for_each(|edge| scene.edges[*edge].route.translate(x, y));
+        }
+        scene.direction = self.settings.direction;
+    }
+
+    fn place_level(&self, scene: &mut Scene, contents: &Contents, earlier: Option<Level>, runs: &mut usize) -> Level {
+        let local = |node: usize| contents.nodes.binary_search(&node).unwrap_or_default();
+        let describe = |index: &usize| {
+            let edge = &scene.edges[*index];
+            let ends = layout::Edge { from: local(edge.from), to: local(edge.to) };
+            (ends, edge.stroke == Stroke::Waits(EdgeKind::Implicit))
+        };
+        let edges: Vec<_> = contents.edges.iter().map(describe).collect();
+        let reused = earlier.as_ref().and_then(|level| level.reuse(scene, contents, &edges));
+        let (mut level, (boxes, routes)) = match (earlier, reused) {
+            (Some(level), Some(places)) => (level, places),
+            (earlier, _) => {
+                let describe = |index: &usize| {
+                    let node = &scene.nodes[*index];
+                    let was = earlier.as_ref().and_then(|level| Some(level.layout.boxes[*level.ids.get(&node.id)?]));
+                    let previous = was.as_ref().map(Rect::center);
+                    layout::Node { previous, ..layout::Node::new(node.rect.width, node.rect.height) }
+                };
+                let nodes: Vec<_> = contents.nodes.iter().map(describe).collect();
+                let ends: Vec<_> = edges.iter().map(|(ends, _)| *ends).collect();
+                *runs += 1;
+                let layout = layout::layout(&nodes, &ends, &self.settings);
+                let edges = edges.iter().enumerate().map(|(index, (ends, implicit))| (*ends, (index, *implicit)));
+                let level = Level { ids: HashMap::default(), edges: edges.collect(), layout };
+                (level, ((0..nodes.len()).collect(), (0..ends.len()).collect()))
+            }
+        };
+        level.ids.clear();
+        for (node, place) in contents.nodes.iter().zip(boxes) {
+            scene.nodes[*node].rect = level.layout.boxes[place];
+            level.ids.insert(scene.nodes[*node].id.clone(), place);
+        }
+        for (edge, place) in contents.edges.iter().zip(routes) {
+            scene.edges[*edge].route = level.layout.routes[place].clone();
+        }
+        level
+    }
+}
+
+impl Level {
+    /// If the structure is the same, each node's box and each edge's route in this layout.
+    fn reuse(
+        &self,
+        scene: &Scene,
+        contents: &Contents,
+        edges: &[(layout::Edge, bool)],
+    ) -> Option<(Vec<usize>, Vec<usize>)> {
+        let boxes = &self.layout.boxes;
+        if contents.nodes.len() != boxes.len() {
+            return None;
+        }
+        let by_id: Vec<_> = contents.nodes.iter().map(|node| self.ids.get(&scene.nodes[*node].id).copied()).collect();
+        let mut taken = vec![false; boxes.len()];
+        by_id.iter().flatten().for_each(|place| taken[*place] = true);
+        // A renamed node takes the box that has fallen vacant.
+        let mut vacant = (0..boxes.len()).filter(|place| !taken[*place]);
+        let places: Vec<usize> = by_id.iter().map(|place| place.or_else(|| vacant.next())).collect::<Option<_>>()?;
+        let fits = |(node, place): (&usize, &usize)| {
+            let (needed, held) = (scene.nodes[*node].rect, boxes[*place]);
+            (needed.height - held.height).abs() < 0.01 && (-0.01..=SLACK).contains(&(held.width - needed.width))
+        };
+        if !contents.nodes.iter().zip(&places).all(fits) {
+            return None;
+        }
+        let route = |(ends, _): &(layout::Edge, bool)| {
+            self.edges.get(&layout::Edge { from: places[ends.from], to: places[ends.to] }).copied()
+        };
+        let routes: Vec<(usize, bool)> = edges.iter().map(route).collect::<Option<_>>()?;
+        // Implicit edges come and go with values, and one that has gone is no reason to move anything.
+        let written = |(_, implicit): &&(usize, bool)| !implicit;
+        let complete = routes.iter().filter(written).count() == self.edges.values().filter(written).count();
+        complete.then(|| (places, routes.into_iter().map(|(route, _)| route).collect()))
+    }
+}
+
+/// Rows of equal cards, as many across as the pane holds. A heading has a row of its own.
+fn arrange_list(scene: &mut Scene, pane: Pane) {
+    let room = f64::from(pane.width) - 48.0 + LIST_GAP;
+    let columns = (room / (LIST_CARD_WIDTH + LIST_GAP)).floor().clamp(1.0, 6.0);
+    let width = (room / columns - LIST_GAP).floor().clamp(LIST_CARD_WIDTH, 360.0);
+    scene.width = columns * (width + LIST_GAP) - LIST_GAP;
+    let mut y = 0.0;
+    for section in scene.nodes.chunk_by_mut(|a, b| a.card.shape != Shape::Heading && b.card.shape != Shape::Heading) {
+        for row in section.chunks_mut(columns as usize) {
+            let height = row.iter().map(|node| node.rect.height).fold(0.0, f64::max);
+            for (column, node) in row.iter_mut().enumerate() {
+                let own_width = if node.card.shape == Shape::Heading { scene.width } else { width };
+                node.rect = Rect { x: column as f64 * (width + LIST_GAP), y, width: own_width, height };
+            }
+            scene.height = y + height;
+            y += height + LIST_GAP;
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! What a box shows, and how much room that takes.
+
+use serde::{Deserialize, Serialize};
+
+use super::text::Font;
+use super::{Change, Family, Selection};
+use crate::diagnostic::Severity;
+use crate::value::{Truth, Value};
+
+/// The widest that a line of text may be.
+const TEXT_ROOM: f64 = 184.0;
+/// Kept for a value whatever it is, so that a new value resizes nothing.
+const VALUE_ROOM: f64 = 136.0;
+/// The most of a value that any card has room for.
+const VALUE_CHARACTERS: usize = 48;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    pub shape: Shape,
+    pub family: Family,
+    /// What a click selects. For a chip, the thing in whose definition it stands.
+    pub subject: Option<Selection>,
+    /// The part of the subject that is shown, such as `networks[0].port`.
+    pub property: Option<String>,
+    /// A resource's type as written.
+    pub type_name: Option<String>,
+    pub lines: Vec<Line>,
+    /// Whether it exists with these values.
+    pub state: Truth,
+    pub badge: Option<Badge>,
+    pub problem: Option<Severity>,
+    pub is_focus: bool,
+    pub in_cycle: bool,
+    pub on_longest_chain: bool,
+    /// From 1, if waves are shown.
+    pub wave: Option<u32>,
+    /// A bar under the text, in hundredths.
+    pub meter: Option<u8>,
+    pub change: Option<Change>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// An icon and text.
+    Card,
+    /// A function, an operator or a literal.
+    Chip,
+    /// An open stack or group.
+    Frame,
+    /// Bare text over a part of a list.
+    Heading,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub style: LineStyle,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LineStyle {
+    Title,
+    Caption,
+    /// Template text: a function's name, a path or a literal.
+    Code,
+    /// Changes with the parameters, so it is cut to the box instead of sizing it.
+    Value,
+    /// A condition's name, after a mark for its value.
+    Guard(Truth),
+    /// A truth value in words, after its mark. Like a value, it never sizes the box.
+    Verdict(Truth),
+}
+
+/// A label on a card's top edge. It takes no room in the layout, because values can change it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Badge {
+    pub text: String,
+    pub opening: Opening,
+}
+
+/// What stands behind a badge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Opening {
+    Closed,
+    Open,
+    Folded,
+    /// Something that the user should know or supply; there is nothing to open.
+    Notice,
+}
+
+impl LineStyle {
+    /// Room for the mark before a guard or a verdict.
+    pub const MARK: f64 = 16.0;
+
+    pub fn font(self) -> Font {
+        match self {
+            Self::Title => Font { size: 13.0, monospace: false },
+            Self::Code | Self::Value => Font { size: 11.0, monospace: true },
+            // These are drawn at 11 pixels, in a lighter weight than the one measured.
+            Self::Caption | Self::Guard(_) | Self::Verdict(_) => Font { size: 10.6, monospace: false },
+        }
+    }
+
+    pub fn height(self) -> f64 {
+        if self == Self::Caption { 14.0 } else { 16.0 }
+    }
+
+    pub fn mark(self) -> Option<Truth> {
+        if let Self::Guard(truth) | Self::Verdict(truth) = self { Some(truth) } else { None }
+    }
+}
+
+impl Shape {
+    /// From the box's left and right sides to the text.
+    pub fn insets(self) -> (f64, f64) {
+        match self {
+            Self::Card | Self::Frame => (44.0, 10.0),
+            Self::Chip => (11.0, 11.0),
+            Self::Heading => (2.0, 0.0),
+        }
+    }
+}
+
+impl Card {
+    pub fn new(shape: Shape, family: Family, subject: Option<Selection>) -> Self {
+        Self {
+            shape,
+            family,
+            subject,
+            property: None,
+            type_name: None,
+            lines: Vec::new(),
+            state: Truth::True,
+            badge: None,
+            problem: None,
+            is_focus: false,
+            in_cycle: false,
+            on_longest_chain: false,
+            wave: None,
+            meter: None,
+            change: None,
+        }
+    }
+
+    /// The declared thing that the box stands for.
+    pub fn shows(&self) -> Option<&Selection> {
+        self.subject.as_ref().filter(|_| self.shape != Shape::Chip)
+    }
+
+    pub(super) fn line(mut self, style: LineStyle, text: impl Into<String>) -> Self {
+        self.lines.push(Line { style, text: text.into() });
+        self
+    }
+
+    fn wrapped(self, style: LineStyle, text: &str, most_lines: usize) -> Self {
+        style.font().wrap(text, TEXT_ROOM, most_lines).into_iter().fold(self, |card, text| card.line(style, text))
+    }
+
+    pub(super) fn title(self, text: &str) -> Self {
+        self.wrapped(LineStyle::Title, text, 3)
+    }
+
+    pub(super) fn code(self, text: &str) -> Self {
+        self.wrapped(LineStyle::Code, text, 2)
+    }
+
+    pub(super) fn caption(self, text: &str) -> Self {
+        self.line(LineStyle::Caption, LineStyle::Caption.font().keep_end(text, TEXT_ROOM))
+    }
+
+    pub(super) fn value(self, value: &Value) -> Self {
+        self.line(LineStyle::Value, value.preview(VALUE_CHARACTERS))
+    }
+
+    pub(super) fn guard(self, text: &str, truth: Truth) -> Self {
+        let style = LineStyle::Guard(truth);
+        self.line(style, style.font().keep_start(text, TEXT_ROOM - LineStyle::MARK))
+    }
+
+    /// The word for a truth value, from those for true, false and undecided.
+    pub(super) fn verdict(self, truth: Truth, [yes, no, maybe]: [&str; 3]) -> Self {
+        self.line(LineStyle::Verdict(truth), truth.decided().map_or(maybe, |holds| if holds { yes } else { no }))
+    }
+
+    pub(super) fn truth(self, truth: Truth) -> Self {
+        self.verdict(truth, ["true", "false", "undecided"])
+    }
+
+    pub fn text_height(&self) -> f64 {
+        self.lines.iter().map(|line| line.style.height()).sum::<f64>() + if self.meter.is_some() { 8.0 } else { 0.0 }
+    }
+
+    /// Width and height. Widths come in steps, so that most renames resize nothing.
+    pub fn size(&self) -> (f64, f64) {
+        let width = |line: &Line| match line.style {
+            LineStyle::Value => VALUE_ROOM,
+            LineStyle::Verdict(_) => 58.0 + LineStyle::MARK,
+            LineStyle::Guard(_) => line.style.font().width(&line.text) + LineStyle::MARK,
+            style => style.font().width(&line.text),
+        };
+        let (left, right) = self.shape.insets();
+        let (least, padding) = if self.shape == Shape::Chip { ((40.0, 26.0), 10.0) } else { ((128.0, 44.0), 14.0) };
+        let text = self.lines.iter().map(width).fold(0.0, f64::max);
+        ((((left + text + right) / 8.0).ceil() * 8.0).max(least.0), (self.text_height() + padding).max(least.1))
+    }
+
+    /// The lines as a person would read them out, with wrapped ones joined again.
+    pub fn phrases(&self) -> Vec<String> {
+        let wrapped = |a: &Line, b: &Line| a.style == b.style && matches!(a.style, LineStyle::Title | LineStyle::Code);
+        self.lines.chunk_by(wrapped).map(|lines| lines.iter().map(|line| &*line.text).collect()).collect()
+    }
+
+    /// For `data-state`.
+    pub fn state_name(&self) -> &'static str {
+        match self.state {
+            Truth::True => "enabled",
+            Truth::False => "disabled",
+            Truth::Undecided => "unknown",
+        }
+    }
+
+    /// The accessible name: everything that the box shows in text, shape or colour.
+    pub fn spoken(&self) -> String {
+        let mut parts = self.phrases();
+        if let (Some(subject), Some(first)) = (self.shows(), parts.first_mut()) {
+            *first = format!("{} {}", subject.kind.name(), subject.path());
+        }
+        let remarks = [
+            (self.state == Truth::False).then_some("disabled"),
+            (self.state == Truth::Undecided).then_some("may be disabled"),
+            self.badge.as_ref().map(|badge| &*badge.text),
+            self.in_cycle.then_some("in a cycle"),
+            self.on_longest_chain.then_some("on the longest chain"),
+            self.problem.map(|severity| if severity == Severity::Error { "has an error" } else { "has a warning" }),
+            self.change.map(Change::name),
+        ];
+        parts.extend(remarks.into_iter().flatten().map(str::to_owned));
+        parts.extend(self.wave.map(|wave| format!("wave {wave}")));
+        parts.join(", ")
+    }
+}

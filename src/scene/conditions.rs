@@ -1,0 +1,218 @@
+//! The condition view: parameters, through expression trees, to what each condition controls.
+
+use super::dependencies::surroundings;
+use super::draft::{Draft, condition_index};
+use super::text::count;
+use super::{Card, Edge, Family, Node, Note, Selection, Shape, Stroke, flow};
+use crate::eval::Stack;
+use crate::source::{HashMap, Span};
+use crate::template::{Call, Expr, Field, Function, Item};
+use crate::value::Truth;
+
+const LITERAL_CHARACTERS: usize = 40;
+
+struct Trees<'d, 'a> {
+    draft: &'d mut Draft<'a>,
+    stack: &'a Stack,
+    path: Vec<String>,
+    /// The one card of each parameter, condition, resource and output.
+    cards: HashMap<Item, usize>,
+}
+
+pub(super) fn draw(draft: &mut Draft) {
+    let (stack, path) = (&**draft.stack, draft.scene.stack.clone());
+    let template = &stack.template;
+    let mut trees = Trees { draft, stack, path, cards: HashMap::default() };
+    for (index, condition) in template.conditions.values().enumerate() {
+        let (owner, state) = (Item::Condition(index), stack.conditions[index]);
+        let card = trees.card(owner);
+        let root = trees.tree(owner, &condition.expr, &format!("{}:", condition.declaration.name));
+        // A forced condition is cut off from its definition.
+        let stroke = if state.forced { Stroke::Value } else { Stroke::Deciding(state.value) };
+        trees.link(root, card, stroke, (!state.forced).into(), Note::new("Defined as", "this").at(condition.expr.span));
+    }
+    let (mut switched, mut branches) = (0, 0);
+    for owner in template.items().filter(|item| matches!(item, Item::Resource(_) | Item::Output(_))) {
+        if let Some((_, condition)) = template.fields(owner).into_iter().find(|(field, _)| *field == Field::Condition) {
+            let root = trees.tree(owner, condition, &format!("{}.condition:", template.declaration(owner).name));
+            let card = trees.card(owner);
+            trees.link(
+                root,
+                card,
+                Stroke::Decides,
+                Truth::True,
+                Note::new("Decides", "whether it exists").at(condition.span),
+            );
+            switched += 1;
+        }
+        template.visit_calls(owner, &mut |cursor, expr, call| {
+            if call.function == Function::If && !cursor.in_condition {
+                let taken = cursor.guards.iter().map(|guard| {
+                    let truth = stack.truth(&guard.condition);
+                    if guard.branch { truth } else { !truth }
+                });
+                trees.branch(owner, &flow::part_name(cursor.field, &cursor.path), expr, call, Truth::all(taken));
+                branches += 1;
+            }
+        });
+    }
+    let tally = |truth| stack.conditions.iter().filter(|state| state.value == truth).count();
+    let mut parts = vec![count(stack.conditions.len(), "condition")];
+    for (truth, word) in [(Truth::True, "true"), (Truth::False, "false"), (Truth::Undecided, "undecided")] {
+        parts.extend((tally(truth) > 0).then(|| format!("{} {word}", tally(truth))));
+    }
+    let nothing = stack.conditions.is_empty() && switched + branches == 0;
+    draft.scene.summary = if nothing { "This template has no conditions.".to_owned() } else { parts.join(" · ") };
+    narrow_to_focus(draft);
+}
+
+impl Trees<'_, '_> {
+    fn card(&mut self, item: Item) -> usize {
+        if let Some(node) = self.cards.get(&item) {
+            return *node;
+        }
+        let node = match item {
+            Item::Resource(_) | Item::Output(_) => {
+                let mut node = self.draft.named(&self.path, self.stack, item, None);
+                node.card = node.card.verdict(self.stack.enabled(item), ["enabled", "disabled", "undecided"]);
+                node
+            }
+            _ => self.draft.item(&self.path, self.stack, item),
+        };
+        let node = self.draft.add(node);
+        self.cards.insert(item, node);
+        node
+    }
+
+    fn link(&mut self, from: usize, to: usize, stroke: Stroke, active: Truth, note: Note) {
+        self.draft.connect(Edge { notes: vec![note], ..Edge::new(from, to, stroke, active) });
+    }
+
+    /// A card for one `if`, with the branch that it takes and the value that gives.
+    fn branch(&mut self, owner: Item, property: &str, expr: &Expr, call: &Call, reached: Truth) {
+        let Some(condition) = call.arguments.items().first() else { return };
+        let mut node = self.draft.named(&self.path, self.stack, owner, Some(expr.span)).with_property(property);
+        node.card = node.card.verdict(self.stack.truth(condition), ["if: then", "if: else", "if: either"]);
+        node = node.with_value(&self.stack.evaluate(expr));
+        let card = self.draft.add(node);
+        let root = self.tree(owner, condition, &format!("{}:", self.draft.scene.nodes[card].id));
+        self.link(
+            root,
+            card,
+            Stroke::Decides,
+            reached,
+            Note::new("Decides", "which branch is taken").at(condition.span),
+        );
+    }
+
+    /// Draws an expression and gives the node at its root. A name is the card of what it names.
+    fn tree(&mut self, owner: Item, expr: &Expr, id: &str) -> usize {
+        let stack = self.stack;
+        if let Some(index) = condition_index(stack, expr) {
+            return self.card(Item::Condition(index));
+        }
+        let chip = Card::new(Shape::Chip, Family::Other, Selection::of(&self.path, &stack.template, owner));
+        let add = |trees: &mut Self, node: Node| trees.draft.add(Node { id: id.to_owned(), ..node });
+        let node = |card: Card, span: Span| Node::new(String::new(), card, span);
+        if let Some(value) = &expr.constant {
+            return add(self, node(chip.code(&value.preview(LITERAL_CHARACTERS)), expr.span));
+        }
+        let Some(call) = expr.as_call() else {
+            let label = if expr.as_list().is_some() { "list" } else { "map" };
+            let root = add(self, node(chip.title(label), expr.span).with_value(&stack.evaluate(expr)));
+            self.inputs(owner, expr.children().filter(|part| part.constant.is_none()), root, id);
+            return root;
+        };
+        let operands = call.operands();
+        match call.function {
+            Function::GetParam | Function::ParameterRef if !operands.is_empty() => {
+                let name = stack.evaluate(&operands[0]);
+                let declared = name.as_str().and_then(|name| stack.template.parameters.get_index_of(name));
+                let source = declared.map(|index| self.card(Item::Parameter(index)));
+                if let (Some(source), [_]) = (source, operands) {
+                    return source;
+                }
+                let label = flow::selector_text(&operands[usize::from(source.is_some())..]);
+                let label = if source.is_some() { &label } else { label.trim_start_matches('.') };
+                let root = add(self, node(chip.code(label), expr.span).with_value(&stack.evaluate(expr)));
+                if let Some(source) = source {
+                    self.link(source, root, Stroke::Value, Truth::True, Note::new("Read by", call.name).at(expr.span));
+                }
+                self.inputs(owner, operands.iter().filter(|part| part.constant.is_none()), root, id);
+                root
+            }
+            Function::And | Function::Or | Function::Not => {
+                let truth = stack.truth(expr);
+                let root = add(self, node(chip.title(call.name).truth(truth), expr.span));
+                for (index, operand) in operands.iter().enumerate() {
+                    let (child, own) = (self.tree(owner, operand, &format!("{id}.{index}")), stack.truth(operand));
+                    let decides = call.function == Function::Not || own == truth;
+                    let (stroke, role) = if decides {
+                        (Stroke::Deciding(own), "decides it")
+                    } else {
+                        (Stroke::Value, "does not decide it")
+                    };
+                    self.link(child, root, stroke, Truth::True, Note::new("Operand", role).at(operand.span));
+                }
+                root
+            }
+            Function::Equals | Function::Contains => {
+                let root = add(self, node(chip.title(call.name).truth(stack.truth(expr)), expr.span));
+                self.inputs(owner, operands.iter(), root, id);
+                root
+            }
+            Function::Condition => {
+                let name = call.arguments.as_str().unwrap_or("condition");
+                add(self, node(chip.code(name).caption("not declared"), expr.span))
+            }
+            _ => {
+                let root = add(self, node(chip.title(call.name), expr.span).with_value(&stack.evaluate(expr)));
+                match call.arguments.as_map() {
+                    Some(_) => self.inputs(owner, call.arguments.children(), root, id),
+                    None => self.inputs(owner, operands.iter(), root, id),
+                }
+                root
+            }
+        }
+    }
+
+    fn inputs<'e>(&mut self, owner: Item, inputs: impl Iterator<Item = &'e Expr>, root: usize, id: &str) {
+        for (index, input) in inputs.enumerate() {
+            let child = self.tree(owner, input, &format!("{id}.{index}"));
+            let note = Note::new("Operand", self.stack.evaluate(input).preview(LITERAL_CHARACTERS)).at(input.span);
+            self.link(child, root, Stroke::Value, Truth::True, note);
+        }
+    }
+}
+
+/// Keeps what the focus feeds, and all that feeds any of that.
+fn narrow_to_focus(draft: &mut Draft) {
+    let Some(target) = &draft.target else { return };
+    let scene = &mut draft.scene;
+    let pairs: Vec<_> = scene.edges.iter().map(|edge| (edge.from, edge.to)).collect();
+    let seeds: Vec<usize> = scene.showing(&target.selection).collect();
+    let mut kept = surroundings(scene.nodes.len(), &pairs, &seeds, None);
+    // An operator makes no sense without its other operands.
+    let mut operands = vec![Vec::new(); kept.len()];
+    pairs.iter().for_each(|&(from, to)| operands[to].push(from));
+    let is_chip = |node: &usize| scene.nodes[*node].card.shape == Shape::Chip;
+    let mut pending: Vec<usize> = (0..kept.len()).filter(|node| kept[*node]).filter(is_chip).collect();
+    while let Some(node) = pending.pop() {
+        for operand in std::mem::take(&mut operands[node]) {
+            kept[operand] = true;
+            pending.extend(Some(operand).filter(is_chip));
+        }
+    }
+    let is_condition = |node: &Node| node.card.family == Family::Condition;
+    let dropped = scene.nodes.iter().zip(&kept).filter(|(node, kept)| !**kept && is_condition(node)).count();
+    scene.hidden.extend((dropped > 0).then(|| count(dropped, "condition") + " out of focus"));
+    if seeds.is_empty() {
+        scene.summary = format!("No condition involves {}.", target.selection.name);
+    }
+    let new_index: Vec<usize> =
+        kept.iter().scan(0, |next, kept| Some(std::mem::replace(next, *next + usize::from(*kept)))).collect();
+    let mut flags = kept.iter();
+    scene.nodes.retain(|_| flags.next() == Some(&true));
+    scene.edges.retain(|edge| kept[edge.from] && kept[edge.to]);
+    scene.edges.iter_mut().for_each(|edge| (edge.from, edge.to) = (new_index[edge.from], new_index[edge.to]));
+}

@@ -1,0 +1,81 @@
+//! How a card says what is inside it, or what to add to see that.
+
+use std::collections::BTreeSet;
+
+use crate::eval::{Nested, Placeholder, ResourceState, Stack};
+use crate::scene::text::{count, grouped};
+use crate::scene::{Badge, Node, Note, Opening, Shape};
+use crate::source::{Text, is_url};
+
+/// What keeps nested stacks from being shown.
+#[derive(Default)]
+pub(super) struct Gaps {
+    files: BTreeSet<Text>,
+    types: BTreeSet<Text>,
+}
+
+impl Gaps {
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        let named = |names: &BTreeSet<Text>, noun: &str| {
+            let first = names.first()?;
+            Some(if names.len() == 1 { first.to_string() } else { count(names.len(), noun) })
+        };
+        let files = named(&self.files, "missing template").map(|files| format!("Add {files} to see inside."));
+        let types = named(&self.types, "custom type")
+            .map(|types| format!("Add an environment that maps {types} to see inside."));
+        files.into_iter().chain(types)
+    }
+}
+
+pub(super) fn partial_group(stack: &Stack) -> Option<String> {
+    let size = stack.group.map(|group| group.size).filter(|size| *size > stack.resources.len())?;
+    Some(format!("The first {} of {} are shown.", stack.resources.len(), count(size, "member")))
+}
+
+pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool, gaps: &mut Gaps) {
+    let (text, opening, note) = match &state.nested {
+        Nested::None => return,
+        Nested::Stack(inner) => {
+            let held = inner.resources.len();
+            let (text, contents) = match inner.group {
+                Some(group) if open && group.size > held => {
+                    (format!("{held} of {}", grouped(group.size)), count(group.size, "member"))
+                }
+                Some(group) => (format!("× {}", grouped(group.size)), count(group.size, "member")),
+                None => {
+                    (count(held, "resource"), format!("{} in {}", count(held, "resource"), inner.template.file.path))
+                }
+            };
+            node.notes.push(Note::new("Holds", contents));
+            if open {
+                node.card.shape = Shape::Frame;
+            }
+            if held > 0 || inner.group.is_some() {
+                node.card.badge = Some(Badge { text, opening: if open { Opening::Open } else { Opening::Closed } });
+            }
+            return;
+        }
+        Nested::Placeholder(Placeholder::MissingFile(path)) => {
+            gaps.files.insert(path.clone());
+            let verb = if is_url(path) { "Fetch" } else { "Add" };
+            let badge = format!("{} {}", verb.to_lowercase(), path.rsplit('/').next().unwrap_or(path));
+            (badge, Opening::Notice, format!("{verb} {path} to see inside"))
+        }
+        Nested::Placeholder(Placeholder::UnmappedType) => {
+            gaps.types.insert(state.resolved_type.clone());
+            let advice = "Add an environment whose resource_registry maps this type";
+            ("unmapped".to_owned(), Opening::Notice, advice.to_owned())
+        }
+        Nested::Placeholder(Placeholder::Unreadable(path)) => {
+            ("unreadable".to_owned(), Opening::Notice, format!("Mend {path} to see inside"))
+        }
+        Nested::Placeholder(Placeholder::Undecided) => {
+            ("× ?".to_owned(), Opening::Notice, "Give values to the parameters that set its size and type".to_owned())
+        }
+        Nested::Placeholder(Placeholder::Refused) => {
+            ("not opened".to_owned(), Opening::Notice, "It contains itself, or is past a limit".to_owned())
+        }
+    };
+    node.card.badge.get_or_insert(Badge { text, opening });
+    node.notes.push(Note::new("Inside", note));
+}

@@ -1,0 +1,76 @@
+//! Follows one part of a map, so that a trace does not spread to every reader of the whole.
+
+use std::rc::Rc;
+
+use super::Way;
+use crate::source::Text;
+
+/// A way down through maps. It ends at a list or a computed key, past which nothing is told apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Keys {
+    pub keys: Rc<[Text]>,
+    /// Whether the keys go all the way.
+    pub exact: bool,
+}
+
+/// How the value at a link's start stands to the value at its end.
+#[derive(Clone, Debug)]
+pub(super) enum Passage {
+    /// It is put at this place in the end.
+    Into(Keys),
+    /// The end is taken from this place in it.
+    OutOf(Keys),
+}
+
+impl Keys {
+    pub fn whole() -> Self {
+        Self { keys: Rc::default(), exact: true }
+    }
+
+    /// Somewhere inside.
+    pub fn anywhere() -> Self {
+        Self::whole().blurred()
+    }
+
+    pub fn of(names: &[&str]) -> Self {
+        Self { keys: names.iter().map(|name| Text::from(*name)).collect(), exact: true }
+    }
+
+    pub fn blurred(&self) -> Self {
+        Self { keys: self.keys.clone(), exact: false }
+    }
+
+    pub fn then(&self, key: &Text) -> Self {
+        if self.exact {
+            Self { keys: self.keys.iter().chain([key]).cloned().collect(), exact: true }
+        } else {
+            self.clone()
+        }
+    }
+
+    /// How a value written at this place reaches a reader of another, if their places overlap.
+    pub fn passage_to(&self, read: &Keys) -> Option<Passage> {
+        let rest = |longer: &Keys, shorter: &Keys| {
+            let keys = longer.keys.strip_prefix(&*shorter.keys)?;
+            Some(if shorter.exact { Keys { keys: keys.into(), exact: longer.exact } } else { Keys::anywhere() })
+        };
+        rest(self, read).map(Passage::Into).or_else(|| rest(read, self).map(Passage::OutOf))
+    }
+}
+
+impl Passage {
+    /// The traced part on the other side, or `None` if it does not pass.
+    pub fn carry(&self, way: Way, part: &[Text]) -> Option<Rc<[Text]>> {
+        // Bounds the keys that a value wrapped again and again can gather.
+        const MOST_KEYS: usize = 8;
+        match (self, way) {
+            (Self::Into(place), Way::Forward) | (Self::OutOf(place), Way::Backward) => {
+                Some(place.keys.iter().chain(part.iter().filter(|_| place.exact)).take(MOST_KEYS).cloned().collect())
+            }
+            (Self::Into(place) | Self::OutOf(place), _) => {
+                let overlaps = place.keys.iter().zip(part).all(|(a, b)| a == b);
+                overlaps.then(|| part.iter().skip(place.keys.len()).filter(|_| place.exact).cloned().collect())
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Finds what a focus means in an analysis.
+
+use std::rc::Rc;
+
+use super::{Focus, Kind, Selection, View, ViewOptions, flow};
+use crate::analysis::Analysis;
+use crate::eval::Stack;
+
+/// A focus that has been found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub selection: Selection,
+    pub property: Option<String>,
+}
+
+impl Target {
+    pub fn of(analysis: &Analysis, options: &ViewOptions) -> Option<Self> {
+        let (selection, property) = match options.focus.as_ref()? {
+            Focus::Named(name) => return named(analysis, options, name),
+            Focus::Item(selection) => (selection, None),
+            Focus::Property(selection, property) => (selection, Some(property.clone())),
+        };
+        exists(analysis, options.view, selection).then(|| Self { selection: selection.clone(), property })
+    }
+
+    pub fn name(&self) -> String {
+        let property = self.property.iter().flat_map(|property| [".", property]);
+        [&*self.selection.name].into_iter().chain(property).collect()
+    }
+}
+
+/// A name that only nested templates declare can still be traced, since `parameter_defaults` reaches it.
+fn exists(analysis: &Analysis, view: View, selection: &Selection) -> bool {
+    let declares = |stack: &Rc<Stack>| stack.template.parameters.contains_key(&*selection.name);
+    let shared = view == View::Parameters && selection.kind == Kind::Parameter && selection.stack.is_empty();
+    selection.resolve(analysis).is_some()
+        || (shared && analysis.root.iter().flat_map(flow::distinct_stacks).any(|(_, stack)| declares(stack)))
+}
+
+fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Target> {
+    use Kind::*;
+    let kinds = match options.view {
+        View::Dependencies => [Resource, Parameter, Condition, Output],
+        View::Parameters => [Parameter, Output, Resource, Condition],
+        View::Conditions => [Condition, Parameter, Resource, Output],
+    };
+    let (mut stack, mut rest) = (options.stack.clone(), text);
+    loop {
+        // A name may hold dots and slashes itself, so the whole is tried before any part.
+        let splits = rest.match_indices('.').map(|(at, _)| (&rest[..at], Some(&rest[at + 1..])));
+        for (name, property) in [(rest, None)].into_iter().chain(splits) {
+            let kinds = kinds.into_iter().filter(|kind| property.is_none() || matches!(kind, Resource | Output));
+            let mut candidates = kinds.map(|kind| Selection { kind, stack: stack.clone(), name: name.to_owned() });
+            if let Some(selection) = candidates.find(|selection| exists(analysis, options.view, selection)) {
+                return Some(Target { selection, property: property.map(str::to_owned) });
+            }
+        }
+        let (holder, inner) = rest.split_once('/')?;
+        stack.push(holder.to_owned());
+        analysis.stack_at(&stack)?;
+        rest = inner;
+    }
+}

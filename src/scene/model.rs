@@ -1,0 +1,170 @@
+//! What is drawn. Spans and notes are not serialised, so an edit that only shifts text gives the same bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Card, Selection, ViewOptions};
+use crate::graph::EdgeKind;
+use crate::layout::{Direction, Rect, Route};
+use crate::source::Span;
+use crate::value::Truth;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub options: ViewOptions,
+    /// The stack that is shown: that of the focus, or as much of the entered path as still exists.
+    pub stack: Vec<String>,
+    /// The name of what the focus was found to mean.
+    pub focus: Option<String>,
+    pub direction: Direction,
+    /// A list to scroll through rather than a graph.
+    pub is_list: bool,
+    pub width: f64,
+    pub height: f64,
+    /// A frame comes before what it holds.
+    pub nodes: Vec<Node>,
+    /// At most one from a node to another, both in the same frame.
+    pub edges: Vec<Edge>,
+    /// Such as "13 resources · 18 edges"; for an empty scene, why it is empty.
+    pub summary: String,
+    /// What filters and the focus leave out, such as "4 implied edges".
+    pub hidden: Vec<String>,
+    /// What is missing from the picture for other reasons, and what to do about it.
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    /// Unique in the scene, and the same after an edit elsewhere. A resource's is its path.
+    pub id: String,
+    pub card: Card,
+    /// The index of the frame that holds it.
+    pub parent: Option<usize>,
+    pub rect: Rect,
+    #[serde(skip)]
+    pub span: Option<Span>,
+    #[serde(skip)]
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub stroke: Stroke,
+    /// False on a branch that is not taken, or at a disabled resource.
+    pub active: Truth,
+    pub in_cycle: bool,
+    pub on_longest_chain: bool,
+    pub change: Option<Change>,
+    pub route: Route,
+    /// The first that has a span is the text to reveal.
+    #[serde(skip)]
+    pub notes: Vec<Note>,
+}
+
+/// What an edge means, which its line style shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Stroke {
+    Waits(EdgeKind),
+    /// A value flows along it.
+    Value,
+    /// A condition chooses a branch, or whether something exists.
+    Decides,
+    /// An output reads an attribute of a resource that has the property.
+    Indirect,
+    /// An operand that settles its operator, with the operand's value.
+    Deciding(Truth),
+}
+
+/// How a node or an edge differs between two versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Change {
+    Added,
+    Removed,
+    Changed,
+}
+
+/// One line of detail, shown on hover.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub label: String,
+    pub text: String,
+    pub span: Option<Span>,
+}
+
+impl Note {
+    pub fn new(label: &str, text: impl Into<String>) -> Self {
+        Self { label: label.to_owned(), text: text.into(), span: None }
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
+    }
+}
+
+impl Scene {
+    pub fn node(&self, id: &str) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.id == id)
+    }
+
+    pub fn edge(&self, from: &str, to: &str) -> Option<&Edge> {
+        self.edges.iter().find(|edge| self.nodes[edge.from].id == from && self.nodes[edge.to].id == to)
+    }
+
+    /// The indexes of the nodes that stand for something, or for a part of it.
+    pub fn showing<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = usize> + 'a {
+        (0..self.nodes.len()).filter(move |index| self.nodes[*index].card.shows() == Some(selection))
+    }
+}
+
+impl Edge {
+    pub fn new(from: usize, to: usize, stroke: Stroke, active: Truth) -> Self {
+        let (route, notes) = Default::default();
+        Self { from, to, stroke, active, in_cycle: false, on_longest_chain: false, change: None, route, notes }
+    }
+}
+
+impl Stroke {
+    /// For classes and exports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waits(EdgeKind::Attribute) => "attribute",
+            Self::Waits(EdgeKind::Reference) => "reference",
+            Self::Waits(EdgeKind::DependsOn) => "depends_on",
+            Self::Waits(EdgeKind::Implicit) => "implicit",
+            Self::Value => "value",
+            Self::Decides => "decides",
+            Self::Indirect => "indirect",
+            Self::Deciding(Truth::True) => "deciding-true",
+            Self::Deciding(Truth::False) => "deciding-false",
+            Self::Deciding(Truth::Undecided) => "deciding-undecided",
+        }
+    }
+
+    /// For the legend.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Waits(EdgeKind::Attribute) => "Reads an attribute",
+            Self::Waits(EdgeKind::Reference) => "Refers to it",
+            Self::Waits(EdgeKind::DependsOn) => "depends_on",
+            Self::Waits(EdgeKind::Implicit) => "Implicit: the engine adds it",
+            Self::Value => "A value flows",
+            Self::Decides => "A condition decides",
+            Self::Indirect => "Through the resource's attributes",
+            Self::Deciding(Truth::True) => "Deciding operand, true",
+            Self::Deciding(Truth::False) => "Deciding operand, false",
+            Self::Deciding(Truth::Undecided) => "Leaves it undecided",
+        }
+    }
+}
+
+impl Change {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+        }
+    }
+}

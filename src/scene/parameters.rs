@@ -1,0 +1,206 @@
+//! The parameter view: one trace if there is a focus, otherwise the parameters listed by reach.
+
+use std::cmp::Reverse;
+
+use super::draft::{Draft, origin_name};
+use super::flow::{self, Role, Step, Tracer, Way};
+use super::text::count;
+use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Selection, Shape, Target};
+use crate::eval::{Origin, Stack};
+use crate::source::{HashMap, HashSet, Named};
+use crate::template::Item;
+
+/// A longer trace is no longer a picture of anything.
+const MOST_STEPS: usize = 300;
+
+pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer) {
+    match draft.target.clone() {
+        Some(target) => draw_trace(draft, tracer, &target),
+        None => draw_overview(draft),
+    }
+}
+
+/// Who uses each parameter and condition of one stack, on any branch.
+pub(super) struct Users(HashMap<Item, Vec<Item>>);
+
+impl Users {
+    pub fn of(stack: &Stack) -> Self {
+        let mut users: HashMap<Item, Vec<Item>> = HashMap::default();
+        for (reference, state) in stack.template.references.iter().zip(&stack.references) {
+            if let Some(target @ (Item::Parameter(_) | Item::Condition(_))) = state.target {
+                users.entry(target).or_default().push(reference.site.owner);
+            }
+        }
+        Self(users)
+    }
+
+    /// Everything that uses an item, directly or through conditions.
+    pub fn reach(&self, item: Item) -> Vec<Item> {
+        let (mut reached, mut seen) = (vec![item], HashSet::from_iter([item]));
+        let mut done = 0;
+        while let Some(item) = reached.get(done).copied() {
+            reached.extend(self.0.get(&item).into_iter().flatten().filter(|user| seen.insert(**user)));
+            done += 1;
+        }
+        reached.split_off(1)
+    }
+}
+
+fn draw_overview(draft: &mut Draft) {
+    let (stack, path) = (draft.stack, draft.scene.stack.clone());
+    let users = Users::of(stack);
+    let mut reaches: Vec<_> =
+        (0..stack.parameters.len()).map(|index| (index, users.reach(Item::Parameter(index)))).collect();
+    reaches.sort_by_key(|(_, reach)| Reverse(reach.len()));
+    let widest = reaches.first().map_or(1, |(_, reach)| reach.len().max(1));
+    if !reaches.is_empty() {
+        add_heading(draft, "Parameters by reach", "Pick one to see where it goes.");
+    }
+    for (index, reach) in &reaches {
+        let mut node = draft.item(&path, stack, Item::Parameter(*index));
+        node.card = node.card.line(LineStyle::Caption, reach_text(reach));
+        node.card.meter = Some((reach.len() * 100).div_ceil(widest) as u8);
+        draft.add(node);
+    }
+    let deeper = if path.is_empty() { draw_nested_names(draft) } else { 0 };
+    let unused = reaches.iter().filter(|(_, reach)| reach.is_empty()).count();
+    let mut parts = vec![count(reaches.len(), "parameter")];
+    parts.extend((unused > 0).then(|| format!("{unused} unused")));
+    parts.extend((deeper > 0).then(|| format!("{deeper} more in nested stacks")));
+    draft.scene.is_list = true;
+    draft.scene.summary =
+        if draft.scene.nodes.is_empty() { "This template has no parameters.".to_owned() } else { parts.join(" · ") };
+}
+
+fn reach_text(reach: &[Item]) -> String {
+    let tally = |test: fn(&Item) -> bool| reach.iter().filter(|item| test(item)).count();
+    let tallies = [
+        (tally(|item| matches!(item, Item::Resource(_))), "resource"),
+        (tally(|item| matches!(item, Item::Condition(_))), "condition"),
+        (tally(|item| matches!(item, Item::Output(_))), "output"),
+        (tally(|item| matches!(item, Item::Assertion(_))), "rule"),
+    ];
+    let parts: Vec<_> =
+        tallies.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
+    if parts.is_empty() { "unused".to_owned() } else { parts.join(", ") }
+}
+
+/// Lists the names that only nested templates declare and that no parent passes, and says how many there are.
+fn draw_nested_names(draft: &mut Draft) -> usize {
+    let root = draft.stack;
+    let mut names: Named<(&Stack, usize, HashSet<_>)> = Named::default();
+    for (_, stack) in flow::distinct_stacks(root) {
+        for (index, name) in stack.template.parameters.keys().enumerate() {
+            let origin = stack.parameters[index].settings.first().map(|setting| setting.origin);
+            if origin != Some(Origin::Property) && !root.template.parameters.contains_key(name) {
+                let (_, _, files) = names.entry(name.clone()).or_insert_with(|| (stack, index, HashSet::default()));
+                files.insert(stack.template.file.id);
+            }
+        }
+    }
+    let mut names: Vec<_> = names.into_iter().collect();
+    names.sort_by_key(|(_, (_, _, files))| Reverse(files.len()));
+    let Some(widest) = names.first().map(|(_, (_, _, files))| files.len()) else { return 0 };
+    add_heading(draft, "In nested stacks", "Set these under parameter_defaults.");
+    for (_, (stack, index, files)) in &names {
+        let mut node = draft.item(&[], stack, Item::Parameter(*index));
+        node.card = node.card.line(LineStyle::Caption, format!("in {}", count(files.len(), "template")));
+        node.card.meter = Some((files.len() * 100).div_ceil(widest) as u8);
+        draft.add(node);
+    }
+    names.len()
+}
+
+fn add_heading(draft: &mut Draft, title: &str, caption: &str) {
+    let card =
+        Card::new(Shape::Heading, Family::Other, None).line(LineStyle::Title, title).line(LineStyle::Caption, caption);
+    draft.add(Node { span: None, ..Node::new(format!("({title})"), card, Default::default()) });
+}
+
+fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
+    let ways: &[Way] = match target.selection.kind {
+        Kind::Parameter if target.selection.stack.is_empty() => &[Way::Forward],
+        Kind::Parameter | Kind::Condition => &[Way::Backward, Way::Forward],
+        Kind::Resource | Kind::Output => &[Way::Backward],
+    };
+    let trace = tracer.trace(draft.analysis, &target.selection, target.property.as_deref(), ways, MOST_STEPS);
+    for step in &trace.steps {
+        let node = step_node(draft, step);
+        draft.add(node);
+    }
+    for link in &trace.links {
+        let note = Note::new("Passes", trace.steps[link.from].value.preview(120));
+        let notes = vec![Note { span: Some(link.span), ..note }];
+        draft.connect(Edge { notes, ..Edge::new(link.from, link.to, link.stroke, link.taken) });
+    }
+    let tally = |test: &dyn Fn(&Step) -> bool| {
+        trace
+            .steps
+            .iter()
+            .filter(|step| !step.is_start && test(step))
+            .map(|step| &step.owner)
+            .collect::<HashSet<_>>()
+            .len()
+    };
+    let tallies = [
+        (tally(&|step| step.role == Role::Parameter), "parameter"),
+        (tally(&|step| step.role == Role::Condition), "condition"),
+        (tally(&|step| step.owner.kind == Kind::Resource && step.role.is_end()), "resource"),
+        (tally(&|step| step.owner.kind == Kind::Output && step.role.is_end()), "output"),
+    ];
+    let parts: Vec<_> =
+        tallies.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
+    let (name, parts) = (target.name(), parts.join(" · "));
+    draft.scene.summary = match (ways, parts.is_empty()) {
+        ([Way::Backward], true) => format!("{name} reads no parameter and no other resource."),
+        ([Way::Backward], false) => format!("{name} comes from {parts}"),
+        ([Way::Forward], true) => format!("Nothing uses {name}."),
+        ([Way::Forward], false) => format!("{name} reaches {parts}"),
+        _ => format!("{name} is linked to {}", if parts.is_empty() { "nothing" } else { &parts }),
+    };
+    if trace.is_cut_short {
+        draft.scene.hidden.push(format!("steps past the nearest {MOST_STEPS}"));
+        draft.scene.notices.push("Trace from a later step to follow it further.".to_owned());
+    }
+}
+
+fn step_node(draft: &mut Draft, step: &Step) -> Node {
+    let (path, stack) = (&step.owner.stack, &step.stack);
+    let chip = |card: fn(Card, &str) -> Card| {
+        let card = card(Card::new(Shape::Chip, Family::Other, Some(step.owner.clone())), &step.label);
+        Node::new(format!("{}:{}", step.owner.path(), step.key), card, step.span).with_value(&step.value)
+    };
+    let mut node = match step.role {
+        Role::Function => return chip(Card::title),
+        Role::Selector => return chip(Card::code),
+        Role::Environment(origin) => {
+            let file = draft.analysis.files.get(step.span.file).map_or("", |file| &file.path);
+            let card = Card::new(Shape::Card, Family::Environment, None).title(origin_name(origin)).caption(file);
+            let mut node = Node::new(format!("{}.{}", origin_name(origin), step.owner.name), card, step.span);
+            node.notes.push(Note::new("Sets", &*step.owner.name));
+            return node.with_value(&step.value);
+        }
+        Role::Parameter | Role::Condition => draft.item(path, stack, step.item),
+        Role::Switch => {
+            let mut node = draft.named(path, stack, step.item, None);
+            node.card = node.card.verdict(stack.enabled(step.item), ["enabled", "disabled", "undecided"]);
+            Node { span: Some(step.span), ..node }
+        }
+        Role::Slot => {
+            draft.named(path, stack, step.item, Some(step.span)).with_property(&step.label).with_value(&step.value)
+        }
+        Role::Attribute => {
+            let mut node = draft.named(path, stack, step.item, Some(step.span));
+            node.id = format!("{}@{}", node.id, step.label);
+            node.card = node.card.code(&format!("‹{}›", step.label));
+            node.with_value(&step.value)
+        }
+    };
+    node.card.is_focus = step.is_start;
+    if *path != draft.scene.stack {
+        let holder = Selection { name: String::new(), ..step.owner.clone() }.path();
+        node.card = node.card.caption(if path.is_empty() { "in the root" } else { &holder });
+        node.notes.push(Note::new("File", &*stack.template.file.path));
+    }
+    node
+}
