@@ -20,4 +20,5 @@ pub mod scene;
 pub mod source;
 pub mod template;
 pub mod value;
+pub mod web;
 pub mod yaml;

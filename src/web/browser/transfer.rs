@@ -1,0 +1,175 @@
+//! Files in and out: picked, dropped, fetched and downloaded.
+
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use js_sys::{Array, Date, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{DataTransfer, File};
+
+use super::host::{describe, item, text_item};
+use crate::limits::FILE_BYTES;
+use crate::source::Text;
+use crate::web::app::App;
+use crate::web::engine::project::GetMissingFiles;
+use crate::web::state::{Action, Progress, Session};
+use crate::web::workspace::archive::{self, Archive};
+use crate::web::workspace::import::{Import, Imported, MOST_BYTES, is_wanted, placed};
+use crate::web::workspace::survey::FileKind;
+use crate::web::workspace::{FileMap, Workspace, file_name};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Destination {
+    NewWorkspace,
+    ThisWorkspace,
+}
+
+/// Files read at once. One at a time spends most of an import waiting.
+const BATCH: usize = 32;
+/// How long to work before letting the page paint.
+const SLICE_MS: f64 = 30.0;
+
+impl App {
+    pub fn open_workspace(&self, workspace: Workspace, notice: String) {
+        let mut session = Session::new(workspace);
+        session.view.view = self.state().session.view.view;
+        self.dispatch(Action::Open(Rc::new(session), notice));
+    }
+
+    pub fn pick_files(&self, folder: bool, destination: Destination) {
+        let (app, picking) = (self.clone(), self.host.pick_files(folder));
+        spawn_local(async move {
+            // The app is not busy while the user chooses.
+            if JsFuture::from(picking.clone()).await.is_ok_and(|picked| picked.unchecked_into::<Array>().length() > 0) {
+                app.import(picking, destination);
+            }
+        });
+    }
+
+    pub fn take_dropped_files(&self, transfer: &DataTransfer, destination: Destination) {
+        let wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_wanted(&path)).into_js_value();
+        self.import(self.host.dropped_files(transfer, wanted.unchecked_ref()), destination);
+    }
+
+    fn import(&self, listing: Promise, destination: Destination) {
+        let app = self.clone();
+        self.spawn(async move {
+            app.dispatch(Action::SetProgress(Some(Progress { done: 0, total: 0 })));
+            match app.read_files(listing).await {
+                Ok(imported) => app.take_in(imported, destination).await,
+                Err(reason) => app.dispatch(Action::warn(format!("Nothing was opened. {reason}"))),
+            }
+            app.dispatch(Action::SetProgress(None));
+        });
+    }
+
+    async fn read_files(&self, listing: Promise) -> Result<Imported, String> {
+        let listed: Array = JsFuture::from(listing).await.map_err(describe)?.unchecked_into();
+        let mut import = Import::default();
+        let (mut files, mut zip_name) = (Vec::new(), None);
+        for picked in listed.iter() {
+            let (path, file) = (text_item(&picked, 0), item(&picked, 1).unchecked_into::<File>());
+            if path.to_ascii_lowercase().ends_with(".zip") && !path.contains('/') {
+                self.read_zip(&file, &mut import).await?;
+                zip_name = Some(path[..path.len() - ".zip".len()].to_owned());
+            } else if import.admits(&path, file.size() as u64)? {
+                files.push((path, file));
+            }
+        }
+        let mut painted = Date::now();
+        for (index, batch) in files.chunks(BATCH).enumerate() {
+            let reads: Vec<_> = batch.iter().map(|(_, file)| JsFuture::from(file.array_buffer())).collect();
+            for ((path, _), read) in batch.iter().zip(reads) {
+                match read.await {
+                    Ok(buffer) => import.add(path, &Uint8Array::new(&buffer).to_vec()),
+                    Err(_) => import.skip(path, "could not be read"),
+                }
+            }
+            self.show_progress(index * BATCH + batch.len(), files.len(), &mut painted).await;
+        }
+        import.finish().map(|imported| Imported { folder: imported.folder.or(zip_name), ..imported })
+    }
+
+    async fn read_zip(&self, file: &File, import: &mut Import) -> Result<(), String> {
+        if file.size() > MOST_BYTES as f64 {
+            return Err(format!(
+                "The zip file is larger than {} MB, the most that a workspace takes.",
+                MOST_BYTES >> 20
+            ));
+        }
+        let buffer = JsFuture::from(file.array_buffer()).await.map_err(describe)?;
+        let archive = Archive::open(Uint8Array::new(&buffer).to_vec(), import)?;
+        let mut painted = Date::now();
+        for (index, entry) in archive.entries.iter().enumerate() {
+            archive.read(entry, import);
+            self.show_progress(index + 1, archive.entries.len(), &mut painted).await;
+        }
+        Ok(())
+    }
+
+    async fn show_progress(&self, done: usize, total: usize, painted: &mut f64) {
+        if Date::now() - *painted > SLICE_MS {
+            self.dispatch(Action::SetProgress(Some(Progress { done, total })));
+            TimeoutFuture::new(0).await;
+            *painted = Date::now();
+        }
+    }
+
+    async fn take_in(&self, Imported { folder, files, skipped }: Imported, destination: Destination) {
+        let what = match files.keys().next() {
+            Some(path) if files.len() == 1 => format!("`{path}`"),
+            _ => format!("{} files", files.len()),
+        };
+        // An environment is of no use alone, so it joins the template that is open.
+        let only_environments = files.iter().all(|(path, text)| FileKind::of(path, text) == FileKind::Environment);
+        if destination == Destination::NewWorkspace && !only_environments {
+            let workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
+            let drawn = if workspace.files.len() > 1 {
+                format!(", with `{}` as the root", workspace.request.root)
+            } else {
+                String::new()
+            };
+            self.open_workspace(workspace, format!("Opened {what}{drawn}."));
+        } else {
+            let missing = self.ask(GetMissingFiles).await.unwrap_or_default();
+            let files = placed(files, folder.as_deref(), &missing);
+            let apply = only_environments && files.len() == 1;
+            self.dispatch(Action::Add { files, apply, notice: format!("Added {what}.") });
+        }
+        skipped.into_iter().for_each(|skipped| self.dispatch(Action::warn(skipped)));
+    }
+
+    /// Adds the file at a URL that a template names. Only a click leads here.
+    pub fn fetch_file(&self, url: Text) {
+        let (app, session) = (self.clone(), self.state().session.id);
+        self.spawn(async move {
+            let fetched = JsFuture::from(app.host.fetch_file(&url, FILE_BYTES)).await.map_err(describe);
+            let text = fetched.and_then(|bytes| {
+                String::from_utf8(Uint8Array::new(&bytes).to_vec()).map_err(|_| "it is not UTF-8 text".into())
+            });
+            match text {
+                _ if app.state().session.id != session => {}
+                Ok(text) => app.dispatch(Action::Write(
+                    FileMap::from([(url.clone(), text.into())]),
+                    Some(format!("Fetched `{url}`.")),
+                )),
+                Err(reason) => app.dispatch(Action::warn(format!("Could not fetch `{url}`: {reason}."))),
+            }
+        });
+    }
+
+    pub fn download_zip(&self) {
+        let workspace = &self.state().session.workspace;
+        let stem = workspace.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("workspace");
+        let folder = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
+        match archive::write(&folder, &workspace.files) {
+            Ok(bytes) => self.host.download(&format!("{folder}.zip"), "application/zip", &bytes),
+            Err(_) => self.dispatch(Action::warn("The zip file could not be written: a path may be too long.")),
+        }
+    }
+
+    pub fn download_text(&self, path: &str, text: &str) {
+        self.host.download(file_name(path), "application/octet-stream", text.as_bytes());
+    }
+}

@@ -1,0 +1,148 @@
+//! Keeps CodeMirror and the state in step. The state holds the text; the editor holds cursors and undo histories.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use super::editor_bar::EditorBar;
+use super::problems::apply_fix;
+use super::widgets::div;
+use crate::source::Text;
+use crate::web::app::App;
+use crate::web::browser::Editor;
+use crate::web::engine::navigation::{Cursor, SelectionAt};
+use crate::web::engine::problems::{GetMarks, Marks};
+use crate::web::engine::project::{FileInfo, GetFileInfo};
+use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
+use crate::web::state::{Action, Reveal};
+
+/// What the editor has been given.
+#[derive(Default)]
+struct Shown {
+    session: Option<u32>,
+    path: Text,
+    text: Text,
+    marks: Option<Rc<Marks>>,
+    reveal: Option<Rc<Reveal>>,
+}
+
+struct Bridge {
+    editor: Editor,
+    shown: Rc<RefCell<Shown>>,
+    _listener: Closure<dyn Fn(String, u32, String) -> JsValue>,
+}
+
+impl Drop for Bridge {
+    fn drop(&mut self) {
+        self.editor.destroy();
+    }
+}
+
+fn same<T: ?Sized>(a: &Option<Rc<T>>, b: &Option<Rc<T>>) -> bool {
+    a.as_ref().map(|a| Rc::as_ptr(a).addr()) == b.as_ref().map(|b| Rc::as_ptr(b).addr())
+}
+
+#[component]
+pub fn EditorPane() -> Html {
+    let (app, parent) = (use_app(), use_node_ref());
+    let bridge: Rc<RefCell<Option<Bridge>>> = use_mut_ref(|| None);
+    let (_, active) = use_select(|state| (state.session.id, state.session.active.clone()));
+    let info = use_watch(GetFileInfo(active.clone())).filter(|info| info.path == active);
+    let marks = use_watch(GetMarks(active.clone())).filter(|marks| marks.path == active);
+    use_trigger(Box::new({
+        let bridge = bridge.clone();
+        move |app| bridge.borrow().as_ref().is_none_or(|bridge| bridge.is_behind(app))
+    }));
+    use_effect({
+        let (parent, info) = (parent.clone(), info.clone());
+        move || {
+            if let Some(parent) = parent.cast().filter(|_| bridge.borrow().is_none()) {
+                bridge.replace(Some(Bridge::new(&app, &parent)));
+            }
+            bridge.borrow().iter().for_each(|bridge| bridge.catch_up(&app, info.as_deref(), &marks));
+        }
+    });
+    div("editor-pane", [html! { <EditorBar {info} /> }, html! { <div ref={parent} class="editor" /> }])
+}
+
+impl Bridge {
+    fn new(app: &App, parent: &web_sys::Element) -> Self {
+        let shown: Rc<RefCell<Shown>> = Rc::default();
+        let listener = Closure::<dyn Fn(String, u32, String) -> JsValue>::new({
+            let (app, shown) = (app.clone(), shown.clone());
+            move |event: String, offset, text| hear(&app, &shown, &event, offset, text)
+        });
+        Self { editor: app.host.create_editor(parent, listener.as_ref().unchecked_ref()), shown, _listener: listener }
+    }
+
+    /// False after the user's own typing, which therefore renders nothing here.
+    fn is_behind(&self, app: &App) -> bool {
+        let (state, shown) = (app.state(), self.shown.borrow());
+        let text = state.session.workspace.files.get(&state.session.active);
+        text.is_some_and(|text| !Rc::ptr_eq(text, &shown.text)) || !same(&state.reveal, &shown.reveal)
+    }
+
+    fn catch_up(&self, app: &App, info: Option<&FileInfo>, marks: &Option<Rc<Marks>>) {
+        let state = app.state();
+        let session = &state.session;
+        let held = session.workspace.files.get(&session.active);
+        let rendered = || info.map(|info| info.rendered.as_ref().map(|(_, text)| text.clone()).unwrap_or_default());
+        // A rendered file's text is still on its way.
+        let Some(text) = held.cloned().or_else(rendered) else { return };
+        let path = session.active.clone();
+        let now = Shown {
+            session: Some(session.id),
+            path,
+            text: text.clone(),
+            marks: marks.clone(),
+            reveal: state.reveal.clone(),
+        };
+        let before = self.shown.replace(now);
+        if before.session != Some(session.id) {
+            self.editor.forget();
+        }
+        if before.session != Some(session.id) || before.path != session.active || !Rc::ptr_eq(&before.text, &text) {
+            self.editor.show(&session.active, &text, held.is_none());
+        }
+        if let Some(marks) = marks.as_ref().filter(|_| !same(marks, &before.marks)) {
+            self.editor.set_problems(&marks.json);
+        }
+        if let Some(Reveal { place, focus }) = state.reveal.as_deref().filter(|_| !same(&state.reveal, &before.reveal))
+        {
+            if place.line > 0 && place.path == session.active {
+                self.editor.reveal(place.from, place.to);
+            }
+            if *focus {
+                self.editor.focus();
+            }
+        }
+    }
+}
+
+/// The events of www/src/editor.ts and assist.ts.
+fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: String) -> JsValue {
+    let path = shown.borrow().path.clone();
+    let cursor = || {
+        let state = app.state();
+        let near = state.selection.as_ref().map_or(&state.session.view.stack, |selection| &selection.stack).clone();
+        Cursor { path: path.clone(), offset, near }
+    };
+    match event {
+        "change" => {
+            let old = shown.borrow().text.clone();
+            // The editor knows only `\n`, and a file keeps the line breaks that it came with.
+            let text = Text::from(if old.contains("\r\n") { text.replace('\n', "\r\n") } else { text });
+            shown.borrow_mut().text = text.clone();
+            let kept = offset as usize;
+            app.dispatch(Action::Type { path, pasted_over: kept * 4 < text.len(), text });
+        }
+        "move" => app.ask_then(SelectionAt(cursor()), |app, found| {
+            found.into_iter().for_each(|found| app.dispatch(Action::SelectByCursor(found)))
+        }),
+        "fix" => apply_fix(app, offset as usize, &text),
+        _ => {}
+    }
+    JsValue::UNDEFINED
+}

@@ -1,0 +1,138 @@
+//! One row of the parameter form.
+
+use yew::prelude::*;
+
+use super::icons;
+use super::widgets::*;
+use crate::diagnostic::Severity;
+use crate::eval::Origin;
+use crate::web::app::App;
+use crate::web::engine::form::{Control, Field, LocateSetting, Source};
+use crate::web::hooks::use_app;
+use crate::web::state::Action;
+
+#[derive(Properties, PartialEq)]
+pub struct FieldProps {
+    pub field: Field,
+    /// The form's own value.
+    pub typed: Option<String>,
+    pub is_selected: bool,
+}
+
+#[component]
+pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
+    let app = use_app();
+    let name = match field.selection.clone() {
+        Some(selection) => button("link", &field.name, app.run(move |app| app.select_and_reveal(selection.clone()))),
+        None => span("", &field.name),
+    };
+    let reset = || {
+        icon_button(
+            icons::RESET,
+            &format!("Reset {}", field.name),
+            app.on(Action::SetValues(vec![(field.name.clone(), None)])),
+        )
+    };
+    let set = Callback::from({
+        let (app, name) = (app.clone(), field.name.clone());
+        move |text| app.dispatch(Action::SetValues(vec![(name.clone(), Some(text))]))
+    });
+    let note = [span("rules", &field.rules), text(" "), text(&field.description)];
+    let error = field
+        .error
+        .as_ref()
+        .map(|error| tag("p", "field-error", [severity_icon(Severity::Error), tag("span", "", [prose(error)])]));
+    html! {
+        <div class="field" data-parameter={field.name.clone()} data-set={flag(typed.is_some())} data-selected={flag(*is_selected)}>
+            {div("field-name", [name])}
+            {div("field-control", [control(field, typed.as_deref(), set), when(typed.is_some(), reset)])}
+            {error}
+            {when(field.selection.is_some(), || tag("p", "field-note", note))}
+            {sources(&app, field)}
+        </div>
+    }
+}
+
+fn control(field: &Field, typed: Option<&str>, set: Callback<String>) -> Html {
+    let given = typed.or(field.text.as_deref());
+    let value = AttrValue::from(given.unwrap_or_default().to_owned());
+    let (label, invalid) = (AttrValue::from(field.name.clone()), flag(field.error.is_some()));
+    let placeholder = AttrValue::from(if typed.is_some() { "empty".into() } else { field.placeholder.clone() });
+    let oninput = set.reform(|event: InputEvent| value_of(&event));
+    let input = |kind: &'static str, min: Option<f64>, max: Option<f64>| {
+        let bound = |bound: Option<f64>| bound.map(|bound| bound.to_string());
+        html! {
+            <input type={kind} aria-label={&label} aria-invalid={invalid} placeholder={&placeholder} value={&value}
+                min={bound(min)} max={bound(max)} step={(kind == "number").then_some("any")}
+                spellcheck="false" autocomplete={if kind == "password" { "new-password" } else { "off" }} oninput={&oninput} />
+        }
+    };
+    match &field.control {
+        Control::Text => input("text", None, None),
+        Control::Secret => input("password", None, None),
+        Control::Number { min, max } => input("number", *min, *max),
+        Control::Lines => html! {
+            <textarea aria-label={&label} aria-invalid={invalid} {placeholder} {value} rows="1" spellcheck="false" {oninput} />
+        },
+        Control::Switch => {
+            let on = matches!(value.trim().to_ascii_lowercase().as_str(), "true" | "t" | "yes" | "y" | "on" | "1");
+            let onchange = set.reform(|event: Event| is_checked(&event).to_string());
+            let switch = html! { <input type="checkbox" role="switch" aria-label={&label} checked={on} {onchange} /> };
+            tag("label", "switch", [switch, span("muted", given.unwrap_or(&field.placeholder))])
+        }
+        Control::Choice(allowed) => {
+            // Options go by position, since the empty string can be a choice and differs from having none.
+            let chosen = allowed.iter().position(|option| Some(option.as_str()) == given);
+            let other = chosen.is_none().then(|| (String::new(), given.unwrap_or(&field.placeholder).to_owned()));
+            let named = |(index, option): (usize, &String)| {
+                (index.to_string(), if option.is_empty() { "(empty)".into() } else { option.clone() })
+            };
+            let (options, allowed) =
+                (other.into_iter().chain(allowed.iter().enumerate().map(named)).collect(), allowed.clone());
+            let choose = move |index: String| {
+                index
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| allowed.get(index))
+                    .into_iter()
+                    .for_each(|option| set.emit(option.clone()))
+            };
+            select(&label, options, &chosen.map(|index| index.to_string()).unwrap_or_default(), choose.into())
+        }
+        Control::Choices(allowed) => {
+            let items: Vec<&str> = value.split(',').filter(|item| !item.is_empty()).collect();
+            div(
+                "options",
+                allowed.iter().map(|option| {
+                    let on = items.contains(&option.as_str());
+                    let others = items.iter().copied().filter(|item| item != option);
+                    let toggled = others.chain((!on).then_some(option.as_str())).collect::<Vec<_>>().join(",");
+                    chip(option, None, on, set.reform(move |_| toggled.clone()))
+                }),
+            )
+        }
+        Control::ReadOnly => tag("code", "field-value", [text(&value)]),
+    }
+}
+
+/// Which value won and what it overrode, unless there is only the default.
+fn sources(app: &App, field: &Field) -> Html {
+    let plain = field.sources.iter().all(|source| matches!(source.origin, Origin::TemplateDefault | Origin::User));
+    let line = |(index, source): (usize, &Source)| {
+        let label = match field.selection.clone().filter(|_| source.origin != Origin::User) {
+            Some(selection) => button(
+                "link",
+                &source.label,
+                app.run(move |app| app.ask_then(LocateSetting(selection.clone(), index), App::show_place)),
+            ),
+            None => text(&source.label),
+        };
+        let value = when(index > 0, || tag("code", "", [text(&source.value)]));
+        tag(
+            "li",
+            "",
+            [text(if index == 0 { "From " } else { "over " }), value, when(index > 0, || text(" from ")), label],
+        )
+    };
+    when(!plain, || tag("ol", "sources", field.sources.iter().enumerate().map(line)))
+}

@@ -1,0 +1,23 @@
+//! The page's parts. Each reads what it needs through the hooks, so few take properties.
+
+pub mod dialog;
+mod drop_zone;
+mod editor;
+mod editor_bar;
+mod field;
+mod file_dialogs;
+mod file_tree;
+mod form;
+pub mod icons;
+pub mod menu;
+mod notices;
+mod panel;
+mod problems;
+mod project;
+mod root;
+mod splitter;
+mod stage;
+mod top_bar;
+pub mod widgets;
+
+pub use root::{Root, RootProps};

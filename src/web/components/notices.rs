@@ -1,0 +1,66 @@
+//! Messages about what has just happened, an import's progress, and a store that is not saving.
+
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use yew::prelude::*;
+
+use super::icons;
+use super::widgets::*;
+use crate::diagnostic::Severity;
+use crate::web::app::App;
+use crate::web::hooks::{use_app, use_select};
+use crate::web::state::{Action, Notice, Progress};
+
+/// How long a message stays if it neither warns nor offers anything.
+const PASSING_MS: u32 = 6000;
+
+#[component]
+pub fn Notices() -> Html {
+    let app = use_app();
+    let (notices, progress) = use_select(|state| (state.notices.clone(), state.progress.clone()));
+    let passing = notices.iter().find(|notice| !notice.is_warning && notice.offer.is_none()).cloned();
+    use_effect_with((app.clone(), passing), |(app, passing)| {
+        let app = app.clone();
+        let timer =
+            passing.clone().map(|notice| Timeout::new(PASSING_MS, move || app.dispatch(Action::Dismiss(notice))));
+        move || drop(timer)
+    });
+    let notices: Html = notices.iter().map(|notice| show_notice(&app, notice)).collect();
+    html! { <div class="notices" role="status">{notices}{progress.map(show_progress)}</div> }
+}
+
+fn show_notice(app: &App, notice: &Rc<Notice>) -> Html {
+    let dismiss = Action::Dismiss(notice.clone());
+    let offer = notice.offer.clone().map(|(label, action)| {
+        let steps = [dismiss.clone(), action];
+        button("button", label, app.run(move |app| steps.iter().for_each(|step| app.dispatch(step.clone()))))
+    });
+    div(
+        "notice",
+        [
+            when(notice.is_warning, || severity_icon(Severity::Warning)),
+            tag("p", "", [prose(&notice.text)]),
+            offer.unwrap_or_default(),
+            icon_button(icons::CLOSE, "Dismiss", app.on(dismiss)),
+        ],
+    )
+}
+
+fn show_progress(Progress { done, total }: Progress) -> Html {
+    let label = if total == 0 { "Reading files…".into() } else { format!("Reading file {done} of {total}…") };
+    let value = (total > 0).then(|| done.to_string());
+    div(
+        "import-progress",
+        [span("", &label), html! { <progress aria-label="Files read" max={total.max(1).to_string()} {value} /> }],
+    )
+}
+
+#[component]
+pub fn SaveFailure() -> Html {
+    let app = use_app();
+    let Some(reason) = use_select(|state| state.save_failure.clone()) else { return Html::default() };
+    let message = format!("This browser is not saving your work ({reason}). Download it before you close the page.");
+    let download = button("button", "Download as a zip", app.run(App::download_zip));
+    html! { <div class="banner" role="alert">{severity_icon(Severity::Warning)}{tag("p", "", [text(&message)])}{download}</div> }
+}

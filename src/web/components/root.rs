@@ -1,0 +1,124 @@
+//! The frame: where each part goes, and the keys and pastes that belong to no single part.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, Element, EventTarget};
+use yew::prelude::*;
+
+use super::drop_zone::DropZone;
+use super::editor::EditorPane;
+use super::file_dialogs::quick_open;
+use super::file_tree::FileTree;
+use super::notices::{Notices, SaveFailure};
+use super::panel::Panel;
+use super::splitter::{Split, Splitter};
+use super::stage::Stage;
+use super::top_bar::TopBar;
+use super::widgets::{chip, div, flag, when};
+use crate::web::app::App;
+use crate::web::engine::form::GetParameterNames;
+use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
+use crate::web::state::Action;
+use crate::web::workspace::Workspace;
+
+#[derive(Properties, PartialEq)]
+pub struct RootProps {
+    pub app: App,
+}
+
+#[component]
+pub fn Root(RootProps { app }: &RootProps) -> Html {
+    use_effect_with(app.clone(), |app| {
+        let listeners = app.config.editable.then(|| listen(app));
+        move || drop(listeners)
+    });
+    html! {
+        <ContextProvider<App> context={app.clone()}>
+            if app.config.editable {
+                <TopBar />
+                <SaveFailure />
+                <DropZone />
+            }
+            <Panes />
+            <Notices />
+            <OpenDialog />
+        </ContextProvider<App>>
+    }
+}
+
+fn listen(app: &App) -> [EventListener; 2] {
+    let target: EventTarget =
+        if app.config.persistent { gloo::utils::document().into() } else { app.root.clone().into() };
+    let on = |name: &'static str, handler: fn(&App, &Event) -> Option<()>| {
+        let app = app.clone();
+        EventListener::new_with_options(&target, name, EventListenerOptions::enable_prevent_default(), move |event| {
+            if !event.default_prevented() && handler(&app, event).is_some() {
+                event.prevent_default();
+            }
+        })
+    };
+    [on("keydown", take_shortcut), on("paste", take_paste)]
+}
+
+fn take_shortcut(app: &App, event: &Event) -> Option<()> {
+    let event: &KeyboardEvent = event.dyn_ref()?;
+    let command = (event.ctrl_key() || event.meta_key()) && !event.shift_key() && !event.alt_key();
+    (command && event.key() == "p").then(|| quick_open(app))
+}
+
+/// Text pasted where nothing takes text opens as a new template.
+fn take_paste(app: &App, event: &Event) -> Option<()> {
+    let target: Element = event.target()?.dyn_into().ok()?;
+    let unclaimed = target.closest("input, textarea, dialog, .cm-editor").ok()?.is_none();
+    let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
+    (unclaimed && !text.trim().is_empty())
+        .then(|| app.open_workspace(Workspace::of_text(&text), "Opened the pasted text.".into()))
+}
+
+#[component]
+fn Panes() -> Html {
+    let app = use_app();
+    let (tree, text_in_front, panel_open) =
+        use_select(|state| (state.shows_tree(), state.text_in_front, state.panel_open));
+    let names = use_watch(GetParameterNames);
+    use_effect_with((app.clone(), names), |(app, names)| {
+        names.iter().for_each(|names| app.dispatch(Action::LearnParameters(names.to_vec())));
+    });
+    let editable = app.config.editable;
+    let switch = |label, front| chip(label, None, front == text_in_front, app.on(Action::PutTextInFront(front)));
+    let source = || {
+        html! {
+            <>
+                {div("pane-switch", [switch("Text", true), switch("Picture", false)])}
+                <section class="source" aria-label="Source">
+                    if tree {
+                        <FileTree />
+                    }
+                    <EditorPane />
+                </section>
+                <Splitter split={Split::Columns} />
+            </>
+        }
+    };
+    html! {
+        <@{if app.config.persistent { "main" } else { "div" }} class="panes" data-editable={flag(editable)}
+            data-tree={flag(tree)} data-text-in-front={flag(text_in_front)} data-panel-open={flag(panel_open)}>
+            {when(editable, source)}
+            <Stage />
+            <Splitter split={Split::Rows} />
+            <Panel />
+        </@>
+    }
+}
+
+#[component]
+fn OpenDialog() -> Html {
+    let dialog = use_app().dialog();
+    let address = dialog.as_ref().map(std::rc::Rc::as_ptr);
+    let held = dialog.clone();
+    use_trigger(Box::new(move |app| {
+        app.dialog().as_ref().map(std::rc::Rc::as_ptr) != held.as_ref().map(std::rc::Rc::as_ptr)
+    }));
+    // The key makes one dialog that follows another start afresh.
+    html! { if let (Some(dialog), Some(address)) = (dialog, address) { <div key={address as usize}>{(*dialog).clone()}</div> } }
+}

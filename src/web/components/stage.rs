@@ -1,0 +1,75 @@
+//! What surrounds the picture: the views' tabs, the way back from a nested stack, and why nothing is drawn.
+
+use yew::prelude::*;
+
+use super::icons;
+use super::widgets::*;
+use crate::diagnostic::Severity;
+use crate::scene::View;
+use crate::web::app::App;
+use crate::web::engine::overview::{GetOverview, Overview, Status};
+use crate::web::hooks::{use_app, use_select, use_watch};
+use crate::web::picture::Picture;
+use crate::web::state::Action;
+use crate::web::workspace::file_name;
+
+#[component]
+pub fn Stage() -> Html {
+    let app = use_app();
+    let (shown, stack, root) = use_select(|state| {
+        let session = &state.session;
+        (session.view.view, session.view.stack.clone(), session.workspace.request.root.clone())
+    });
+    let overview = use_watch(GetOverview(stack.clone())).unwrap_or_default();
+    let views = View::ALL.map(|view| Tab {
+        content: text(view.title()),
+        selected: view == shown,
+        onclick: app.on(Action::ShowView(view)),
+    });
+    let drawn = matches!(overview.status, Status::Drawn | Status::Stale);
+    let totals = format!("{} · {}", counted(overview.resources, "resource"), counted(overview.edges, "edge"));
+    html! {
+        <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}>
+            {div("bar", [tabs("View", views.into()), when(drawn, || span("totals", &totals))])}
+            {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
+            {div("stage-body", [html! { <Picture /> }, status(&app, &overview)])}
+        </section>
+    }
+}
+
+/// Steps past `depth` lead to a stack that the current values do not give.
+fn breadcrumbs(app: &App, root: &str, stack: &[String], depth: usize) -> Html {
+    let names = [file_name(root)].into_iter().chain(stack.iter().map(String::as_str));
+    let steps = names.enumerate().flat_map(|(steps, name)| {
+        let step = match steps {
+            _ if steps > depth => tag("s", "muted", [text(name)]),
+            _ if steps == stack.len() => tag("strong", "", [text(name)]),
+            _ => button("link", name, app.on(Action::Enter(stack[..steps].to_vec()))),
+        };
+        [when(steps > 0, || icons::CHEVRON_RIGHT.html()), step]
+    });
+    html! { <nav class="breadcrumbs" aria-label="Nested stacks">{for steps}</nav> }
+}
+
+fn status(app: &App, overview: &Overview) -> Html {
+    let (reason, link) =
+        overview.obstacle.as_ref().map(|(reason, place)| (prose(reason), place_link(app, place))).unwrap_or_default();
+    let message = |title, body: Html| div("stage-message", [icons::LOGO.html(), tag("h2", "", [text(title)]), body]);
+    match overview.status {
+        Status::Drawn => Html::default(),
+        Status::Loading => div("stage-message loading", [span("muted", "Reading the template…")]),
+        Status::Empty => message(
+            "Paste a template",
+            tag("p", "", [text("Or drop a file, a folder or a zip here, or pick one of the examples.")]),
+        ),
+        Status::Unreadable => message("Nothing to draw yet", tag("p", "", [reason, text(" "), link])),
+        Status::Stale => div(
+            "stale-note",
+            [
+                severity_icon(Severity::Warning),
+                tag("p", "", [tag("strong", "", [text("Stale: this is the last good picture. ")]), reason]),
+                link,
+            ],
+        ),
+    }
+}

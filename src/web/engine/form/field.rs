@@ -1,0 +1,163 @@
+//! One parameter as the form shows it. A field holds no offsets, so that typing elsewhere leaves it equal.
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::Analysis;
+use crate::eval::{Origin, Setting, Stack};
+use crate::scene::Selection;
+use crate::template::{Item, Parameter, ParameterType, Rule};
+use crate::value::{MASK, Value};
+use crate::web::engine::{Engine, Place, Query};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    /// `None` for a pseudo parameter.
+    pub selection: Option<Selection>,
+    pub description: String,
+    /// The type and its constraints in a few words.
+    pub rules: String,
+    pub control: Control,
+    /// What the control holds while the form gives no value. `None` if nothing does, or if it is secret.
+    pub text: Option<String>,
+    pub placeholder: String,
+    pub error: Option<String>,
+    /// The values on offer, the winner first.
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Control {
+    #[default]
+    Text,
+    Lines,
+    Secret,
+    Switch,
+    Number {
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    Choice(Vec<String>),
+    /// Any number of the allowed values, joined by commas.
+    Choices(Vec<String>),
+    /// A nested stack's values come from its parent and the environments, not from the form.
+    ReadOnly,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub origin: Origin,
+    pub label: String,
+    pub value: String,
+}
+
+fn control(parameter: &Parameter, text: Option<&str>) -> Control {
+    let allowed =
+        parameter.allowed_values().map(|values| values.iter().map(|value| parameter.input_text(value)).collect());
+    let range = parameter.constraints.iter().find_map(|constraint| match constraint.rule {
+        Rule::Range { min, max } => Some((min, max)),
+        _ => None,
+    });
+    let (min, max) = range.unwrap_or_default();
+    match (parameter.kind, allowed) {
+        _ if parameter.hidden => Control::Secret,
+        (ParameterType::Boolean, _) => Control::Switch,
+        (ParameterType::List, Some(allowed)) => Control::Choices(allowed),
+        (_, Some(allowed)) => Control::Choice(allowed),
+        (ParameterType::Number, _) => Control::Number { min, max },
+        (ParameterType::Json, _) => Control::Lines,
+        _ if text.is_some_and(|text| text.contains('\n')) => Control::Lines,
+        _ => Control::Text,
+    }
+}
+
+fn rules(parameter: &Parameter) -> String {
+    let number = |number: f64| Value::from(number).to_string().trim_end_matches(".0").to_owned();
+    let bounds = |min: Option<f64>, max: Option<f64>| match (min.map(number), max.map(number)) {
+        (Some(min), Some(max)) => format!("{min} to {max}"),
+        (Some(min), None) => format!("at least {min}"),
+        (None, max) => format!("at most {}", max.unwrap_or_default()),
+    };
+    let constraints = parameter.constraints.iter().filter_map(|constraint| match &constraint.rule {
+        Rule::Range { min, max } => Some(bounds(*min, *max)),
+        Rule::Length { min, max } => Some(format!("length {}", bounds(*min, *max))),
+        Rule::Modulo { step, offset } => Some(format!("steps of {} from {}", number(*step), number(*offset))),
+        Rule::AllowedPattern(pattern) => Some(format!("matches {pattern}")),
+        Rule::Custom(name) => Some(name.to_string()),
+        Rule::AllowedValues(_) => None,
+    });
+    let secrecy = parameter.hidden.then(|| "hidden, so a value typed here is not saved".into());
+    [parameter.type_name.to_string()].into_iter().chain(constraints).chain(secrecy).collect::<Vec<_>>().join(" · ")
+}
+
+fn source(analysis: &Analysis, setting: &Setting) -> Source {
+    let file = setting.span.and_then(|span| analysis.files.get(span.file)).map_or("", |file| &file.path);
+    let label = match setting.origin {
+        Origin::User => "this form".into(),
+        Origin::Property => "the parent stack".into(),
+        Origin::EnvironmentParameters => format!("{file} (parameters)"),
+        Origin::EnvironmentDefaults => format!("{file} (parameter_defaults)"),
+        Origin::TemplateDefault => "the template's default".into(),
+    };
+    Source { origin: setting.origin, label, value: setting.value.preview(120) }
+}
+
+impl Field {
+    pub(super) fn of(analysis: &Analysis, path: &[String], stack: &Stack, index: usize) -> Self {
+        let (parameter, state) = (&stack.template.parameters[index], &stack.parameters[index]);
+        let winner = state.settings.first();
+        let from_form = winner.is_some_and(|setting| setting.origin == Origin::User);
+        let underlying =
+            state.settings.get(usize::from(from_form)).map(|setting| match state.value.is_known() && !from_form {
+                true => state.value.clone(),
+                false => stack.admit(parameter, &setting.value).unwrap_or_else(|_| setting.value.clone()),
+            });
+        let secret = underlying.as_ref().is_some_and(|value| parameter.hidden || value.holds_secret());
+        let text = match path.is_empty() {
+            true => underlying.filter(|_| !secret).map(|value| parameter.input_text(&value)),
+            false => Some(state.value.preview(200)),
+        };
+        let placeholder = match (&text, parameter.kind) {
+            _ if secret => MASK,
+            (None, _) => "no value yet",
+            (_, ParameterType::List) => "empty; commas between items",
+            _ => "empty",
+        };
+        let description: Vec<&str> =
+            [&parameter.label, &parameter.description].into_iter().flatten().map(|text| text.trim()).collect();
+        Self {
+            name: parameter.declaration.name.to_string(),
+            selection: Selection::of(path, &stack.template, Item::Parameter(index)),
+            description: description.join(": "),
+            rules: rules(parameter),
+            control: if path.is_empty() { control(parameter, text.as_deref()) } else { Control::ReadOnly },
+            text,
+            placeholder: placeholder.into(),
+            error: winner.and_then(|setting| stack.admit(parameter, &setting.value).err()),
+            sources: state.settings.iter().map(|setting| source(analysis, setting)).collect(),
+        }
+    }
+
+    pub(super) fn pseudo(name: &str) -> Self {
+        Self { name: name.into(), placeholder: "known once deployed".into(), ..Self::default() }
+    }
+}
+
+/// Where one of a field's sources is written.
+#[derive(Serialize, Deserialize)]
+pub struct LocateSetting(pub Selection, pub usize);
+
+impl Query for LocateSetting {
+    type Answer = Option<Place>;
+
+    fn answer(self, engine: &mut Engine) -> Option<Place> {
+        let analysis = engine.shown();
+        let (stack, Item::Parameter(index)) = self.0.resolve(&analysis)? else { return None };
+        let written = stack.parameters[index].settings.get(self.1)?.span;
+        let holder = || {
+            let (name, parent) = self.0.stack.split_last()?;
+            Some(analysis.stack_at(parent)?.template.resources.get(name.as_str())?.declaration.name_span)
+        };
+        Some(Place::of(&analysis, written.or_else(holder)?))
+    }
+}

@@ -1,0 +1,165 @@
+//! The parameter form: which fields to show, in which groups.
+
+mod export;
+mod field;
+
+use serde::{Deserialize, Serialize};
+
+pub use export::ExportForm;
+pub use field::{Control, Field, LocateSetting, Source};
+
+use super::navigation::stacks_from;
+use super::{Engine, Query};
+use crate::analysis::Analysis;
+use crate::eval::{Origin, Stack};
+use crate::source::{HashSet, Text};
+use crate::template::{Dialect, Item, Parameter};
+
+#[derive(Serialize, Deserialize)]
+pub struct GetForm {
+    pub stack: Vec<String>,
+    /// Words that must each be in a parameter's name, label or description. They search nested stacks too.
+    pub search: String,
+    pub scope: Scope,
+    pub limit: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scope {
+    All,
+    /// Given a value by something other than their default.
+    Changed,
+    /// With no value but, perhaps, the form's.
+    Required,
+    /// Read by a condition.
+    Conditions,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Form {
+    pub groups: Vec<(String, Vec<Field>)>,
+    /// How many the limit leaves out.
+    pub more: usize,
+    /// The parameters in each [`Scope`], before the search.
+    pub counts: [usize; 4],
+    /// For a CloudFormation-style root: whose rules apply.
+    pub dialect: Option<Dialect>,
+}
+
+/// For each parameter, whether it is in each scope.
+fn scopes(stack: &Stack) -> Vec<[bool; 4]> {
+    let mut scopes: Vec<_> = (stack.parameters.iter())
+        .map(|state| {
+            let changed = state.settings.iter().any(|setting| setting.origin != Origin::TemplateDefault);
+            [true, changed, state.settings.iter().all(|setting| setting.origin == Origin::User), false]
+        })
+        .collect();
+    for (reference, state) in stack.template.references.iter().zip(&stack.references) {
+        if let Some(Item::Parameter(index)) = state.target {
+            let site = &reference.site;
+            scopes[index][Scope::Conditions as usize] |= site.in_condition || matches!(site.owner, Item::Condition(_));
+        }
+    }
+    scopes
+}
+
+/// The template's groups, then the parameters that none of them holds.
+fn groups(stack: &Stack) -> Vec<(String, Vec<usize>)> {
+    let template = &stack.template;
+    let mut placed = vec![false; template.parameters.len()];
+    let mut place = |index: &usize| !std::mem::replace(&mut placed[*index], true);
+    let mut groups = Vec::new();
+    for group in &template.groups {
+        let members = group.members.iter().filter_map(|(name, _)| template.parameters.get_index_of(name));
+        groups.push((group.label.as_deref().unwrap_or("Unnamed group").into(), members.filter(&mut place).collect()));
+    }
+    let rest = if groups.is_empty() { "" } else { "Other" };
+    groups.push((rest.into(), (0..template.parameters.len()).filter(place).collect()));
+    groups
+}
+
+impl GetForm {
+    fn finds(&self, texts: &[Option<&Text>]) -> bool {
+        let holds = |word: &str, text: &str| {
+            text.as_bytes().windows(word.len()).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        self.search.split_whitespace().all(|word| texts.iter().flatten().any(|text| holds(word, text)))
+    }
+
+    fn finds_parameter(&self, parameter: &Parameter) -> bool {
+        self.finds(&[Some(&parameter.declaration.name), parameter.label.as_ref(), parameter.description.as_ref()])
+    }
+
+    fn add(&self, form: &mut Form, label: &str, field: impl FnOnce() -> Field) {
+        if form.groups.iter().map(|(_, fields)| fields.len()).sum::<usize>() >= self.limit {
+            form.more += 1;
+        } else if let Some((_, fields)) = form.groups.last_mut().filter(|(last, _)| last == label) {
+            fields.push(field());
+        } else {
+            form.groups.push((label.into(), vec![field()]));
+        }
+    }
+
+    /// Each name once, from the nearest stack that declares it.
+    fn add_nested(&self, form: &mut Form, analysis: &Analysis, top: &Stack) {
+        let mut seen: HashSet<Text> = top.template.parameters.keys().cloned().collect();
+        for (path, stack) in stacks_from(analysis, &self.stack) {
+            let scopes = std::cell::LazyCell::new(|| scopes(&stack));
+            for (index, name) in stack.template.parameters.keys().enumerate() {
+                if self.finds(&[Some(name)]) && scopes[index][self.scope as usize] && seen.insert(name.clone()) {
+                    self.add(form, "In nested stacks", || Field::of(analysis, &path, &stack, index));
+                }
+            }
+        }
+    }
+}
+
+impl Query for GetForm {
+    type Answer = Form;
+
+    fn answer(self, engine: &mut Engine) -> Form {
+        let analysis = engine.shown();
+        let mut form = Form::default();
+        let Some(stack) = analysis.stack_at(&self.stack) else { return form };
+        let (template, scopes) = (&stack.template, scopes(stack));
+        form.counts = std::array::from_fn(|scope| scopes.iter().filter(|scopes| scopes[scope]).count());
+        for (label, members) in groups(stack) {
+            for index in members {
+                if scopes[index][self.scope as usize] && self.finds_parameter(&template.parameters[index]) {
+                    self.add(&mut form, &label, || Field::of(&analysis, &self.stack, stack, index));
+                }
+            }
+        }
+        if !self.search.trim().is_empty() {
+            self.add_nested(&mut form, &analysis, stack);
+        }
+        if self.stack.is_empty() {
+            form.dialect = (!template.version.is_hot()).then(|| template.version.dialect());
+            for name in template.version.pseudo_parameters().iter().filter(|name| **name != "AWS::NoValue") {
+                let set = engine.request().values.contains_key(*name);
+                if (self.scope == Scope::All || (set && self.scope == Scope::Changed))
+                    && self.finds(&[Some(&Text::from(*name))])
+                {
+                    self.add(&mut form, "Pseudo parameters", || Field::pseudo(name));
+                }
+            }
+        }
+        form
+    }
+}
+
+/// The names that the form can set, and whether each is hidden.
+#[derive(Serialize, Deserialize)]
+pub struct GetParameterNames;
+
+impl Query for GetParameterNames {
+    type Answer = Vec<(String, bool)>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let Some(root) = &engine.shown().root else { return Vec::new() };
+        let pseudo = root.template.version.pseudo_parameters().iter().map(|name| (name.to_string(), false));
+        pseudo
+            .chain(root.template.parameters.iter().map(|(name, parameter)| (name.to_string(), parameter.hidden)))
+            .collect()
+    }
+}

@@ -1,0 +1,120 @@
+//! The worker's side: it owns the analysis, and answers the page's queries with plain data.
+
+pub mod form;
+pub mod navigation;
+pub mod overview;
+pub mod problems;
+pub mod project;
+pub mod protocol;
+mod queries;
+mod service;
+
+use std::any::Any;
+use std::rc::Rc;
+
+pub use navigation::Place;
+pub use protocol::Query;
+pub use service::Service;
+
+use super::workspace::FileChange;
+use crate::analysis::{Analysis, Analyzer, Request};
+use crate::diagnostic::{Diagnostic, codes};
+
+pub struct Engine {
+    analyzer: Analyzer,
+    request: Request,
+    current: Rc<Analysis>,
+    /// The last good analysis.
+    shown: Rc<Analysis>,
+    revision: u32,
+    caches: Vec<Box<dyn Any>>,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        let (mut analyzer, request) = (Analyzer::default(), Request::default());
+        let current = Rc::new(analyzer.analyze(&request));
+        Self { analyzer, request, shown: current.clone(), current, revision: 0, caches: Vec::new() }
+    }
+}
+
+impl Engine {
+    /// The analysis of the text as it is now: for problems, and anything else tied to the editor's offsets.
+    pub fn current(&self) -> Rc<Analysis> {
+        self.current.clone()
+    }
+
+    /// The analysis to draw: the current one or, while an edit has left some YAML broken, the last good one.
+    pub fn shown(&self) -> Rc<Analysis> {
+        self.shown.clone()
+    }
+
+    pub fn is_stale(&self) -> bool {
+        !Rc::ptr_eq(&self.current, &self.shown)
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// Grows with every analysis.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    pub fn is_loading(&self) -> bool {
+        false
+    }
+
+    /// What a query keeps between answers, such as the last layout: one value of each type, for each workspace.
+    pub fn cache<T: Default + 'static>(&mut self) -> &mut T {
+        if !self.caches.iter().any(|cache| cache.is::<T>()) {
+            self.caches.push(Box::new(T::default()));
+        }
+        self.caches.iter_mut().find_map(|cache| cache.downcast_mut()).expect("it was just added")
+    }
+
+    pub fn update(&mut self, reset: bool, files: Vec<FileChange>, request: Option<Request>) {
+        if !reset && files.is_empty() && request.is_none() {
+            return;
+        }
+        if reset {
+            *self = Self { revision: self.revision, ..Self::default() };
+        }
+        for (path, text) in files {
+            match text {
+                Some(text) => drop(self.analyzer.files.set(&path, &text)),
+                None => self.analyzer.files.remove(&path),
+            }
+        }
+        let same_root = request.as_ref().is_none_or(|request| request.root == self.request.root);
+        self.request = request.unwrap_or_else(|| std::mem::take(&mut self.request));
+        self.revision += 1;
+        self.current = Rc::new(self.analyzer.analyze(&self.request));
+        let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
+        let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();
+        if readable || self.shown.root.is_none() || !same_root || emptied {
+            self.shown = self.current.clone();
+        }
+    }
+
+    /// One in a file that could be read when the analysis on show was made, and has been edited since.
+    fn fresh_syntax_error(&self) -> Option<&Diagnostic> {
+        let is_syntax = |problem: &Diagnostic| problem.is_error() && problem.code.name == codes::SYNTAX.name;
+        self.current.diagnostics.iter().filter(|problem| is_syntax(problem)).find(|problem| {
+            let file = problem.span.file;
+            let texts = self.shown.files.get(file).zip(self.current.files.get(file));
+            texts.is_some_and(|(before, now)| !Rc::ptr_eq(before, now))
+                && !self.shown.diagnostics.iter().any(|old| is_syntax(old) && old.span.file == file)
+        })
+    }
+
+    /// An engine that has analysed these files, the first as the root.
+    #[cfg(test)]
+    pub(crate) fn of(files: &[(&str, &str)], request: Request) -> Self {
+        let mut engine = Self::default();
+        let changes = files.iter().map(|(path, text)| ((*path).into(), Some((*text).into()))).collect();
+        engine.update(true, changes, Some(Request { root: files[0].0.into(), ..request }));
+        engine
+    }
+}

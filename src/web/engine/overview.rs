@@ -1,0 +1,72 @@
+//! The few facts that the page's frame shows.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Engine, Place, Query};
+use crate::diagnostic::Severity;
+
+/// For the stack at this path.
+#[derive(Serialize, Deserialize)]
+pub struct GetOverview(pub Vec<String>);
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub status: Status,
+    /// Why the root cannot be read.
+    pub obstacle: Option<(String, Place)>,
+    /// How many steps of the asked path lead to a stack.
+    pub depth: usize,
+    pub resources: usize,
+    pub edges: usize,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Status {
+    #[default]
+    Loading,
+    Empty,
+    Unreadable,
+    /// Unreadable, with the last good picture on show.
+    Stale,
+    Drawn,
+}
+
+impl Query for GetOverview {
+    type Answer = Overview;
+
+    fn answer(self, engine: &mut Engine) -> Overview {
+        let (current, shown) = (engine.current(), engine.shown());
+        let empty = current.files.find(&engine.request().root).is_some_and(|file| file.text.trim().is_empty());
+        let status = match shown.root {
+            Some(_) if engine.is_stale() => Status::Stale,
+            Some(_) => Status::Drawn,
+            _ if empty => return Overview { status: Status::Empty, ..Overview::default() },
+            _ if engine.is_loading() => return Overview::default(),
+            _ => Status::Unreadable,
+        };
+        let count = |severity| current.diagnostics.iter().filter(|problem| problem.severity == severity).count();
+        let obstacle =
+            engine.fresh_syntax_error().or(current.diagnostics.first()).filter(|_| status != Status::Drawn).map(
+                |problem| {
+                    let message = [Some(&*problem.message), problem.hint.as_deref()].into_iter().flatten();
+                    (message.collect::<Vec<_>>().join(" "), Place::of(&current, problem.span))
+                },
+            );
+        let entered = (0..=self.0.len()).rev().find_map(|depth| Some((depth, shown.stack_at(&self.0[..depth])?)));
+        let (depth, resources, edges) = entered.map_or((0, 0, 0), |(depth, stack)| {
+            let edges = shown.graph(stack).edges.iter().filter(|edge| edge.active().possible()).count();
+            (depth, stack.resources.len(), edges)
+        });
+        Overview {
+            status,
+            obstacle,
+            depth,
+            resources,
+            edges,
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Diagnostics for the problems list and the editor's margin, and the text that a fix gives.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Engine, Place, Query};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::{Span, Text};
+use crate::value::python;
+use crate::web::workspace::FileMap;
+
+#[derive(Serialize, Deserialize)]
+pub struct GetProblems {
+    /// Whether to list errors, warnings and notes.
+    pub severities: [bool; 3],
+    /// Only those in this file.
+    pub path: Option<Text>,
+    pub limit: usize,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problems {
+    pub listed: Vec<Problem>,
+    /// How many the limit leaves out.
+    pub more: usize,
+    /// Errors, warnings and notes, whichever are listed.
+    pub counts: [usize; 3],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    /// For [`ApplyFix`].
+    pub index: usize,
+    pub severity: Severity,
+    pub code: String,
+    pub message: String,
+    pub hint: Option<String>,
+    pub place: Place,
+    pub related: Vec<(String, Place)>,
+    /// The resources that lead from the root to the stack with the problem.
+    pub chain: Vec<(String, Place)>,
+    pub fixes: Vec<String>,
+    /// Values under which it appears, for reading.
+    pub witness: String,
+    /// The same as the form takes them.
+    pub witness_values: Vec<(String, Option<String>)>,
+}
+
+impl Problem {
+    fn of(analysis: &Analysis, index: usize, diagnostic: &Diagnostic) -> Self {
+        let place = |span: &Span| Place::of(analysis, *span);
+        let shown: Vec<_> =
+            diagnostic.witness.iter().map(|(name, value)| format!("`{name}` = `{}`", value.preview(60))).collect();
+        let root = analysis.root.as_ref();
+        let typed = diagnostic.witness.iter().filter_map(|(name, value)| {
+            let parameter = root?.template.parameters.get(name);
+            Some((
+                name.to_string(),
+                Some(parameter.map_or_else(|| python::text(value), |parameter| parameter.input_text(value))),
+            ))
+        });
+        Self {
+            index,
+            severity: diagnostic.severity,
+            code: diagnostic.code.name.into(),
+            message: diagnostic.message.clone(),
+            hint: diagnostic.hint.clone(),
+            place: place(&diagnostic.span),
+            related: diagnostic.related.iter().map(|(span, message)| (message.clone(), place(span))).collect(),
+            chain: diagnostic.stack_path.iter().map(|(name, span)| (name.to_string(), place(span))).collect(),
+            fixes: diagnostic.fixes.iter().map(|fix| fix.title.clone()).collect(),
+            witness: shown.join(", "),
+            witness_values: typed.collect(),
+        }
+    }
+}
+
+/// Each with its index. An empty root is a place to paste into, not a mistake.
+fn in_file<'a>(analysis: &'a Analysis, path: Option<&str>) -> impl Iterator<Item = (usize, &'a Diagnostic)> + use<'a> {
+    let wanted = path.map(|path| analysis.files.find(path).map(|file| file.id));
+    let blank = |span: Span| analysis.files.get(span.file).is_some_and(|file| file.text.trim().is_empty());
+    analysis.diagnostics.iter().enumerate().filter(move |(_, diagnostic)| {
+        wanted.is_none_or(|file| file == Some(diagnostic.span.file))
+            && !(analysis.root.is_none() && blank(diagnostic.span))
+    })
+}
+
+impl Query for GetProblems {
+    type Answer = Problems;
+
+    fn answer(self, engine: &mut Engine) -> Problems {
+        let analysis = engine.current();
+        let mut problems = Problems { listed: Vec::new(), more: 0, counts: [0; 3] };
+        for (index, diagnostic) in in_file(&analysis, self.path.as_deref()) {
+            problems.counts[diagnostic.severity as usize] += 1;
+            match self.severities[diagnostic.severity as usize] {
+                true if problems.listed.len() < self.limit => {
+                    problems.listed.push(Problem::of(&analysis, index, diagnostic))
+                }
+                true => problems.more += 1,
+                false => {}
+            }
+        }
+        problems
+    }
+}
+
+/// The problems in the file at this path, for the editor.
+#[derive(Serialize, Deserialize)]
+pub struct GetMarks(pub Text);
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    pub path: Text,
+    /// As `Problem` in www/src/editor.ts.
+    pub json: String,
+    /// Typing over a mark removes it, so the same marks count as new after each edit.
+    revision: u32,
+}
+
+impl Query for GetMarks {
+    type Answer = Marks;
+
+    fn answer(self, engine: &mut Engine) -> Marks {
+        const MOST_MARKS: usize = 1000;
+        let analysis = engine.current();
+        let mark = |(index, diagnostic): (usize, &Diagnostic)| {
+            let Diagnostic { code, severity, span, message, hint, fixes, .. } = diagnostic;
+            let Place { from, to, .. } = Place::of(&analysis, *span);
+            let severity = if *severity == Severity::Note { "info" } else { severity.name() };
+            let message = hint.as_ref().map_or_else(|| message.clone(), |hint| format!("{message}\n{hint}"));
+            let fixes: serde_json::Value = fixes.iter().map(|fix| fix.title.as_str()).collect();
+            json!([index, from, to, severity, code.name, message, fixes])
+        };
+        let marks: Vec<_> = in_file(&analysis, Some(&self.0)).take(MOST_MARKS).map(mark).collect();
+        let revision = if marks.is_empty() { 0 } else { engine.revision() };
+        Marks { path: self.0, json: serde_json::Value::Array(marks).to_string(), revision }
+    }
+}
+
+/// The files as a problem's fix leaves them. The title guards against a list that has since changed.
+#[derive(Serialize, Deserialize)]
+pub struct ApplyFix {
+    pub index: usize,
+    pub title: String,
+}
+
+impl Query for ApplyFix {
+    type Answer = Result<FileMap, String>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let analysis = engine.current();
+        let fix = analysis
+            .diagnostics
+            .get(self.index)
+            .and_then(|problem| problem.fixes.iter().find(|fix| fix.title == self.title));
+        edited_files(engine, &fix.ok_or("The text has changed, and that fix no longer applies.")?.edits)
+    }
+}
+
+/// The whole text of each file that the edits touch.
+pub(super) fn edited_files(engine: &Engine, edits: &[(Span, String)]) -> Result<FileMap, String> {
+    let analysis = engine.current();
+    let mut texts: BTreeMap<Text, String> = BTreeMap::new();
+    // From the end backwards, so that each span still means what it did.
+    let mut edits: BinaryHeap<_> = edits.iter().map(|(span, text)| (*span, Reverse(text))).collect();
+    while let Some((span, Reverse(replacement))) = edits.pop() {
+        let file = analysis.files.get(span.file).ok_or("A file to change is gone.")?;
+        let text = texts.entry(file.path.clone()).or_insert_with(|| file.text.to_string());
+        text.get(span.range()).ok_or("The changes overlap.")?;
+        let line_break = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
+        text.replace_range(span.range(), &replacement.replace("\r\n", "\n").replace('\n', line_break));
+    }
+    Ok(texts.into_iter().map(|(path, text)| (path, text.into())).collect())
+}

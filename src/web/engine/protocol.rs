@@ -1,0 +1,67 @@
+//! What the page and the worker say to each other, in postcard's encoding. Both run the same module.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use crate::analysis::Request;
+use crate::web::workspace::FileChange;
+
+/// Something that the page wants to know. List each in `queries.rs`.
+///
+/// Postcard does not describe itself: no `untagged`, `tag`, `flatten` or `skip_serializing_if` in either type.
+pub trait Query: Serialize + DeserializeOwned + 'static {
+    type Answer: Serialize + DeserializeOwned + 'static;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer;
+}
+
+/// A query's place in the table of `queries.rs`.
+pub trait Listed: Query {
+    const KIND: u8;
+}
+
+/// Any query, encoded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub(super) kind: u8,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Question {
+    pub fn of<Q: Listed>(query: &Q) -> Self {
+        Self { kind: Q::KIND, bytes: encode(query) }
+    }
+}
+
+/// What has changed since the last message. The page sends the next only after [`Reply::Done`].
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Message {
+    /// Another workspace: forget every file first.
+    pub reset: bool,
+    pub files: Vec<FileChange>,
+    pub request: Option<Request>,
+    /// Questions to answer again whenever the answer changes; `None` ends that.
+    pub watches: Vec<(u32, Option<Question>)>,
+    /// Questions to answer once.
+    pub asks: Vec<(u32, Question)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply<'a> {
+    Answer(u32, &'a [u8]),
+    /// `loading` if a part that the analysis needs is on its way.
+    Done {
+        loading: bool,
+    },
+    /// Such a part has come: send a message, even an empty one, for better answers.
+    Loaded,
+}
+
+pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("queries and answers suit postcard")
+}
+
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> T {
+    postcard::from_bytes(bytes).expect("both sides run the same module")
+}

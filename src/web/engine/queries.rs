@@ -1,0 +1,44 @@
+//! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
+
+use super::protocol::{Listed, Query, Question, decode, encode};
+use super::{Engine, form, navigation, overview, problems, project};
+
+macro_rules! queries {
+    ($($query:ty,)*) => {
+        queries!(@list 0, $($query,)*);
+        static ANSWERERS: &[fn(&[u8], &mut Engine) -> Vec<u8>] = &[$(answer_as::<$query>),*];
+    };
+    (@list $kind:expr,) => {};
+    (@list $kind:expr, $query:ty, $($rest:ty,)*) => {
+        impl Listed for $query {
+            const KIND: u8 = $kind;
+        }
+        queries!(@list <$query>::KIND + 1, $($rest,)*);
+    };
+}
+
+queries! {
+    overview::GetOverview,
+    problems::GetMarks,
+    problems::GetProblems,
+    problems::ApplyFix,
+    form::GetForm,
+    form::GetParameterNames,
+    form::ExportForm,
+    form::LocateSetting,
+    navigation::Locate,
+    navigation::LocateSelection,
+    navigation::SelectionAt,
+    project::GetFileInfo,
+    project::GetProject,
+    project::GetMissingFiles,
+    project::GetFileProblems,
+}
+
+fn answer_as<Q: Query>(bytes: &[u8], engine: &mut Engine) -> Vec<u8> {
+    encode(&decode::<Q>(bytes).answer(engine))
+}
+
+pub(super) fn answer(question: &Question, engine: &mut Engine) -> Vec<u8> {
+    ANSWERERS[usize::from(question.kind)](&question.bytes, engine)
+}

@@ -1,0 +1,143 @@
+//! The page's side of the talk with the worker, without the worker itself.
+//!
+//! One message is in flight at a time. What changes meanwhile is gathered into the next, and answers that it has
+//! already made stale are held back, to be replaced or confirmed.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::engine::protocol::{Message, Question, Reply};
+use super::state::Session;
+use super::workspace::{Workspace, changes};
+
+/// Gets an encoded answer, or `None` if a question asked once will have none that still holds.
+pub type Receiver = Rc<dyn Fn(Option<&[u8]>)>;
+/// A call to make once the link is no longer borrowed.
+pub type Delivery = (Receiver, Option<Vec<u8>>);
+
+struct Entry {
+    question: Question,
+    receiver: Receiver,
+    once: bool,
+    sent: bool,
+    held: Option<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub struct Link {
+    /// The session's id and workspace, as the worker has them.
+    sent: Option<(u32, Workspace)>,
+    entries: BTreeMap<u32, Entry>,
+    ended: Vec<u32>,
+    next_id: u32,
+    in_flight: bool,
+    loading: bool,
+    has_loaded: bool,
+}
+
+impl Link {
+    pub fn new_id(&mut self) -> u32 {
+        self.next_id += 1;
+        self.next_id
+    }
+
+    /// Returns whether the question is new.
+    pub fn watch(&mut self, id: u32, question: Question, receiver: Receiver) -> bool {
+        let new = self.entries.get(&id).is_none_or(|entry| entry.question != question);
+        if new {
+            let held = self.entries.remove(&id).and_then(|entry| entry.held);
+            self.entries.insert(id, Entry { question, receiver, once: false, sent: false, held });
+        }
+        new
+    }
+
+    pub fn unwatch(&mut self, id: u32) {
+        self.ended.extend(self.entries.remove(&id).map(|_| id));
+    }
+
+    pub fn ask(&mut self, question: Question, receiver: Receiver) {
+        let id = self.new_id();
+        self.entries.insert(id, Entry { question, receiver, once: true, sent: false, held: None });
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.in_flight
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.in_flight || self.loading
+    }
+
+    /// Whether the worker has this very text and these values.
+    pub fn is_current(&self, session: &Session) -> bool {
+        self.sent.as_ref().is_some_and(|(id, sent)| {
+            *id == session.id
+                && Rc::ptr_eq(&sent.files, &session.workspace.files)
+                && sent.request == session.workspace.request
+        })
+    }
+
+    /// What to send now, if anything.
+    pub fn next_message(&mut self, session: &Session) -> Option<Message> {
+        let asks = self.entries.values().any(|entry| !entry.sent) || !self.ended.is_empty();
+        if self.in_flight || !(asks || self.has_loaded || !self.is_current(session)) {
+            return None;
+        }
+        let workspace = &session.workspace;
+        let known = self.sent.replace((session.id, workspace.clone())).filter(|(id, _)| *id == session.id);
+        let mut message = Message { reset: known.is_none(), ..Message::default() };
+        let known = known.map(|(_, workspace)| workspace).unwrap_or_default();
+        message.files = changes(&known.files, &workspace.files);
+        message.request = (message.reset || known.request != workspace.request).then(|| workspace.request.clone());
+        message.watches = self.ended.drain(..).map(|id| (id, None)).collect();
+        for (id, entry) in &mut self.entries {
+            match (std::mem::replace(&mut entry.sent, true), entry.once) {
+                (true, _) => {}
+                (false, true) => message.asks.push((*id, entry.question.clone())),
+                (false, false) => message.watches.push((*id, Some(entry.question.clone()))),
+            }
+        }
+        (self.in_flight, self.has_loaded) = (true, false);
+        Some(message)
+    }
+
+    pub fn receive(&mut self, reply: Reply, session: &Session) -> Vec<Delivery> {
+        let current = self.is_current(session);
+        let release = |entry: &mut Entry| {
+            let answer = entry.held.take_if(|_| current && entry.sent)?;
+            Some((entry.receiver.clone(), Some(answer)))
+        };
+        match reply {
+            Reply::Answer(id, bytes) => match self.entries.get_mut(&id) {
+                Some(entry) if entry.once => Vec::from_iter(
+                    self.entries.remove(&id).map(|entry| (entry.receiver, current.then(|| bytes.to_vec()))),
+                ),
+                Some(entry) => {
+                    entry.held = Some(bytes.to_vec());
+                    Vec::from_iter(release(entry))
+                }
+                None => Vec::new(),
+            },
+            Reply::Done { loading } => {
+                (self.in_flight, self.loading) = (false, loading);
+                self.entries.values_mut().filter_map(release).collect()
+            }
+            Reply::Loaded => {
+                self.has_loaded = true;
+                Vec::new()
+            }
+        }
+    }
+
+    /// The worker is gone, so its successor is told everything. Questions asked once may be the cause, and are dropped.
+    pub fn restart(&mut self) -> Vec<Delivery> {
+        (self.sent, self.in_flight, self.loading) = (None, false, false);
+        let mut dropped = Vec::new();
+        self.entries.retain(|_, entry| {
+            entry.sent = false;
+            dropped.extend(entry.once.then(|| (entry.receiver.clone(), None)));
+            !entry.once
+        });
+        dropped
+    }
+}

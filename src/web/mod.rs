@@ -1,0 +1,21 @@
+//! The page. `docs/page-internals.md` tells how the parts fit.
+//!
+//! What does not touch the browser is compiled, and tested, natively too.
+
+pub mod config;
+pub mod engine;
+pub mod examples;
+pub mod link;
+pub mod state;
+pub mod workspace;
+
+#[cfg(target_arch = "wasm32")]
+pub mod app;
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
+#[cfg(target_arch = "wasm32")]
+pub mod components;
+#[cfg(target_arch = "wasm32")]
+pub mod hooks;
+#[cfg(target_arch = "wasm32")]
+pub mod picture;

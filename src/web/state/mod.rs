@@ -1,0 +1,120 @@
+//! All that the page shows and is not computed by the worker. [`Action`]s change it.
+
+mod action;
+pub mod saved;
+mod session;
+
+use std::rc::Rc;
+
+pub use action::Action;
+pub use session::Session;
+
+use super::engine::Place;
+use crate::scene::{Selection, View};
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub session: Session,
+    /// Grows when another template comes on show: the one time that a picture should fit itself afresh.
+    pub subject: u32,
+    pub selection: Option<Selection>,
+    /// Whether the selection only follows the editor's cursor.
+    pub selected_by_cursor: bool,
+    /// The last text to bring into view. Each request is a new `Rc`.
+    pub reveal: Option<Rc<Reveal>>,
+    /// The name of the panel's open tab.
+    pub panel: &'static str,
+    pub panel_open: bool,
+    /// `None` shows the file tree when there are several files.
+    pub tree_open: Option<bool>,
+    /// Where there is room for only one: whether the editor shows instead of the picture.
+    pub text_in_front: bool,
+    pub theme: Theme,
+    pub system_is_dark: bool,
+    pub notices: Vec<Rc<Notice>>,
+    pub progress: Option<Progress>,
+    /// Why the browser is not keeping the workspace.
+    pub save_failure: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Reveal {
+    pub place: Place,
+    pub focus: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+/// A message that stays until dismissed. Names stand in `backticks`.
+#[derive(Debug)]
+pub struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+    /// A button's label and what it does.
+    pub offer: Option<(&'static str, Action)>,
+}
+
+impl PartialEq for Notice {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Theme {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::Light => "light",
+            Self::Dark => "dark",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::System, Self::Light, Self::Dark].into_iter().find(|theme| theme.name() == name)
+    }
+}
+
+pub fn view_named(name: &str) -> Option<View> {
+    View::ALL.into_iter().find(|view| view.name() == name)
+}
+
+impl State {
+    pub fn new(session: Session, theme: Theme) -> Self {
+        Self {
+            session,
+            subject: 0,
+            selection: None,
+            selected_by_cursor: false,
+            reveal: None,
+            panel: "Parameters",
+            panel_open: true,
+            tree_open: None,
+            text_in_front: false,
+            theme,
+            system_is_dark: false,
+            notices: Vec::new(),
+            progress: None,
+            save_failure: None,
+        }
+    }
+
+    pub fn is_dark(&self) -> bool {
+        self.theme == Theme::Dark || (self.theme == Theme::System && self.system_is_dark)
+    }
+
+    pub fn shows_tree(&self) -> bool {
+        self.tree_open.unwrap_or(self.session.workspace.files.len() > 1)
+    }
+}

@@ -1,0 +1,2 @@
+#!/bin/sh
+install-shop --database "DATABASE_URL"

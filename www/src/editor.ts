@@ -1,0 +1,170 @@
+// CodeMirror, as src/web/browser/editor.rs sees it. Offsets count UTF-16 units, and one for a line break.
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, bracketMatching, foldGutter, foldKeymap, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import {
+  EditorView,
+  type ViewUpdate,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { type Ask, assistance, element } from "./assist";
+
+/** Receives an event's name, an offset and a text. Questions are answered with a promise of JSON. */
+export type EditorListener = Ask;
+
+type Problem = [index: number, from: number, to: number, severity: Diagnostic["severity"], code: string, message: string, fixes: string[]];
+
+/** Marks the app's own changes, which must not be reported back to it. */
+const fromApp = Annotation.define<true>();
+
+const highlighting = HighlightStyle.define([
+  { tag: tags.propertyName, class: "token-key" },
+  { tag: [tags.string, tags.special(tags.string)], class: "token-string" },
+  { tag: tags.comment, class: "token-comment" },
+  { tag: [tags.typeName, tags.labelName, tags.keyword, tags.meta], class: "token-tag" },
+  { tag: [tags.separator, tags.punctuation, tags.bracket], class: "token-punctuation" },
+]);
+
+function foldMarker(open: boolean): HTMLElement {
+  return element("span", open ? "fold-marker" : "fold-marker folded");
+}
+
+const basics: Extension = [
+  lintGutter(),
+  lineNumbers(),
+  foldGutter({ markerDOM: foldMarker }),
+  history(),
+  drawSelection(),
+  highlightSpecialChars(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  bracketMatching(),
+  closeBrackets(),
+  search({ top: true }),
+  yaml(),
+  syntaxHighlighting(highlighting),
+  placeholder("Paste a Heat or CloudFormation template here, or drop a file, a folder or a zip."),
+  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...foldKeymap]),
+  keymap.of([...lintKeymap, indentWithTab]),
+  // Dropped files are opened by the app, not typed into the text.
+  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+];
+
+export class Editor {
+  private readonly view: EditorView;
+  /** The documents not on screen, each with its own undo history and scroll position. */
+  private readonly parked = new Map<string, [EditorState, StateEffect<unknown>]>();
+  private path?: string;
+
+  constructor(
+    parent: HTMLElement,
+    private readonly listener: EditorListener,
+  ) {
+    this.view = new EditorView({ parent });
+  }
+
+  /** Shows a file. Where `text` differs from what was last shown of it, the change can be undone. */
+  show(path: string, text: string, readOnly: boolean): void {
+    if (path !== this.path || readOnly !== this.view.state.readOnly) {
+      if (this.path !== undefined) this.parked.set(this.path, [this.view.state, this.view.scrollSnapshot()]);
+      const parked = this.parked.get(path);
+      const resumed = parked?.[0].readOnly === readOnly ? parked : undefined;
+      this.path = path;
+      this.view.setState(resumed?.[0] ?? this.newState(path, text, readOnly));
+      this.view.dispatch({ effects: resumed?.[1] ?? EditorView.scrollIntoView(0, { y: "start" }) });
+    }
+    this.replaceText(text.replace(/\r\n?/g, "\n"));
+  }
+
+  /** Drops every document's history, for another workspace. */
+  forget(): void {
+    this.parked.clear();
+    this.path = undefined;
+  }
+
+  setProblems(json: string): void {
+    const { state } = this.view;
+    const diagnostics = (JSON.parse(json) as Problem[]).map(([index, from, to, severity, source, message, fixes]) => ({
+      from: Math.min(from, state.doc.length),
+      to: Math.min(to, state.doc.length),
+      severity,
+      source,
+      message,
+      actions: fixes.map((name) => ({ name, apply: () => void this.listener("fix", index, name) })),
+    }));
+    this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  reveal(from: number, to: number): void {
+    const { doc } = this.view.state;
+    const head = Math.min(from, doc.length);
+    // Selecting a whole block would invite typing over it, so only its first line is selected.
+    const anchor = Math.min(to, doc.lineAt(head).to);
+    this.view.dispatch({
+      selection: { anchor, head },
+      effects: EditorView.scrollIntoView(head, { y: "center", xMargin: 80 }),
+      annotations: fromApp.of(true),
+    });
+  }
+
+  /** Waits for a closing dialog to hand the focus back first. */
+  focus(): void {
+    requestAnimationFrame(() => this.view.focus());
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private newState(path: string, doc: string, readOnly: boolean): EditorState {
+    const extensions = [
+      assistance(this.listener),
+      basics,
+      EditorState.readOnly.of(readOnly),
+      EditorView.contentAttributes.of({ "aria-label": `Text of ${path}. Press Escape, then Tab, to leave.`, tabindex: "0" }),
+      EditorView.updateListener.of((update) => this.report(update)),
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+
+  /** Changes only the part that differs, which keeps folds and the scroll position. */
+  private replaceText(text: string): void {
+    const { doc, selection } = this.view.state;
+    const old = doc.toString();
+    if (old === text) return;
+    const shorter = Math.min(old.length, text.length);
+    let from = 0;
+    let tail = 0;
+    while (from < shorter && old[from] === text[from]) from++;
+    while (tail < shorter - from && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+    const to = old.length - tail;
+    const { head } = selection.main;
+    this.view.dispatch({
+      changes: { from, to, insert: text.slice(from, text.length - tail) },
+      selection: head > from && head < to ? { anchor: Math.min(head, text.length) } : undefined,
+      annotations: fromApp.of(true),
+      userEvent: "app",
+    });
+  }
+
+  private report(update: ViewUpdate): void {
+    if (update.transactions.some((transaction) => transaction.annotation(fromApp))) return;
+    if (update.docChanged) {
+      let kept = 0;
+      update.changes.iterGaps((_before, _after, length) => (kept += length));
+      void this.listener("change", kept, update.state.doc.toString());
+    }
+    if (update.selectionSet && update.view.hasFocus) void this.listener("move", update.state.selection.main.head, "");
+  }
+}

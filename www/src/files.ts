@@ -1,0 +1,59 @@
+// Files that the user picks, drops or asks to fetch.
+
+/** With its path from the folder that was chosen. */
+export type Picked = [path: string, file: File];
+
+export function pickFiles(folder: boolean): Promise<Picked[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory: folder });
+  return new Promise((resolve) => {
+    input.oncancel = () => resolve([]);
+    input.onchange = () => resolve([...input.files!].map((file) => [file.webkitRelativePath || file.name, file]));
+    input.click();
+  });
+}
+
+export async function droppedFiles(transfer: DataTransfer, wanted: (path: string) => boolean): Promise<Picked[]> {
+  const picked: Picked[] = [];
+  const pending: FileSystemEntry[] = [];
+  // The items can be read only until the drop event returns.
+  for (const item of transfer.items) {
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    if (entry?.isDirectory) pending.push(entry);
+    else if (file) picked.push([file.name, file]);
+  }
+  for (const entry of pending) {
+    const path = entry.fullPath.slice(1);
+    if (!wanted(path)) continue;
+    if (entry.isFile) {
+      picked.push([path, await new Promise<File>((ok, fail) => (entry as FileSystemFileEntry).file(ok, fail))]);
+      continue;
+    }
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    for (;;) {
+      const batch = await new Promise<FileSystemEntry[]>((ok, fail) => reader.readEntries(ok, fail));
+      if (batch.length === 0) break;
+      pending.push(...batch);
+    }
+  }
+  return picked;
+}
+
+/** Sends no cookies and no referrer. Rejects with a clause that says why. */
+export async function fetchFile(url: string, mostBytes: number): Promise<ArrayBuffer> {
+  const options: RequestInit = { credentials: "omit", referrerPolicy: "no-referrer", signal: AbortSignal.timeout(60_000) };
+  const response = await fetch(url, options).catch(() => {
+    throw "the server cannot be reached, or does not let other sites read it (CORS). Download the file and add it instead";
+  });
+  if (!response.ok) throw `the server answered ${response.status}`;
+  let bytes = 0;
+  const limited = new TransformStream<Uint8Array>({
+    transform(chunk, stream) {
+      if ((bytes += chunk.length) > mostBytes) stream.error();
+      else stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(limited)).arrayBuffer().catch(() => {
+    throw bytes > mostBytes ? `it is larger than ${mostBytes >> 20} MB` : "the download was cut short";
+  });
+}

@@ -1,0 +1,56 @@
+// The browser, as src/web/browser/host.rs sees it.
+import { Editor, type EditorListener } from "./editor";
+import { type Picked, droppedFiles, fetchFile, pickFiles } from "./files";
+import { Store } from "./store";
+
+const workerScript = new URL("worker.js", import.meta.url);
+// A worker's script must share the page's origin, but may import from another.
+const workerAddress =
+  workerScript.origin === location.origin
+    ? workerScript.href
+    : URL.createObjectURL(new Blob([`import ${JSON.stringify(workerScript.href)}`], { type: "text/javascript" }));
+
+export class Host {
+  readonly store = new Store();
+
+  constructor(private readonly module: WebAssembly.Module) {}
+
+  spawnWorker(): Worker {
+    const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
+    worker.postMessage(this.module);
+    return worker;
+  }
+
+  createEditor(parent: HTMLElement, listener: EditorListener): Editor {
+    return new Editor(parent, listener);
+  }
+
+  pickFiles(folder: boolean): Promise<Picked[]> {
+    return pickFiles(folder);
+  }
+
+  droppedFiles(transfer: DataTransfer, wanted: (path: string) => boolean): Promise<Picked[]> {
+    return droppedFiles(transfer, wanted);
+  }
+
+  fetchFile(url: string, mostBytes: number): Promise<ArrayBuffer> {
+    return fetchFile(url, mostBytes);
+  }
+
+  download(name: string, type: string, bytes: Uint8Array<ArrayBuffer>): void {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([bytes], { type }));
+    link.download = name;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
+  /** A small setting, kept for this tab alone or for all of them. Throws where storage is blocked. */
+  recall(key: string, thisTab: boolean): string | null {
+    return (thisTab ? sessionStorage : localStorage).getItem(`heatscope.${key}`);
+  }
+
+  remember(key: string, value: string, thisTab: boolean): void {
+    (thisTab ? sessionStorage : localStorage).setItem(`heatscope.${key}`, value);
+  }
+}
