@@ -27,6 +27,8 @@ pub const GROUP_MEMBERS: usize = 100;
 pub const LOOP_ENTRIES: usize = 20_000;
 /// Values and resources written to one report.
 pub const REPORT_BYTES: usize = 64 << 20;
+/// Implicit edges in one stack. Every port can wait for every subnet.
+pub const IMPLICIT_EDGES: usize = 100_000;
 /// Steps in one yaql expression. Sixteen bytes built or scanned count as one.
 pub const YAQL_STEPS: usize = 2_000_000;
 /// Levels of nesting in a yaql expression, in its calls and in its results.

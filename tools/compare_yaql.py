@@ -102,9 +102,8 @@ def our_answers(binary: str, texts: list[str], data: Any) -> list[Any]:
     report = json.loads(subprocess.run([binary, "report", "-"], input=template, capture_output=True, text=True).stdout)
     answers = [report["outputs"][f"o{index}"]["value"] for index in range(len(texts))]
     for problem in report["diagnostics"]:
-        verdict = {"function-failed": "<fails>", "function-arguments": "<syntax>"}.get(problem["code"])
-        if verdict:
-            answers[problem["line"] - 3] = verdict
+        if problem["code"] == "function-failed":
+            answers[problem["line"] - 3] = "<syntax>" if "cannot parse" in problem["message"] else "<fails>"
     return answers
 
 

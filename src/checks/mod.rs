@@ -1,5 +1,6 @@
 //! Problems beyond those that reading and evaluating find. One a file: its explanation, its check, its tests.
 
+mod built_in;
 mod cloud_limit;
 mod conditional_cycle;
 mod constant_condition;
@@ -39,6 +40,12 @@ use crate::source::{Files, HashSet, Span};
 use crate::template::Template;
 
 static CODES: &[&Code] = &[
+    &built_in::invalid_property::CODE,
+    &built_in::missing_property::CODE,
+    &built_in::retired_type::CODE,
+    &built_in::unknown_attribute::CODE,
+    &built_in::unknown_property::CODE,
+    &built_in::unknown_type::CODE,
     &cloud_limit::CODE,
     &conditional_cycle::CODE,
     &constant_condition::CODE,
@@ -91,6 +98,7 @@ pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
 /// Runs once for each distinct stack.
 pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
     let mut problems = cycle::check(subject);
+    problems.extend(built_in::check(subject));
     problems.extend(missing_path::check(subject));
     if subject.is_first_instance {
         problems.extend(unused_parameter::check(subject));

@@ -7,6 +7,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::analysis::{Analysis, Analyzer, Request};
+use crate::catalog::Catalog;
 use crate::limits;
 use crate::source::is_url;
 use crate::template::Dialect;
@@ -59,6 +60,7 @@ impl Inputs {
 /// Reads the files that templates name from disk as they are needed. Nothing is fetched over a network.
 pub fn analyzer() -> Analyzer {
     let mut analyzer = Analyzer::default();
+    analyzer.catalog = Some(Catalog::built_in().into());
     analyzer.loader =
         Some(Box::new(
             |path| if is_url(path) || !Path::new(path).is_file() { None } else { read(Path::new(path)).ok() },

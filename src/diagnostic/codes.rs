@@ -29,6 +29,7 @@ codes! {
     FUNCTION_ARGUMENTS "function-arguments" "A function's arguments do not have the form that it takes."
     FUNCTION_FAILED "function-failed" "A function cannot be evaluated with the values that reach it."
     NOT_EVALUATED "not-evaluated" "heatscope cannot compute this, so the value is shown as unknown. The template may well be right."
+    YAQL_ITEMS "yaql-item-limit" "A `yaql` expression reads or gives a collection of more than 200 items, which a stock cloud refuses. TripleO's undercloud raises the limit."
     INVALID_CONDITION "invalid-condition" "A condition does not give true or false, or is defined in terms of itself."
     RULE_FAILED "rule-failed" "The parameter values break one of the template's `Rules`."
     CYCLE "cycle" "Resources wait for each other, so none of them can be created."

@@ -1,6 +1,7 @@
 //! Evaluates one expression against a stack, which may still be under construction.
 
 use super::functions::{self, Budget, Fault, Outcome, PathRules, select_path, string};
+use super::yaql::STOCK_ITEM_LIMIT;
 use super::{Stack, parameters};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::limits;
@@ -232,6 +233,7 @@ impl<'a> Evaluator<'a> {
                 }
                 Ok(value)
             }
+            Function::Yaql => self.query(call, &arguments),
             Function::GetFile => self.file(&arguments),
             Function::ResourceFacade => self.facade(&arguments),
             function => {
@@ -319,6 +321,20 @@ impl<'a> Evaluator<'a> {
             self.report(|| missing.diagnostic(call.arguments.items().get(1).unwrap_or(written).span));
             invalid()
         })
+    }
+
+    fn query(&mut self, call: &Call, arguments: &Value) -> Outcome {
+        let mut most_items = 0;
+        let outcome = functions::query(arguments, self.budget, &mut most_items);
+        if most_items > STOCK_ITEM_LIMIT {
+            self.report(|| {
+                let message =
+                    format!("`yaql` goes through more than the {STOCK_ITEM_LIMIT} items that Heat allows by default");
+                Diagnostic::warning(&codes::YAQL_ITEMS, call.name_span, message)
+                    .with_hint("The cloud's `limit_iterators`, under `[yaql]` in heat.conf, must be raised.")
+            });
+        }
+        outcome
     }
 
     fn file(&mut self, path: &Value) -> Outcome {

@@ -1,6 +1,7 @@
 //! Templates and values to stacks.
 
 mod attributes;
+mod before_creation;
 mod build;
 mod cache;
 mod conditions;

@@ -110,7 +110,7 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
         F::Select => return moved(select::select(&item(0), &item(1), aws)),
         F::FindInMap => return moved(select::find_in_map(mappings, arguments, aws)),
         F::Repeat => return repeat::repeat(arguments, version, budget),
-        F::Yaql => return query(&key("expression"), &arguments.get("data").unwrap_or_else(|| Value::map([])), budget),
+        F::Yaql => return query(arguments, budget, &mut 0),
         F::Equals if aws => decided(aws::equals(&item(0), &item(1))),
         F::Equals => decided(item(0).equals(&item(1))),
         F::Contains => collections::contains(&item(0), &item(1), budget),
@@ -138,22 +138,24 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
     Ok(version.hide_dynamic_references(computed).secret_if(arguments.holds_secret()))
 }
 
-fn query(expression: &Value, data: &Value, budget: &Budget) -> Outcome {
-    let text = string(expression, "`expression`")?;
+/// `yaql`. Sets `most_items` to the longest collection that it went through.
+pub fn query(arguments: &Value, budget: &Budget, most_items: &mut usize) -> Outcome {
+    const BYTES_PER_STEP: usize = 8;
+    let expression = arguments.get("expression").unwrap_or_default();
+    let text = string(&expression, "`expression`")?;
     budget.spend(text.len())?;
+    let outcome = yaql::run(text, &arguments.get("data").unwrap_or_else(|| Value::map([])));
+    budget.spend(outcome.steps * BYTES_PER_STEP)?;
+    *most_items = outcome.most_items;
     let detail = |message: String| if expression.is_secret() { crate::value::MASK.into() } else { message };
-    match yaql::evaluate(text, data) {
+    match outcome.result {
         Ok(value) => Ok(value.secret_if(expression.is_secret())),
         Err(yaql::Failure::Syntax(message)) => {
             Err(Fault::Invalid(format!("cannot parse its expression: {}", detail(message))))
         }
         Err(yaql::Failure::Failed(message)) => Err(Fault::Failed(format!("fails: {}", detail(message)))),
         Err(yaql::Failure::Unsupported(message)) => Err(Fault::Unsupported(detail(message))),
-        Err(yaql::Failure::Limit(message)) => {
-            // A query that runs into its own limit has done that much work, and a template may hold thousands.
-            budget.spend(limits::VALUE_BYTES)?;
-            Err(Fault::Limit(format!("is past a limit: {message}")))
-        }
+        Err(yaql::Failure::Limit(message)) => Err(Fault::Limit(format!("is past a limit: {message}"))),
     }
 }
 

@@ -1,0 +1,144 @@
+//! Walks a resource's values beside their schema and their text, which gives each problem its place.
+
+use super::{invalid_property, missing_property, unknown_property, unless_certain};
+use crate::catalog::{Catalog, Kind, Property, ResourceType};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Stack;
+use crate::source::{Named, Span};
+use crate::template::{Expr, Function};
+use crate::value::{MASK, Truth, Value};
+
+pub(super) struct Walk<'a> {
+    stack: &'a Stack,
+    catalog: &'a Catalog,
+    pub facts: &'a ResourceType,
+    /// Such as `networks[0].port`.
+    pub path: String,
+    pub problems: Vec<Diagnostic>,
+    /// False on a branch that may not be taken.
+    taken: bool,
+    /// Validation only converts the types of a property that reads other resources. The rest waits for creation.
+    types_only: bool,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(stack: &'a Stack, catalog: &'a Catalog, facts: &'a ResourceType) -> Self {
+        Self { stack, catalog, facts, path: String::new(), problems: Vec::new(), taken: true, types_only: false }
+    }
+
+    /// `properties` or `update_policy`.
+    pub fn section(&mut self, schema: &Named<Property>, written: Option<&Expr>, value: &Value, span: Span) {
+        if value.as_map().is_some() {
+            self.entries(schema, written, value, span, true);
+        }
+    }
+
+    fn report(&mut self, problem: Option<Diagnostic>, is_about_type: bool) {
+        self.problems
+            .extend(problem.map(|problem| unless_certain(problem, self.taken && (is_about_type || !self.types_only))));
+    }
+
+    fn entries(&mut self, schema: &Named<Property>, written: Option<&Expr>, map: &Value, span: Span, top: bool) {
+        let length = self.path.len();
+        for key in map.as_map().into_iter().flat_map(Named::keys) {
+            let (value, entry) = (map.get(key).unwrap_or_default(), written.and_then(|written| written.entry(key)));
+            let (key_span, expr) = (entry.map_or(span, |entry| entry.key_span), entry.map(|entry| &entry.value));
+            let name = if map.is_secret() { MASK } else { key };
+            let problem = unknown_property::check(self, schema, key, name, key_span);
+            self.report(problem.map(|problem| unless_certain(problem, !value.may_be_absent())), false);
+            let renamed = schema.values().find(|property| property.old_name.as_ref() == Some(key));
+            let Some(property) = renamed.or_else(|| schema.get(key).filter(|property| !property.moved)) else {
+                continue;
+            };
+            self.path.extend([if length == 0 { "" } else { "." }, name]);
+            self.report(
+                invalid_property::check_both_names(property, key, map, key_span).filter(|_| renamed.is_none()),
+                false,
+            );
+            if top {
+                self.top_level(property, expr, &value, key_span)
+            } else {
+                self.value(property, expr, &value, key_span)
+            }
+            self.path.truncate(length);
+        }
+        for (name, property) in schema {
+            self.report(missing_property::check(self, name, property, map, span), true);
+        }
+    }
+
+    fn top_level(&mut self, property: &Property, written: Option<&Expr>, value: &Value, span: Span) {
+        let first = self.problems.len();
+        self.value(property, written, value, span);
+        let Some(written) = written.filter(|written| self.problems.len() > first && self.reads_resources(written))
+        else {
+            return;
+        };
+        let found = self.problems.split_off(first);
+        self.types_only = true;
+        self.value(property, Some(written), &self.stack.evaluate_before_creation(written, self.catalog), span);
+        self.types_only = false;
+        let seen_early = self.problems.split_off(first);
+        self.problems.extend(found.into_iter().map(|problem| {
+            let is_same = |early: &Diagnostic| {
+                early.is_error() && (early.span, early.code.name) == (problem.span, problem.code.name)
+            };
+            if !problem.is_error() || seen_early.iter().any(is_same) {
+                return problem;
+            }
+            let hint = problem.hint.iter().map(String::as_str).chain(["Validation does not see this; creation fails."]);
+            let hint = hint.collect::<Vec<_>>().join(" ");
+            unless_certain(problem, false).with_hint(hint)
+        }));
+    }
+
+    fn reads_resources(&self, expr: &Expr) -> bool {
+        match expr.as_call().map(|call| (call.function, call.arguments.items())) {
+            _ if expr.constant.is_some() => false,
+            Some((Function::GetAttr | Function::GetResource, _)) => true,
+            Some((Function::If, [condition, branches @ ..])) => {
+                let taken = branches.iter().zip([self.stack.truth(condition), !self.stack.truth(condition)]);
+                taken.into_iter().any(|(branch, truth)| truth.possible() && self.reads_resources(branch))
+            }
+            _ => expr.children().any(|child| self.reads_resources(child)),
+        }
+    }
+
+    fn value(&mut self, property: &Property, written: Option<&Expr>, value: &Value, span: Span) {
+        let call = written.and_then(Expr::as_call).filter(|call| call.fault.is_none());
+        if let Some((Function::If, [condition, branches @ ..])) =
+            call.map(|call| (call.function, call.arguments.items()))
+        {
+            let (truth, outer) = (self.stack.truth(condition), self.taken);
+            for (branch, truth) in branches.iter().zip([truth, !truth]) {
+                self.taken = outer && truth == Truth::True;
+                let own = if truth == Truth::True { value.clone() } else { self.stack.evaluate(branch) };
+                self.value(property, Some(branch), &own, branch.span);
+            }
+            self.taken = outer;
+            return;
+        }
+        let is_container = written.is_some_and(|expr| expr.as_map().is_some() || expr.as_list().is_some());
+        let span = written.filter(|_| !is_container).map_or(span, |expr| expr.span);
+        let is_id = call.is_some_and(|call| call.function == Function::GetResource);
+        let converted = match invalid_property::convert(property, value, is_id) {
+            Ok(converted) => converted,
+            Err(needed) => {
+                return self.report(Some(invalid_property::wrong_type(&self.path, needed, value, span)), true);
+            }
+        };
+        if let Some(item) = property.item.as_ref().filter(|_| property.kind == Kind::List) {
+            let (length, items) = (self.path.len(), converted.as_list().unwrap_or_default().len());
+            let written = written.map(Expr::items).filter(|written| written.len() == items);
+            for (index, value) in converted.items().enumerate() {
+                let expr = written.map(|written| &written[index]);
+                self.path.push_str(&format!("[{index}]"));
+                self.value(item, expr, &value, expr.map_or(span, |expr| expr.span));
+                self.path.truncate(length);
+            }
+        } else if !property.entries.is_empty() && converted.as_map().is_some() {
+            self.entries(&property.entries, written, &converted, span, false);
+        }
+        self.report(invalid_property::check_constraints(&self.path, property, &converted, span), false);
+    }
+}

@@ -1,0 +1,41 @@
+//! Values as the engine sees them while it validates a stack and orders its resources, before any exists.
+
+use super::Stack;
+use crate::catalog::Catalog;
+use crate::template::{Call, Expr, ExprKind, Function};
+use crate::value::Value;
+use crate::yaml::Entry;
+
+impl Stack {
+    /// Every attribute is null. An id is the resource's name, or null for types such as Neutron's.
+    pub fn evaluate_before_creation(&self, expr: &Expr, catalog: &Catalog) -> Value {
+        self.evaluate(&self.without_resources(expr, catalog))
+    }
+
+    fn without_resources(&self, expr: &Expr, catalog: &Catalog) -> Expr {
+        let rewrite = |inner: &Expr| self.without_resources(inner, catalog);
+        match &expr.kind {
+            _ if expr.constant.is_some() => expr.clone(),
+            ExprKind::Call(call) if call.fault.is_some() => expr.clone(),
+            ExprKind::Call(call) if call.function == Function::GetAttr => Expr::literal(expr.span, Value::NULL),
+            ExprKind::Call(call) if call.function == Function::GetResource => {
+                let name = self.evaluate(&call.arguments);
+                let index = name.as_str().and_then(|name| self.template.resources.get_index_of(name));
+                let facts = index.and_then(|index| catalog.find(&self.resources[index].resolved_type));
+                Expr::literal(expr.span, if facts.is_some_and(|facts| facts.no_early_id) { Value::NULL } else { name })
+            }
+            ExprKind::Call(call) => {
+                Expr::call(expr.span, Call { arguments: rewrite(&call.arguments), fault: None, ..**call })
+            }
+            ExprKind::Map(entries) => {
+                let entry = |old: &Entry<Expr>| Entry {
+                    key: old.key.clone(),
+                    key_span: old.key_span,
+                    value: rewrite(&old.value),
+                };
+                Expr::map(expr.span, entries.iter().map(entry).collect())
+            }
+            _ => Expr::list(expr.span, expr.items().iter().map(rewrite).collect()),
+        }
+    }
+}
