@@ -174,7 +174,6 @@ resources:\n";
     }
 
     #[test]
-    #[ignore = "needs implicit edges"]
     fn counts_implicit_edges() {
         let resources = "  net: {type: OS::Neutron::Net}
   port: {type: OS::Neutron::Port, properties: {network: {get_resource: net}}}
