@@ -1,6 +1,8 @@
 //! The most work that one input may cause. `docs/limits.md` gives the reasons.
 
 pub const FILE_BYTES: usize = 16 << 20;
+/// Scalars, lists and maps in a file, with aliases expanded.
+pub const YAML_NODES: usize = 1_000_000;
 /// Levels of lists and maps in a file.
 pub const YAML_DEPTH: usize = 100;
 /// Size that aliases may add to a file, as [`Value::size`](crate::value::Value::size) counts.
@@ -25,6 +27,8 @@ pub const RESOURCES: usize = 200_000;
 pub const GROUP_MEMBERS: usize = 100;
 /// Entries that `Fn::ForEach` may generate in one template.
 pub const LOOP_ENTRIES: usize = 20_000;
+/// Problems of one code that are listed.
+pub const PROBLEMS_PER_CODE: usize = 1000;
 /// Values and resources written to one report.
 pub const REPORT_BYTES: usize = 64 << 20;
 /// Implicit edges in one stack. Every port can wait for every subnet.

@@ -7,6 +7,7 @@ use crate::checks::{self, Subject};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::eval::Stack;
 use crate::graph::Graph;
+use crate::limits;
 use crate::source::{FileId, HashMap, HashSet, Span, Text};
 use crate::template::{Template, Version};
 use crate::value::Truth;
@@ -145,4 +146,17 @@ pub(super) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by_key(|problem| (problem.severity, problem.span));
     let mut seen = HashSet::default();
     diagnostics.retain(|problem| seen.insert((problem.span, problem.code.name, problem.message.clone())));
+    let mut counts = HashMap::<&str, usize>::default();
+    let mut cut_short = Vec::new();
+    diagnostics.retain(|problem| {
+        let count = counts.entry(problem.code.name).or_default();
+        *count += 1;
+        if *count == limits::PROBLEMS_PER_CODE + 1 {
+            let message =
+                format!("Only the first {} `{}` problems are listed", limits::PROBLEMS_PER_CODE, problem.code.name);
+            cut_short.push(Diagnostic::note(&codes::LIMIT, problem.span, message));
+        }
+        *count <= limits::PROBLEMS_PER_CODE
+    });
+    diagnostics.append(&mut cut_short);
 }

@@ -113,25 +113,30 @@ impl Diagnostic {
 
 /// The candidate that `written` is most likely a misspelling of.
 pub fn closest<S: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    // Bounds the work for a file in which thousands of long names are all wrong.
+    // These bound the work for a file in which thousands of long names are all wrong.
     const MOST_CANDIDATES: usize = 1000;
+    const MOST_MEASURED: usize = 8;
     const LONGEST_NAME: usize = 100;
+    if written.len() > LONGEST_NAME {
+        return None;
+    }
     let allowed = (written.len() / 3).clamp(1, 4);
-    let lowered = written.to_lowercase();
     let mut letters = [0i16; 32];
-    lowered.bytes().take(LONGEST_NAME).for_each(|byte| letters[usize::from(byte) % 32] += 1);
-    // Each edit changes at most two letter counts, which rules most names out without measuring the distance.
-    let near = |name: &str| {
+    written.bytes().for_each(|byte| letters[usize::from(byte) % 32] += 1);
+    // Each edit changes at most two letter counts, which ranks names without measuring the distance.
+    let differing_letters = |name: &str| {
         let mut surplus = letters;
         name.bytes().for_each(|byte| surplus[usize::from(byte) % 32] -= 1);
-        surplus.iter().map(|count| usize::from(count.unsigned_abs())).sum::<usize>() <= 2 * allowed
+        usize::from(surplus.iter().map(|count| count.unsigned_abs()).sum::<u16>())
     };
-    candidates
-        .into_iter()
-        .take(if written.len() > LONGEST_NAME { 0 } else { MOST_CANDIDATES })
-        .filter(|name| {
-            name.as_ref() != written && name.as_ref().len().abs_diff(written.len()) <= allowed && near(name.as_ref())
-        })
+    let mut near: Vec<(usize, S)> = (candidates.into_iter().take(MOST_CANDIDATES))
+        .filter(|name| name.as_ref() != written && name.as_ref().len().abs_diff(written.len()) <= allowed)
+        .map(|name| (differing_letters(name.as_ref()), name))
+        .filter(|(differing, _)| *differing <= 2 * allowed)
+        .collect();
+    let lowered = written.to_lowercase();
+    std::iter::from_fn(|| Some(near.swap_remove((0..near.len()).min_by_key(|index| near[*index].0)?).1))
+        .take(MOST_MEASURED)
         .map(|name| (strsim::osa_distance(&lowered, &name.as_ref().to_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed && *distance < written.len())
         .min_by_key(|(distance, _)| *distance)

@@ -9,7 +9,7 @@ use super::order::prerequisites_first;
 use super::{ConditionState, Nested, OutputState, ParameterState, ReferenceState, ResourceState, Stack, properties};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Named;
-use crate::template::{Expr, Field, Item, Reference, ReferenceKind, Template, Version};
+use crate::template::{Expr, Field, Guard, Item, Reference, ReferenceKind, Template, Version};
 use crate::value::{Truth, Value};
 
 /// Gives the stack inside an evaluated resource, and reports what is wrong between the two.
@@ -70,7 +70,15 @@ impl Stack {
             self.outputs.push(OutputState { enabled, value: Value::NULL });
         }
         self.references = self.run(budget, Reach::Nothing, |evaluator| {
-            template.references.iter().map(|reference| follow(evaluator, &template, reference)).collect()
+            let mut states = Vec::with_capacity(template.references.len());
+            for run in template.references.chunk_by(|left, right| Rc::ptr_eq(&left.site.guards, &right.site.guards)) {
+                let taken = are_passed(evaluator, &run[0].site.guards);
+                states.extend(
+                    run.iter()
+                        .map(|reference| ReferenceState { target: target(evaluator, &template, reference), taken }),
+                );
+            }
+            states
         });
         let needs = template.references.iter().zip(&self.references).filter_map(|(reference, state)| {
             match (reference.site.owner, state.target?) {
@@ -244,18 +252,20 @@ fn is_on(evaluator: &mut Evaluator, condition: Option<&Expr>) -> Truth {
     condition.map_or(Truth::True, |condition| evaluator.truth(condition))
 }
 
-fn follow(evaluator: &mut Evaluator, template: &Template, reference: &Reference) -> ReferenceState {
-    let taken = Truth::all(reference.site.guards.iter().map(|guard| {
+fn are_passed(evaluator: &mut Evaluator, guards: &[Guard]) -> Truth {
+    Truth::all(guards.iter().map(|guard| {
         let truth = evaluator.truth(&guard.condition);
         if guard.branch { truth } else { !truth }
-    }));
-    let target = reference.target.or_else(|| {
+    }))
+}
+
+fn target(evaluator: &mut Evaluator, template: &Template, reference: &Reference) -> Option<Item> {
+    reference.target.or_else(|| {
         let computed = evaluator.value(reference.name.as_call().map(|_| &reference.name)?);
         let name = computed.as_list().map_or(Some(&computed), <[Value]>::first)?.as_str()?;
         let as_resource = || template.find(ReferenceKind::Resource, name).filter(|_| template.version == Version::Aws);
         template.find(reference.kind, name).or_else(as_resource)
-    });
-    ReferenceState { target, taken }
+    })
 }
 
 fn check_policy(version: Version, policy: &Value, written: &Expr) -> Option<Diagnostic> {

@@ -5,6 +5,7 @@ mod before_creation;
 mod build;
 mod cache;
 mod conditions;
+mod constraints;
 mod evaluator;
 mod functions;
 mod groups;
@@ -66,14 +67,15 @@ impl Stack {
         let mut stack = Stack::start(template.clone(), self.parameters.clone(), self.pseudo_parameters.clone());
         (stack.facade, stack.included, stack.group) = (self.facade.clone(), self.included.clone(), self.group);
         stack.pseudo_parameters.extend(pseudo.iter().cloned());
+        let budget = Budget::default();
         for (index, value) in values {
             let parameter = &template.parameters[*index];
             let given = [(parameter.declaration.name.clone(), value.clone())].into_iter().collect();
-            let sources = parameters::Sources { environment: &Default::default(), given: &given, is_root: true };
+            let sources =
+                parameters::Sources { environment: &Default::default(), given: &given, is_root: true, budget: &budget };
             stack.parameters[*index] =
                 parameters::resolve(parameter, template.version, &sources, &mut stack.diagnostics);
         }
-        let budget = Budget::default();
         conditions::decide(&mut stack, &budget);
         if whole {
             let unknown = Value::unknown("circular");

@@ -1,13 +1,14 @@
-//! A parameter's value: which setting wins, what it is coerced to, and whether its constraints admit it.
+//! A parameter's value: which setting wins, and what it is coerced to.
 
-use super::functions::as_text;
+use super::constraints::Judge;
+use super::functions::{Budget, as_text};
 use super::{Origin, ParameterState, Setting};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::{Assignments, Environment};
 use crate::source::{Named, Span};
-use crate::template::{Constraint, Parameter, ParameterType, Rule, Version};
+use crate::template::{Parameter, ParameterType, Version};
 use crate::value::{Shape, Value, python};
-use crate::{pattern, yaml};
+use crate::yaml;
 
 /// Where a stack's parameter values come from, besides defaults.
 pub(super) struct Sources<'a> {
@@ -15,6 +16,7 @@ pub(super) struct Sources<'a> {
     /// The user's values for the root, or the holder's properties for a nested stack.
     pub given: &'a Named<Value>,
     pub is_root: bool,
+    pub budget: &'a Budget,
 }
 
 pub(super) fn resolve(
@@ -47,12 +49,12 @@ pub(super) fn resolve(
             winner.get_or_insert_with(|| combine(parameter, assignments, problems));
         }
     }
+    let mut judge = Judge::new(parameter, version, sources.budget);
     let mut default_problem = None;
     if let Some((default, span)) = &parameter.default {
         offer(Origin::TemplateDefault, default, Some(*span));
-        default_problem = check_default(parameter, version, default)
-            .err()
-            .map(|reason| refusal(parameter, "default", &reason, *span));
+        default_problem =
+            judge.check_default(default).err().map(|reason| refusal(parameter, "default", &reason, *span));
     }
     let is_default = winner.is_none();
     let Some(given) = winner.or_else(|| settings.first().map(|setting| setting.value.clone())) else {
@@ -60,13 +62,12 @@ pub(super) fn resolve(
     };
     let given = given.secret_if(parameter.hidden);
     let coerced = coerce(parameter, version, &given);
-    let refused =
-        coerced.as_ref().map_err(String::clone).and_then(|value| check(parameter, version, &given, value)).err();
+    let refused = coerced.as_ref().map_err(String::clone).and_then(|value| judge.check(&given, value)).err();
     if let Some(reason) = refused.filter(|_| !is_default || default_problem.is_none()) {
         let span = settings[0].span.unwrap_or(parameter.declaration.name_span);
         problems.push(refusal(parameter, if is_default { "default" } else { "value" }, &reason, span));
     }
-    problems.extend(default_problem);
+    problems.extend(default_problem.into_iter().chain(judge.doubt));
     ParameterState { value: coerced.unwrap_or_else(|_| unknown_of(parameter, &format!("‹{name}›"))), settings }
 }
 
@@ -95,10 +96,10 @@ fn unknown_of(parameter: &Parameter, text: &str) -> Value {
 pub(super) fn admit(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, String> {
     let given = given.clone().secret_if(parameter.hidden);
     let value = coerce(parameter, version, &given)?;
-    check(parameter, version, &given, &value).map(|()| value)
+    Judge::new(parameter, version, &Budget::default()).check(&given, &value).map(|()| value)
 }
 
-fn coerce(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, String> {
+pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, String> {
     let aws = version == Version::Aws;
     let given = &if aws { as_text(given) } else { given.clone() };
     let as_string = |value: &Value| {
@@ -128,84 +129,6 @@ fn coerce(parameter: &Parameter, version: Version, given: &Value) -> Result<Valu
     coerced
         .map(|value| value.secret_if(given.is_secret()))
         .ok_or_else(|| format!("must be {needed}, but is {}", given.preview(60)))
-}
-
-/// Heat checks a default as it is written, even when it is not used.
-fn check_default(parameter: &Parameter, version: Version, default: &Value) -> Result<(), String> {
-    let seen = match parameter.kind {
-        _ if version == Version::Aws => coerce(parameter, version, default)?,
-        ParameterType::List if default.as_str() == Some("") => Value::list(["".into()]).secret_if(default.is_secret()),
-        ParameterType::List => coerce(parameter, version, default)?,
-        _ => default.clone(),
-    };
-    check(parameter, version, default, &seen)
-}
-
-fn check(parameter: &Parameter, version: Version, given: &Value, coerced: &Value) -> Result<(), String> {
-    // Heat measures and matches a string before it is coerced, so a number there is refused.
-    let as_given = parameter.kind == ParameterType::String && version != Version::Aws;
-    let value = if as_given { given } else { coerced };
-    let mut constraints = parameter.constraints.iter().filter(|_| value.is_known());
-    constraints.try_for_each(|constraint| {
-        broken_demand(constraint, parameter, version, value).map_or(Ok(()), |demand| {
-            let why = constraint
-                .description
-                .as_ref()
-                .map_or(String::new(), |description| format!(": {}", description.trim()));
-            Err(format!("must {demand}, but is {}{why}", value.preview(60)))
-        })
-    })
-}
-
-/// What the constraint demands, if the value does not meet it.
-fn broken_demand(constraint: &Constraint, parameter: &Parameter, version: Version, value: &Value) -> Option<String> {
-    let number = || python::to_number(value)?.as_number();
-    let outside = |amount: Option<f64>, min: &Option<f64>, max: &Option<f64>| {
-        let inside =
-            amount.is_some_and(|amount| !min.is_some_and(|min| amount < min) && !max.is_some_and(|max| amount > max));
-        let bounds = [min.map(|min| format!("at least {min}")), max.map(|max| format!("at most {max}"))];
-        (!inside).then(|| bounds.into_iter().flatten().collect::<Vec<_>>().join(" and "))
-    };
-    let members = value.as_list().unwrap_or(std::slice::from_ref(value));
-    match &constraint.rule {
-        Rule::Range { min, max } => outside(number(), min, max).map(|bounds| format!("be {bounds}")),
-        Rule::Length { .. } if version == Version::Aws && value.as_list().is_some() => None,
-        Rule::Length { min, max } => {
-            let length = value
-                .as_str()
-                .map(|text| text.chars().count())
-                .or(value.as_list().map(<[_]>::len))
-                .or(value.as_map().map(Named::len));
-            outside(length.map(|length| length as f64), min, max).map(|bounds| format!("have a length of {bounds}"))
-        }
-        Rule::Modulo { step, offset } => number()
-            .is_none_or(|number| number - step * (number / step).floor() != *offset)
-            .then(|| format!("be {offset} more than a multiple of {step}")),
-        Rule::AllowedPattern(pattern) => {
-            let aws = version == Version::Aws;
-            let text_only = value.as_str().is_none() && !aws;
-            let fails = |member: &Value| {
-                member.as_str().is_none_or(|text| pattern::matches_whole(pattern, text, aws) == Some(false))
-            };
-            (text_only || members.iter().any(fails)).then(|| format!("be a string that matches `{pattern}`"))
-        }
-        Rule::AllowedValues(allowed) => {
-            let comparable = |item: &Value| match value.as_list() {
-                _ if version == Version::Aws => Some(as_text(item)),
-                Some(_) => Some(item.clone()),
-                None => coerce(parameter, version, item).ok(),
-            };
-            let choices: Option<Vec<Value>> = allowed.iter().map(comparable).collect();
-            let fits = choices.is_some_and(|choices| {
-                members
-                    .iter()
-                    .all(|member| comparable(member).is_some_and(|member| member.is_among(&choices).possible()))
-            });
-            (!fits)
-                .then(|| format!("be one of {}", Value::from(allowed.clone()).secret_if(parameter.hidden).preview(200)))
-        }
-        Rule::Custom(_) => None,
-    }
 }
 
 /// What the user has set, or what follows from the region.

@@ -90,6 +90,9 @@ impl Handover<'_> {
         };
         let mut given = Named::default();
         for (name, value) in entries {
+            if problems.len() > crate::limits::PROBLEMS_PER_CODE {
+                break;
+            }
             let value = value.clone().secret_if(self.values.is_secret());
             let error = |message: String| Diagnostic::error(&codes::NESTED_PROPERTY, self.span_of(name), message);
             let Some(parameter) = parameters.get(name) else {

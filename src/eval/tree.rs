@@ -93,7 +93,8 @@ impl Tree<'_, '_> {
     }
 
     fn start(&mut self, mut template: Rc<Template>, given: &Named<Value>, is_root: bool) -> Stack {
-        let (sources, mut problems) = (Sources { environment: self.environment, given, is_root }, Vec::new());
+        let (sources, mut problems) =
+            (Sources { environment: self.environment, given, is_root, budget: &self.budget }, Vec::new());
         let states: Vec<_> = template
             .parameters
             .values()

@@ -113,7 +113,7 @@ impl Writer<'_> {
     }
 
     fn resource(&mut self, stack: &Stack, index: usize, edges: &[&Edge]) -> Json {
-        const ENTRY_BYTES: usize = 200;
+        const ENTRY_BYTES: usize = 500;
         let (template, state) = (&stack.template, &stack.resources[index]);
         let name = |item| &*template.declaration(item).name;
         let has = |edge: &Edge, implicit: bool, active: bool| {

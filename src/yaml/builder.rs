@@ -23,6 +23,7 @@ pub struct Builder<'a> {
     children: Vec<Node>,
     anchors: HashMap<Box<str>, (Node, Extent)>,
     aliased_bytes: usize,
+    nodes: usize,
     stopped: bool,
     document: Document,
 }
@@ -39,6 +40,7 @@ struct Collection {
 /// How large a node is with its aliases expanded.
 #[derive(Clone, Copy)]
 struct Extent {
+    nodes: usize,
     bytes: usize,
     depth: usize,
 }
@@ -46,7 +48,7 @@ struct Extent {
 impl<'a> Builder<'a> {
     pub fn new(file: FileId, text: &'a str, skipped: usize) -> Self {
         let (open, children, anchors, document) = Default::default();
-        Self { file, text, skipped, open, children, anchors, aliased_bytes: 0, stopped: false, document }
+        Self { file, text, skipped, open, children, anchors, aliased_bytes: 0, nodes: 0, stopped: false, document }
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -92,8 +94,14 @@ impl<'a> Builder<'a> {
     }
 
     pub fn value(&mut self, value: Value, range: Range<usize>) {
-        let extent = Extent { bytes: value.size(), depth: 0 };
-        self.add(Node { span: self.span(range), kind: NodeKind::Scalar(value) }, extent, None, None);
+        let span = self.span(range);
+        self.add_scalar(value, span, None, None);
+    }
+
+    fn add_scalar(&mut self, value: Value, span: Span, anchor: Option<&str>, tag: Option<&str>) {
+        let extent = Extent { nodes: 1, bytes: value.size().max(8), depth: 0 };
+        self.admit(extent, span);
+        self.add(Node { span, kind: NodeKind::Scalar(value) }, extent, anchor, tag);
     }
 
     fn scalar(&mut self, text: &str, plain: bool, range: Range<usize>, anchor: Option<&str>, tag: Option<&str>) {
@@ -119,8 +127,7 @@ impl<'a> Builder<'a> {
             Some("null") => Value::NULL,
             _ => text.into(),
         };
-        let extent = Extent { bytes: value.size().max(8), depth: 0 };
-        self.add(Node { span, kind: NodeKind::Scalar(value) }, extent, anchor, tag);
+        self.add_scalar(value, span, anchor, tag);
     }
 
     fn alias(&mut self, name: &str, span: Span) {
@@ -136,20 +143,26 @@ impl<'a> Builder<'a> {
             let message = format!("Aliases expand to more than {} MB", limits::ALIAS_BYTES >> 20);
             return self.stop(Diagnostic::error(&codes::LIMIT, span, message));
         }
-        self.check_depth(extent.depth, span);
+        self.admit(extent, span);
         self.add(node, extent, None, None);
     }
 
-    fn check_depth(&mut self, added: usize, span: Span) {
-        if self.open.len() + added > limits::YAML_DEPTH {
+    fn admit(&mut self, extent: Extent, span: Span) {
+        self.nodes += extent.nodes;
+        if self.nodes > limits::YAML_NODES {
+            let message =
+                format!("The file has more than {} values, counting those that aliases repeat", limits::YAML_NODES);
+            self.stop(Diagnostic::error(&codes::LIMIT, span, message));
+        } else if self.open.len() + extent.depth > limits::YAML_DEPTH {
             let message = format!("Lists and maps are nested more than {} deep", limits::YAML_DEPTH);
             self.stop(Diagnostic::error(&codes::LIMIT, span, message));
         }
     }
 
     pub fn open(&mut self, is_map: bool, range: Range<usize>, anchor: Option<&str>, tag: Option<&str>) {
-        let (start, first_child, extent) = (self.span(range), self.children.len(), Extent { bytes: 8, depth: 1 });
-        self.check_depth(1, start);
+        let (start, first_child, extent) =
+            (self.span(range), self.children.len(), Extent { nodes: 1, bytes: 8, depth: 1 });
+        self.admit(extent, start);
         self.open.push(Collection {
             is_map,
             start,
@@ -190,8 +203,11 @@ impl<'a> Builder<'a> {
             );
         }
         if let Some(parent) = self.open.last_mut() {
-            parent.extent =
-                Extent { bytes: parent.extent.bytes + extent.bytes, depth: parent.extent.depth.max(extent.depth + 1) };
+            parent.extent = Extent {
+                nodes: parent.extent.nodes + extent.nodes,
+                bytes: parent.extent.bytes + extent.bytes,
+                depth: parent.extent.depth.max(extent.depth + 1),
+            };
         }
         self.children.push(node);
     }

@@ -36,6 +36,32 @@ fn values_cannot_grow_without_bound() {
 }
 
 #[test]
+fn the_number_of_values_in_a_file_is_bounded() {
+    let (row, rows) = ("1, ".repeat(1000), "*row, ".repeat(1000));
+    expect_refusal(Project::hot(&format!("outputs: {{o: {{value: [&row [{row}], {rows}]}}}}")));
+}
+
+#[test]
+fn a_pattern_that_takes_too_long_is_left_unchecked_with_a_note() {
+    let body = format!(
+        "parameters: {{p: {{type: string, default: {}, constraints: [{{«allowed_pattern: '(a*)*\\1b'»}}]}}}}",
+        "a".repeat(60)
+    );
+    Project::hot(&body).expect(heatscope::diagnostic::Severity::Note, "not-evaluated");
+}
+
+#[test]
+fn a_flood_of_one_problem_is_cut_short() {
+    let analysis = Project::hot(&format!(
+        "outputs:\n{}",
+        lines(1500, |index| format!("  o{index}: {{value: {{get_param: absent}}}}"))
+    ))
+    .analyze();
+    assert_eq!(analysis.diagnostics.len(), 1001);
+    assert!(analysis.diagnostics[1000].message.contains("first 1000 `undeclared-parameter`"));
+}
+
+#[test]
 fn nesting_is_bounded() {
     let files: Vec<_> = (0..30)
         .map(|depth| {

@@ -94,6 +94,8 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
     let item = |index: usize| arguments.as_list().and_then(|items| items.get(index)).cloned().unwrap_or_default();
     let key = |name: &str| arguments.get(name).unwrap_or_default();
     let aws = version == Version::Aws;
+    // Comparing builds nothing, but may walk the whole of the smaller value.
+    budget.spend(if function == F::Equals { item(0).size().min(item(1).size()) } else { 0 })?;
     // These move parts about, and each part keeps its own secrecy. Only a wholly secret argument hides their result.
     let moved = |outcome: Outcome| {
         let whole =

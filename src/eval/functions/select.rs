@@ -42,7 +42,12 @@ fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
         }
         Data::Map(entries) => entries.get(key.as_str()?)?.clone().certainly_present(),
         Data::List(items) => items[python::position(index()?, items.len())?].clone(),
-        Data::Str(text) => text.chars().nth(python::position(index()?, text.chars().count())?)?.to_string().into(),
+        Data::Str(text) => match usize::try_from(index()?) {
+            Ok(from_start) => text.chars().nth(from_start)?,
+            Err(_) => text.chars().nth_back(usize::try_from(!index()?).ok()?)?,
+        }
+        .to_string()
+        .into(),
     };
     Some(part.secret_if(value.is_secret()))
 }
