@@ -74,7 +74,7 @@ fn expected_under(key: &str, property: Option<&Property>) -> Expected {
     match property.map(|property| property.item.as_deref().unwrap_or(property).kind) {
         Some(Kind::String) => Expected::Text,
         Some(Kind::Any) => Expected::Anything,
-        _ if key.ends_with("mode") => Expected::Number,
+        _ if key.ends_with("mode") || key == "permissions" => Expected::Number,
         _ => Expected::Unknown,
     }
 }

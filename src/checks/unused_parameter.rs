@@ -2,18 +2,22 @@
 
 use super::{Subject, edits};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::environment::is_built_in;
 use crate::eval::Origin;
-use crate::template::{Item, ReferenceKind};
+use crate::template::{Declaration, Item, Parameter, Reference, ReferenceKind, Template};
 
 pub static CODE: Code = Code {
     name: "unused-parameter",
     explanation: "Nothing in the template reads this parameter, so its value has no effect. \
         Remove it, or use it where it was meant to go.
 
-Only the root template is checked, because a nested one must declare whatever its parent may pass. \
+A nested template must declare whatever its parent may pass, so only the root is checked. \
+For the same reason, a parameter with an empty default is spared in a template that only computes outputs. \
+So is one whose description, comment or group says that it is unused, ignored, deprecated or for compatibility. \
 Several unused parameters are reported together.",
 };
 
+const EXCUSES: [&str; 5] = ["unused", "not used", "ignored", "deprecated", "compatib"];
 const NAMES_IN_MESSAGE: usize = 6;
 /// More than this many are most likely an interface, and get one note between them.
 const REPORTED_ALONE: usize = 2;
@@ -21,7 +25,7 @@ const REPORTED_ALONE: usize = 2;
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
     let is_computed =
-        |used: &crate::template::Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
+        |used: &Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
     if !subject.is_root
         || template.unexpanded_transforms().next().is_some()
         || template.references.iter().any(is_computed)
@@ -40,9 +44,18 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     for assertion in &template.assertions {
         assertion.test.walk(&mut |expr| expr.as_str().into_iter().for_each(&mut read_by_name));
     }
-    let parameters = template.parameters.values().zip(is_read);
-    let unused: Vec<_> =
-        parameters.filter(|(_, is_read)| !is_read).map(|(parameter, _)| &parameter.declaration).collect();
+    let computes = |name: &str| !is_built_in(name) || name.starts_with("OS::Heat::");
+    let only_computes = template.version.is_hot()
+        && !template.outputs.is_empty()
+        && template.resources.values().all(|resource| computes(&resource.type_name));
+    let is_slot = |parameter: &Parameter| {
+        only_computes && parameter.default.as_ref().is_some_and(|(value, _)| value.as_number().is_none() && !value.truthiness().possible())
+    };
+    let unread = template.parameters.values().zip(is_read).filter(|(_, is_read)| !is_read).map(|(parameter, _)| parameter);
+    let unused: Vec<_> = unread
+        .filter(|parameter| !is_slot(parameter) && !is_excused(template, parameter))
+        .map(|parameter| &parameter.declaration)
+        .collect();
     if let Some([first, rest @ ..]) = (unused.len() > REPORTED_ALONE).then_some(&unused[..]) {
         let names: Vec<_> = unused.iter().take(NAMES_IN_MESSAGE).map(|one| format!("`{}`", one.name)).collect();
         let more = if unused.len() > NAMES_IN_MESSAGE { ", …" } else { "" };
@@ -52,7 +65,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
             problem.with_related(one.name_span, format!("`{}` is never read", one.name))
         })];
     }
-    let describe = |declaration: &crate::template::Declaration| {
+    let describe = |declaration: &Declaration| {
         let name = &declaration.name;
         let problem = Diagnostic::note(&CODE, declaration.name_span, format!("Parameter `{name}` is never read"));
         // Heat refuses a value, or a group member, for a parameter that is not declared.
@@ -65,6 +78,15 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         }
     };
     unused.into_iter().map(describe).collect()
+}
+
+/// Whether the author says that it is unused.
+fn is_excused(template: &Template, parameter: &Parameter) -> bool {
+    let Declaration { name, span, .. } = &parameter.declaration;
+    let comments = template.file.slice(*span).lines().filter_map(|line| Some(line.split_once(" #")?.1));
+    let groups = template.groups.iter().filter(|group| group.members.iter().any(|(member, _)| member == name));
+    let mut remarks = comments.chain(parameter.description.as_deref()).chain(groups.filter_map(|group| group.label.as_deref()));
+    remarks.any(|remark| EXCUSES.iter().any(|excuse| remark.to_lowercase().contains(excuse)))
 }
 
 #[cfg(test)]
@@ -84,6 +106,12 @@ mod tests {
             &CODE,
             "parameters: {a: {type: string}, b: {type: string}}\noutputs: {o: {value: {get_param: {get_param: a}}}}",
         );
+    }
+
+    #[test]
+    fn spares_what_a_parent_would_pass_and_what_is_marked() {
+        let parameters = "slot: {type: json, default: {}}, old: {type: string, description: Deprecated.}, «size»: {type: number, default: 0}";
+        check(&CODE, &format!("parameters: {{{parameters}}}\noutputs: {{o: {{value: 1}}}}"));
     }
 
     #[test]

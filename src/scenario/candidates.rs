@@ -49,8 +49,7 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
         }
         return Domain { is_complete: !list.lost_one, candidates: list.found, starts_with_current };
     }
-    let mut hints =
-        Hints { probe, variable, wholes: Vec::new(), parts: Vec::new(), peers: Vec::new(), are_plain: true };
+    let mut hints = Hints::new(probe, variable);
     unknown.tests.iter().for_each(|test| hints.read(test));
     hints.borrow_from_peers(unknowns);
     list.combine(current.unwrap_or_default(), &hints.parts);
@@ -72,6 +71,7 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
             }
         }
     }
+    hints.guesses.iter().for_each(|value| list.offer(value, true));
     Domain { is_complete: hints.are_plain && new > 0 && !list.lost_one, candidates: list.found, starts_with_current }
 }
 
@@ -185,6 +185,8 @@ struct Hints<'a> {
     probe: &'a Probe<'a>,
     variable: &'a Variable,
     wholes: Vec<Value>,
+    /// Constants that may have nothing to do with the variable.
+    guesses: Vec<Value>,
     parts: Vec<Part>,
     /// The variables that it is compared with.
     peers: Vec<Variable>,
@@ -192,7 +194,12 @@ struct Hints<'a> {
     are_plain: bool,
 }
 
-impl Hints<'_> {
+impl<'a> Hints<'a> {
+    fn new(probe: &'a Probe<'a>, variable: &'a Variable) -> Self {
+        let (wholes, guesses, parts, peers) = Default::default();
+        Self { probe, variable, wholes, guesses, parts, peers, are_plain: true }
+    }
+
     fn read(&mut self, test: &Expr) {
         let Some(call) = test.as_call() else { return };
         let (one, many) = match (call.function, call.arguments.items()) {
@@ -281,7 +288,8 @@ impl Hints<'_> {
             _ => {}
         });
         constants.truncate(GUESSES);
-        self.wholes.extend(keys.into_iter().chain(constants).filter(Value::is_known));
+        self.wholes.extend(keys);
+        self.guesses.extend(constants.into_iter().filter(Value::is_known));
     }
 
     /// Parameters compared with each other can be equal only if they share candidates.
@@ -292,8 +300,7 @@ impl Hints<'_> {
             if peer == *self.variable || self.peers[..next - 1].contains(&peer) {
                 continue;
             }
-            let (wholes, parts, peers) = Default::default();
-            let mut theirs = Hints { probe: self.probe, variable: &peer, wholes, parts, peers, are_plain: true };
+            let mut theirs = Hints::new(self.probe, &peer);
             unknowns
                 .get(&peer)
                 .iter()

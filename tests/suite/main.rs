@@ -9,3 +9,4 @@ mod limits;
 mod nesting;
 mod project;
 mod random_templates;
+mod scenarios;
