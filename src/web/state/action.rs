@@ -47,6 +47,8 @@ pub enum Action {
     /// Enters the stack at this path of resource names; the root's is empty.
     Enter(Vec<String>),
     Select(Option<Selection>),
+    /// Selects the dependency of the second resource on the first.
+    SelectEdge(Selection, Selection),
     SelectByCursor(Option<Selection>),
     /// Shows text in the editor; `true` also moves the keyboard there. Line 0 leaves the cursor alone.
     Reveal(Place, bool),
@@ -147,7 +149,13 @@ impl State {
             Action::ShowView(view) => self.session.view = self.session.view.switched_to(view),
             Action::SetView(options) => self.session.view = options,
             Action::Enter(stack) => (self.session.view.stack, self.session.view.focus) = (stack, None),
-            Action::Select(selection) => (self.selection, self.selected_by_cursor) = (selection, false),
+            Action::Select(selection) => {
+                (self.selection, self.selected_by_cursor, self.edge) = (selection, false, None);
+            }
+            Action::SelectEdge(prerequisite, dependent) => {
+                (self.selection, self.selected_by_cursor) = (Some(dependent.clone()), false);
+                self.edge = Some((prerequisite, dependent));
+            }
             Action::SelectByCursor(selection) if selection == self.selection => {}
             Action::SelectByCursor(selection) => (self.selection, self.selected_by_cursor) = (selection, true),
             Action::Reveal(place, focus) => {

@@ -18,6 +18,8 @@ pub struct State {
     /// Grows when another template comes on show: the one time that a picture should fit itself afresh.
     pub subject: u32,
     pub selection: Option<Selection>,
+    /// A prerequisite and its dependent. It counts for as long as the dependent is the selection.
+    pub edge: Option<(Selection, Selection)>,
     /// Whether the selection only follows the editor's cursor.
     pub selected_by_cursor: bool,
     /// The last text to bring into view. Each request is a new `Rc`.
@@ -96,6 +98,7 @@ impl State {
             session,
             subject: 0,
             selection: None,
+            edge: None,
             selected_by_cursor: false,
             reveal: None,
             panel: "Parameters",
