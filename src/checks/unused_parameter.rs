@@ -24,8 +24,7 @@ const REPORTED_ALONE: usize = 2;
 
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
-    let is_computed =
-        |used: &Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
+    let is_computed = |used: &Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
     if !subject.is_root
         || template.unexpanded_transforms().next().is_some()
         || template.references.iter().any(is_computed)
@@ -49,9 +48,14 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         && !template.outputs.is_empty()
         && template.resources.values().all(|resource| computes(&resource.type_name));
     let is_slot = |parameter: &Parameter| {
-        only_computes && parameter.default.as_ref().is_some_and(|(value, _)| value.as_number().is_none() && !value.truthiness().possible())
+        only_computes
+            && parameter
+                .default
+                .as_ref()
+                .is_some_and(|(value, _)| value.as_number().is_none() && !value.truthiness().possible())
     };
-    let unread = template.parameters.values().zip(is_read).filter(|(_, is_read)| !is_read).map(|(parameter, _)| parameter);
+    let unread =
+        template.parameters.values().zip(is_read).filter(|(_, is_read)| !is_read).map(|(parameter, _)| parameter);
     let unused: Vec<_> = unread
         .filter(|parameter| !is_slot(parameter) && !is_excused(template, parameter))
         .map(|parameter| &parameter.declaration)
@@ -85,7 +89,8 @@ fn is_excused(template: &Template, parameter: &Parameter) -> bool {
     let Declaration { name, span, .. } = &parameter.declaration;
     let comments = template.file.slice(*span).lines().filter_map(|line| Some(line.split_once(" #")?.1));
     let groups = template.groups.iter().filter(|group| group.members.iter().any(|(member, _)| member == name));
-    let mut remarks = comments.chain(parameter.description.as_deref()).chain(groups.filter_map(|group| group.label.as_deref()));
+    let mut remarks =
+        comments.chain(parameter.description.as_deref()).chain(groups.filter_map(|group| group.label.as_deref()));
     remarks.any(|remark| EXCUSES.iter().any(|excuse| remark.to_lowercase().contains(excuse)))
 }
 

@@ -108,6 +108,10 @@ impl Candidates<'_> {
             let typed = stack.admit(parameter, &parameter.input_text(&held).into());
             typed.is_ok_and(|typed| typed.equals(&held) == Truth::True)
         };
+        // A number parameter holds `true` as it is, which cannot be typed. It is offered 1 as well.
+        if parameter.kind == ParameterType::Number && held.as_bool().is_some() {
+            return;
+        }
         let is_scalar = !matches!(parameter.kind, ParameterType::List | ParameterType::Json);
         if held.is_known() && (is_scalar || survives_typing()) && (parameter.hidden || !held.holds_secret()) {
             self.keep(held, invented);
