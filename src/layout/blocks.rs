@@ -66,6 +66,25 @@ impl Blocks {
         block < self.node_count
     }
 
+    pub fn degree(&self, block: usize) -> usize {
+        self.left[block].len() + self.right[block].len()
+    }
+
+    /// How many layers a block is in, on average, rounded up.
+    pub fn mean_span(&self) -> usize {
+        let total: u64 = self.blocks.iter().map(|block| (block.last - block.first + 1) as u64).sum();
+        total.div_ceil(self.len() as u64) as usize
+    }
+
+    /// The node that a block should be level with: a node itself, or the end of a lane that fans out less.
+    pub fn anchor(&self, block: usize) -> usize {
+        if self.is_node(block) {
+            return block;
+        }
+        let (from, to) = (self.left[block][0], self.right[block][0]);
+        if self.right[from].len() < self.left[to].len() { from } else { to }
+    }
+
     /// The links at each block's left side, and at its right side, from top to bottom.
     pub fn sorted_links(&self, order: &[usize]) -> (Lists, Lists) {
         let by_from = Lists::new(self.len(), self.links.iter().enumerate().map(|(index, link)| (link.from, index)));

@@ -105,7 +105,10 @@ fn columns_per_layer(graph: &Blocks, nodes: &[Node], options: &Options) -> Vec<u
         load.nodes += 1;
         load.width = load.width.max(node.width + options.layer_gap);
         load.height += node.height + options.node_gap;
-        load.links += (graph.left[index].len() + graph.right[index].len()) as f64;
+        // A hub's links share trunks, and take little room.
+        let room = |degree: usize| if degree > CROWDED_LAYER { 0.1 } else { 1.0 };
+        load.links += graph.left[index].iter().map(|&block| room(graph.right[block].len())).sum::<f64>();
+        load.links += graph.right[index].iter().map(|&block| room(graph.left[block].len())).sum::<f64>();
     }
 
     let mut limit = loads.iter().map(|load| load.height).fold(TALL_LAYER, f64::max);

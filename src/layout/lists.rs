@@ -76,15 +76,3 @@ pub fn inverse(order: &[usize]) -> Vec<usize> {
     }
     places
 }
-
-/// A seeded generator (xorshift), so that layouts are the same on every run and platform.
-pub struct Random(pub u32);
-
-impl Random {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 17;
-        self.0 ^= self.0 << 5;
-        ((u64::from(self.0) * limit as u64) >> 32) as usize
-    }
-}

@@ -1,4 +1,7 @@
 //! Layered graph layout: sized boxes and edges in, positions and routes out.
+//!
+//! The graph is split into connected parts, `run_phases` lays out each, and the parts are packed. Each phase's file
+//! says what holds after it. No phase recurses, and each bounds its work by the size of the graph.
 
 mod blocks;
 mod columns;
@@ -15,6 +18,8 @@ mod rank;
 mod relax;
 mod route;
 mod simplex;
+#[cfg(test)]
+mod tests;
 mod wrap;
 
 pub use geometry::{Point, Rect, Route, Segment};
@@ -147,13 +152,13 @@ fn draw(part: &mut Part, options: &Options) -> Drawing {
 /// The phases all work from left to right.
 fn run_phases(part: &mut Part, loop_counts: &[usize], options: &Options) -> (Vec<Rect>, Vec<Route>) {
     let (turned, sorted) = cycles::break_cycles(part.nodes.len(), &mut part.edges);
-    let ranks = rank::rank(&part.edges, &sorted, 8);
+    let ranks = rank::rank(&part.edges, &sorted);
     let graph = Blocks::from_ranks(&ranks, &part.edges);
     let folded = if options.keep_order {
         let order = order::as_given(&graph);
         Folded::unchanged(graph, order)
     } else {
-        let (order, _) = order::order(&graph, &part.nodes);
+        let order = order::order(&graph, &part.nodes);
         fold::fold(graph, order, &part.nodes, options)
     };
     let heights = position::position(&folded, part, options);

@@ -14,6 +14,8 @@ pub struct Piece {
     pub previous: Option<Point>,
 }
 
+/// With this many lone nodes, lining them up is worth some empty space.
+const GRID_FROM: usize = 4;
 /// Widths to try, as multiples of the width that a perfect packing would have.
 const WIDTHS: [f64; 6] = [1.0, 1.12, 0.88, 1.3, 1.55, 0.7];
 /// A later width must show the picture this much larger to win, so that small edits seldom change the choice.
@@ -50,7 +52,16 @@ fn cells(pieces: &[Piece], options: &Options) -> Vec<Point> {
         1 => Point::new((piece.width.max(common) + options.node_gap).ceil(), (piece.height + options.node_gap).ceil()),
         _ => Point::new((piece.width + options.layer_gap).ceil(), (piece.height + 2.0 * options.node_gap).ceil()),
     };
-    pieces.iter().map(cell).collect()
+    let mut cells: Vec<Point> = pieces.iter().map(cell).collect();
+    if lone.len() >= GRID_FROM {
+        // With every cell a multiple of the typical one, lone nodes fall on one grid.
+        let unit = cells[lone[lone.len() / 2]];
+        for (cell, piece) in cells.iter_mut().zip(pieces) {
+            let up = |length: f64, unit: f64| (length / unit).ceil() * unit;
+            *cell = Point::new(up(cell.x, unit.x), if piece.node_count > 1 { up(cell.y, unit.y) } else { cell.y });
+        }
+    }
+    cells
 }
 
 fn order(pieces: &[Piece]) -> Vec<usize> {

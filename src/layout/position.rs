@@ -6,7 +6,7 @@
 use super::Options;
 use super::blocks::{Blocks, Link};
 use super::fold::Folded;
-use super::lists::{Lists, NONE, inverse, sort_by_key};
+use super::lists::{Lists, NONE, inverse, sort_by_key, sorted_indices};
 use super::parts::Part;
 use super::relax::{Spacing, relax};
 use super::route::LOOP_STEP;
@@ -25,8 +25,9 @@ pub fn position(folded: &Folded, part: &Part, options: &Options) -> Vec<i64> {
     let spacings = spacings(folded, part, options);
     let mut heights = relax(graph, &spacings, 12);
 
+    let spine = spine(graph);
     let pull = |link: &Link| {
-        let weight = weight(graph, link);
+        let weight = weight(graph, link, spine[link.from] == link.to);
         Spring { tail: link.from, head: link.to, length: 0, squeeze: weight, stretch: weight }
     };
     let push = |spacing: &Spacing| Spring {
@@ -37,23 +38,51 @@ pub fn position(folded: &Folded, part: &Part, options: &Options) -> Vec<i64> {
         stretch: 0,
     };
     let springs: Vec<Spring> = graph.links.iter().map(pull).chain(spacings.iter().map(push)).collect();
-    simplex::minimise(&mut heights, &springs, 100_000 + 150 * springs.len());
-    centre_forks(graph, &spacings, &mut heights, options.keep_order);
+    simplex::minimise(&mut heights, &springs, 100_000 + 90 * springs.len());
+    centre_forks(graph, &spacings, &spine, &mut heights, options.keep_order);
     heights
 }
 
 /// How much a link wants to be level: most in a chain, least in a fan.
-fn weight(graph: &Blocks, link: &Link) -> i64 {
+fn weight(graph: &Blocks, link: &Link, on_spine: bool) -> i64 {
     let (leaving, arriving) = (graph.right[link.from].len(), graph.left[link.to].len());
     let between_nodes = graph.is_node(link.from) && graph.is_node(link.to);
     match (leaving.max(arriving), between_nodes) {
-        (1, true) => 24,
+        (1, true) => 120,
+        (..=6, true) if on_spine => 100,
         (1, false) => 8,
         (2..=4, true) => 6,
         (_, true) => 4,
         (2..=4, false) => 3,
         (_, false) => 2,
     }
+}
+
+/// For each node, the next one on the longest chain of neighbouring nodes through both, or `NONE`.
+/// Such a chain should stay straight while side branches join and leave it.
+fn spine(graph: &Blocks) -> Vec<usize> {
+    let mut nodes = sorted_indices(graph.node_count, |node| graph.blocks[node].first as i64);
+    let [before, mut after] = [&graph.left, &graph.right].map(|side| {
+        let (mut lengths, mut longest) = (vec![0; graph.node_count], vec![NONE; graph.len()]);
+        for &node in &nodes {
+            for &other in side[node].iter().filter(|&&other| graph.is_node(other)) {
+                // A tie is a fork, which looks best centred.
+                match lengths[other] + 1 - lengths[node] {
+                    1.. => (lengths[node], longest[node]) = (lengths[other] + 1, other),
+                    0 => longest[node] = NONE,
+                    _ => {}
+                }
+            }
+        }
+        nodes.reverse();
+        longest
+    });
+    for (node, next) in after.iter_mut().enumerate() {
+        if before.get(*next) != Some(&node) {
+            *next = NONE;
+        }
+    }
+    after
 }
 
 fn spacings(folded: &Folded, part: &Part, options: &Options) -> Vec<Spacing> {
@@ -86,7 +115,7 @@ fn spacings(folded: &Folded, part: &Part, options: &Options) -> Vec<Spacing> {
             distance: i64::from(graph.blocks[lower].first < graph.blocks[upper].first),
         }));
         let places = inverse(order);
-        let sorted = super::lists::sorted_indices(spacings.len(), |index| places[spacings[index].upper] as i64);
+        let sorted = sorted_indices(spacings.len(), |index| places[spacings[index].upper] as i64);
         spacings = sorted.into_iter().map(|index| spacings[index]).collect();
     }
     spacings
@@ -94,7 +123,7 @@ fn spacings(folded: &Folded, part: &Part, options: &Options) -> Vec<Spacing> {
 
 /// A node between two neighbours costs the same anywhere between them, and looks best in the middle.
 /// It moves there together with the straight chain that it ends. In a tree, every parent does, whatever the cost.
-fn centre_forks(graph: &Blocks, spacings: &[Spacing], heights: &mut [i64], is_tree: bool) {
+fn centre_forks(graph: &Blocks, spacings: &[Spacing], spine: &[usize], heights: &mut [i64], is_tree: bool) {
     let ends =
         spacings.iter().enumerate().flat_map(|(index, spacing)| [(spacing.upper, index), (spacing.lower, index)]);
     let spacings_of = Lists::new(graph.len(), ends);
@@ -121,6 +150,10 @@ fn centre_forks(graph: &Blocks, spacings: &[Spacing], heights: &mut [i64], is_tr
             let mut around = fan[fork].to_vec();
             sort_by_key(&mut around, |block| heights[block]);
             let (above, below) = (around[(around.len() - 1) / 2], around[around.len() / 2]);
+            let is_branch = |other: usize| graph.is_node(other) && spine[other] != fork && spine[fork] != other;
+            if !(is_tree || is_branch(above) && is_branch(below)) {
+                continue;
+            }
             let mut height = (heights[above] + heights[below]) >> 1;
             let wanted = height;
             for &block in &chain {

@@ -24,7 +24,7 @@ pub fn relax(graph: &Blocks, spacings: &[Spacing], rounds: usize) -> Vec<i64> {
             scratch[link.to] += heights[link.from];
         }
         for block in 0..graph.len() {
-            heights[block] = (scratch[block] as f64 * shares[block]).round_ties_even() as i64;
+            heights[block] = (scratch[block] as f64 * shares[block]) as i64;
         }
         separate(&mut heights, &mut scratch, spacings);
     }

@@ -204,7 +204,7 @@ impl<'a> Solver<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::lists::Random;
+    use super::super::tests::Random;
     use super::*;
 
     fn cost(values: &[i64], springs: &[Spring]) -> i64 {

@@ -51,3 +51,37 @@ impl Tally {
         sum
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::Edge;
+    use crate::layout::lists::sorted_indices;
+    use crate::layout::tests::Random;
+
+    #[test]
+    fn agrees_with_comparing_every_pair() {
+        let mut random = Random(11);
+        for _ in 0..100 {
+            let ranks: Vec<usize> = (0..12).map(|_| random.below(6)).collect();
+            let edges = (0..40).map(|_| Edge { from: random.below(12), to: random.below(12) });
+            let edges: Vec<Edge> = edges.filter(|edge| ranks[edge.from] < ranks[edge.to]).collect();
+            let graph = Blocks::from_ranks(&ranks, &edges);
+            let keys: Vec<i64> = (0..graph.len()).map(|_| random.below(1000) as i64).collect();
+            let order = sorted_indices(graph.len(), |block| keys[block]);
+            let places = inverse(&order);
+
+            let mut pieces: Vec<_> = graph
+                .links
+                .iter()
+                .map(|link| (graph.blocks[link.from].last, places[link.from], places[link.to]))
+                .collect();
+            for (block, &place) in graph.blocks.iter().zip(&places) {
+                pieces.extend((block.first..block.last).map(|gap| (gap, place, place)));
+            }
+            let crossed =
+                |a: &(usize, usize, usize)| pieces.iter().filter(|b| a.0 == b.0 && a.1 < b.1 && a.2 > b.2).count();
+            assert_eq!(crossings(&graph, &order), pieces.iter().map(crossed).sum::<usize>() as u64);
+        }
+    }
+}

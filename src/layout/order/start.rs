@@ -1,5 +1,4 @@
 //! Orders to start from.
-#![allow(dead_code)]
 
 use crate::layout::Node;
 use crate::layout::blocks::Blocks;
@@ -28,48 +27,9 @@ pub fn as_given(graph: &Blocks) -> Vec<usize> {
     depth_first(graph, forks(&graph.right) > forks(&graph.left))
 }
 
-/// Breadth first from `start`, following links both ways. It unrolls a long, thin graph from one end to the other.
-pub fn breadth_first(graph: &Blocks, start: usize, hub: usize) -> Vec<usize> {
-    let mut seen = vec![false; graph.len()];
-    let (mut order, mut hubs) = (vec![start], Vec::new());
-    seen[start] = true;
-    let mut next = 0;
-    while order.len() < graph.len() {
-        let block = match order.get(next) {
-            Some(&block) => {
-                next += 1;
-                if graph.left[block].len() + graph.right[block].len() > hub {
-                    hubs.push(block);
-                    continue;
-                }
-                block
-            }
-            None => {
-                let Some(&block) = hubs.last() else { break };
-                match graph.left[block].iter().chain(&graph.right[block]).find(|&&other| !seen[other]) {
-                    Some(&other) => {
-                        seen[other] = true;
-                        order.push(other);
-                    }
-                    None => {
-                        hubs.pop();
-                    }
-                }
-                continue;
-            }
-        };
-        for &other in graph.left[block].iter().chain(&graph.right[block]) {
-            if !std::mem::replace(&mut seen[other], true) {
-                order.push(other);
-            }
-        }
-    }
-    order
-}
-
 /// The order of the nodes as given: authors write related things near each other.
 pub fn as_written(graph: &Blocks) -> Vec<usize> {
-    sorted_indices(graph.len(), |block| if graph.is_node(block) { block } else { quieter_end(graph, block) } as i64)
+    sorted_indices(graph.len(), |block| graph.anchor(block) as i64)
 }
 
 /// The order of the previous picture. New nodes start beside a neighbour, and lanes beside an end.
@@ -89,16 +49,9 @@ pub fn as_before(graph: &Blocks, nodes: &[Node]) -> Vec<usize> {
             }
         }
     }
-    let point =
-        |block| points[if graph.is_node(block) { block } else { quieter_end(graph, block) }].unwrap_or_default();
+    let point = |block| points[graph.anchor(block)].unwrap_or_default();
     // Nodes of a folded layer can be level with each other, and then come from left to right.
     let mut order = sorted_indices(graph.len(), |block| point(block).x as i64);
     sort_by_key(&mut order, |block| (point(block).y * 4.0).round() as i64);
     order
-}
-
-/// The end of a lane that has fewer edges on the lane's side. Lanes run level with it where they can.
-fn quieter_end(graph: &Blocks, lane: usize) -> usize {
-    let (from, to) = (graph.left[lane][0], graph.right[lane][0]);
-    if graph.right[from].len() < graph.left[to].len() { from } else { to }
 }

@@ -75,10 +75,10 @@ fn merged(graph: &Blocks, layers: &Lists) -> Vec<usize> {
 
 /// The same layers, interleaved so that linked blocks stand near each other. Sifting a lane tries one cut through
 /// all of its layers at each place, so the cuts should run level.
-pub fn aligned(graph: &Blocks, mut order: Vec<usize>) -> Vec<usize> {
+fn aligned(graph: &Blocks, mut order: Vec<usize>) -> Vec<usize> {
     let spacing = |(upper, lower)| Spacing { upper, lower, distance: UNIT };
     let spacings: Vec<Spacing> = graph.stacked_pairs(&order).into_iter().map(spacing).collect();
-    let heights = relax(graph, &spacings, 4);
+    let heights = relax(graph, &spacings, 2);
     sort_by_key(&mut order, |block| heights[block]);
     order
 }
