@@ -17,6 +17,7 @@ pub mod limits;
 pub mod pattern;
 pub mod scenario;
 pub mod scene;
+pub mod share;
 pub mod source;
 pub mod template;
 pub mod value;

@@ -37,3 +37,9 @@ pub const IMPLICIT_EDGES: usize = 100_000;
 pub const YAQL_STEPS: usize = 2_000_000;
 /// Levels of nesting in a yaql expression, in its calls and in its results.
 pub const YAQL_DEPTH: usize = 256;
+/// Length of the code in a share link.
+pub const LINK_CHARACTERS: usize = 64_000;
+/// Size that a share link unpacks to.
+pub const LINK_CONTENT_BYTES: usize = 8 << 20;
+/// Files fetched for one template that is opened from an address.
+pub const FETCHED_FILES: usize = 200;

@@ -2,7 +2,7 @@
 
 mod builder;
 mod json;
-mod libyaml;
+pub(crate) mod libyaml;
 mod node;
 mod scalar;
 mod syntax_error;

@@ -1,0 +1,177 @@
+//! Where one readable file declares hidden parameters, and where it gives them values.
+
+use super::jinja;
+use super::names::Names;
+use super::outline::{Outline, Shape, bare};
+use crate::environment::{SECTIONS, is_built_in};
+use crate::template::Version;
+
+const DECLARATION_KEYS: &[&str] = &["default", "Default", "hidden", "NoEcho"];
+const HIDDEN: &[&str] = &["hidden", "NoEcho"];
+const TYPE: &[&str] = &["type", "Type"];
+const PARAMETER_SECTIONS: &[&str] = &["parameters", "Parameters", "parameter_defaults"];
+const TEMPLATE_SECTIONS: &[&str] = &[
+    "heat_template_version",
+    "HeatTemplateFormatVersion",
+    "AWSTemplateFormatVersion",
+    "resources",
+    "Resources",
+    "outputs",
+];
+
+/// A place that gives a hidden parameter a value.
+pub struct Setting<'a> {
+    pub name: &'a str,
+    pub part: usize,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// A default, or an environment's value.
+    Data,
+    /// `NAME=value` as one string.
+    Pair,
+    /// What a template passes to a nested one, which may call functions.
+    Expression,
+}
+
+/// What an expression is made of.
+#[derive(Default)]
+pub struct Ingredients<'a> {
+    pub literals: Vec<usize>,
+    pub parameters: Vec<&'a str>,
+    pub files: Vec<&'a str>,
+}
+
+impl Outline {
+    /// The maps that declare a hidden parameter, each with its name.
+    pub fn hidden_declarations(&self) -> Vec<(&str, usize)> {
+        let is_on = |flag: &usize| !matches!(&*self.text(*flag).to_ascii_lowercase(), "false" | "no" | "off" | "0");
+        let mut found = Vec::new();
+        for map in (0..self.0.len()).filter(|part| self.0[self.target(*part)].shape == Shape::Map) {
+            for flag in self.values(map, HIDDEN).into_iter().filter(is_on) {
+                found.extend(
+                    self.0[map]
+                        .parent
+                        .filter(|_| !PARAMETER_SECTIONS.contains(&self.key(map)))
+                        .map(|_| (self.key(map), map)),
+                );
+                // Indented too little, the flag follows the declaration that it was meant for.
+                let before = self.0[flag].key.and_then(|key| key.checked_sub(1));
+                let ancestors = std::iter::successors(before, |part| self.0[*part].parent);
+                let meant = ancestors.take_while(|part| *part > map).filter(|part| self.is_declaration(*part));
+                found.extend(meant.filter(|_| !self.is_declaration(map)).map(|part| (self.key(part), part)));
+            }
+        }
+        found.retain(|(name, _)| *name != "<<");
+        found
+    }
+
+    fn is_declaration(&self, part: usize) -> bool {
+        !self.values(part, TYPE).is_empty()
+    }
+
+    /// The default, and whatever may be it: under a misspelt key, or swallowed by the text before it.
+    fn defaults(&self, declaration: usize) -> Vec<usize> {
+        let is_known =
+            |key: &str| [Version::Queens, Version::Aws].iter().any(|version| version.parameter_keys().contains(&key));
+        let is_default = |key: &str| key.eq_ignore_ascii_case("default");
+        let mut values = self.values_where(declaration, &|_| true);
+        values.retain(|value| {
+            let swallows = self
+                .text(*value)
+                .lines()
+                .any(|line| line.split_once(':').is_some_and(|(key, _)| is_default(bare(key))));
+            is_default(self.key(*value)) || !is_known(self.key(*value)) || swallows
+        });
+        values
+    }
+
+    fn section(&self, part: usize) -> &str {
+        self.0[part].parent.map_or("", |parent| self.key(parent))
+    }
+
+    pub fn settings(&self, hidden: &Names) -> Vec<Setting<'_>> {
+        let is_template = !self.0.is_empty() && !self.values(0, TEMPLATE_SECTIONS).is_empty();
+        let mut settings = Vec::new();
+        let mut add = |name, parts: Vec<usize>, form: Form| {
+            let parts = parts.into_iter().filter(|part| !self.is_blank(*part));
+            settings.extend(parts.map(|part| Setting { name, part, form }));
+        };
+        for (name, declaration) in self.hidden_declarations() {
+            add(name, self.defaults(declaration), Form::Data);
+        }
+        for part in 0..self.0.len() {
+            let (name, section) = (self.key(part), self.section(part));
+            for (line, text) in self.text(part).lines().enumerate().filter(|_| !is_template) {
+                let pair = text.split_once(['=', ':']).filter(|(_, value)| !value.is_empty());
+                if let Some(name) = pair.map(|(name, _)| bare(name)).filter(|name| hidden.is_certainly_hidden(name)) {
+                    add(name, vec![part], if line == 0 { Form::Pair } else { Form::Data });
+                }
+            }
+            if name == "ParameterKey" && hidden.may_be_hidden(self.text(part)) {
+                let values = self.0[part].parent.map(|item| self.values(item, &["ParameterValue"]));
+                add(self.text(part), values.unwrap_or_default(), Form::Data);
+            }
+            let in_parameters = PARAMETER_SECTIONS.contains(&section);
+            if !is_template && !in_parameters && hidden.fields.contains(name) {
+                add(name, vec![part], Form::Data);
+            }
+            let is_structure = !in_parameters && (SECTIONS.contains(&name) || PARAMETER_SECTIONS.contains(&name));
+            let is_anything = !in_parameters && jinja::is_anything(name);
+            // In a template, a name that Jinja completes fits too many others by chance.
+            let is_other_pattern = is_template && name.contains(jinja::WILDCARD) && !hidden.holds(name);
+            if is_structure || is_anything || is_other_pattern || name == "<<" || !hidden.may_be_hidden(name) {
+                continue;
+            }
+            if !is_template {
+                if !matches!(section, "parameter_merge_strategies" | "resource_registry") {
+                    add(name, vec![part], Form::Data);
+                }
+            } else if in_parameters && (self.is_declaration(part) || !self.values(part, DECLARATION_KEYS).is_empty()) {
+                add(name, self.defaults(part), Form::Data);
+            } else if in_parameters || self.is_passed_to_a_template(part) {
+                add(name, vec![part], Form::Expression);
+            }
+        }
+        settings
+    }
+
+    /// A map with an anchor may be some resource's properties, wherever it is written.
+    fn is_passed_to_a_template(&self, part: usize) -> bool {
+        let Some(map) = self.0[part].parent else { return false };
+        if self.0[map].is_aliased {
+            return true;
+        }
+        let types = self.0[map].parent.map(|resource| self.values(resource, TYPE)).unwrap_or_default();
+        match self.key(map) {
+            "properties" | "Properties" => !types.iter().any(|name| is_built_in(self.text(*name))),
+            key => key == "resource_properties",
+        }
+    }
+
+    pub fn ingredients(&self, expression: usize) -> Ingredients<'_> {
+        let mut found = Ingredients::default();
+        let (mut pending, mut seen) = (vec![expression], crate::source::HashSet::default());
+        while let Some(written) = pending.pop() {
+            let part = self.target(written);
+            let children = &self.0[part].children;
+            let first = self.text(children.first().copied().unwrap_or(part));
+            let called = if written == expression { "" } else { self.key(written) };
+            match self.0[part].tag.as_deref().unwrap_or(called) {
+                _ if !seen.insert(part) => {}
+                "get_param" | "Ref" | "!Ref" => found.parameters.push(first),
+                "get_file" => found.files.push(first),
+                "get_resource" | "get_attr" | "Fn::GetAtt" | "!GetAtt" | "Fn::FindInMap" | "!FindInMap" => {}
+                "if" | "Fn::If" | "!If" => pending.extend(children.iter().skip(1)),
+                _ if self.0[part].shape == Shape::Scalar => {
+                    found.literals.extend((!self.is_blank(part)).then_some(part))
+                }
+                _ if self.0[part].shape == Shape::Map => pending.extend(children.iter().skip(1).step_by(2)),
+                _ => pending.extend(children),
+            }
+        }
+        found
+    }
+}

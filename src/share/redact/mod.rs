@@ -1,0 +1,239 @@
+//! Takes the values of hidden parameters out of a workspace.
+//!
+//! It works from the text of every file, not from an analysis, which sees only the files and values in use. A name
+//! that any template hides is hidden in all of them. A file that cannot be read with certainty is withheld.
+
+mod document;
+mod jinja;
+mod names;
+mod outline;
+mod rewrite;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use self::document::{Form, Setting};
+use self::jinja::Tag;
+use self::names::Names;
+use self::outline::Outline;
+use crate::analysis::Request;
+use crate::source::{HashSet, Text, resolve_path};
+
+const WITHHELD_TEXT: &str = "# Left out when shared: this file may hold the value of a hidden parameter.\n";
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    /// The parameters whose values were removed, sorted.
+    pub parameters: Vec<String>,
+    /// The files whose whole text was replaced by a comment.
+    pub files: Vec<(Text, Reason)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    /// It may hold a hidden value, and cannot be read from this line on.
+    Unreadable { line: usize },
+    /// Its Jinja statements spell out a hidden value.
+    Computed,
+    /// `get_file` makes it a hidden parameter's value.
+    Included,
+}
+
+struct Source<'a> {
+    path: &'a str,
+    text: &'a str,
+    tags: Vec<Tag<'a>>,
+    /// `None` for a file that is not YAML, or is withheld.
+    outline: Option<Outline>,
+    withheld: Option<Reason>,
+}
+
+pub fn redact(files: &mut BTreeMap<Text, Text>, request: &mut Request, public: &BTreeSet<String>) -> LeftOut {
+    let originals = files.clone();
+    let mut hidden = Names::default();
+    let sources = read_all(&originals, request, &mut hidden);
+    let sources_settings: Vec<Vec<Setting>> = sources.iter().map(|source| source.settings(&hidden)).collect();
+    let keys: HashSet<&str> = sources.iter().flat_map(Source::keys).collect();
+    let (mut left_out, mut secrets) = (LeftOut::default(), Vec::<String>::new());
+
+    request.values.retain(|name, value| {
+        if hidden.may_be_hidden(name) {
+            left_out.parameters.push(name.clone());
+            secrets.extend(hidden.is_certainly_hidden(name).then(|| value.clone()));
+            return false;
+        }
+        public.contains(name)
+    });
+
+    for (source, settings) in sources.iter().zip(&sources_settings) {
+        let rewritten = if let Some(reason) = source.withheld {
+            left_out.files.push((source.path.into(), reason));
+            WITHHELD_TEXT.into()
+        } else if let Some(outline) = &source.outline {
+            left_out.parameters.extend(settings.iter().filter_map(|setting| source.shown_name(setting)));
+            let certain = settings.iter().filter(|setting| hidden.is_certainly_hidden(setting.name));
+            secrets.extend(certain.map(|setting| setting.scalar(outline).to_owned()));
+            let text = rewrite::apply(source.text, rewrite::edits(outline, source.text, settings), &source.tags);
+            rewrite::without_commented_values(&text, &hidden)
+        } else {
+            continue;
+        };
+        files.insert(source.path.into(), rewritten.into());
+    }
+
+    secrets.retain(|secret| rewrite::is_distinctive(secret) && !keys.contains(&**secret));
+    secrets.sort_unstable();
+    secrets.dedup();
+    // In reverse, a secret comes before any that it starts with.
+    for secret in secrets.iter().rev() {
+        for text in files.values_mut().filter(|text| text.contains(secret)) {
+            *text = rewrite::without_copies(text, secret).into();
+        }
+        request.values.values_mut().for_each(|value| *value = rewrite::without_copies(value, secret));
+    }
+    left_out.parameters.sort_unstable();
+    left_out.parameters.dedup();
+    left_out
+}
+
+/// Reads each file, learns every hidden name, and decides which files to withhold.
+fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut Names) -> Vec<Source<'a>> {
+    let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
+    for (path, text) in files {
+        let mut source = Source { path, text, tags: Vec::new(), outline: None, withheld: None };
+        if is_meant_as_yaml(path, text, request) {
+            match source.read() {
+                Ok(outline) => {
+                    outline.hidden_declarations().iter().for_each(|(name, _)| _ = hidden.add(name));
+                    source.outline = Some(outline);
+                }
+                Err(offset) => unreadable.push((sources.len(), offset)),
+            }
+        }
+        sources.push(source);
+    }
+    let may_declare = |text: &str| text.contains("hidden") || text.contains("NoEcho");
+    for source in unreadable.iter().map(|(index, _)| &sources[*index]).filter(|source| may_declare(source.text)) {
+        hidden.suspect_all_in(&jinja::mask(source.text, &source.tags));
+    }
+    while follow_values(&mut sources, hidden) {}
+    for (index, offset) in unreadable {
+        let source = &mut sources[index];
+        if hidden.may_occur_in(source.text) || hidden.may_occur_in(&jinja::mask(source.text, &source.tags)) {
+            let line = source.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+            source.withheld = Some(Reason::Unreadable { line });
+        }
+    }
+    sources
+}
+
+/// What a hidden value is made from is secret too. Returns whether that added a name.
+fn follow_values(sources: &mut [Source], hidden: &mut Names) -> bool {
+    let (mut grew, mut withheld) = (false, Vec::new());
+    for source in sources.iter() {
+        let Some(outline) = &source.outline else { continue };
+        for setting in source.settings(hidden) {
+            let (mut names, mut removed) = (Vec::new(), vec![outline.target(setting.part)]);
+            if setting.form == Form::Expression {
+                let ingredients = outline.ingredients(setting.part);
+                (names, removed) = (ingredients.parameters, ingredients.literals);
+                withheld
+                    .extend(ingredients.files.iter().map(|file| (resolve_path(source.path, file), Reason::Included)));
+            }
+            for part in removed {
+                match source.jinja_sources(&outline.0[part].range) {
+                    Some(fields) => fields.into_iter().for_each(|field| grew |= hidden.fields.insert(field.into())),
+                    None => withheld.push((source.path.into(), Reason::Computed)),
+                }
+            }
+            names
+                .iter()
+                .filter(|name| !name.contains("::") && !jinja::is_anything(name))
+                .for_each(|name| grew |= hidden.add(name));
+        }
+    }
+    for (path, reason) in withheld {
+        sources.iter_mut().filter(|source| source.path == path).for_each(|source| source.withheld = Some(reason));
+    }
+    grew
+}
+
+fn is_meant_as_yaml(path: &str, text: &str, request: &Request) -> bool {
+    let name = path.trim_end_matches(".j2").to_ascii_lowercase();
+    [".yaml", ".yml", ".json", ".template", ".env", ".hot"].iter().any(|ending| name.ends_with(ending))
+        || request.environments.iter().chain([&request.root]).any(|chosen| chosen == path)
+        || ["parameters:", "Parameters:", "arameters\":", "parameter_defaults", "ParameterKey"]
+            .iter()
+            .any(|section| text.contains(section))
+}
+
+impl<'a> Source<'a> {
+    /// Fails with the offset from which the file cannot be trusted.
+    fn read(&mut self) -> Result<Outline, usize> {
+        let outline = match Outline::read(self.text) {
+            Ok(outline) if !self.path.contains(".j2") => outline,
+            _ => {
+                self.tags = jinja::tags(self.text);
+                Outline::read(&jinja::mask(self.text, &self.tags))?
+            }
+        };
+        // A declaration that YAML sees as text: swallowed by a description, commented out in Jinja, or inline.
+        let texts = outline.0.iter().map(|part| (&*part.text, part.range.start));
+        let mut texts = texts.chain(self.tags.iter().map(|tag| (tag.body, tag.range.start)));
+        let swallowed = texts.find(|(text, _)| declares_hidden(text)).map(|(_, offset)| offset);
+        swallowed.map_or(Ok(outline), Err)
+    }
+
+    fn settings(&self, hidden: &Names) -> Vec<Setting<'_>> {
+        self.outline.as_ref().map(|outline| outline.settings(hidden)).unwrap_or_default()
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        self.outline.iter().flat_map(|outline| (0..outline.0.len()).map(|part| outline.key(part)))
+    }
+
+    /// `None` if nothing is taken out.
+    fn shown_name(&self, setting: &Setting) -> Option<String> {
+        let outline = self.outline.as_ref()?;
+        let is_removed = setting.form != Form::Expression || !outline.ingredients(setting.part).literals.is_empty();
+        let pieces: Vec<_> = setting.name.split(jinja::WILDCARD).collect();
+        let mut name = pieces.join("…");
+        while name.contains("……") {
+            name = name.replace("……", "…");
+        }
+        Some(name).filter(|name| is_removed && !name.is_empty())
+    }
+
+    /// The names of the data that Jinja may print in this range; `None` if a statement spells the value out.
+    fn jinja_sources(&self, range: &std::ops::Range<usize>) -> Option<Vec<&'a str>> {
+        let inside = self.tags.iter().filter(|tag| tag.kind == b'{' && range.contains(&tag.range.start));
+        let mut names: Vec<&str> = inside.flat_map(Tag::sources).collect();
+        let mut unused: Vec<&Tag> = if names.is_empty() { Vec::new() } else { self.tags.iter().collect() };
+        while let Some(index) = unused.iter().position(|tag| tag.bound().iter().any(|name| names.contains(name))) {
+            let binding = unused.swap_remove(index);
+            if binding.holds_literal() {
+                return None;
+            }
+            names.extend(binding.sources());
+        }
+        Some(names)
+    }
+}
+
+impl Setting<'_> {
+    /// The value if it is one scalar.
+    fn scalar<'a>(&self, outline: &'a Outline) -> &'a str {
+        let text = if outline.0[self.part].tag.is_some() { "" } else { outline.text(self.part) };
+        text.split_once(['=', ':']).filter(|_| self.form == Form::Pair).map_or(text, |(_, value)| value)
+    }
+}
+
+fn declares_hidden(text: &str) -> bool {
+    ["hidden", "NoEcho"].iter().flat_map(|flag| text.split(flag).skip(1)).any(|after| {
+        let value = after.trim_start_matches(['"', '\'']).strip_prefix(':').unwrap_or_default();
+        value.trim_start_matches([' ', '"', '\'']).get(..4).is_some_and(|word| word.eq_ignore_ascii_case("true"))
+    })
+}

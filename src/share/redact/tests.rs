@@ -1,0 +1,199 @@
+use super::*;
+use crate::source::FileId;
+
+/// Too plain to be swept up as a copy, so each test passes only if its own rule finds it.
+const SECRET: &str = "sesame";
+const DECLARES: &str =
+    "heat_template_version: rocky\nparameters:\n  pw: {type: string, hidden: true}\n  size: {type: number}\n";
+
+struct Outcome {
+    files: BTreeMap<Text, Text>,
+    values: BTreeMap<String, String>,
+    left_out: LeftOut,
+}
+
+fn share(files: &[(&str, &str)], values: &[(&str, &str)]) -> Outcome {
+    let mut files = files.iter().map(|(path, text)| ((*path).into(), (*text).into())).collect();
+    let values = values.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
+    let mut request = Request { values, ..Request::default() };
+    let public = request.values.keys().filter(|name| *name != "renamed").cloned().collect();
+    let left_out = redact(&mut files, &mut request, &public);
+    let everything = format!("{files:?} {:?}", request.values);
+    assert!(!everything.contains(SECRET), "{everything}");
+    Outcome { files, values: request.values, left_out }
+}
+
+/// The text of a file that is shared beside one that hides `pw`.
+fn beside(path: &str, text: &str) -> String {
+    let shared = share(&[("child.yaml", DECLARES), (path, text)], &[]).files[path].to_string();
+    let is_valid = |text: &str| crate::yaml::parse(FileId(0), text).root.is_some();
+    assert!(is_valid(&shared) || !is_valid(text), "{shared}");
+    shared
+}
+
+fn in_template(parameters: &str) -> String {
+    let head = "heat_template_version: rocky\nparameters:\n";
+    beside("main.yaml", &format!("{head}{parameters}")).strip_prefix(head).unwrap().to_owned()
+}
+
+#[test]
+fn form_values_stay_only_for_declared_public_parameters() {
+    let values = [("pw", SECRET), ("renamed", SECRET), ("size", "3"), ("OS::stack_name", "shop")];
+    let outcome = share(&[("main.yaml", DECLARES)], &values);
+    assert_eq!(Vec::from_iter(outcome.values.keys()), ["OS::stack_name", "size"]);
+    assert_eq!(outcome.left_out, LeftOut { parameters: vec!["pw".into()], files: Vec::new() });
+    assert_eq!(&*outcome.files["main.yaml"], DECLARES);
+}
+
+#[test]
+fn defaults_of_every_style_become_null() {
+    for default in [
+        " sesame",
+        " 'sesame'",
+        " |\n      sesame\n      more",
+        "\n    - sesame",
+        "\n      sesame: {a: 1}",
+        " !!str sesame",
+    ] {
+        let shared =
+            in_template(&format!("  key:\n    default:{default}\n\n    hidden: yes # why\n  b: {{default: 1}}\n"));
+        assert_eq!(shared, "  key:\n    default: null\n\n    hidden: yes # why\n  b: {default: 1}\n");
+    }
+    let json = "\u{feff}{\"Description\":\"\\ud83d\\ude00\",\r\n\t\"Parameters\":{\"K\":{\"NoEcho\":\"true\",\"Default\":\"sesame\"}},\"Resources\":{}}";
+    assert_eq!(beside("a.json", json), json.replace(":\"sesame\"", ": null"));
+}
+
+#[test]
+fn what_is_public_or_empty_is_untouched() {
+    let text = "  a: {type: string, hidden: false, default: open}\n  b: {type: string, hidden: true, default: ''}\n";
+    assert_eq!(in_template(text), text);
+}
+
+#[test]
+fn overridden_and_misplaced_values_go_too() {
+    in_template("  k: {hidden: true, default: sesame, default: b}\n  k: {type: string, default: sesame}\n");
+    in_template("  k:\n    type: string\n    default: sesame\n  hidden: true\n");
+    in_template("  k:\n    type: string\n    default: sesame\nhidden: true\n");
+    in_template("  k:\n    hidden: true\n    # default: sesame\n");
+    for text in [
+        "parameter_defaults:\n  pw: sesame\n  pw: b\n",
+        "parameter_defaults:\npw: sesame\n",
+        "parameter_defaults:\n  pw:sesame\n",
+        "parameter_defaults:\n  RoleParameters: {pw: sesame}\n",
+        "parameters: {}\n---\nparameters: {pw: sesame}\n",
+        "parameters:\n  # pw: sesame\n  #pw: |\n  #  sesame\n",
+        "[{\"ParameterValue\": \"sesame\", \"ParameterKey\": \"pw\"}]",
+        "[\"pw=sesame\"]",
+        "{\"Parameters\": {\"pw\": \"sesame\"}}",
+    ] {
+        assert_ne!(beside("unused.yaml", text), WITHHELD_TEXT);
+    }
+    let strategies = "parameter_merge_strategies: {pw: merge}\nparameters: {size: 2, pw: sesame}";
+    assert_eq!(beside("prod.txt", strategies), strategies.replace(SECRET, "null"));
+}
+
+#[test]
+fn anchors_aliases_and_merges_are_followed() {
+    assert_eq!(
+        beside("env.yaml", "parameters:\n  a: &a sesame\n  b: &b [*a, x]\n  pw: *b\n  c: [*a, 1]\n"),
+        "parameters:\n  a: null\n  b: null\n  pw: null\n  c: [null, 1]\n"
+    );
+    assert_eq!(
+        beside("env.yaml", "parameters:\n  pw: &m {k: sesame}\n  b: {<<: [*m], c: 1}\n"),
+        "parameters:\n  pw: null\n  b: {<<: [{}], c: 1}\n"
+    );
+    in_template("  a: &a {type: string, hidden: true}\n  b: {<<: *a, default: sesame}\n");
+    in_template("  a: &a {type: string, default: sesame}\n  b: {<<: [*a], hidden: true}\n");
+    let aliased = "heat_template_version: rocky\nparameters:\n  a: &a {type: string, hidden: true}\n  b: *a\n";
+    share(
+        &[("main.yaml", aliased), ("env.yaml", "parameters: {&n b: sesame}\nparameter_defaults: {*n : sesame}")],
+        &[("b", SECRET)],
+    );
+}
+
+#[test]
+fn what_a_parent_passes_to_a_hidden_parameter_is_secret() {
+    let parent = |kind: &str, value: &str| {
+        format!(
+            "parameters:\n  outer: {{type: string, default: sesame}}\nresources:\n  r:\n    type: {kind}\n    properties: {{pw: {value}, size: 2}}\n"
+        )
+    };
+    assert_eq!(
+        beside("main.yaml", &parent("child.yaml", "{if: [big, sesame, {get_param: outer}]}")),
+        parent("child.yaml", "{if: [big, \"REDACTED\", {get_param: outer}]}").replace(SECRET, "null")
+    );
+    let unrelated = parent("OS::Heat::None", "open").replace(SECRET, "open");
+    assert_eq!(beside("main.yaml", &unrelated), unrelated);
+    let includes = parent("child.yaml", "{get_file: key.pem}").replace(SECRET, "open");
+    let outcome = share(&[("child.yaml", DECLARES), ("a/main.yaml", &includes), ("a/key.pem", SECRET)], &[]);
+    assert_eq!(outcome.left_out.files, [("a/key.pem".into(), Reason::Included)]);
+}
+
+#[test]
+fn copies_of_a_distinctive_secret_go_wherever_they_are() {
+    let files = [("main.yaml", DECLARES), ("run.sh", "pw=$pw; login admin:Tr0ub4dor@db # Tr0ub4dors")];
+    let outcome = share(&files, &[("pw", "Tr0ub4dor"), ("size", "Tr0ub4dor")]);
+    assert_eq!(&*outcome.files["run.sh"], "pw=$pw; login admin:REDACTED@db # Tr0ub4dors");
+    assert_eq!(outcome.values["size"], "REDACTED");
+}
+
+#[test]
+fn jinja_sources_are_read_without_rendering() {
+    let source = |default: &str| {
+        format!(
+            "heat_template_version: rocky\nparameters:\n{{% for role in roles %}}\n  {{{{role.name}}}}Key:\n    hidden: true\n    default: {default}\n  {{{{role.name}}}}Count: {{default: 1}}\n{{% endfor %}}\n"
+        )
+    };
+    let branches = source("{% if a %}sesame{% else %}{{ role.key | default('sesame') }}{% endif %}");
+    let files = [
+        ("main.j2.yaml", &*branches),
+        ("env.yaml", "parameters: {WebKey: sesame, WebCount: 2}"),
+        ("roles_data.yaml", "- {name: Web, key: sesame}"),
+    ];
+    let outcome = share(&files, &[("DbKey", SECRET), ("DbCount", "3")]);
+    assert_eq!(*outcome.files["main.j2.yaml"], source("null{% if a %}{% else %}{% endif %}"));
+    assert_eq!(&*outcome.files["env.yaml"], "parameters: {WebKey: null, WebCount: 2}");
+    assert_eq!(Vec::from_iter(outcome.values.keys()), ["DbCount"]);
+    assert!(outcome.left_out.parameters.contains(&"…Key".into()));
+
+    let computed = format!("{{% set a = 'sesame' %}}{{% set b = a %}}\n{}", source("{{ b }}"));
+    assert_eq!(share(&[("main.j2.yaml", &computed)], &[]).left_out.files, [("main.j2.yaml".into(), Reason::Computed)]);
+    beside("env.j2.yaml", "parameters:\n  {# pw: sesame #}\n  p{{ x }}: sesame\n");
+}
+
+#[test]
+fn a_broken_file_is_withheld_only_if_it_may_hold_a_secret() {
+    let broken = "parameters:\n  key:\n    default: sesame\n     hidden: true\n";
+    let outcome =
+        share(&[("main.yaml", broken), ("env.yaml", "parameters: {key: sesame, other: 1}")], &[("key", SECRET)]);
+    assert_eq!(outcome.left_out.files, [("main.yaml".into(), Reason::Unreadable { line: 4 })]);
+    assert_eq!(&*outcome.files["env.yaml"], "parameters: {key: null, other: 1}");
+    assert_eq!(beside("env.yaml", "parameters:\n  pw: 'sesame\n"), WITHHELD_TEXT);
+    assert_eq!(
+        beside("a.yaml", "description: >\n  a\n  parameters:\n    k:\n      hidden: true\n      default: sesame"),
+        WITHHELD_TEXT
+    );
+    assert_eq!(beside("env.yaml", "parameters:\n  size: '3\n"), "parameters:\n  size: '3\n");
+}
+
+#[test]
+fn no_slip_of_the_keyboard_between_words_reveals_anything() {
+    let template = "heat_template_version: rocky\nparameters:\n  size:\n    type: number\n  key:\n    type: string\n    \
+                    default: sesame\n    hidden: true\nresources: {}\n";
+    let environment = "parameter_defaults:\n  size: 2\n  key: sesame\n  other: [a, b]\n";
+    let mut leaks = Vec::new();
+    for (path, text) in [("main.yaml", template), ("env.yaml", environment)] {
+        for (at, _) in text.match_indices([' ', '\n', ':']) {
+            let typed = " \n\t'\"[]{}:&*|>-,?!".chars().map(|key| format!("{}{key}{}", &text[..at], &text[at..]));
+            for slipped in typed.chain([format!("{}{}", &text[..at], &text[at + 1..])]) {
+                let files = [("main.yaml", template), ("env.yaml", environment), (path, &slipped)];
+                let mut files = files.iter().map(|(path, text)| ((*path).into(), (*text).into())).collect();
+                let values = [("key".into(), SECRET.into())].into();
+                let mut request = Request { values, ..Request::default() };
+                redact(&mut files, &mut request, &["key".into()].into());
+                leaks.extend(format!("{files:?} {request:?}").contains(SECRET).then_some(slipped));
+            }
+        }
+    }
+    assert!(leaks.is_empty(), "{leaks:#?}");
+}
