@@ -122,6 +122,7 @@ impl Link {
                 (self.in_flight, self.loading) = (false, loading);
                 self.entries.values_mut().filter_map(release).collect()
             }
+            Reply::Warning(_) => Vec::new(),
             Reply::Loaded => {
                 self.has_loaded = true;
                 Vec::new()

@@ -37,9 +37,40 @@ export class Driver {
     const folder = typeof paths[0] === "string" && statSync(paths[0]).isDirectory();
     await this.page.getByRole("button", { name: "Open", exact: true }).click();
     await this.page.getByRole("menuitem", { name: folder ? /^Folder/ : /^Files/ }).click();
-    await (await chooser).setFiles(folder ? paths[0] : paths);
+    await this.#importing(async () => (await chooser).setFiles(folder ? paths[0] : paths));
+  }
+
+  /** Drags files or folders in from the desktop. */
+  async drop(...files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const drag = { x: 300, y: 250, data: { items: [], files, dragOperationsMask: 1 } };
+    await this.#importing(async () => {
+      for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, ...drag });
+    });
+  }
+
+  /** Every import ends with a notice. */
+  async #importing(start) {
+    while (await this.page.locator(".notice").count()) await this.click("Dismiss");
+    await start();
     await this.page.locator(".notice").first().waitFor({ timeout: 120_000 });
     await this.settled();
+  }
+
+  /** Gives the open dialog a line of text. */
+  async answer(text) {
+    await this.page.locator("dialog input").fill(text);
+    await this.press("Enter");
+  }
+
+  /** Takes the best match in the open list. */
+  pick(words) {
+    return this.answer(words);
+  }
+
+  async goToFile(words) {
+    await this.press("ControlOrMeta+p");
+    await this.pick(words);
   }
 
   /** Pastes over the editor's whole text. */

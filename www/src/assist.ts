@@ -1,21 +1,12 @@
 // Hover, completion, go to definition, references and rename: CodeMirror asks, Rust answers.
-import { type Completion, type CompletionContext, type CompletionResult, acceptCompletion, autocompletion } from "@codemirror/autocomplete";
+import { type CompletionContext, type CompletionResult, acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { type Extension, Prec } from "@codemirror/state";
 import { type Command, EditorView, type Tooltip, hoverTooltip, keymap } from "@codemirror/view";
 
 export type Ask = (event: string, offset: number, text: string) => Promise<string | undefined> | undefined;
 
-interface Hover {
-  from: number;
-  to: number;
-  /** Each is a class name and its text. */
-  parts: [string, string][];
-}
-
-interface Completions {
-  from: number;
-  options: Completion[];
-}
+type Hover = [from: number, to: number, parts: [kind: string, text: string][]];
+type Completions = [from: number, to: number, items: [label: string, detail: string, insert: string][]];
 
 export function element(tag: string, className: string, textContent = ""): HTMLElement {
   return Object.assign(document.createElement(tag), { className, textContent });
@@ -29,15 +20,21 @@ export function assistance(ask: Ask): Extension {
   async function hover(_view: EditorView, offset: number): Promise<Tooltip | null> {
     const found = await answer<Hover>("hover", offset);
     if (!found) return null;
+    const [pos, end, parts] = found;
     const dom = element("div", "editor-hover");
-    dom.append(...found.parts.map(([className, text]) => element("div", className, text)));
-    return { pos: found.from, end: found.to, above: true, create: () => ({ dom }) };
+    dom.append(...parts.map(([kind, text]) => element("div", `hover-${kind}`, text)));
+    return { pos, end, above: true, create: () => ({ dom }) };
   }
 
   async function complete(context: CompletionContext): Promise<CompletionResult | null> {
-    const found = await answer<Completions>("complete", context.pos);
     // Unasked, a list opens only once a word is begun, so that Enter still makes a new line.
-    return found && (context.explicit || found.from < context.pos) ? found : null;
+    if (!context.explicit && !context.matchBefore(/\w:?:?/)) return null;
+    const found = await answer<Completions>("complete", context.pos);
+    if (!found || (!context.explicit && found[0] === context.pos)) return null;
+    const [from, to, items] = found;
+    const typed = context.state.sliceDoc(from, to);
+    if (!context.explicit && items.some(([label, , insert]) => label === typed && insert === typed)) return null;
+    return { from, to, options: items.map(([label, detail, apply]) => ({ label, detail, apply })) };
   }
 
   function atCursor(event: string): Command {

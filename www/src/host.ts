@@ -2,6 +2,7 @@
 import { Editor, type EditorListener } from "./editor";
 import { type Picked, droppedFiles, fetchFile, pickFiles } from "./files";
 import { Store } from "./store";
+import type { Start } from "./worker";
 
 const workerScript = new URL("worker.js", import.meta.url);
 // A worker's script must share the page's origin, but may import from another.
@@ -17,7 +18,8 @@ export class Host {
 
   spawnWorker(): Worker {
     const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
-    worker.postMessage(this.module);
+    const start: Start = { module: this.module, catalog: new URL("resource-types.json", import.meta.url).href };
+    worker.postMessage(start);
     return worker;
   }
 

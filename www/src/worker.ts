@@ -1,20 +1,37 @@
-// The first message is the compiled module; every later one is for src/web/engine.
+// The first message is a `Start`; every later one is for src/web/engine.
 import init, { Service } from "./heatscope-web.js";
 
+/** The page gives the addresses: a worker made from a blob has none of its own to start from. */
+export interface Start {
+  module: WebAssembly.Module;
+  catalog: string;
+}
+
+async function download(url: string): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave ${response.status}`);
+  return response;
+}
+
 /** The worker's surroundings, as src/web/browser/service.rs sees them. */
-const scope = {
+class Scope {
+  constructor(private readonly start: Start) {}
+
   reply(bytes: Uint8Array): void {
     postMessage(bytes, { transfer: [bytes.buffer] });
-  },
-};
+  }
+
+  async loadCatalog(): Promise<string> {
+    return (await download(this.start.catalog)).text();
+  }
+}
 
 let service: Promise<Service> | undefined;
 
-addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
-  if (data instanceof Uint8Array) {
-    // A failure must reach the page as an error event, which a rejected promise does not.
-    service?.then((ready) => ready.handle(data)).catch(reportError);
-  } else {
-    service = init({ module_or_path: data }).then(() => new Service(scope));
-  }
+// A failure must reach the page as an error event, which a rejected promise does not.
+addEventListener("unhandledrejection", (event) => reportError(event.reason));
+
+addEventListener("message", async ({ data }: MessageEvent<Start | Uint8Array>) => {
+  if (data instanceof Uint8Array) (await service)?.handle(data);
+  else service = init({ module_or_path: data.module }).then(() => new Service(new Scope(data)));
 });

@@ -1,36 +1,87 @@
 //! The engine inside a worker.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use js_sys::Uint8Array;
+use gloo::timers::callback::Timeout;
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::web::engine;
+use crate::web::engine::parts::{Loaded, Part};
 use crate::web::engine::protocol::{Reply, decode, encode};
 
 #[wasm_bindgen]
 extern "C" {
-    /// `scope` in www/src/worker.ts.
+    /// `Scope` in www/src/worker.ts.
     pub type WorkerScope;
     #[wasm_bindgen(method)]
     fn reply(this: &WorkerScope, bytes: Uint8Array);
+    #[wasm_bindgen(method, js_name = loadCatalog)]
+    fn load_catalog(this: &WorkerScope) -> Promise;
 }
 
-pub struct Service {
+/// How long answers wait for a part that would change them, so that the picture is not drawn twice.
+const WAIT_MS: u32 = 700;
+
+#[derive(Clone)]
+pub struct Service(Rc<Inner>);
+
+struct Inner {
     scope: WorkerScope,
     service: RefCell<engine::Service>,
+    waiting: RefCell<Option<Timeout>>,
 }
 
 impl Service {
     pub fn new(scope: WorkerScope) -> Self {
-        Self { scope, service: RefCell::default() }
+        Self(Rc::new(Inner { scope, service: RefCell::default(), waiting: RefCell::default() }))
     }
 
     pub fn handle(&self, message: &[u8]) {
-        self.service.borrow_mut().handle(decode(message), &mut |reply| self.send(&reply));
+        self.0.service.borrow_mut().accept(decode(message));
+        if self.load_wanted_parts() {
+            let service = self.clone();
+            self.0.waiting.replace(Some(Timeout::new(WAIT_MS, move || service.answer())));
+        } else {
+            self.answer();
+        }
+    }
+
+    fn answer(&self) {
+        self.0.waiting.take();
+        self.0.service.borrow_mut().answer(&mut |reply| self.send(&reply));
     }
 
     fn send(&self, reply: &Reply) {
-        self.scope.reply(encode(reply).as_slice().into());
+        self.0.scope.reply(encode(reply).as_slice().into());
+    }
+
+    /// Returns whether there were any.
+    fn load_wanted_parts(&self) -> bool {
+        let wanted = self.0.service.borrow_mut().engine.take_wanted_parts();
+        wanted.iter().for_each(|part| spawn_local(self.clone().load(*part)));
+        !wanted.is_empty()
+    }
+
+    async fn load(self, part: Part) {
+        let loaded = match part {
+            Part::Catalog => JsFuture::from(self.0.scope.load_catalog())
+                .await
+                .ok()
+                .and_then(|text| text.as_string())
+                .map(Loaded::Catalog),
+        };
+        if !self.0.service.borrow_mut().engine.supply(part, loaded) {
+            self.send(&Reply::Warning(&format!("Could not load {}.", part.description())));
+        }
+        self.load_wanted_parts();
+        let still_loading = self.0.service.borrow().engine.is_loading();
+        if self.0.waiting.borrow().is_none() {
+            self.send(&Reply::Loaded);
+        } else if !still_loading {
+            self.answer();
+        }
     }
 }

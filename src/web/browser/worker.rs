@@ -98,6 +98,9 @@ impl App {
     fn receive(&self, bytes: &[u8]) {
         let reply = decode(bytes);
         let is_answer = matches!(reply, Reply::Answer(..));
+        if let Reply::Warning(text) = reply {
+            self.dispatch(Action::warn(text));
+        }
         if matches!(reply, Reply::Done { .. }) {
             self.worker.failures.set(0);
             self.worker.watchdog.take();

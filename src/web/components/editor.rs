@@ -4,14 +4,17 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
 use yew::prelude::*;
 
+use super::assist;
 use super::editor_bar::EditorBar;
 use super::problems::apply_fix;
 use super::widgets::div;
 use crate::source::Text;
 use crate::web::app::App;
 use crate::web::browser::Editor;
+use crate::web::engine::assist::GetPopup;
 use crate::web::engine::navigation::{Cursor, SelectionAt};
 use crate::web::engine::problems::{GetMarks, Marks};
 use crate::web::engine::project::{FileInfo, GetFileInfo};
@@ -142,7 +145,19 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
             found.into_iter().for_each(|found| app.dispatch(Action::SelectByCursor(found)))
         }),
         "fix" => apply_fix(app, offset as usize, &text),
+        "hover" => return popup(app, GetPopup::Hover(cursor())),
+        "complete" => return popup(app, GetPopup::Completions(cursor())),
+        "definition" => assist::go_to_definition(app, cursor()),
+        "references" => assist::find_references(app, cursor()),
+        "rename" => assist::rename(app, cursor()),
+        "quick-fix" => assist::quick_fix(app, cursor()),
         _ => {}
     }
     JsValue::UNDEFINED
+}
+
+/// A promise of the popup's JSON.
+fn popup(app: &App, query: GetPopup) -> JsValue {
+    let app = app.clone();
+    future_to_promise(async move { Ok(app.ask(query).await.flatten().into()) }).into()
 }

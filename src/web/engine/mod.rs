@@ -1,8 +1,10 @@
 //! The worker's side: it owns the analysis, and answers the page's queries with plain data.
 
+pub mod assist;
 pub mod form;
 pub mod navigation;
 pub mod overview;
+pub mod parts;
 pub mod problems;
 pub mod project;
 pub mod protocol;
@@ -20,6 +22,7 @@ use super::workspace::FileChange;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::diagnostic::{Diagnostic, codes};
 
+#[derive(Default)]
 pub struct Engine {
     analyzer: Analyzer,
     request: Request,
@@ -28,14 +31,7 @@ pub struct Engine {
     shown: Rc<Analysis>,
     revision: u32,
     caches: Vec<Box<dyn Any>>,
-}
-
-impl Default for Engine {
-    fn default() -> Self {
-        let (mut analyzer, request) = (Analyzer::default(), Request::default());
-        let current = Rc::new(analyzer.analyze(&request));
-        Self { analyzer, request, shown: current.clone(), current, revision: 0, caches: Vec::new() }
-    }
+    parts: parts::Parts,
 }
 
 impl Engine {
@@ -50,7 +46,7 @@ impl Engine {
     }
 
     pub fn is_stale(&self) -> bool {
-        !Rc::ptr_eq(&self.current, &self.shown)
+        self.shown.root.is_some() && !Rc::ptr_eq(&self.current, &self.shown)
     }
 
     pub fn request(&self) -> &Request {
@@ -60,10 +56,6 @@ impl Engine {
     /// Grows with every analysis.
     pub fn revision(&self) -> u32 {
         self.revision
-    }
-
-    pub fn is_loading(&self) -> bool {
-        false
     }
 
     /// What a query keeps between answers, such as the last layout: one value of each type, for each workspace.
@@ -79,7 +71,8 @@ impl Engine {
             return;
         }
         if reset {
-            *self = Self { revision: self.revision, ..Self::default() };
+            *self = Self { revision: self.revision, parts: std::mem::take(&mut self.parts), ..Self::default() };
+            self.parts.failed.clear();
         }
         for (path, text) in files {
             match text {
@@ -89,7 +82,12 @@ impl Engine {
         }
         let same_root = request.as_ref().is_none_or(|request| request.root == self.request.root);
         self.request = request.unwrap_or_else(|| std::mem::take(&mut self.request));
+        self.analyze(same_root);
+    }
+
+    fn analyze(&mut self, same_root: bool) {
         self.revision += 1;
+        self.analyzer.catalog = self.parts.catalog.clone();
         self.current = Rc::new(self.analyzer.analyze(&self.request));
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
         let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();

@@ -1,13 +1,11 @@
 //! Diagnostics for the problems list and the editor's margin, and the text that a fix gives.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
-
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Engine, Place, Query};
 use crate::analysis::Analysis;
+use crate::checks;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{Span, Text};
 use crate::value::python;
@@ -165,15 +163,10 @@ impl Query for ApplyFix {
 /// The whole text of each file that the edits touch.
 pub(super) fn edited_files(engine: &Engine, edits: &[(Span, String)]) -> Result<FileMap, String> {
     let analysis = engine.current();
-    let mut texts: BTreeMap<Text, String> = BTreeMap::new();
-    // From the end backwards, so that each span still means what it did.
-    let mut edits: BinaryHeap<_> = edits.iter().map(|(span, text)| (*span, Reverse(text))).collect();
-    while let Some((span, Reverse(replacement))) = edits.pop() {
+    let mut files = FileMap::new();
+    for (span, _) in edits {
         let file = analysis.files.get(span.file).ok_or("A file to change is gone.")?;
-        let text = texts.entry(file.path.clone()).or_insert_with(|| file.text.to_string());
-        text.get(span.range()).ok_or("The changes overlap.")?;
-        let line_break = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
-        text.replace_range(span.range(), &replacement.replace("\r\n", "\n").replace('\n', line_break));
+        files.entry(file.path.clone()).or_insert_with(|| checks::edits::apply(file, edits).into());
     }
-    Ok(texts.into_iter().map(|(path, text)| (path, text.into())).collect())
+    Ok(files)
 }

@@ -56,6 +56,8 @@ pub enum Reply<'a> {
     },
     /// Such a part has come: send a message, even an empty one, for better answers.
     Loaded,
+    /// For the user.
+    Warning(&'a str),
 }
 
 pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
 
 use super::protocol::{Listed, Query, Question, decode, encode};
-use super::{Engine, form, navigation, overview, problems, project};
+use super::{Engine, assist, form, navigation, overview, problems, project};
 
 macro_rules! queries {
     ($($query:ty,)*) => {
@@ -33,6 +33,11 @@ queries! {
     project::GetProject,
     project::GetMissingFiles,
     project::GetFileProblems,
+    assist::GetPopup,
+    assist::GetPlaces,
+    assist::GetName,
+    assist::Rename,
+    assist::GetFixes,
 }
 
 fn answer_as<Q: Query>(bytes: &[u8], engine: &mut Engine) -> Vec<u8> {

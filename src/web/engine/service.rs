@@ -9,6 +9,7 @@ use super::{Engine, queries};
 pub struct Service {
     pub engine: Engine,
     watches: BTreeMap<u32, Watch>,
+    asks: Vec<(u32, Question)>,
 }
 
 struct Watch {
@@ -19,15 +20,20 @@ struct Watch {
 }
 
 impl Service {
-    /// Each answer goes out as soon as it is ready, so a slow one does not hold the picture back.
-    pub fn handle(&mut self, message: Message, reply: &mut dyn FnMut(Reply)) {
+    /// Analyses what has changed. [`Service::answer`] must follow.
+    pub fn accept(&mut self, message: Message) {
         for (id, question) in message.watches {
             let answer = self.watches.remove(&id).and_then(|watch| watch.answer);
             self.watches.extend(question.map(|question| (id, Watch { question, answered_at: None, answer })));
         }
         self.engine.update(message.reset, message.files, message.request);
-        for (id, question) in &message.asks {
-            reply(Reply::Answer(*id, &queries::answer(question, &mut self.engine)));
+        self.asks = message.asks;
+    }
+
+    /// Each answer goes out as soon as it is ready, so a slow one does not hold the picture back.
+    pub fn answer(&mut self, reply: &mut dyn FnMut(Reply)) {
+        for (id, question) in self.asks.drain(..) {
+            reply(Reply::Answer(id, &queries::answer(&question, &mut self.engine)));
         }
         let now = Some(self.engine.revision());
         while let Some((id, watch)) = self

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::checks;
 use crate::eval::Origin;
 use crate::value::Secrets;
 use crate::web::engine::{Engine, Query};
@@ -21,10 +22,7 @@ fn flow(value: &serde_json::Value) -> String {
 }
 
 fn key(name: &str) -> String {
-    let reads_as_itself =
-        crate::yaml::parse(Default::default(), name).root.is_some_and(|node| node.as_str() == Some(name));
-    let plain = name.chars().all(|character| character.is_alphanumeric() || "_-.".contains(character));
-    if plain && reads_as_itself { name.into() } else { flow(&name.into()) }
+    if checks::edits::scalar(name) == name { name.into() } else { flow(&name.into()) }
 }
 
 impl Query for ExportForm {

@@ -1,0 +1,123 @@
+//! The editor's questions about the cursor's place, answered by `editing`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::navigation::Cursor;
+use super::problems::edited_files;
+use super::{Engine, Place, Query};
+use crate::analysis::Analysis;
+use crate::editing::{Caret, Hover};
+use crate::source::Span;
+use crate::web::workspace::FileMap;
+
+fn caret<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Option<Caret<'a>> {
+    let (file, offset) = cursor.resolve(analysis)?;
+    let instance = cursor.find_stack(analysis, &|stack| stack.group.is_none() && stack.template.file.id == file.id);
+    Caret::new(analysis, file.id, offset, instance.map(|(_, stack)| stack).as_ref())
+}
+
+/// What CodeMirror shows by itself. The answers are `Hover` and `Completions` of www/src/assist.ts, as JSON.
+#[derive(Serialize, Deserialize)]
+pub enum GetPopup {
+    Hover(Cursor),
+    Completions(Cursor),
+}
+
+impl Query for GetPopup {
+    type Answer = Option<String>;
+
+    fn answer(self, engine: &mut Engine) -> Option<String> {
+        let analysis = engine.current();
+        let (span, rows): (Span, serde_json::Value) = match self {
+            Self::Hover(cursor) => {
+                let Hover { span, title, subtitle, facts, description } = caret(&analysis, &cursor)?.hover()?;
+                let facts = facts.into_iter().flat_map(|(label, value)| [("label", label), ("value", value)]);
+                let description = ("description", description.unwrap_or_default());
+                let parts = [("title", title), ("subtitle", subtitle), description].into_iter().chain(facts);
+                (span, parts.filter(|(_, text)| !text.is_empty()).map(|(kind, text)| json!([kind, text])).collect())
+            }
+            Self::Completions(cursor) => {
+                let found = caret(&analysis, &cursor)?.completions()?;
+                (found.replace, found.items.iter().map(|item| json!([item.label, item.detail, item.insert])).collect())
+            }
+        };
+        let Place { from, to, .. } = Place::of(&analysis, span);
+        Some(json!([from, to, rows]).to_string())
+    }
+}
+
+/// Each place with its line of text.
+#[derive(Serialize, Deserialize)]
+pub enum GetPlaces {
+    Definitions(Cursor),
+    References(Cursor),
+}
+
+impl Query for GetPlaces {
+    type Answer = Vec<(Place, String)>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let analysis = engine.current();
+        let spans = match self {
+            Self::Definitions(cursor) => caret(&analysis, &cursor).map(|caret| caret.definitions()),
+            Self::References(cursor) => caret(&analysis, &cursor).map(|caret| caret.references()),
+        };
+        let secrets = analysis.secret_spans();
+        let with_line =
+            |span: Span| (Place::of(&analysis, span), excerpt(&analysis, span, &secrets).unwrap_or_default());
+        spans.into_iter().flatten().map(with_line).collect()
+    }
+}
+
+/// The line around a span, or the span alone where the line holds a secret.
+fn excerpt(analysis: &Analysis, span: Span, secrets: &[Span]) -> Option<String> {
+    const CONTEXT: usize = 50;
+    let file = analysis.files.get(span.file)?;
+    let (text, at) = (&file.text, span.start as usize);
+    let (from, to) = (text.ceil_char_boundary(at.saturating_sub(CONTEXT)), text.floor_char_boundary(at + 2 * CONTEXT));
+    let from = from + text.get(from..at)?.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    let to = at + text.get(at..to)?.find(['\n', '\r']).unwrap_or(to - at);
+    let exposes =
+        |secret: &Span| secret.file == span.file && (secret.start as usize) < to && from < secret.end as usize;
+    let line = if secrets.iter().any(exposes) { file.slice(span) } else { &text[from..to] };
+    Some(line.trim().into())
+}
+
+/// The name that renaming here would change.
+#[derive(Serialize, Deserialize)]
+pub struct GetName(pub Cursor);
+
+impl Query for GetName {
+    type Answer = Option<String>;
+
+    fn answer(self, engine: &mut Engine) -> Option<String> {
+        Some(caret(&engine.current(), &self.0)?.name()?.1)
+    }
+}
+
+/// The files as renaming leaves them.
+#[derive(Serialize, Deserialize)]
+pub struct Rename(pub Cursor, pub String);
+
+impl Query for Rename {
+    type Answer = Result<FileMap, String>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let edits = caret(&engine.current(), &self.0).ok_or("The file is gone.")?.rename(&self.1)?;
+        edited_files(engine, &edits)
+    }
+}
+
+/// Each fix on offer at the cursor: its title, and the files as it leaves them.
+#[derive(Serialize, Deserialize)]
+pub struct GetFixes(pub Cursor);
+
+impl Query for GetFixes {
+    type Answer = Vec<(String, FileMap)>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let fixes = caret(&engine.current(), &self.0).map(|caret| caret.fixes()).unwrap_or_default();
+        fixes.into_iter().filter_map(|fix| Some((fix.title, edited_files(engine, &fix.edits).ok()?))).collect()
+    }
+}
