@@ -8,7 +8,7 @@ use crate::layout::{self, Direction, Layout, Rect};
 use crate::source::HashMap;
 
 /// From the bottom of a frame's text to its contents.
-pub const FRAME_HEADER: f64 = 14.0;
+const FRAME_HEADER: f64 = 14.0;
 const FRAME_PADDING: f64 = 20.0;
 /// A box keeps its place while its text needs no more than this much less room.
 const SLACK: f64 = 48.0;

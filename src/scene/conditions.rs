@@ -134,7 +134,8 @@ impl Trees<'_, '_> {
                 }
                 let label = flow::selector_text(&operands[usize::from(source.is_some())..]);
                 let label = if source.is_some() { &label } else { label.trim_start_matches('.') };
-                let root = add(self, node(chip.code(label), expr.span).with_value(&stack.evaluate(expr)));
+                let root =
+                    add(self, node(chip.title(call.name).code(label), expr.span).with_value(&stack.evaluate(expr)));
                 if let Some(source) = source {
                     self.link(source, root, Stroke::Value, Truth::True, Note::new("Read by", call.name).at(expr.span));
                 }

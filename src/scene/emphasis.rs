@@ -58,17 +58,29 @@ impl Emphasis {
     }
 
     /// The nodes that `chosen` accepts, by index.
-    pub fn of_nodes(scene: &Scene, chosen: impl Fn(usize) -> bool) -> Self {
+    pub fn of_nodes(scene: &Scene, chosen: &dyn Fn(usize) -> bool) -> Self {
         let nodes: Vec<_> =
             (0..scene.nodes.len()).map(|node| if chosen(node) { Light::Match } else { Light::None }).collect();
         Self { dims: nodes.contains(&Light::Match), nodes, ..Self::none(scene) }
+    }
+
+    /// The nodes whose name or type holds every word.
+    pub fn of_search(scene: &Scene, text: &str) -> Self {
+        let text = text.to_lowercase();
+        Self::of_nodes(scene, &|node| {
+            let card = &scene.nodes[node].card;
+            let words =
+                |subject: &Selection| format!("{} {}", subject.name, card.type_name.as_deref().unwrap_or_default());
+            let words = card.shows().map(words).unwrap_or_default().to_lowercase();
+            text.split_whitespace().all(|word| words.contains(word))
+        })
     }
 
     /// Resources that each wait for the next.
     pub fn of_path(scene: &Scene, path: &[Selection]) -> Self {
         let step = |node: usize| path.iter().position(|step| scene.nodes[node].card.shows() == Some(step));
         let steps: Vec<_> = (0..scene.nodes.len()).map(step).collect();
-        let mut emphasis = Self::of_nodes(scene, |node| steps[node].is_some());
+        let mut emphasis = Self::of_nodes(scene, &|node| steps[node].is_some());
         for (light, edge) in emphasis.edges.iter_mut().zip(&scene.edges) {
             if steps[edge.to].is_some_and(|step| steps[edge.from] == Some(step + 1)) {
                 *light = Light::Match;
@@ -77,6 +89,7 @@ impl Emphasis {
         emphasis
     }
 
+    /// How many cards directly inside a frame have a light.
     pub fn count(&self, scene: &Scene, light: Light, parent: Option<usize>) -> usize {
         let counts = |(node, own): &(&super::Node, &Light)| {
             **own == light && node.parent == parent && node.card.shape != Shape::Chip

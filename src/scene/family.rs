@@ -97,10 +97,10 @@ impl Family {
     }
 }
 
-/// A type without the part that nearly all share, or a template's file name.
+/// The last two parts of a type, or a template's file name.
 pub fn short_type(name: &str) -> &str {
     let name = name.rsplit('/').next().unwrap_or(name);
-    name.strip_prefix("OS::").or_else(|| name.strip_prefix("AWS::")).unwrap_or(name)
+    name.rmatch_indices("::").nth(1).map_or(name, |(at, _)| &name[at + 2..])
 }
 
 #[cfg(test)]

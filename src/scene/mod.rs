@@ -16,6 +16,7 @@ mod focus;
 mod model;
 mod options;
 mod parameters;
+mod picking;
 mod search;
 mod selection;
 #[cfg(test)]
@@ -24,14 +25,15 @@ pub mod text;
 
 use std::rc::Rc;
 
-pub use arrange::{FRAME_HEADER, Pane};
+pub use arrange::Pane;
 pub use card::{Badge, Card, Line, LineStyle, Opening, Shape};
 pub use dependencies::{Wait, why};
 pub use emphasis::{Emphasis, Light};
-pub use family::Family;
+pub use family::{Family, short_type};
 pub use focus::Target;
 pub use model::{Change, Edge, Node, Note, Scene, Stroke};
 pub use options::{Filters, Focus, View, ViewOptions};
+pub use picking::Hit;
 pub use search::{Found, search};
 pub use selection::{Kind, Selection};
 

@@ -126,6 +126,19 @@ impl Edge {
 }
 
 impl Stroke {
+    pub const ALL: [Stroke; 10] = [
+        Self::Waits(EdgeKind::Reference),
+        Self::Waits(EdgeKind::Attribute),
+        Self::Waits(EdgeKind::DependsOn),
+        Self::Waits(EdgeKind::Implicit),
+        Self::Value,
+        Self::Decides,
+        Self::Indirect,
+        Self::Deciding(Truth::True),
+        Self::Deciding(Truth::False),
+        Self::Deciding(Truth::Undecided),
+    ];
+
     /// For classes and exports.
     pub fn name(self) -> &'static str {
         match self {

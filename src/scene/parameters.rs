@@ -12,6 +12,8 @@ use crate::template::Item;
 
 /// A longer trace is no longer a picture of anything.
 const MOST_STEPS: usize = 300;
+/// The least reach that fills a meter.
+const FULL_METER: usize = 8;
 
 pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer) {
     match draft.target.clone() {
@@ -52,7 +54,7 @@ fn draw_overview(draft: &mut Draft) {
     let mut reaches: Vec<_> =
         (0..stack.parameters.len()).map(|index| (index, users.reach(Item::Parameter(index)))).collect();
     reaches.sort_by_key(|(_, reach)| Reverse(reach.len()));
-    let widest = reaches.first().map_or(1, |(_, reach)| reach.len().max(1));
+    let widest = reaches.first().map_or(1, |(_, reach)| reach.len()).max(FULL_METER);
     if !reaches.is_empty() {
         add_heading(draft, "Parameters by reach", "Pick one to see where it goes.");
     }
@@ -105,7 +107,7 @@ fn draw_nested_names(draft: &mut Draft) -> usize {
     for (_, (stack, index, files)) in &names {
         let mut node = draft.item(&[], stack, Item::Parameter(*index));
         node.card = node.card.line(LineStyle::Caption, format!("in {}", count(files.len(), "template")));
-        node.card.meter = Some((files.len() * 100).div_ceil(widest) as u8);
+        node.card.meter = Some((files.len() * 100).div_ceil(widest.max(FULL_METER)) as u8);
         draft.add(node);
     }
     names.len()
@@ -166,13 +168,15 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
 
 fn step_node(draft: &mut Draft, step: &Step) -> Node {
     let (path, stack) = (&step.owner.stack, &step.stack);
-    let chip = |card: fn(Card, &str) -> Card| {
-        let card = card(Card::new(Shape::Chip, Family::Other, Some(step.owner.clone())), &step.label);
+    let chip = |fill: &dyn Fn(Card) -> Card| {
+        let card = fill(Card::new(Shape::Chip, Family::Other, Some(step.owner.clone())));
         Node::new(format!("{}:{}", step.owner.path(), step.key), card, step.span).with_value(&step.value)
     };
     let mut node = match step.role {
-        Role::Function => return chip(Card::title),
-        Role::Selector => return chip(Card::code),
+        Role::Function => return chip(&|card| card.title(&step.label)),
+        Role::Selector => {
+            return chip(&|card| card.title("get_param").code(&[&*step.owner.name, &step.label].concat()));
+        }
         Role::Environment(origin) => {
             let file = draft.analysis.files.get(step.span.file).map_or("", |file| &file.path);
             let card = Card::new(Shape::Card, Family::Environment, None).title(origin_name(origin)).caption(file);

@@ -2,6 +2,7 @@
 //!
 //! What does not touch the browser is compiled, and tested, natively too.
 
+pub mod camera;
 pub mod config;
 pub mod engine;
 pub mod examples;

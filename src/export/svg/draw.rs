@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Write};
 use crate::export::harmless;
 use crate::layout::{Point, Route, Segment};
 use crate::scene::text::Font;
-use crate::scene::{Badge, Card, Change, Edge, Kind, Light, Line, LineStyle, Node, Opening, Shape};
+use crate::scene::{Badge, Card, Change, Edge, Kind, Light, Line, LineStyle, Node, Opening, Scene, Selection, Shape};
 use crate::value::Truth;
 
 const ARROW_LENGTH: f64 = 8.0;
@@ -98,27 +98,30 @@ pub fn node_transform(node: &Node) -> String {
     format!("translate({} {})", Px(node.rect.x), Px(node.rect.y))
 }
 
+/// Every attribute that a node's element can have, with `None` for those that this one lacks.
+pub fn node_attributes(node: &Node, light: Light) -> [(&'static str, Option<String>); 9] {
+    let (card, subject) = (&node.card, node.card.shows());
+    let is_resource = subject.is_some_and(|subject| subject.kind == Kind::Resource);
+    let verdict = card.lines.iter().find(|line| matches!(line.style, LineStyle::Verdict(_)));
+    [
+        ("class", Some(node_class(card, light))),
+        ("transform", Some(node_transform(node))),
+        ("data-node", subject.map(Selection::path)),
+        ("data-kind", subject.map(|subject| subject.kind.name().to_owned())),
+        ("data-state", is_resource.then(|| card.state_name().to_owned())),
+        ("data-property", card.property.clone()),
+        ("data-value", verdict.and_then(|line| line.style.mark()).map(|truth| truth_name(truth).to_owned())),
+        ("data-change", card.change.map(|change| change.name().to_owned())),
+        ("aria-label", Some(card.spoken())),
+    ]
+}
+
 /// Writes a node's opening tag without its closing bracket, so that the caller can add attributes.
 pub fn open_node(out: &mut String, node: &Node, light: Light) {
-    let card = &node.card;
-    let _ = write!(out, r#"<g class="{}" transform="{}""#, node_class(card, light), node_transform(node));
-    if let Some(subject) = card.shows() {
-        let _ = write!(out, r#" data-node="{}" data-kind="{}""#, Escaped(&subject.path()), subject.kind.name());
-        if subject.kind == Kind::Resource {
-            let _ = write!(out, r#" data-state="{}""#, card.state_name());
-        }
+    out.push_str("<g");
+    for (name, text) in node_attributes(node, light) {
+        let _ = text.map(|text| write!(out, r#" {name}="{}""#, Escaped(&text)));
     }
-    let verdict =
-        card.lines.iter().find_map(|line| if let LineStyle::Verdict(truth) = line.style { Some(truth) } else { None });
-    let optional = [
-        ("property", card.property.as_deref()),
-        ("value", verdict.map(truth_name)),
-        ("change", card.change.map(Change::name)),
-    ];
-    for (name, text) in optional {
-        let _ = text.map(|text| write!(out, r#" data-{name}="{}""#, Escaped(text)));
-    }
-    let _ = write!(out, r#" aria-label="{}""#, Escaped(&card.spoken()));
 }
 
 /// Writes what stands between a node's tags.
@@ -145,7 +148,7 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
         y += lines.iter().map(|line| line.style.height()).sum::<f64>();
     }
     if let Some(share) = card.meter {
-        for (class, length) in [("p-tile", room), ("p-meter", room * f64::from(share) / 100.0)] {
+        for (class, length) in [("p-tile", room), ("p-block", room * f64::from(share) / 100.0)] {
             let _ = write!(
                 out,
                 r#"<rect class="{class}" x="{}" y="{}" width="{}" height="3" rx="1.5"/>"#,
@@ -281,17 +284,46 @@ pub fn edge_paths(route: &Route) -> [String; 2] {
     [line.svg_path(), format!("M{a} {b}L{c} {d} {e} {f}z")]
 }
 
-/// Writes a whole edge. `title` is shown on hover where nothing else would be.
-pub fn edge(out: &mut String, edge: &Edge, (from, to): (&str, &str), light: Light, title: Option<&str>) {
-    let [line, head] = edge_paths(&edge.route);
-    let _ = write!(
-        out,
-        r#"<g class="{}" data-from="{}" data-to="{}">"#,
-        edge_class(edge, light),
-        Escaped(from),
-        Escaped(to)
-    );
+/// Like [`open_node`].
+pub fn open_edge(out: &mut String, scene: &Scene, edge: &Edge, light: Light) {
+    let (from, to) = (Escaped(&scene.nodes[edge.from].id), Escaped(&scene.nodes[edge.to].id));
+    let _ = write!(out, r#"<g class="{}" data-from="{from}" data-to="{to}""#, edge_class(edge, light));
+}
+
+pub fn edge_body(out: &mut String, route: &Route) {
+    let [line, head] = edge_paths(route);
     let _ = write!(out, r#"<path class="p-line" d="{line}"/><path class="p-head" d="{head}"/>"#);
-    let _ = title.map(|title| write!(out, "<title>{}</title>", Escaped(title)));
-    out.push_str("</g>");
+}
+
+/// Many nodes as a few paths, one for each colour: for a minimap, or a scene too large to have an element for each.
+pub fn sketch_nodes(scene: &Scene) -> String {
+    let mut paths: Vec<(&str, String)> = Vec::new();
+    for node in scene.nodes.iter().filter(|node| matches!(node.card.shape, Shape::Card | Shape::Chip)) {
+        let class = if node.card.state == Truth::False { "disabled" } else { node.card.family.hue() };
+        let index = paths.iter().position(|(known, _)| *known == class).unwrap_or(paths.len());
+        paths.resize(paths.len().max(index + 1), (class, String::new()));
+        sketch_box(&mut paths[index].1, node);
+    }
+    paths
+        .iter()
+        .map(|(class, path)| format!(r#"<g class="p-{class}"><path class="p-block" d="{path}"/></g>"#))
+        .collect()
+}
+
+pub fn sketch_box(path: &mut String, node: &Node) {
+    let [x, y, width, height] =
+        [node.rect.x, node.rect.y, node.rect.width, node.rect.height].map(|length| length as i32);
+    let _ = write!(path, "M{x} {y}h{width}v{height}h-{width}z");
+}
+
+/// The `d` of these edges with their curves straightened.
+pub fn sketch_edges(edges: &mut dyn Iterator<Item = &Edge>) -> String {
+    let mut path = String::new();
+    for route in edges.map(|edge| &edge.route) {
+        let _ = write!(path, "M{} {}", route.start.x as i32, route.start.y as i32);
+        for Segment::Line(end) | Segment::Curve(_, _, end) in &route.segments {
+            let _ = write!(path, " {} {}", end.x as i32, end.y as i32);
+        }
+    }
+    path
 }

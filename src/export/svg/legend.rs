@@ -1,10 +1,8 @@
-//! Samples of the lines that a scene uses.
+//! Samples of the lines and boxes that a scene uses.
 
-use std::collections::BTreeSet;
-
-use super::draw::{edge_class, edge_paths};
+use super::draw::{edge_body, edge_class, node_class};
 use crate::layout::{Point, Route, Segment};
-use crate::scene::{Edge, Light, Scene, Stroke};
+use crate::scene::{Card, Edge, Family, Light, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 /// A sample is 16 pixels high.
@@ -13,10 +11,11 @@ pub const SAMPLE_WIDTH: f64 = 34.0;
 /// The markup of a short edge of each style in the scene, and what it means.
 pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     let route = Route { start: Point::new(1.0, 8.0), segments: vec![Segment::Line(Point::new(SAMPLE_WIDTH, 8.0))] };
-    let [line, head] = edge_paths(&route);
+    let mut body = String::new();
+    edge_body(&mut body, &route);
     let plain = |stroke| Edge::new(0, 0, stroke, Truth::True);
-    let strokes: BTreeSet<Stroke> = scene.edges.iter().map(|edge| edge.stroke).collect();
-    let mut samples: Vec<_> = strokes.into_iter().map(|stroke| (plain(stroke), stroke.meaning())).collect();
+    let strokes = Stroke::ALL.into_iter().filter(|stroke| scene.edges.iter().any(|edge| edge.stroke == *stroke));
+    let mut samples: Vec<_> = strokes.map(|stroke| (plain(stroke), stroke.meaning())).collect();
     let any = |test: fn(&Edge) -> bool| scene.edges.iter().any(test);
     let base = || plain(Stroke::Value);
     let marks = [
@@ -28,7 +27,31 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     samples.extend(marks.into_iter().filter(|(used, ..)| *used).map(|(_, edge, meaning)| (edge, meaning)));
     let markup = |edge: &Edge| {
         let class = edge_class(edge, Light::None);
-        format!(r#"<g class="{class}"><path class="p-line" d="{line}"/><path class="p-head" d="{head}"/></g>"#)
+        format!(r#"<g class="{class}">{body}</g>"#)
     };
     samples.iter().map(|(edge, meaning)| (markup(edge), *meaning)).collect()
+}
+
+/// The same for the states and the families of its cards.
+pub fn node_samples(scene: &Scene) -> Vec<(String, &'static str)> {
+    let cards =
+        || scene.nodes.iter().map(|node| &node.card).filter(|card| matches!(card.shape, Shape::Card | Shape::Frame));
+    let sample = |card: Card, body: &str| format!(r#"<g class="{}">{body}</g>"#, node_class(&card, Light::None));
+    let mut samples = Vec::new();
+    for (state, meaning) in
+        [(Truth::False, "Disabled by its condition"), (Truth::Undecided, "Its condition is undecided")]
+    {
+        let card = Card { state, ..Card::new(Shape::Card, Family::Other, None) };
+        let body = r#"<rect class="p-box" x="1" y="1" width="33" height="14" rx="4"/>"#;
+        samples.extend(cards().any(|card| card.state == state).then(|| (sample(card, body), meaning)));
+    }
+    let mut families = Vec::new();
+    for family in cards().map(|card| card.family) {
+        if !families.contains(&family) {
+            families.push(family);
+            let icon = format!(r#"<path class="p-icon" transform="translate(9)" d="{}"/>"#, family.icon());
+            samples.push((sample(Card::new(Shape::Card, family, None), &icon), family.label()));
+        }
+    }
+    samples
 }

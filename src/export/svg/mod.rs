@@ -80,8 +80,10 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
     nodes(&mut out, true);
     for (edge, light) in scene.edges.iter().zip(&emphasis.edges) {
         let (from, to) = (&*scene.nodes[edge.from].id, &*scene.nodes[edge.to].id);
-        draw::edge(&mut out, edge, (from, to), *light, Some(&hover_text(&format!("{from} → {to}"), &edge.notes)));
-        out.push('\n');
+        draw::open_edge(&mut out, scene, edge, *light);
+        out.push('>');
+        draw::edge_body(&mut out, &edge.route);
+        let _ = writeln!(out, "<title>{}</title></g>", Escaped(&hover_text(&format!("{from} → {to}"), &edge.notes)));
     }
     nodes(&mut out, false);
     let _ =

@@ -13,7 +13,7 @@ use super::{Selection, Stroke};
 use crate::analysis::Analysis;
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, Span};
-use crate::template::{Expr, Field, Item};
+use crate::template::{Expr, Field, Function, Item};
 use crate::value::{Truth, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,12 +119,16 @@ pub(super) fn part_name(field: Field, path: &str) -> String {
     }
 }
 
-/// `.key[0][…]`, with dots for a computed key.
+/// `.key[0]`, or `[name]` for a key that a parameter gives.
 pub(super) fn selector_text(selectors: &[Expr]) -> String {
     let part = |selector: &Expr| match (selector.as_str(), &selector.constant) {
         (Some(key), _) => format!(".{key}"),
         (None, Some(index)) => format!("[{}]", index.preview(20)),
-        (None, None) => "[…]".to_owned(),
+        (None, None) => {
+            let call =
+                selector.as_call().filter(|call| matches!(call.function, Function::GetParam | Function::ParameterRef));
+            format!("[{}]", call.and_then(|call| call.arguments.as_str()).unwrap_or("…"))
+        }
     };
     selectors.iter().map(part).collect()
 }

@@ -5,6 +5,7 @@ pub mod form;
 pub mod navigation;
 pub mod overview;
 pub mod parts;
+pub mod picture;
 pub mod problems;
 pub mod project;
 pub mod protocol;

@@ -1,7 +1,7 @@
 //! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
 
 use super::protocol::{Listed, Query, Question, decode, encode};
-use super::{Engine, assist, form, navigation, overview, problems, project};
+use super::{Engine, assist, form, navigation, overview, picture, problems, project};
 
 macro_rules! queries {
     ($($query:ty,)*) => {
@@ -18,6 +18,10 @@ macro_rules! queries {
 }
 
 queries! {
+    picture::GetScene,
+    picture::Inspect,
+    picture::Search,
+    picture::Why,
     overview::GetOverview,
     problems::GetMarks,
     problems::GetProblems,

@@ -1,8 +1,153 @@
-//! The canvas that shows a scene.
+//! The picture: a canvas that draws the worker's scene, and the controls around it.
 
+mod canvas;
+mod explorer;
+mod filters;
+mod legend;
+mod overlays;
+mod popover;
+mod search;
+mod status;
+mod toolbar;
+
+use std::rc::Rc;
+
+use web_sys::HtmlElement;
 use yew::prelude::*;
+
+use self::canvas::Canvas;
+use self::explorer::{Explorer, Local};
+use crate::scene::{Emphasis, Kind, Scene, Selection, View};
+use crate::web::components::widgets::{div, flag};
+use crate::web::engine::picture::{GetScene, Why};
+use crate::web::hooks::{use_app, use_select, use_watch};
 
 #[component]
 pub fn Picture() -> Html {
-    html! { <div class="picture" /> }
+    let (viewport, app) = (use_node_ref(), use_app());
+    let explorer =
+        Explorer { app, local: use_mut_ref(Local::default), holder: use_node_ref(), render: use_force_update() };
+    let (options, subject, selection, by_cursor) = use_select(|state| {
+        (state.session.view.clone(), state.subject, state.selection.clone(), state.selected_by_cursor)
+    });
+    let edge =
+        use_select(|state| state.edge.clone().filter(|(_, dependent)| state.selection.as_ref() == Some(dependent)));
+    let embedded = !explorer.app.config.persistent;
+
+    use_effect_with((), {
+        let (explorer, viewport) = (explorer.clone(), viewport.clone());
+        move |()| {
+            viewport.cast().into_iter().for_each(|viewport| mount(&explorer, viewport, embedded));
+            // The canvas's callback holds the explorer, which holds the canvas.
+            move || drop(explorer.local.take())
+        }
+    });
+
+    let (pane, pair) = {
+        let mut local = explorer.local.borrow_mut();
+        local.why.take_if(|(dependent, _)| selection.as_ref() != Some(dependent) || options.view != View::Dependencies);
+        local.wave.take_if(|_| !options.waves || options.view != View::Dependencies);
+        (local.pane, local.why.clone().and_then(|(dependent, prerequisite)| Some((dependent, prerequisite?))))
+    };
+    let answer = use_watch(GetScene { options: options.clone(), pane, subject });
+    let steps = use_watch(Why(pair.clone())).filter(|_| pair.is_some()).unwrap_or_default();
+    let drawn = answer.and_then(|answer| (*answer).clone());
+    let scene = drawn.as_ref().map(|(_, scene)| scene.clone()).unwrap_or_default();
+    let path = match steps.first() {
+        Some(first) => {
+            [&first.dependent].into_iter().chain(steps.iter().map(|step| &step.prerequisite)).cloned().collect()
+        }
+        None => edge.map(|(prerequisite, dependent)| vec![dependent, prerequisite]).unwrap_or_default(),
+    };
+    let emphasis = Rc::new(emphasis(&scene, &explorer.local.borrow(), &path, selection.as_ref(), by_cursor));
+
+    use_effect({
+        let (explorer, emphasis) = (explorer.clone(), emphasis.clone());
+        move || {
+            if let Some((canvas, (subject, scene))) = explorer.canvas().zip(drawn) {
+                canvas.show(subject, &scene, &emphasis);
+            }
+        }
+    });
+    let last_view = use_mut_ref(|| options.view);
+    use_effect_with((options.view, selection.clone()), {
+        let explorer = explorer.clone();
+        move |(view, selection)| {
+            let switched = last_view.replace(*view) != *view;
+            selection.iter().for_each(|selection| follow_selection(&explorer, selection, by_cursor, switched));
+        }
+    });
+
+    let label = format!(
+        "{}: {} Arrow keys move between nodes, Enter opens one, and plus and minus zoom.",
+        scene.options.view.title(),
+        scene.summary
+    );
+    let surface = html! { <div ref={viewport} class="p-viewport" tabindex="0" role="group" aria-label={label} data-embedded={flag(embedded)} /> };
+    let local = explorer.local.borrow();
+    html! {
+        <div ref={&explorer.holder} class="picture">
+            {toolbar::toolbar(&explorer, &local, &options, &scene)}
+            {div("p-area", [
+                surface,
+                overlays::empty(&scene),
+                div("p-corner", [overlays::hidden(&explorer, &scene), overlays::why(&explorer, &local, &scene, &steps)]),
+                overlays::zoom(&explorer),
+                overlays::tip(&local),
+            ])}
+            {status::status(&explorer, &local, &scene, selection.as_ref())}
+        </div>
+    }
+}
+
+fn mount(explorer: &Explorer, viewport: HtmlElement, embedded: bool) {
+    let receiver = explorer.clone();
+    let canvas = Canvas::new(viewport, embedded, Callback::from(move |signal| receiver.receive(signal)));
+    // A narrow page may open with the editor in front.
+    let whole = (explorer.app.root.client_width().into(), explorer.app.root.client_height().into());
+    let size = Some(canvas.size()).filter(|(width, _)| *width > 0.0).unwrap_or(whole);
+    explorer.local.borrow_mut().canvas = Some(canvas);
+    explorer.measure(size);
+}
+
+fn emphasis(
+    scene: &Scene,
+    local: &Local,
+    path: &[Selection],
+    selection: Option<&Selection>,
+    by_cursor: bool,
+) -> Emphasis {
+    if !local.search.trim().is_empty() {
+        Emphasis::of_search(scene, &local.search)
+    } else if !path.is_empty() && scene.options.view == View::Dependencies {
+        Emphasis::of_path(scene, path)
+    } else if local.wave.is_some() {
+        Emphasis::of_nodes(scene, &|node| {
+            scene.nodes[node].parent.is_none() && scene.nodes[node].card.wave == local.wave
+        })
+    } else if let Some(selection) = selection {
+        // Someone who is typing wants to see the whole picture change.
+        let lit = Emphasis::of_selection(scene, selection);
+        Emphasis { dims: lit.dims && !by_cursor, ..lit }
+    } else {
+        Emphasis::none(scene)
+    }
+}
+
+/// A parameter chosen outside the picture is traced, and anything else is brought into sight. The editor's cursor
+/// never moves the camera.
+fn follow_selection(explorer: &Explorer, selection: &Selection, by_cursor: bool, switched: bool) {
+    let (Some(canvas), options) = (explorer.canvas(), explorer.options()) else { return };
+    let is_own = explorer.local.borrow().picked.as_ref().is_some_and(|(picked, _)| picked == selection);
+    let in_trace = options.focus.is_some() && canvas.scene().showing(selection).next().is_some();
+    let wants_trace = if switched {
+        options.focus.is_none() && !is_own
+    } else {
+        !is_own && !in_trace && (!by_cursor || options.focus.is_some())
+    };
+    if options.view == View::Parameters && selection.kind == Kind::Parameter && wants_trace {
+        explorer.focus_on(View::Parameters, selection, None);
+    } else if !by_cursor && !switched {
+        canvas.bring_into_sight(selection);
+    }
 }

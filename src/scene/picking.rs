@@ -1,0 +1,106 @@
+//! What is at a point of a scene, in a part of it, or next to a node.
+
+use super::{Edge, Scene, Shape};
+use crate::layout::{Point, Rect, Segment};
+
+/// By index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hit {
+    Node(usize),
+    Edge(usize),
+}
+
+impl Rect {
+    pub fn meets(&self, other: &Rect) -> bool {
+        self.x <= other.x + other.width
+            && other.x <= self.x + self.width
+            && self.y <= other.y + other.height
+            && other.y <= self.y + self.height
+    }
+
+    pub fn holds(&self, other: &Rect) -> bool {
+        self.x <= other.x
+            && other.x + other.width <= self.x + self.width
+            && self.y <= other.y
+            && other.y + other.height <= self.y + self.height
+    }
+
+    #[must_use]
+    pub fn grown(&self, x: f64, y: f64) -> Rect {
+        Rect { x: self.x - x, y: self.y - y, width: self.width + 2.0 * x, height: self.height + 2.0 * y }
+    }
+
+    /// The box with these opposite corners.
+    pub fn between(a: Point, b: Point) -> Rect {
+        Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
+    }
+}
+
+impl Edge {
+    /// Errs towards yes.
+    pub fn may_cross(&self, area: &Rect) -> bool {
+        let mut start = self.route.start;
+        self.route.segments.iter().any(|segment| {
+            let corners = match *segment {
+                Segment::Line(end) => [start, end, end, end],
+                Segment::Curve(first, second, end) => [start, first, second, end],
+            };
+            start = corners[3];
+            let extreme = |pick: fn(f64, f64) -> f64| {
+                corners.iter().fold(start, |a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y)))
+            };
+            Rect::between(extreme(f64::min), extreme(f64::max)).meets(area)
+        })
+    }
+
+    fn distance(&self, point: Point) -> f64 {
+        let to_piece = |piece: &[Point]| {
+            let (dx, dy) = (piece[1].x - piece[0].x, piece[1].y - piece[0].y);
+            let (px, py) = (point.x - piece[0].x, point.y - piece[0].y);
+            let along = ((px * dx + py * dy) / (dx * dx + dy * dy).max(1e-9)).clamp(0.0, 1.0);
+            ((px - along * dx).powi(2) + (py - along * dy).powi(2)).sqrt()
+        };
+        self.route.points().windows(2).map(to_piece).fold(f64::INFINITY, f64::min)
+    }
+}
+
+impl Scene {
+    pub fn bounds(&self) -> Rect {
+        Rect { x: 0.0, y: 0.0, width: self.width, height: self.height }
+    }
+
+    /// The card or the frame's header under a point, or else the nearest edge within `reach`.
+    pub fn pick(&self, point: Point, reach: f64) -> Option<Hit> {
+        let spot = Rect::between(point, point);
+        let node = self.nodes.iter().rposition(|node| match node.card.shape {
+            Shape::Heading => false,
+            Shape::Frame => Rect { height: node.card.size().1, ..node.rect }.meets(&spot),
+            _ => node.rect.meets(&spot),
+        });
+        let edge = || {
+            let near = self.edges.iter().enumerate().filter(|(_, edge)| edge.may_cross(&spot.grown(reach, reach)));
+            let measured =
+                near.map(|(index, edge)| (index, edge.distance(point))).filter(|(_, distance)| *distance <= reach);
+            measured.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| Hit::Edge(index))
+        };
+        node.map(Hit::Node).or_else(edge)
+    }
+
+    /// Where an arrow key leads: the nearest node in a direction, favouring those in line and those joined by an edge.
+    pub fn neighbour(&self, from: usize, direction: Point) -> Option<usize> {
+        let mut joined = vec![false; self.nodes.len()];
+        for edge in self.edges.iter().filter(|edge| edge.from == from || edge.to == from) {
+            joined[edge.from + edge.to - from] = true;
+        }
+        let anchor = |index: usize| Rect { height: self.nodes[index].card.size().1, ..self.nodes[index].rect }.center();
+        let origin = anchor(from);
+        let cost = |index: usize| {
+            let (dx, dy) = (anchor(index).x - origin.x, anchor(index).y - origin.y);
+            let (ahead, aside) = (dx * direction.x + dy * direction.y, (dx * direction.y - dy * direction.x).abs());
+            let discount = if joined[index] && ahead > aside / 3.0 { 0.4 } else { 1.0 };
+            (ahead > 20.0 && self.nodes[index].card.shape != Shape::Heading)
+                .then_some((index, (ahead + 2.5 * aside) * discount))
+        };
+        (0..self.nodes.len()).filter_map(cost).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+}

@@ -1,0 +1,311 @@
+//! The drawing surface. It works on the DOM itself, so that panning and zooming never pass through Yew.
+
+mod input;
+mod minimap;
+mod painter;
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use gloo::render::{AnimationFrame, request_animation_frame};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, SvgElement};
+use yew::Callback;
+
+pub use self::input::ZOOM_STEP;
+use self::minimap::Minimap;
+use self::painter::Painter;
+use crate::export::svg::draw::Px;
+use crate::layout::{Point, Rect};
+use crate::scene::{Emphasis, Hit, Scene, Selection, Shape, ViewOptions};
+use crate::source::HashSet;
+use crate::web::camera::{Camera, Size};
+
+const MARKUP: &str = r#"<svg class="p-scene"><g class="p-world"><g class="p-sketch"/><g class="p-frames"/><g class="p-edges" aria-hidden="true"/><g class="p-nodes"/></g></svg><div class="p-minimap" aria-hidden="true" hidden><svg></svg><div></div></div>"#;
+const FLIGHT_MILLISECONDS: f64 = 240.0;
+/// Going to a node zooms in at least this far, so that it can be read.
+const READING_ZOOM: f64 = 0.85;
+const CAMERAS_REMEMBERED: usize = 8;
+
+/// What the user does that is more than moving the camera.
+pub enum Signal {
+    /// With whether Shift is held.
+    Click(Option<Hit>, bool),
+    /// A double click, Enter, or a click on a badge.
+    Activate(usize),
+    /// An arrow key has gone to this node.
+    Step(usize),
+    /// The pointer has come to rest on something, at this point of the viewport, or has left it.
+    Hover(Option<(Hit, Point)>),
+    Escape,
+    Search,
+    Resize(Size),
+}
+
+#[derive(Clone)]
+pub struct Canvas(Rc<RefCell<Surface>>);
+
+struct Surface {
+    this: Weak<RefCell<Surface>>,
+    viewport: HtmlElement,
+    world: Element,
+    painter: Painter,
+    minimap: Minimap,
+    emphasis: Rc<Emphasis>,
+    subject: Option<u32>,
+    size: Size,
+    camera: Camera,
+    /// The user has not moved the camera since it fitted the scene, so it goes on keeping the scene in sight.
+    is_fitted: bool,
+    /// Where the user left the camera in other pictures of this subject.
+    cameras: Vec<(ViewOptions, Camera)>,
+    /// From, to, and when it began.
+    flight: Option<(Camera, Camera, Option<f64>)>,
+    /// What to go to once a scene has it.
+    awaited: Option<Selection>,
+    frame: Option<AnimationFrame>,
+    input: Option<input::Input>,
+}
+
+fn part(holder: &Element, selector: &str) -> Element {
+    holder.query_selector(selector).ok().flatten().expect("the canvas's own markup has it")
+}
+
+fn set(element: &Element, name: &str, text: &str) {
+    let _ = element.set_attribute(name, text);
+}
+
+/// Options that give the same picture, perhaps with more or less in it.
+fn is_same_picture(a: &ViewOptions, b: &ViewOptions) -> bool {
+    (a.view, &a.stack, &a.focus, a.depth, a.direction) == (b.view, &b.stack, &b.focus, b.depth, b.direction)
+}
+
+impl PartialEq for Canvas {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Canvas {
+    /// An `embedded` canvas leaves the plain wheel and one finger's vertical swipe to the page around it.
+    pub fn new(viewport: HtmlElement, embedded: bool, signals: Callback<Signal>) -> Self {
+        viewport.set_inner_html(MARKUP);
+        let world = part(&viewport, ".p-world");
+        let (painter, minimap) = (Painter::new(world.clone()), Minimap::new(part(&viewport, ".p-minimap")));
+        let emphasis = Rc::new(Emphasis::none(&painter.scene));
+        let size = (viewport.client_width().into(), viewport.client_height().into());
+        let (subject, camera, cameras, flight, awaited, frame, input) = Default::default();
+        let canvas = Self(Rc::new_cyclic(|this| {
+            let (this, is_fitted) = (this.clone(), true);
+            RefCell::new(Surface {
+                this,
+                viewport,
+                world,
+                painter,
+                minimap,
+                emphasis,
+                subject,
+                size,
+                camera,
+                is_fitted,
+                cameras,
+                flight,
+                awaited,
+                frame,
+                input,
+            })
+        }));
+        let input = input::Input::new(&canvas, embedded, signals);
+        canvas.0.borrow_mut().input = Some(input);
+        canvas
+    }
+
+    pub fn size(&self) -> Size {
+        self.0.borrow().size
+    }
+
+    pub fn scene(&self) -> Rc<Scene> {
+        self.0.borrow().painter.scene.clone()
+    }
+
+    pub fn show(&self, subject: u32, scene: &Rc<Scene>, emphasis: &Rc<Emphasis>) {
+        let mut surface = self.0.borrow_mut();
+        let had_keyboard = surface.viewport.matches(":focus-within") == Ok(true);
+        surface.emphasis = emphasis.clone();
+        surface.minimap.invalidate();
+        if Rc::ptr_eq(scene, &surface.painter.scene) {
+            surface.painter.emphasise(emphasis.clone());
+            surface.draw(false);
+        } else {
+            surface.change_scene(subject, scene);
+        }
+        let viewport = surface.viewport.clone();
+        drop(surface);
+        if had_keyboard && viewport.matches(":focus-within") == Ok(false) {
+            let _ = viewport.focus();
+        }
+    }
+
+    pub fn fit(&self) {
+        self.0.borrow_mut().fit(true);
+    }
+
+    pub fn zoom_by(&self, factor: f64) {
+        let mut surface = self.0.borrow_mut();
+        let (from, size) = (surface.flight.map_or(surface.camera, |(_, goal, _)| goal), surface.size);
+        let goal = from.zoomed(factor, Point::new(size.0 / 2.0, size.1 / 2.0), &surface.painter.scene, size);
+        surface.steer(goal, true);
+    }
+
+    /// Brings something to the middle at a readable size: now if it is drawn, or else with the next scene.
+    pub fn go_to(&self, selection: &Selection) {
+        let mut surface = self.0.borrow_mut();
+        surface.awaited = Some(selection.clone());
+        surface.seek();
+    }
+
+    /// Pans to something only if it is drawn and out of sight.
+    pub fn bring_into_sight(&self, selection: &Selection) {
+        let mut surface = self.0.borrow_mut();
+        let (scene, window) = (surface.painter.scene.clone(), surface.camera.window(surface.size));
+        let places: Vec<Rect> = scene.showing(selection).map(|node| scene.nodes[node].rect).collect();
+        if let Some(first) =
+            places.first().filter(|_| surface.flight.is_none() && !places.iter().any(|place| place.meets(&window)))
+        {
+            let goal = surface.camera.centred_on(first.center(), surface.size);
+            surface.steer(goal, true);
+        }
+    }
+
+    /// Gives the keyboard to the canvas, or to one of its nodes.
+    pub fn focus(&self, node: Option<usize>) {
+        let surface = self.0.borrow();
+        let (element, viewport) =
+            (node.and_then(|node| surface.painter.node_element(node).cloned()), surface.viewport.clone());
+        drop(surface);
+        let _ = element.map_or_else(|| viewport.focus(), |element| element.unchecked_into::<SvgElement>().focus());
+    }
+}
+
+impl Surface {
+    fn change_scene(&mut self, subject: u32, scene: &Rc<Scene>) {
+        let old = self.painter.scene.clone();
+        let old_ids: HashSet<&str> = old.nodes.iter().map(|node| &*node.id).collect();
+        let kept = scene.nodes.iter().filter(|node| old_ids.contains(&*node.id)).count();
+        let same_subject = self.subject.replace(subject) == Some(subject);
+        let same_picture = same_subject && is_same_picture(&old.options, &scene.options);
+        let is_edit = same_subject && old.options == scene.options;
+        // Most of the text was replaced. A few nodes can all be new after a mere rename.
+        let is_another = is_edit && kept * 4 < scene.nodes.len().min(old.nodes.len()) && old.nodes.len() > 3;
+        let continues = same_subject && old.options.view == scene.options.view && (kept > 0 || is_edit) && !is_another;
+        self.painter.replace(scene.clone(), self.emphasis.clone(), continues);
+
+        if !same_subject || is_another {
+            self.cameras.clear();
+        } else if !same_picture && !self.is_fitted {
+            self.cameras.insert(0, (old.options.clone(), self.camera));
+            self.cameras.truncate(CAMERAS_REMEMBERED);
+        }
+        let was_frame = |id: &str| old.node(id).is_some_and(|node| node.card.shape == Shape::Frame);
+        let opened =
+            scene.nodes.iter().rfind(|node| !is_edit && node.card.shape == Shape::Frame && !was_frame(&node.id));
+        let window = self.camera.window(self.size);
+        if !same_picture || is_another || old.nodes.is_empty() {
+            match self.cameras.iter().position(|(options, _)| is_same_picture(options, &scene.options)) {
+                Some(index) => {
+                    let (_, camera) = self.cameras.remove(index);
+                    self.steer(camera, continues);
+                }
+                None => self.fit(continues),
+            }
+        } else if let Some(frame) = opened.filter(|_| Camera::fitting(scene, self.size).zoom < READING_ZOOM) {
+            self.steer(Camera::framing(frame.rect.grown(60.0, 40.0), self.size), true);
+        } else if !is_edit && (old.width, old.height) != (scene.width, scene.height) {
+            self.fit(true);
+        } else if self.is_fitted && (scene.is_list || !window.holds(&scene.bounds())) {
+            self.fit(!scene.is_list);
+        } else if scene.is_list {
+            self.camera = self.camera.confined(scene, self.size);
+        }
+        self.seek();
+        self.awaited = None;
+        self.draw(continues);
+    }
+
+    fn seek(&mut self) {
+        let scene = self.painter.scene.clone();
+        let Some(node) = self.awaited.as_ref().and_then(|selection| scene.showing(selection).next()) else { return };
+        self.awaited = None;
+        let (rect, now) = (scene.nodes[node].rect, self.flight.map_or(self.camera, |(_, goal, _)| goal));
+        if now.zoom < READING_ZOOM || !now.window(self.size).holds(&rect) {
+            let zoom = now.zoom.max(READING_ZOOM).min(Camera::framing(rect, self.size).zoom);
+            self.steer(Camera { zoom, ..now }.centred_on(rect.center(), self.size), true);
+        }
+    }
+
+    fn fit(&mut self, smoothly: bool) {
+        self.steer(Camera::fitting(&self.painter.scene, self.size), smoothly);
+        self.is_fitted = true;
+    }
+
+    fn steer(&mut self, goal: Camera, smoothly: bool) {
+        let goal = goal.confined(&self.painter.scene, self.size);
+        let calm = || {
+            gloo::utils::window()
+                .match_media("(prefers-reduced-motion: reduce)")
+                .ok()
+                .flatten()
+                .is_some_and(|query| query.matches())
+        };
+        self.is_fitted = false;
+        self.flight = (smoothly && !calm()).then_some((self.camera, goal, None));
+        if self.flight.is_none() {
+            self.camera = goal;
+        }
+        self.draw_soon();
+    }
+
+    fn resize(&mut self, size: Size) {
+        self.size = size;
+        if self.is_fitted {
+            self.fit(false);
+        }
+        self.draw(false);
+    }
+
+    fn draw_soon(&mut self) {
+        let this = self.this.clone();
+        self.frame.get_or_insert_with(|| {
+            request_animation_frame(move |now| {
+                if let Some(surface) = this.upgrade() {
+                    surface.borrow_mut().advance(now);
+                }
+            })
+        });
+    }
+
+    fn advance(&mut self, now: f64) {
+        self.frame = None;
+        if let Some((from, goal, began)) = &mut self.flight {
+            let share = ((now - *began.get_or_insert(now - 16.0)) / FLIGHT_MILLISECONDS).min(1.0);
+            self.camera = from.towards(*goal, 1.0 - (1.0 - share).powi(3));
+            self.flight.take_if(|_| share >= 1.0);
+        }
+        self.draw(false);
+    }
+
+    fn draw(&mut self, arriving: bool) {
+        let (Camera { x, y, zoom }, window) = (self.camera, self.camera.window(self.size));
+        let millionths = (zoom * 1e6).round() as u32;
+        let transform =
+            format!("translate({} {}) scale({}.{:06})", Px(x), Px(y), millionths / 1_000_000, millionths % 1_000_000);
+        if self.world.get_attribute("transform").as_ref() != Some(&transform) {
+            set(&self.world, "transform", &transform);
+        }
+        let unfinished = self.painter.paint(window, zoom, arriving);
+        self.minimap.show(&self.painter.scene, &self.emphasis, window);
+        if unfinished || self.flight.is_some() {
+            self.draw_soon();
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Keeps SVG elements in step with a scene, touching only what has changed and drawing only the detail that shows.
+
+use std::mem::discriminant;
+use std::rc::Rc;
+
+use web_sys::Element;
+
+use super::{part, set};
+use crate::export::svg::draw::{self, Detail};
+use crate::layout::Rect;
+use crate::scene::{Edge, Emphasis, Light, Node, Scene, Shape};
+use crate::source::HashMap;
+
+/// Up to this many nodes are always drawn in full, and glide to new places.
+const SMALL: usize = 250;
+/// Above this many, only nodes near the screen have elements, and a sketch stands in when zoomed out.
+const HUGE: usize = 2500;
+/// Below this zoom, text cannot be read.
+const TEXT_ZOOM: f64 = 0.34;
+const SKETCH_ZOOM: f64 = 0.16;
+/// Elements made or refilled in one frame; the rest wait for the next.
+const WORK_A_FRAME: usize = 70;
+const EDGES_A_PATH: usize = 250;
+
+struct Drawn {
+    element: Element,
+    detail: Detail,
+}
+
+pub struct Painter {
+    world: Element,
+    /// Frames, edges and other nodes, from the back.
+    layers: [Element; 3],
+    sketch: Element,
+    sketch_is_current: bool,
+    pub scene: Rc<Scene>,
+    emphasis: Rc<Emphasis>,
+    nodes: Vec<Option<Drawn>>,
+    edges: Vec<Option<Element>>,
+    is_far: bool,
+    glides: bool,
+}
+
+impl Painter {
+    pub fn new(world: Element) -> Self {
+        let layers = [".p-frames", ".p-edges", ".p-nodes"].map(|selector| part(&world, selector));
+        let (sketch, scene) = (part(&world, ".p-sketch"), Rc::<Scene>::default());
+        let (emphasis, nodes, edges) = (Rc::new(Emphasis::none(&scene)), Vec::new(), Vec::new());
+        Self {
+            world,
+            layers,
+            sketch,
+            sketch_is_current: false,
+            scene,
+            emphasis,
+            nodes,
+            edges,
+            is_far: false,
+            glides: false,
+        }
+    }
+
+    pub fn node_element(&self, index: usize) -> Option<&Element> {
+        Some(&self.nodes.get(index)?.as_ref()?.element)
+    }
+
+    pub fn node_index(&self, element: &Element) -> Option<usize> {
+        self.nodes.iter().position(|drawn| drawn.as_ref().is_some_and(|drawn| drawn.element == *element))
+    }
+
+    /// Takes another scene. Unless it `continues` this one, nothing is kept. New elements come with [`Self::paint`].
+    pub fn replace(&mut self, scene: Rc<Scene>, emphasis: Rc<Emphasis>, continues: bool) {
+        let old = std::mem::replace(&mut self.scene, scene.clone());
+        let old_emphasis = std::mem::replace(&mut self.emphasis, emphasis.clone());
+        let mut old_nodes = std::mem::replace(&mut self.nodes, scene.nodes.iter().map(|_| None).collect());
+        let mut old_edges = std::mem::replace(&mut self.edges, vec![None; scene.edges.len()]);
+        (self.sketch_is_current, self.glides) = (false, continues && scene.nodes.len() <= SMALL);
+        self.mark_world();
+        if !continues {
+            return self.layers.iter().for_each(|layer| layer.set_text_content(None));
+        }
+        let by_id: HashMap<&str, usize> =
+            old.nodes.iter().enumerate().map(|(index, node)| (&*node.id, index)).collect();
+        let earlier: Vec<Option<usize>> = scene.nodes.iter().map(|node| by_id.get(&*node.id).copied()).collect();
+        for (index, node) in scene.nodes.iter().enumerate() {
+            let Some(was) = earlier[index].filter(|was| layer_of(&old.nodes[*was]) == layer_of(node)) else { continue };
+            self.nodes[index] = old_nodes[was].take();
+            if let Some(drawn) = &self.nodes[index] {
+                update_node(drawn, (&old.nodes[was], old_emphasis.nodes[was]), (node, emphasis.nodes[index]));
+            }
+        }
+        let by_ends: HashMap<(usize, usize), usize> =
+            old.edges.iter().enumerate().map(|(index, edge)| ((edge.from, edge.to), index)).collect();
+        for (index, edge) in scene.edges.iter().enumerate() {
+            let Some(&was) = earlier[edge.from].zip(earlier[edge.to]).and_then(|ends| by_ends.get(&ends)) else {
+                continue;
+            };
+            // A browser can only move one path into another of the same form. Any other fades in.
+            let form = |edge: &Edge| edge.route.segments.iter().map(discriminant).collect::<Vec<_>>();
+            if !self.glides || form(edge) == form(&old.edges[was]) {
+                self.edges[index] = old_edges[was].take();
+            }
+            if let Some(element) = &self.edges[index] {
+                update_edge(element, (&old.edges[was], old_emphasis.edges[was]), (edge, emphasis.edges[index]));
+            }
+        }
+        let left = old_nodes.into_iter().flatten().map(|drawn| drawn.element);
+        left.chain(old_edges.into_iter().flatten()).for_each(|element| element.remove());
+    }
+
+    pub fn emphasise(&mut self, emphasis: Rc<Emphasis>) {
+        let old = std::mem::replace(&mut self.emphasis, emphasis.clone());
+        for (index, drawn) in
+            self.nodes.iter().enumerate().filter(|(index, _)| old.nodes[*index] != emphasis.nodes[*index])
+        {
+            let class = || draw::node_class(&self.scene.nodes[index].card, emphasis.nodes[index]);
+            drawn.iter().for_each(|drawn| set(&drawn.element, "class", &class()));
+        }
+        for (index, element) in
+            self.edges.iter().enumerate().filter(|(index, _)| old.edges[*index] != emphasis.edges[*index])
+        {
+            element.iter().for_each(|element| {
+                set(element, "class", &draw::edge_class(&self.scene.edges[index], emphasis.edges[index]))
+            });
+        }
+        self.sketch_is_current &= old == emphasis;
+        self.mark_world();
+    }
+
+    fn mark_world(&self) {
+        let classes = self.world.class_list();
+        for (class, on) in [("p-dims", self.emphasis.dims), ("p-far", self.is_far), ("p-glides", self.glides)] {
+            let _ = classes.toggle_with_force(class, on);
+        }
+    }
+
+    /// Makes, refills and removes elements for this window. Returns whether there is more to do.
+    /// What is `arriving` came with an edit, and fades in.
+    pub fn paint(&mut self, window: Rect, zoom: f64, arriving: bool) -> bool {
+        let (scene, total) = (self.scene.clone(), self.scene.nodes.len());
+        let (is_small, is_huge) = (total <= SMALL, total > HUGE);
+        let sketched = is_huge && zoom < SKETCH_ZOOM;
+        if std::mem::replace(&mut self.is_far, !is_small && zoom < TEXT_ZOOM) != self.is_far {
+            self.mark_world();
+        }
+        self.show_sketch(sketched);
+        let around = |share: f64| window.grown(window.width * share, window.height * share);
+        // What is drawn stays until it is well out of sight, so that small movements change nothing.
+        let (near, far) = (around(0.1), around(0.5));
+        let mut work = 0;
+        let mut afford = |cost: usize| {
+            work += cost;
+            is_small || work <= WORK_A_FRAME * 4
+        };
+        let extra = if arriving { " data-new>" } else { ">" };
+        let mut additions: [(String, Vec<(usize, Detail)>); 3] = Default::default();
+
+        for (index, node) in scene.nodes.iter().enumerate() {
+            let had = self.nodes[index].as_ref().map(|drawn| drawn.detail);
+            let wanted = match () {
+                _ if is_small || self.emphasis.nodes[index] == Light::Selected => Some(Detail::Full),
+                _ if !self.is_far && node.rect.meets(if had == Some(Detail::Full) { &far } else { &near }) => {
+                    Some(Detail::Full)
+                }
+                _ if !is_huge || (!sketched && node.rect.meets(if had.is_some() { &far } else { &near })) => {
+                    Some(Detail::Block)
+                }
+                _ => None,
+            };
+            match (wanted, &mut self.nodes[index]) {
+                _ if wanted == had => {}
+                (None, drawn) => drawn.take().into_iter().for_each(|drawn| drawn.element.remove()),
+                (Some(detail), Some(drawn)) if afford(if detail == Detail::Full { 4 } else { 1 }) => {
+                    drawn.detail = detail;
+                    fill(drawn, node);
+                }
+                (Some(detail), None) if !is_huge || afford(1) => {
+                    let detail = if detail == Detail::Full && afford(4) { detail } else { Detail::Block };
+                    let (markup, added) = &mut additions[layer_of(node)];
+                    draw::open_node(markup, node, self.emphasis.nodes[index]);
+                    markup.push_str(if node.card.shape == Shape::Heading {
+                        r#" role="note""#
+                    } else {
+                        r#" role="button" tabindex="-1""#
+                    });
+                    markup.push_str(extra);
+                    draw::node_body(markup, node, detail);
+                    markup.push_str("</g>");
+                    added.push((index, detail));
+                }
+                _ => {}
+            }
+        }
+        for (index, edge) in scene.edges.iter().enumerate() {
+            let drawn = &mut self.edges[index];
+            if is_huge && (sketched || !edge.may_cross(if drawn.is_some() { &far } else { &near })) {
+                drawn.take().inspect(|element| element.remove());
+            } else if drawn.is_none() && (!is_huge || afford(1)) {
+                let (markup, added) = &mut additions[1];
+                draw::open_edge(markup, &scene, edge, self.emphasis.edges[index]);
+                markup.push_str(extra);
+                draw::edge_body(markup, &edge.route);
+                markup.push_str("</g>");
+                added.push((index, Detail::Full));
+            }
+        }
+        for (layer, (markup, added)) in additions.into_iter().enumerate().filter(|(_, (_, added))| !added.is_empty()) {
+            let _ = self.layers[layer].insert_adjacent_html("beforeend", &markup);
+            let backwards =
+                std::iter::successors(self.layers[layer].last_element_child(), Element::previous_element_sibling);
+            for ((index, detail), element) in added.into_iter().rev().zip(backwards) {
+                if layer == 1 {
+                    self.edges[index] = Some(element)
+                } else {
+                    self.nodes[index] = Some(Drawn { element, detail })
+                }
+            }
+        }
+        !afford(0)
+    }
+
+    fn show_sketch(&mut self, shown: bool) {
+        let _ = self.sketch.class_list().toggle_with_force("p-shown", shown);
+        if !shown || std::mem::replace(&mut self.sketch_is_current, true) {
+            return;
+        }
+        let (scene, emphasis) = (&self.scene, &self.emphasis);
+        let mut markup = String::new();
+        for edges in scene.edges.chunks(EDGES_A_PATH) {
+            markup += &format!(r#"<path class="p-threads" d="{}"/>"#, draw::sketch_edges(&mut edges.iter()));
+        }
+        markup += &draw::sketch_nodes(scene);
+        let mut lit = String::new();
+        let nodes = scene
+            .nodes
+            .iter()
+            .zip(&emphasis.nodes)
+            .filter(|(node, light)| **light != Light::None && layer_of(node) == 2);
+        nodes.for_each(|(node, _)| draw::sketch_box(&mut lit, node));
+        self.sketch.set_inner_html(&format!(r#"<g class="p-all">{markup}</g><path class="p-marked" d="{lit}"/>"#));
+    }
+}
+
+fn layer_of(node: &Node) -> usize {
+    if node.card.shape == Shape::Frame { 0 } else { 2 }
+}
+
+fn fill(drawn: &Drawn, node: &Node) {
+    let mut markup = String::new();
+    draw::node_body(&mut markup, node, drawn.detail);
+    drawn.element.set_inner_html(&markup);
+}
+
+fn update_node(drawn: &Drawn, (old, old_light): (&Node, Light), (node, light): (&Node, Light)) {
+    let same_card = old.card == node.card;
+    if !same_card || old_light != light {
+        for (before, (name, text)) in
+            draw::node_attributes(old, old_light).into_iter().zip(draw::node_attributes(node, light))
+        {
+            match text {
+                _ if before.1 == text => {}
+                Some(text) => set(&drawn.element, name, &text),
+                None => drop(drawn.element.remove_attribute(name)),
+            }
+        }
+    } else if old.rect != node.rect {
+        set(&drawn.element, "transform", &draw::node_transform(node));
+    }
+    if !same_card || (old.rect.width, old.rect.height) != (node.rect.width, node.rect.height) {
+        fill(drawn, node);
+    }
+}
+
+fn update_edge(element: &Element, (old, old_light): (&Edge, Light), (edge, light): (&Edge, Light)) {
+    let look = |edge: &Edge| (edge.stroke, edge.active, edge.in_cycle, edge.on_longest_chain, edge.change);
+    if look(old) != look(edge) || old_light != light {
+        set(element, "class", &draw::edge_class(edge, light));
+    }
+    if old.route != edge.route {
+        for (path, shape) in [element.first_element_child(), element.last_element_child()]
+            .iter()
+            .flatten()
+            .zip(draw::edge_paths(&edge.route))
+        {
+            set(path, "d", &shape);
+        }
+    }
+}

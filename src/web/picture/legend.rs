@@ -1,0 +1,38 @@
+//! What the lines, icons and keys mean, for the scene on show.
+
+use yew::prelude::*;
+
+use super::explorer::Explorer;
+use crate::export::svg::legend::{edge_samples, node_samples};
+use crate::scene::{Scene, View};
+use crate::web::components::widgets::*;
+
+pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
+    let reading = match scene.options.view {
+        View::Dependencies => "An arrow runs from a resource to one that waits for it.",
+        View::Parameters => "An arrow runs from a value to what uses it.",
+        View::Conditions => "An arrow runs from an operand to its operator, and on to what the condition controls.",
+    };
+    // The samples are the drawing's own markup, and hold no template text.
+    let sample = |(markup, meaning): (String, &str)| {
+        let drawing = format!(r#"<svg class="p-scene" width="36" height="16" aria-hidden="true">{markup}</svg>"#);
+        div("p-row", [Html::from_html_unchecked(drawing.into()), text(meaning)])
+    };
+    let keys = [
+        (
+            "Zoom",
+            if explorer.app.config.persistent { "wheel, pinch, + and −" } else { "Ctrl and wheel, pinch, + and −" },
+        ),
+        ("Pan", "drag, or Shift and arrows"),
+        ("Open or focus", "double-click, or Enter"),
+        ("Why does it wait?", "Shift-click the other"),
+    ];
+    let keys = keys.map(|(action, how)| div("p-row", [span("p-name", action), span("muted", how)]));
+    let samples = edge_samples(scene).into_iter().chain(node_samples(scene)).map(sample);
+    [tag("p", "p-row muted", [text(reading)])]
+        .into_iter()
+        .chain(samples)
+        .chain([tag("h2", "", [text("Moving about")])])
+        .chain(keys)
+        .collect()
+}
