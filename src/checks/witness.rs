@@ -22,7 +22,10 @@ pub(super) fn lift(root: &Stack, problem: &mut Diagnostic) {
     let path: Vec<&str> = problem.stack_path.iter().map(|(name, _)| &**name).collect();
     let advice = match scenario::lift(root, &path, &std::mem::take(&mut problem.witness)) {
         Lifted::Root(values) => return problem.witness = values,
-        Lifted::Defaults(_) => "To see it, set that under an environment's `parameter_defaults`.",
+        Lifted::Defaults(values) => {
+            problem.witness_defaults = values;
+            "To see it, set that under an environment's `parameter_defaults`."
+        }
         Lifted::Fixed => "Here the parent template decides that. To see it, open this template on its own.",
     };
     problem.hint = Some(problem.hint.iter().map(String::as_str).chain([advice]).collect::<Vec<_>>().join(" "));

@@ -48,6 +48,8 @@ pub struct Diagnostic {
     pub fixes: Vec<Fix>,
     /// Parameter values under which the problem appears, when the current ones do not show it.
     pub witness: Vec<(Text, Value)>,
+    /// The same for a nested stack's parameters that only `parameter_defaults` can reach.
+    pub witness_defaults: Vec<(Text, Value)>,
     /// The resources that lead from the root stack to the one with the problem.
     pub stack_path: Vec<(Text, Span)>,
 }
@@ -61,8 +63,8 @@ pub struct Fix {
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: &'static Code, span: Span, message: String) -> Self {
-        let (related, fixes, witness, stack_path) = Default::default();
-        Self { code, severity, span, message, hint: None, related, fixes, witness, stack_path }
+        let (related, fixes, witness, witness_defaults, stack_path) = Default::default();
+        Self { code, severity, span, message, hint: None, related, fixes, witness, witness_defaults, stack_path }
     }
 
     pub fn error(code: &'static Code, span: Span, message: impl Into<String>) -> Self {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Caret;
 use crate::eval::{Origin, Stack};
 use crate::source::{File, HashSet, Span};
-use crate::template::{Expr, Function, Item, ReferenceKind, Resource};
+use crate::template::{Expr, Function, Item, ReferenceKind};
 use crate::yaml::{self, Node};
 
 #[derive(Clone)]
@@ -139,7 +139,7 @@ fn about_children(stack: &Stack, visit: &mut dyn FnMut(Mention)) {
     let template = &stack.template;
     for (index, resource) in template.resources.values().enumerate() {
         for (child, groups) in nested_templates(stack, index) {
-            for entry in passed_properties(resource, groups).map_or(&[][..], Expr::entries) {
+            for entry in resource.passed_properties(groups).map_or(&[][..], Expr::entries) {
                 if let Some(item) = child.template.find(ReferenceKind::Parameter, &entry.key) {
                     visit(Mention { scalar: entry.key_span, stack: child.clone(), item });
                 }
@@ -185,15 +185,6 @@ pub(super) fn nested_templates(stack: &Stack, resource: usize) -> Vec<(&Rc<Stack
         }
     }
     found
-}
-
-/// The map that becomes the nested template's parameters, below `groups` definitions of members.
-fn passed_properties(resource: &Resource, groups: usize) -> Option<&Expr> {
-    let properties = (0..groups).try_fold(resource.properties()?, |properties, _| {
-        let member = properties.get("resource_def").or_else(|| properties.get("resource"));
-        member.map_or_else(|| properties.get("resource_properties"), |member| member.get("properties"))
-    })?;
-    if &*resource.type_name == "AWS::CloudFormation::Stack" { properties.get("Parameters") } else { Some(properties) }
 }
 
 /// Finds `name` in a scalar as written: all of it, a variable of `Fn::Sub`, or a part between dots.

@@ -19,6 +19,7 @@ pub mod yaql;
 pub use attributes::{CFN_STACK_TYPE, NONE_TYPE};
 pub use cache::{Cache, Fetch, Parsed};
 pub use groups::GroupKind;
+pub use properties::VALUE_TYPE;
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};
 

@@ -8,7 +8,7 @@ use crate::source::{Named, Span};
 use crate::template::{Expr, ParameterType, Resource, Template, Version};
 use crate::value::{Data, Shape, Value, python};
 
-pub(super) const VALUE_TYPE: &str = "OS::Heat::Value";
+pub const VALUE_TYPE: &str = "OS::Heat::Value";
 
 /// Heat's conversion of a property to a declared type; otherwise, what the type needs.
 /// Null becomes the type's empty value. `lenient` is for parameters, whose lists and maps may come as text.

@@ -1,5 +1,52 @@
 //! Why a value is what it is, and what would change it. Everything here is text for people, with secrets masked.
 
+mod change;
+mod decision;
+mod derivation;
+mod details;
+mod impact;
+mod relations;
+mod row;
 mod words;
 
+pub use change::{Apply, Change};
+pub use decision::{Cell, DecisionRow, DecisionTable, Decisions, decisions};
+pub use details::{Details, Subject, Switch, details};
+pub use row::{Row, Tone};
 pub use words::{origin_text, truth_text};
+
+use std::rc::Rc;
+
+use crate::analysis::Analysis;
+use crate::eval::Stack;
+use crate::scene::Selection;
+use crate::template::Item;
+
+/// A stack, with the way to it from the root.
+#[derive(Clone)]
+struct Instance {
+    stack: Rc<Stack>,
+    /// The parent, and its resource that holds this stack.
+    holder: Option<(Rc<Instance>, usize)>,
+}
+
+impl Instance {
+    fn at(analysis: &Analysis, path: &[String]) -> Option<Self> {
+        let root = Self { stack: analysis.root.clone()?, holder: None };
+        path.iter().try_fold(root, |parent, name| parent.inside(parent.stack.template.resources.get_index_of(&**name)?))
+    }
+
+    fn inside(&self, resource: usize) -> Option<Self> {
+        let stack = self.stack.resources[resource].nested.stack()?.clone();
+        Some(Self { stack, holder: Some((Rc::new(self.clone()), resource)) })
+    }
+
+    fn path(&self) -> Vec<String> {
+        let Some((parent, resource)) = &self.holder else { return Vec::new() };
+        [parent.path(), vec![parent.stack.template.resources[*resource].declaration.name.to_string()]].concat()
+    }
+
+    fn select(&self, item: Item) -> Option<Selection> {
+        Selection::of(&self.path(), &self.stack.template, item)
+    }
+}

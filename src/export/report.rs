@@ -55,9 +55,10 @@ pub fn diagnostic(problem: &Diagnostic, files: &Files, secrets: Secrets) -> Json
     if !problem.stack_path.is_empty() {
         entry["stack"] = problem.stack_path.iter().map(|(name, _)| &**name).collect();
     }
-    if !problem.witness.is_empty() {
-        entry["witness"] =
-            problem.witness.iter().map(|(name, value)| (name.to_string(), value.to_json(secrets))).collect();
+    for (key, values) in [("witness", &problem.witness), ("witness_defaults", &problem.witness_defaults)] {
+        if !values.is_empty() {
+            entry[key] = values.iter().map(|(name, value)| (name.to_string(), value.to_json(secrets))).collect();
+        }
     }
     entry
 }

@@ -24,7 +24,7 @@ use crate::template::Template;
 use crate::value::Value;
 
 /// Something that whoever creates the stack chooses.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variable {
     Parameter(usize),
     Pseudo(Text),

@@ -34,3 +34,14 @@ impl Template {
         template
     }
 }
+
+impl Resource {
+    /// The map that becomes the nested template's parameters, below `groups` definitions of members.
+    pub fn passed_properties(&self, groups: usize) -> Option<&Expr> {
+        let properties = (0..groups).try_fold(self.properties()?, |properties, _| {
+            let member = properties.get("resource_def").or_else(|| properties.get("resource"));
+            member.map_or_else(|| properties.get("resource_properties"), |member| member.get("properties"))
+        })?;
+        if &*self.type_name == "AWS::CloudFormation::Stack" { properties.get("Parameters") } else { Some(properties) }
+    }
+}

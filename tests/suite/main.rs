@@ -3,6 +3,7 @@
 
 mod aws;
 mod command_line;
+mod explain;
 mod functions;
 mod language;
 mod limits;

@@ -1,6 +1,7 @@
 //! The page's parts. Each reads what it needs through the hooks, so few take properties.
 
 mod assist;
+mod details;
 pub mod dialog;
 mod drop_zone;
 mod editor;
@@ -16,9 +17,11 @@ mod panel;
 mod problems;
 mod project;
 mod root;
+mod scenarios;
 mod splitter;
 mod stage;
 mod top_bar;
+mod what_if;
 pub mod widgets;
 
 pub use root::{Root, RootProps};

@@ -2,10 +2,12 @@
 
 use yew::prelude::*;
 
+use super::details::DetailsPanel;
 use super::form::ParameterForm;
 use super::icons;
 use super::problems::ProblemList;
 use super::project::ProjectPanel;
+use super::scenarios::ScenarioPanel;
 use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::web::engine::overview::GetOverview;
@@ -15,6 +17,8 @@ use crate::web::state::Action;
 /// Each tab's name and content. Only the open one is mounted, so the others cost the worker nothing.
 static PANELS: &[(&str, fn() -> Html)] = &[
     ("Parameters", || html! { <ParameterForm /> }),
+    ("Details", || html! { <DetailsPanel /> }),
+    ("Scenarios", || html! { <ScenarioPanel /> }),
     ("Problems", || html! { <ProblemList /> }),
     ("Project", || html! { <ProjectPanel /> }),
 ];

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::icons;
+use super::what_if::apply_button;
 use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::web::app::App;
@@ -57,14 +58,12 @@ fn show(app: &App, problem: &Problem) -> Html {
         let (index, fix) = (problem.index, title.clone());
         button("button", &title.replace('`', ""), app.run(move |app| apply_fix(app, index, &fix)))
     });
-    let try_values = || button("button", "Try these values", app.on(Action::SetValues(problem.witness_values.clone())));
-    let actions = fixes.chain([when(!problem.witness_values.is_empty(), try_values)]);
+    let actions = fixes.chain(problem.witness.iter().map(|change| apply_button(app, "Try these values", change)));
     let body = div(
         "problem-body",
         [
             message,
             problem.hint.as_ref().map(|hint| tag("p", "hint", [prose(hint)])).unwrap_or_default(),
-            when(!problem.witness.is_empty(), || tag("p", "hint", [text("With "), prose(&problem.witness)])),
             when(!problem.related.is_empty(), || tag("ol", "related", related)),
             when(!problem.chain.is_empty(), || tag("p", "chain", [text("In the stack")].into_iter().chain(chain))),
             div(

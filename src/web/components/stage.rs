@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::icons;
+use super::what_if::WhatIfBanner;
 use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::scene::View;
@@ -32,6 +33,7 @@ pub fn Stage() -> Html {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}>
             {div("bar", [tabs("View", views.into()), when(drawn, || span("totals", &totals))])}
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
+            <WhatIfBanner />
             {div("stage-body", [html! { <Picture /> }, status(&app, &overview)])}
         </section>
     }

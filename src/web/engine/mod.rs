@@ -1,6 +1,7 @@
 //! The worker's side: it owns the analysis, and answers the page's queries with plain data.
 
 pub mod assist;
+pub mod explain;
 pub mod form;
 pub mod navigation;
 pub mod overview;

@@ -7,8 +7,8 @@ use super::{Engine, Place, Query};
 use crate::analysis::Analysis;
 use crate::checks;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::explain::Change;
 use crate::source::{Span, Text};
-use crate::value::python;
 use crate::web::workspace::FileMap;
 
 #[derive(Serialize, Deserialize)]
@@ -42,25 +42,18 @@ pub struct Problem {
     /// The resources that lead from the root to the stack with the problem.
     pub chain: Vec<(String, Place)>,
     pub fixes: Vec<String>,
-    /// Values under which it appears, for reading.
-    pub witness: String,
-    /// The same as the form takes them.
-    pub witness_values: Vec<(String, Option<String>)>,
+    /// Values under which it appears.
+    pub witness: Option<Change>,
 }
 
 impl Problem {
     fn of(analysis: &Analysis, index: usize, diagnostic: &Diagnostic) -> Self {
         let place = |span: &Span| Place::of(analysis, *span);
-        let shown: Vec<_> =
-            diagnostic.witness.iter().map(|(name, value)| format!("`{name}` = `{}`", value.preview(60))).collect();
-        let root = analysis.root.as_ref();
-        let typed = diagnostic.witness.iter().filter_map(|(name, value)| {
-            let parameter = root?.template.parameters.get(name);
-            Some((
-                name.to_string(),
-                Some(parameter.map_or_else(|| python::text(value), |parameter| parameter.input_text(value))),
-            ))
-        });
+        let witness = match (&diagnostic.witness[..], &diagnostic.witness_defaults[..]) {
+            ([], []) => None,
+            ([], defaults) => Some(Change::of_defaults(analysis, defaults)),
+            (values, _) => Some(Change::of_root(analysis, values)),
+        };
         Self {
             index,
             severity: diagnostic.severity,
@@ -71,8 +64,7 @@ impl Problem {
             related: diagnostic.related.iter().map(|(span, message)| (message.clone(), place(span))).collect(),
             chain: diagnostic.stack_path.iter().map(|(name, span)| (name.to_string(), place(span))).collect(),
             fixes: diagnostic.fixes.iter().map(|fix| fix.title.clone()).collect(),
-            witness: shown.join(", "),
-            witness_values: typed.collect(),
+            witness,
         }
     }
 }

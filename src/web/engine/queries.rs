@@ -1,7 +1,7 @@
 //! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
 
 use super::protocol::{Listed, Query, Question, decode, encode};
-use super::{Engine, assist, form, navigation, overview, picture, problems, project};
+use super::{Engine, assist, explain, form, navigation, overview, picture, problems, project};
 
 macro_rules! queries {
     ($($query:ty,)*) => {
@@ -26,6 +26,8 @@ queries! {
     problems::GetMarks,
     problems::GetProblems,
     problems::ApplyFix,
+    explain::GetDetails,
+    explain::GetScenarios,
     form::GetForm,
     form::GetParameterNames,
     form::ExportForm,

@@ -1,0 +1,106 @@
+//! Scenarios as decision tables: a column for each, and a row for each parameter, condition and resource.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Instance};
+use crate::analysis::Analysis;
+use crate::scenario::{self, Table, Variable};
+use crate::scene::Selection;
+use crate::template::Item;
+use crate::value::{Truth, Value};
+
+/// Of those that one condition turns on.
+const RESOURCES: usize = 12;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Decisions {
+    /// Each is independent of the others.
+    pub tables: Vec<DecisionTable>,
+    /// Tables that the limit leaves out.
+    pub more: usize,
+    /// Resources that have no condition.
+    pub always: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DecisionTable {
+    /// How to get each scenario; `None` for the current one.
+    pub changes: Vec<Option<Change>>,
+    pub rows: Vec<DecisionRow>,
+    /// There are more scenarios, further from the current values.
+    pub is_cut_short: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DecisionRow {
+    pub label: String,
+    pub link: Option<Selection>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cell {
+    /// A parameter's value, and whether it differs from the current one.
+    Value(String, bool),
+    Condition(Truth),
+    Resource(Truth),
+}
+
+/// The first `limit` tables of the stack at `path`.
+pub fn decisions(analysis: &Analysis, path: &[String], limit: usize) -> Decisions {
+    let Some(instance) = Instance::at(analysis, path) else { return Decisions::default() };
+    let tables = scenario::tables(&instance.stack);
+    Decisions {
+        more: tables.len().saturating_sub(limit),
+        tables: tables.iter().take(limit).map(|table| describe(analysis, &instance, table)).collect(),
+        always: instance.stack.template.resources.values().filter(|resource| resource.condition().is_none()).count(),
+    }
+}
+
+fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> DecisionTable {
+    let (stack, template, path) = (&instance.stack, &instance.stack.template, instance.path());
+    let mut variables: Vec<&Variable> =
+        table.scenarios.iter().flat_map(|one| &one.witness).map(|choice| &choice.variable).collect();
+    variables.sort();
+    variables.dedup();
+    let mut rows = Vec::new();
+    for variable in variables {
+        let (current, link) = match variable {
+            Variable::Parameter(index) => {
+                (Some(&stack.parameters[*index].value), instance.select(Item::Parameter(*index)))
+            }
+            Variable::Pseudo(name) => (stack.pseudo_parameters.get(name), None),
+        };
+        let cell = |one: &scenario::Scenario| {
+            let changed = one.witness.iter().find(|choice| choice.variable == *variable).map(|choice| &choice.value);
+            let shown = changed
+                .or(current.filter(|value| value.is_known()))
+                .map_or("any".into(), |value: &Value| value.preview(80));
+            Cell::Value(shown, changed.is_some())
+        };
+        rows.push(DecisionRow {
+            label: variable.name(template).to_string(),
+            link,
+            cells: table.scenarios.iter().map(cell).collect(),
+        });
+    }
+    let row = |item: Item, column: usize, cell: fn(Truth) -> Cell| DecisionRow {
+        label: template.declaration(item).name.to_string(),
+        link: instance.select(item),
+        cells: table.scenarios.iter().map(|one| cell(one.values[column])).collect(),
+    };
+    let columns = || table.columns.iter().enumerate();
+    rows.extend(
+        columns().filter_map(|(at, column)| Some(row(Item::Condition(column.condition?), at, Cell::Condition))),
+    );
+    for (at, column) in columns() {
+        let mut resources = column.resources.iter().map(|index| row(Item::Resource(*index), at, Cell::Resource));
+        rows.extend(resources.by_ref().take(RESOURCES));
+        let label = format!("and {} more", resources.len());
+        rows.extend(resources.next().map(|next| DecisionRow { label, link: None, ..next }));
+    }
+    let change = |one: &scenario::Scenario| {
+        (!one.witness.is_empty()).then(|| Change::of(analysis, &path, &scenario::named(template, &one.witness)))
+    };
+    DecisionTable { changes: table.scenarios.iter().map(change).collect(), rows, is_cut_short: table.is_cut_short }
+}

@@ -1,0 +1,48 @@
+//! Trying other values, and forcing conditions.
+
+use yew::prelude::*;
+
+use super::widgets::*;
+use crate::explain::{Apply, Change};
+use crate::web::app::App;
+use crate::web::hooks::{use_app, use_select};
+use crate::web::state::Action;
+
+/// Nothing if the change cannot be made from here.
+pub fn apply_button(app: &App, label: &str, change: &Change) -> Html {
+    let action = match &change.apply {
+        Apply::Values(values) => Action::SetValues(values.clone()),
+        Apply::Environment { .. } if !app.config.editable => return Html::default(),
+        Apply::Environment { path, text } => Action::Add {
+            files: [(path.as_str().into(), text.as_str().into())].into(),
+            apply: true,
+            notice: format!("Set {} in `{path}`.", change.summary),
+        },
+        Apply::Impossible => return Html::default(),
+    };
+    // A forced condition would hide what the values do.
+    let apply = move |app: &App| {
+        stop_forcing(app);
+        app.dispatch(action.clone());
+    };
+    button("button", label, app.run(apply))
+}
+
+fn stop_forcing(app: &App) {
+    for name in app.state().session.workspace.request.forced_conditions.keys() {
+        app.dispatch(Action::ForceCondition(name.clone(), None));
+    }
+}
+
+/// Stands over the picture for as long as any condition is forced.
+#[component]
+pub fn WhatIfBanner() -> Html {
+    let app = use_app();
+    let forced = use_select(|state| {
+        let forced = state.session.workspace.request.forced_conditions.iter();
+        forced.map(|(name, value)| format!("`{name}` is forced {value}")).collect::<Vec<_>>().join(", ")
+    });
+    let message =
+        tag("p", "", [tag("strong", "", [text("What-if: ")]), prose(&forced), text(". Heat would not do this.")]);
+    when(!forced.is_empty(), || div("what-if", [message, button("button", "Stop forcing", app.run(stop_forcing))]))
+}
