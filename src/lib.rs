@@ -14,6 +14,7 @@ pub mod export;
 pub mod graph;
 pub mod layout;
 pub mod limits;
+pub mod paste;
 pub mod pattern;
 pub mod scenario;
 pub mod scene;

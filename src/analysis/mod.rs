@@ -77,6 +77,7 @@ impl Analyzer {
         let mut analysis = memory.analyze(request, self.catalog.clone(), fetch);
         analysis.files = self.files.clone();
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
+        crate::paste::withhold_guesses(&mut analysis.diagnostics);
         problems::tidy(&mut analysis.diagnostics);
         analysis
     }

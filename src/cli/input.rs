@@ -36,7 +36,7 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 impl Inputs {
     pub fn analyze(&self, template: &Path) -> Result<Analysis, String> {
-        self.analyze_with(&mut analyzer(), template)
+        self.analyze_with(&mut analyzer(), template).inspect(super::terminal::warn_of_reading)
     }
 
     /// One analyzer for several templates reads and parses the files that they share once.

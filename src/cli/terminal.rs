@@ -40,6 +40,14 @@ pub fn escape_json_controls(json: String) -> String {
         .collect()
 }
 
+/// For commands that do not list problems: how a pasted file was read is told all the same.
+pub fn warn_of_reading(analysis: &Analysis) {
+    for problem in analysis.diagnostics.iter().filter(|problem| crate::paste::tells_of_reading(problem)) {
+        let path = analysis.files.get(problem.span.file).map_or("", |file| &file.path);
+        eprintln!("{}: {}", problem.severity.name(), printable(&format!("{path}: {}", problem.message)));
+    }
+}
+
 pub fn problems(analysis: &Analysis) -> String {
     let coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };

@@ -9,6 +9,7 @@ pub use merge::Strategy;
 pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template_path};
 
 use crate::diagnostic::{Diagnostic, codes};
+use crate::paste;
 use crate::source::{File, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::{self, Entry, Node};
@@ -52,7 +53,7 @@ impl Environment {
         let mut environment = Self::default();
         let mut strategies = Named::default();
         for file in files {
-            let document = yaml::parse(file.id, &file.text);
+            let document = paste::parse(file, SECTIONS);
             environment.diagnostics.extend(document.diagnostics);
             if let Some(tree) = document.root {
                 environment.add(file, &tree, &mut strategies);

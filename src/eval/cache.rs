@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Stack;
 use crate::diagnostic::Diagnostic;
 use crate::environment::{Assignments, Environment, Scope};
+use crate::paste;
 use crate::source::{File, FileId, HashMap, HashSet, Named, Text};
 use crate::template::{Reading, Template};
 use crate::value::Value;
@@ -48,7 +49,8 @@ impl Cache {
         match self.templates.get(&(file.id, reading)) {
             Some((source, parsed)) if Rc::ptr_eq(source, file) => parsed.clone(),
             _ => {
-                let parsed: Parsed = Template::read(file, reading, &Named::default()).map(Rc::new).map_err(Into::into);
+                let parsed: Parsed =
+                    paste::read_template(file, reading, &Named::default()).map(Rc::new).map_err(Into::into);
                 self.templates.insert((file.id, reading), (file.clone(), parsed.clone()));
                 parsed
             }

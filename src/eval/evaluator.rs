@@ -158,6 +158,7 @@ impl<'a> Evaluator<'a> {
             {
                 return None;
             }
+            Function::External if self.stack.template.is_outline => return Some(Value::unknown("not recovered")),
             Function::Not => !self.truth(&call.operands()[0]),
             Function::And | Function::Or => self.combine(call.operands(), call.function == Function::Or),
             Function::Condition => {

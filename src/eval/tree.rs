@@ -108,7 +108,7 @@ impl Tree<'_, '_> {
         let looped: Named<Value> = looped.collect();
         if !looped.is_empty()
             && let Ok(expanded) =
-                Template::read(&template.file, Reading::in_project(template.version.dialect()), &looped)
+                crate::paste::read_template(&template.file, Reading::in_project(template.version.dialect()), &looped)
             && expanded.parameters.keys().eq(template.parameters.keys())
         {
             template = Rc::new(expanded);

@@ -59,6 +59,8 @@ pub struct Template {
     /// The list parameters that `Fn::ForEach` loops over, with the values that this reading used.
     pub loop_parameters: Named<Value>,
     has_unexpanded_loop: bool,
+    /// Recovered from text without indentation: it has names, types and references, but no values.
+    pub is_outline: bool,
     /// Problems that hold under any values.
     pub diagnostics: Vec<Diagnostic>,
 }

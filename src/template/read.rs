@@ -60,8 +60,17 @@ impl Template {
         Reading { dialect, trimmed }: Reading,
         loop_values: &Named<Value>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let yaml::Document { root, short_tags, diagnostics: mut problems } =
-            yaml::parse(file.id, if trimmed { file.text.trim_end() } else { &file.text });
+        let document = yaml::parse(file.id, if trimmed { file.text.trim_end() } else { &file.text });
+        Self::of_document(file, document, dialect, loop_values)
+    }
+
+    /// The same, from a tree whose spans point into `file`.
+    pub fn of_document(
+        file: &Rc<File>,
+        yaml::Document { root, short_tags, diagnostics: mut problems }: yaml::Document,
+        dialect: Option<Dialect>,
+        loop_values: &Named<Value>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let Some((version, tree)) = root.and_then(|tree| Some((detect::version(&tree, dialect, &mut problems)?, tree)))
         else {
             return Err(problems);
@@ -107,6 +116,7 @@ impl Template {
             included_paths: Vec::new(),
             reads_facade: false,
             has_unexpanded_loop: false,
+            is_outline: false,
             loop_parameters: Named::default(),
             diagnostics: Vec::new(),
         }

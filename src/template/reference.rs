@@ -113,7 +113,7 @@ impl Template {
         }
     }
 
-    pub(super) fn collect_references(&mut self) {
+    pub(crate) fn collect_references(&mut self) {
         let (mut references, mut faulty_calls, mut included_paths, mut reads_facade) =
             (Vec::new(), Vec::new(), Vec::new(), false);
         for owner in self.items() {

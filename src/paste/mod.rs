@@ -1,0 +1,125 @@
+//! Text as people paste it: with clutter around it, without its indentation, or not a template at all.
+//!
+//! A file that reads without an error never comes here. What does is read without being changed, and every span
+//! points into the file as it is.
+
+mod clean;
+mod cleaned;
+mod diff;
+mod foreign;
+mod lines;
+mod outline;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::rc::Rc;
+
+pub use diff::{Applied, Edit, Patch, Summary};
+pub use words::Section;
+
+use self::cleaned::Cleaned;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::source::{File, HashSet, Named, Span};
+use crate::template::{Reading, Template};
+use crate::value::Value;
+use crate::yaml::{self, Document};
+
+/// The most names that one message lists.
+const MOST_NAMES: usize = 40;
+
+/// [`Template::read`], for text that may have been pasted.
+pub fn read_template(file: &Rc<File>, reading: Reading, loops: &Named<Value>) -> Result<Template, Vec<Diagnostic>> {
+    let plain = Template::read(file, reading, loops);
+    let problems = plain.as_ref().map_or_else(|problems| problems, |template| &template.diagnostics);
+    // A macro may give meaning to any key, so a template with one reads without errors even when it is flat.
+    let is_flat = plain.as_ref().is_ok_and(|template| template.tree.get("Type").is_some());
+    if !(is_flat || problems.iter().any(Diagnostic::is_error))
+        || problems.iter().any(|problem| has_code(problem, &codes::LIMIT))
+    {
+        return plain;
+    }
+    if let Some(patch) = Patch::read(&file.text) {
+        return Err(patch.problems(file.id));
+    }
+    let has_version = plain.as_ref().is_ok_and(|template| template.tree.get(template.version.key()).is_some());
+    if !has_version && let Some(problem) = foreign::identify(file, plain.is_ok()) {
+        return Err(vec![problem]);
+    }
+    let Some((cleaned, mut document)) = clean::clean(file, &words::template_sections()) else {
+        return outline::recover(file, &Cleaned::untouched(file), reading).map_or(plain, Ok);
+    };
+    if let Some(mut outline) = outline::recover(file, &cleaned, reading) {
+        outline.diagnostics.push(announcement(file, &cleaned));
+        return Ok(outline);
+    }
+    document.diagnostics.push(announcement(file, &cleaned));
+    Template::of_document(file, document, reading.dialect, loops)
+}
+
+/// [`yaml::parse`], for a pasted file whose top-level keys are `sections`.
+pub fn parse(file: &File, sections: &[&str]) -> Document {
+    let plain = yaml::parse(file.id, &file.text);
+    let is_sound =
+        plain.root.as_ref().is_some_and(|root| root.entries().iter().all(|entry| sections.contains(&&*entry.key)));
+    if is_sound || plain.diagnostics.iter().any(|problem| has_code(problem, &codes::LIMIT)) {
+        return plain;
+    }
+    clean::clean(file, sections).map_or(plain, |(cleaned, mut document)| {
+        document.diagnostics.push(announcement(file, &cleaned));
+        document
+    })
+}
+
+/// The warning that a file was read without its clutter. Its fix is the cleaned text.
+fn announcement(file: &File, cleaned: &Cleaned) -> Diagnostic {
+    let start = cleaned.span(0..0);
+    Diagnostic::warning(
+        &codes::PASTED_TEXT,
+        start,
+        format!("The text came with {}, which heatscope left out", cleaned.clutter()),
+    )
+    .with_hint("Copying from a page or a terminal does this. The engine would refuse the file as it is.")
+    .with_fix("Clean up the text", Span::new(file.id, 0..file.text.len()), &cleaned.text)
+}
+
+/// What a warning from this module says was left out, and the text without it.
+pub fn clean_up(problem: &Diagnostic) -> Option<(&str, &str)> {
+    let text = &problem.fixes.first().filter(|_| has_code(problem, &codes::PASTED_TEXT))?.edits.first()?.1;
+    Some((problem.message.split_once(" with ")?.1.rsplit_once(", which")?.0, text))
+}
+
+/// Whether a problem tells how a file was read, which matters also where problems are not listed.
+pub fn tells_of_reading(problem: &Diagnostic) -> bool {
+    [&codes::PASTED_TEXT, &codes::LOST_INDENTATION].iter().any(|code| has_code(problem, code))
+}
+
+/// Checks of an outline would be guesses, and a fix for cleaned text would not fit the file.
+pub fn withhold_guesses(problems: &mut Vec<Diagnostic>) {
+    let files = |code| -> HashSet<_> {
+        problems.iter().filter(|problem| has_code(problem, code)).map(|problem| problem.span.file).collect()
+    };
+    let (outlined, cleaned) = (files(&codes::LOST_INDENTATION), files(&codes::PASTED_TEXT));
+    problems.retain_mut(|problem| {
+        if cleaned.contains(&problem.span.file) && !tells_of_reading(problem) {
+            problem.fixes.clear();
+        }
+        tells_of_reading(problem) || !outlined.contains(&problem.span.file)
+    });
+}
+
+fn has_code(problem: &Diagnostic, code: &crate::diagnostic::Code) -> bool {
+    problem.code.name == code.name
+}
+
+/// "a, b and c".
+fn listed(mut parts: Vec<String>) -> String {
+    let last = parts.pop().unwrap_or_default();
+    if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
+}
+
+/// The same, in backticks.
+pub(crate) fn named(names: &[impl AsRef<str>]) -> String {
+    let shown = names.iter().take(MOST_NAMES).map(|name| format!("`{}`", name.as_ref()));
+    listed(shown.chain((names.len() > MOST_NAMES).then(|| format!("{} more", names.len() - MOST_NAMES))).collect())
+}
