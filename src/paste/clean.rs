@@ -145,6 +145,12 @@ impl<'a> Cleaner<'a> {
             return;
         }
         let width = separator.chars().count();
+        let is_crowded = |(number, rest): (&str, &str)| {
+            let gap = rest.chars().take_while(|blank| is_blank(*blank)).count();
+            number.len() > first.len() && (1..width).contains(&gap) && gap < rest.chars().count()
+        };
+        let padded = padded
+            || (separator.trim().is_empty() && self.lines.iter().filter_map(|line| split(line.text)).any(is_crowded));
         for line in &mut self.lines {
             let Some((number, rest)) = split(line.text) else { continue };
             let spare = if padded { number.len().saturating_sub(first.len()) } else { 0 };
@@ -253,7 +259,9 @@ impl<'a> Cleaner<'a> {
             false => line.has_key(self.sections) || (line.indentation() > 0 && line.is_significant()),
         };
         let last = self.lines.iter().rposition(is_own).unwrap_or_default().max(self.anchor);
-        if self.lines[last + 1..].iter().any(|line| line.is_significant()) {
+        // What follows a section's key without indentation is that section, flattened.
+        let is_closed = self.lines[last].indentation() > 0 || self.lines[last].opening_key().is_none();
+        if is_closed && self.lines[last + 1..].iter().any(|line| line.is_significant()) {
             self.keep(0..last + 1, Clutter::Footer);
         }
     }
