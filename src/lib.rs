@@ -12,6 +12,7 @@ pub mod eval;
 pub mod explain;
 pub mod export;
 pub mod graph;
+pub mod jinja;
 pub mod layout;
 pub mod limits;
 pub mod paste;

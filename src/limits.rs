@@ -43,3 +43,11 @@ pub const LINK_CHARACTERS: usize = 64_000;
 pub const LINK_CONTENT_BYTES: usize = 8 << 20;
 /// Files fetched for one template that is opened from an address.
 pub const FETCHED_FILES: usize = 200;
+/// Steps in rendering one Jinja template. Sixty-four bytes built count as one.
+pub const JINJA_FUEL: u64 = 1_000_000;
+/// The same over all the templates that one analysis renders.
+pub const JINJA_TOTAL_FUEL: u64 = 20_000_000;
+/// Files that one Jinja template may include.
+pub const JINJA_INCLUDES: usize = 32;
+/// Roles, and networks, in a TripleO tree.
+pub const JINJA_ENTRIES: usize = 500;

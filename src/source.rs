@@ -150,6 +150,19 @@ impl Files {
         id
     }
 
+    /// The id that a file at this path has or would have.
+    pub fn reserve(&mut self, path: &str) -> FileId {
+        let entry = self.0.entry(resolve_path("", path).into());
+        let id = FileId(entry.index() as u32);
+        entry.or_default();
+        id
+    }
+
+    /// Adds a file whose id was [reserved](Self::reserve).
+    pub fn insert(&mut self, file: Rc<File>) {
+        self.0.insert(file.path.clone(), Some(file));
+    }
+
     pub fn remove(&mut self, path: &str) {
         if let Some(slot) = self.0.get_mut(resolve_path("", path).as_str()) {
             *slot = None;

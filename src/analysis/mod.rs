@@ -2,19 +2,22 @@
 
 mod given_names;
 mod problems;
+mod sources;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use self::sources::{Shelf, Sources};
 use crate::catalog::Catalog;
 use crate::checks;
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::eval::{Cache, Fetch, Parsed, RootInputs, Stack, evaluate_tree};
 use crate::graph::Graph;
-use crate::source::{File, Files, HashMap, HashSet, Span, Text};
+use crate::jinja::{Jinja, Rendering};
+use crate::source::{File, FileId, Files, HashMap, Span, Text, resolve_path};
 use crate::template::{Dialect, Reading, Template};
 
 /// What to analyse, as `openstack stack create` would be told.
@@ -44,6 +47,8 @@ pub struct Analyzer {
     /// Without it there are no implicit edges and no checks of built-in types.
     pub catalog: Option<Rc<Catalog>>,
     pub loader: Option<Loader>,
+    pub jinja: Jinja,
+    rendered_files: HashMap<Text, Rc<File>>,
     memory: Memory,
 }
 
@@ -61,25 +66,35 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     /// Paths and URLs that were needed and not found.
     pub missing_files: Vec<Text>,
+    /// What made each of the files that are rendered from Jinja. Their problems have been moved to their sources.
+    pub renderings: HashMap<FileId, Rc<Rendering>>,
     graphs: HashMap<u64, Rc<Graph>>,
 }
 
 impl Analyzer {
     pub fn analyze(&mut self, request: &Request) -> Analysis {
-        let (files, loader, memory) = (&mut self.files, &mut self.loader, &mut self.memory);
-        let mut absent = HashSet::<Text>::default();
-        let fetch = &mut |path: &str| {
-            if files.find(path).is_none() && loader.is_some() && absent.insert(path.into()) {
-                files.set(path, &loader.as_mut()?(path)?);
-            }
-            files.find(path).cloned()
-        };
-        let mut analysis = memory.analyze(request, self.catalog.clone(), fetch);
-        analysis.files = self.files.clone();
+        let shelf = Shelf::new(&mut self.files, &mut self.loader);
+        let mut sources = Sources::new(shelf, &mut self.jinja, &mut self.rendered_files);
+        let request = sources.with_rendered_paths(request);
+        let mut analysis = self.memory.analyze(&request, self.catalog.clone(), &mut |path| sources.fetch(path));
+        sources.finish(&mut analysis);
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
         crate::paste::withhold_guesses(&mut analysis.diagnostics);
+        analysis.trace_problems_to_jinja();
         problems::tidy(&mut analysis.diagnostics);
         analysis
+    }
+
+    /// The paths that a Jinja source renders to.
+    pub fn rendered_paths(&mut self, source: &str) -> Vec<Text> {
+        let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
+        self.jinja.targets(source, &mut |path| shelf.read(path))
+    }
+
+    /// What gives a path that exists only once it is rendered, whether or not an analysis needs it.
+    pub fn rendering(&mut self, path: &str) -> Option<Rc<Rendering>> {
+        let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
+        shelf.read(path).is_none().then(|| self.jinja.render(&resolve_path("", path), &mut |path| shelf.read(path)))?
     }
 }
 
@@ -172,7 +187,8 @@ impl Analysis {
     pub fn secret_spans(&self) -> Vec<Span> {
         let parameters = self.stacks.iter().flat_map(|stack| stack.template.parameters.values().zip(&stack.parameters));
         let settings = parameters.filter(|(parameter, _)| parameter.hidden).flat_map(|(_, state)| &state.settings);
-        let mut spans: Vec<Span> = settings.filter_map(|setting| setting.span).collect();
+        let mut spans: Vec<Span> =
+            settings.filter_map(|setting| setting.span).flat_map(|span| [span, self.origin(span)]).collect();
         spans.sort_unstable();
         spans.dedup();
         spans

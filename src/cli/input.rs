@@ -8,9 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::catalog::Catalog;
-use crate::limits;
 use crate::source::is_url;
 use crate::template::Dialect;
+use crate::{jinja, limits};
 
 const STANDARD_INPUT: &str = "<stdin>";
 
@@ -28,6 +28,26 @@ pub struct Inputs {
     /// Whose rules apply to a CloudFormation-style template [default: by its contents]
     #[arg(long, value_parser = PossibleValuesParser::new(["heat", "aws"]).map(|name| if name == "aws" { Dialect::Aws } else { Dialect::Heat }))]
     pub dialect: Option<Dialect>,
+    #[command(flatten)]
+    pub jinja: JinjaData,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct JinjaData {
+    /// TripleO's roles, for rendering Jinja [default: the tree's roles_data.yaml]
+    #[arg(short, long, value_name = "FILE")]
+    pub roles_file: Option<PathBuf>,
+    /// TripleO's networks, for rendering Jinja [default: the tree's network_data.yaml]
+    #[arg(short, long, value_name = "FILE")]
+    pub networks_file: Option<PathBuf>,
+}
+
+impl JinjaData {
+    pub fn give_to(&self, analyzer: &mut Analyzer) -> Result<(), String> {
+        analyzer.jinja.roles_path = self.roles_file.as_ref().map(|path| add(analyzer, path)).transpose()?;
+        analyzer.jinja.networks_path = self.networks_file.as_ref().map(|path| add(analyzer, path)).transpose()?;
+        Ok(())
+    }
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -41,6 +61,7 @@ impl Inputs {
 
     /// One analyzer for several templates reads and parses the files that they share once.
     pub fn analyze_with(&self, analyzer: &mut Analyzer, template: &Path) -> Result<Analysis, String> {
+        self.jinja.give_to(analyzer)?;
         let root = add(analyzer, template)?;
         let environments = self.environments.iter().map(|path| add(analyzer, path)).collect::<Result<_, _>>()?;
         let from_files = self.parameter_files.iter().map(|(name, path)| Ok((name.clone(), read(Path::new(path))?)));
@@ -61,6 +82,7 @@ impl Inputs {
 pub fn analyzer() -> Analyzer {
     let mut analyzer = Analyzer::default();
     analyzer.catalog = Some(Catalog::built_in().into());
+    analyzer.jinja.renderer = Some(Box::new(jinja::engine::render));
     analyzer.loader =
         Some(Box::new(
             |path| if is_url(path) || !Path::new(path).is_file() { None } else { read(Path::new(path)).ok() },
@@ -68,14 +90,14 @@ pub fn analyzer() -> Analyzer {
     analyzer
 }
 
-/// Returns the file's path in the workspace.
-fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
+/// Returns the file's path in the workspace. One that exists only once it is rendered is left for the analysis to render.
+pub fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
     let name = if path == Path::new("-") {
         STANDARD_INPUT.into()
     } else {
         path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     };
-    if analyzer.files.find(&name).is_none() {
+    if analyzer.files.find(&name).is_none() && (path.exists() || analyzer.rendering(&name).is_none()) {
         analyzer.files.set(&name, &read(path)?);
     }
     Ok(name)

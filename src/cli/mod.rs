@@ -3,6 +3,7 @@
 mod check;
 mod graph;
 mod input;
+mod render;
 mod terminal;
 
 use std::io::{self, Write};
@@ -43,6 +44,8 @@ enum Command {
     Check(check::Check),
     /// Draw the dependencies, the flow of parameters or the conditions
     Graph(graph::Graph),
+    /// Print a file that a TripleO Jinja template renders to
+    Render(render::Render),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -70,6 +73,7 @@ fn run(command: Command) -> Verdict {
         }
         Command::Check(check) => check.run(),
         Command::Graph(graph) => graph.run(),
+        Command::Render(render) => render.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "heatscope", &mut script);

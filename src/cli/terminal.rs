@@ -61,8 +61,8 @@ fn secret_spans(analysis: &Analysis) -> Vec<Span> {
     let broken: HashSet<_> = analysis
         .diagnostics
         .iter()
-        .filter(|problem| problem.code.name == codes::SYNTAX.name)
-        .map(|problem| problem.span.file)
+        .filter(|problem| [codes::SYNTAX.name, codes::JINJA.name].contains(&problem.code.name))
+        .flat_map(|problem| problem.rendered_span.into_iter().chain([problem.span]).map(|span| span.file))
         .collect();
     let may_hold_secrets = |file: &&std::rc::Rc<File>| {
         ["hidden", "NoEcho", "parameter_defaults"].iter().any(|word| file.text.contains(word))

@@ -41,5 +41,6 @@ codes! {
     NESTING "nesting" "A template contains itself, or stacks are nested deeper than the 5 levels that Heat allows by default."
     NESTED_PROPERTY "nested-property" "A resource passes a property that its template does not declare as a parameter, or leaves out one that has no default."
     NESTED_OUTPUT "nested-output" "An attribute is read that the nested template does not declare as an output."
+    JINJA "jinja" "A TripleO template cannot be rendered: its Jinja is wrong, or it lacks `roles_data.yaml` or a name that ends in `.j2.yaml`. See [TripleO](tripleo.md)."
     TRANSFORM "transform" "The template uses a macro. It is drawn as written, without the resources that the macro would generate."
 }

@@ -41,6 +41,8 @@ pub struct Diagnostic {
     pub code: &'static Code,
     pub severity: Severity,
     pub span: Span,
+    /// The place in the rendered file, if `span` has been moved from there to a Jinja source.
+    pub rendered_span: Option<Span>,
     pub message: String,
     pub hint: Option<String>,
     /// Other places that take part, such as each edge of a cycle.
@@ -64,7 +66,19 @@ pub struct Fix {
 impl Diagnostic {
     pub fn new(severity: Severity, code: &'static Code, span: Span, message: String) -> Self {
         let (related, fixes, witness, witness_defaults, stack_path) = Default::default();
-        Self { code, severity, span, message, hint: None, related, fixes, witness, witness_defaults, stack_path }
+        Self {
+            code,
+            severity,
+            span,
+            rendered_span: None,
+            message,
+            hint: None,
+            related,
+            fixes,
+            witness,
+            witness_defaults,
+            stack_path,
+        }
     }
 
     pub fn error(code: &'static Code, span: Span, message: impl Into<String>) -> Self {

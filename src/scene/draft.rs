@@ -44,7 +44,7 @@ impl<'a> Draft<'a> {
         let mut problems = Vec::new();
         for problem in analysis.diagnostics.iter().filter(|problem| problem.severity != Severity::Note) {
             let holders = problem.stack_path.iter().map(|(_, span)| *span);
-            problems.extend(holders.chain([problem.span]).map(|span| (span, problem)));
+            problems.extend(holders.chain([problem.rendered_span.unwrap_or(problem.span)]).map(|span| (span, problem)));
         }
         problems.sort_by_key(|(span, _)| *span);
         let focus = target.as_ref().map(Target::name);

@@ -18,7 +18,14 @@ export class Host {
 
   spawnWorker(): Worker {
     const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
-    const start: Start = { module: this.module, catalog: new URL("resource-types.json", import.meta.url).href };
+    const start: Start = {
+      module: this.module,
+      catalog: new URL("resource-types.json", import.meta.url).href,
+      jinja: {
+        script: new URL("heatscope-jinja.js", import.meta.url).href,
+        module: new URL("heatscope-jinja_bg.wasm", import.meta.url).href,
+      },
+    };
     worker.postMessage(start);
     return worker;
   }

@@ -5,6 +5,7 @@ import init, { Service } from "./heatscope-web.js";
 export interface Start {
   module: WebAssembly.Module;
   catalog: string;
+  jinja: { script: string; module: string };
 }
 
 async function download(url: string): Promise<Response> {
@@ -23,6 +24,14 @@ class Scope {
 
   async loadCatalog(): Promise<string> {
     return (await download(this.start.catalog)).text();
+  }
+
+  /** Gives the `render` of src/bin/heatscope-jinja.rs. */
+  async loadJinja(): Promise<(job: Uint8Array) => Uint8Array> {
+    const { script, module } = this.start.jinja;
+    const [renderer, response] = await Promise.all([import(/* @vite-ignore */ script), download(module)]);
+    await renderer.default({ module_or_path: await response.arrayBuffer() });
+    return renderer.render;
   }
 }
 

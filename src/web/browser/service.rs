@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use js_sys::{Promise, Uint8Array};
+use js_sys::{Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
+use crate::jinja::Renderer;
 use crate::web::engine;
 use crate::web::engine::parts::{Loaded, Part};
 use crate::web::engine::protocol::{Reply, decode, encode};
@@ -20,6 +21,8 @@ extern "C" {
     fn reply(this: &WorkerScope, bytes: Uint8Array);
     #[wasm_bindgen(method, js_name = loadCatalog)]
     fn load_catalog(this: &WorkerScope) -> Promise;
+    #[wasm_bindgen(method, js_name = loadJinja)]
+    fn load_jinja(this: &WorkerScope) -> Promise;
 }
 
 /// How long answers wait for a part that would change them, so that the picture is not drawn twice.
@@ -72,6 +75,10 @@ impl Service {
                 .ok()
                 .and_then(|text| text.as_string())
                 .map(Loaded::Catalog),
+            Part::Jinja => JsFuture::from(self.0.scope.load_jinja())
+                .await
+                .ok()
+                .map(|render| Loaded::Jinja(renderer(render.unchecked_into()))),
         };
         if !self.0.service.borrow_mut().engine.supply(part, loaded) {
             self.send(&Reply::Warning(&format!("Could not load {}.", part.description())));
@@ -84,4 +91,12 @@ impl Service {
             self.answer();
         }
     }
+}
+
+/// If the other module fails, so does this worker, and the page starts a new one.
+fn renderer(render: Function) -> Renderer {
+    Box::new(move |job| {
+        let output = render.call1(&JsValue::NULL, &Uint8Array::from(encode(job).as_slice())).unwrap_throw();
+        decode(&output.unchecked_into::<Uint8Array>().to_vec())
+    })
 }

@@ -73,8 +73,10 @@ impl Engine {
             return;
         }
         if reset {
+            let renderer = self.analyzer.jinja.renderer.take();
             *self = Self { revision: self.revision, parts: std::mem::take(&mut self.parts), ..Self::default() };
             self.parts.failed.clear();
+            self.analyzer.jinja.renderer = renderer;
         }
         for (path, text) in files {
             match text {
@@ -100,7 +102,9 @@ impl Engine {
 
     /// One in a file that could be read when the analysis on show was made, and has been edited since.
     fn fresh_syntax_error(&self) -> Option<&Diagnostic> {
-        let is_syntax = |problem: &Diagnostic| problem.is_error() && problem.code.name == codes::SYNTAX.name;
+        let is_syntax = |problem: &Diagnostic| {
+            problem.is_error() && [codes::SYNTAX.name, codes::JINJA.name].contains(&problem.code.name)
+        };
         self.current.diagnostics.iter().filter(|problem| is_syntax(problem)).find(|problem| {
             let file = problem.span.file;
             let texts = self.shown.files.get(file).zip(self.current.files.get(file));

@@ -111,6 +111,7 @@ impl Query for SelectionAt {
         let analysis = engine.current();
         analysis.root.as_ref().filter(|_| !engine.is_stale())?;
         let (file, offset) = self.0.resolve(&analysis)?;
+        let (file, offset) = analysis.destination(file.id, offset).unwrap_or((file, offset));
         let declares = |stack: &Stack| stack.group.is_none() && stack.template.file.id == file.id;
         if let Some((path, stack)) = self.0.find_stack(&analysis, &declares) {
             let item = stack.template.items().find(|item| stack.template.declaration(*item).span.touches(offset));

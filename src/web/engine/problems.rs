@@ -155,6 +155,8 @@ impl Query for ApplyFix {
 /// The whole text of each file that the edits touch.
 pub(super) fn edited_files(engine: &Engine, edits: &[(Span, String)]) -> Result<FileMap, String> {
     let analysis = engine.current();
+    let edits =
+        &analysis.edits_at_origin(edits).ok_or("Some of that text is computed by Jinja, so edit its source.")?;
     let mut files = FileMap::new();
     for (span, _) in edits {
         let file = analysis.files.get(span.file).ok_or("A file to change is gone.")?;

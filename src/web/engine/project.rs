@@ -37,7 +37,7 @@ impl Query for GetProject {
     fn answer(self, engine: &mut Engine) -> Project {
         let analysis = engine.current();
         let mut project = Project::default();
-        for file in analysis.files.iter() {
+        for file in analysis.files.iter().filter(|file| !analysis.renderings.contains_key(&file.id)) {
             match engine.cache::<Kinds>().of(file) {
                 FileKind::Template => project.templates.push(file.path.clone()),
                 FileKind::Environment if engine.request().environments.iter().any(|used| **used == *file.path) => {}
@@ -79,8 +79,11 @@ impl Query for GetFileInfo {
 
     fn answer(self, engine: &mut Engine) -> FileInfo {
         let analysis = engine.current();
-        let kind = analysis.files.find(&self.0).map_or(FileKind::Other, |file| engine.cache::<Kinds>().of(file));
-        FileInfo { path: self.0, kind, renders: Vec::new(), rendered: None }
+        let file = analysis.files.find(&self.0).filter(|file| !analysis.renderings.contains_key(&file.id));
+        let kind = file.map_or(FileKind::Other, |file| engine.cache::<Kinds>().of(file));
+        let rendering = engine.analyzer.rendering(&self.0);
+        let rendered = rendering.map(|made| (made.source.path.clone(), made.text.clone().unwrap_or_default()));
+        FileInfo { renders: engine.analyzer.rendered_paths(&self.0), path: self.0, kind, rendered }
     }
 }
 

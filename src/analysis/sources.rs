@@ -1,0 +1,143 @@
+//! Finds the files that an analysis asks for: in the workspace, through the loader, or by rendering Jinja.
+
+use std::rc::Rc;
+
+use super::{Analysis, Loader, Request};
+use crate::diagnostic::{Diagnostic, Fix, codes};
+use crate::jinja::{self, Jinja, Rendering};
+use crate::source::{File, FileId, Files, HashMap, HashSet, Named, Span, Text, resolve_path};
+
+/// The files that really exist.
+pub(super) struct Shelf<'a> {
+    files: &'a mut Files,
+    loader: &'a mut Option<Loader>,
+    absent: HashSet<Text>,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn new(files: &'a mut Files, loader: &'a mut Option<Loader>) -> Self {
+        Self { files, loader, absent: HashSet::default() }
+    }
+
+    pub fn read(&mut self, path: &str) -> Option<Rc<File>> {
+        if self.files.find(path).is_none() && self.loader.is_some() && self.absent.insert(path.into()) {
+            self.files.set(path, &self.loader.as_mut()?(path)?);
+        }
+        self.files.find(path).cloned()
+    }
+}
+
+/// Rendered files are kept apart from the workspace, so that one is never taken for a real file.
+pub(super) struct Sources<'a> {
+    shelf: Shelf<'a>,
+    jinja: &'a mut Jinja,
+    /// Outlives the analysis: equal text keeps the same [`File`], so caches stay valid.
+    rendered_files: &'a mut HashMap<Text, Rc<File>>,
+    /// Each path that is no real file, and what renders it if anything does.
+    asked: Named<Option<Rc<Rendering>>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(shelf: Shelf<'a>, jinja: &'a mut Jinja, rendered_files: &'a mut HashMap<Text, Rc<File>>) -> Self {
+        jinja.start();
+        Self { shelf, jinja, rendered_files, asked: Named::default() }
+    }
+
+    pub fn fetch(&mut self, path: &str) -> Option<Rc<File>> {
+        self.shelf.read(path).or_else(|| self.render(resolve_path("", path).into()))
+    }
+
+    fn render(&mut self, path: Text) -> Option<Rc<File>> {
+        let read = &mut |path: &str| self.shelf.read(path);
+        let rendering = self.asked.entry(path.clone()).or_insert_with(|| self.jinja.render(&path, read));
+        let text = rendering.as_ref()?.text.as_ref()?;
+        if self.rendered_files.get(&path).is_none_or(|file| !Rc::ptr_eq(&file.text, text) && file.text != *text) {
+            let file = File::new(self.shelf.files.reserve(&path), path.clone(), text.clone());
+            self.rendered_files.insert(path.clone(), Rc::new(file));
+        }
+        self.rendered_files.get(&path).cloned()
+    }
+
+    /// A source named as the root or as an environment stands for the first file that it renders to.
+    pub fn with_rendered_paths(&mut self, request: &Request) -> Request {
+        let mut request = request.clone();
+        for path in request.environments.iter_mut().chain([&mut request.root]).filter(|path| jinja::is_source(path)) {
+            let Some(source) = self.shelf.read(path) else { continue };
+            match self.jinja.targets(&source.path, &mut |path| self.shelf.read(path)).first() {
+                Some(target) => *path = target.to_string(),
+                None => {
+                    *path = source.path.replace(".j2.yaml", ".yaml");
+                    let refusal = self.jinja.explain_no_targets(source, &mut |path| self.shelf.read(path));
+                    self.asked.insert(path.as_str().into(), Some(refusal));
+                }
+            }
+        }
+        request
+    }
+
+    /// Adds the files that were used, and the problems of rendering them.
+    pub fn finish(self, analysis: &mut Analysis) {
+        analysis.files = self.shelf.files.clone();
+        for (path, rendering) in self.asked {
+            let Some(rendering) = rendering else { continue };
+            analysis.diagnostics.extend(rendering.problems());
+            analysis.missing_files.retain(|missing| *missing != path);
+            if let Some(file) = self.rendered_files.get(&path).filter(|_| rendering.text.is_some()) {
+                analysis.files.insert(file.clone());
+                analysis.renderings.insert(file.id, rendering);
+            }
+        }
+    }
+}
+
+impl Analysis {
+    /// Where the user can edit what a span covers: in a Jinja source if the span is in a rendered file.
+    pub fn origin(&self, span: Span) -> Span {
+        self.renderings.get(&span.file).map_or(span, |rendering| rendering.origin(span).0)
+    }
+
+    /// The first place in a rendered file that a byte of a Jinja source is copied to.
+    pub fn destination(&self, source: FileId, offset: u32) -> Option<(Rc<File>, u32)> {
+        self.files
+            .iter()
+            .find_map(|file| Some((file.clone(), self.renderings.get(&file.id)?.destination(source, offset)?)))
+    }
+
+    /// The same edits in the files that the user has; `None` if one touches text that Jinja computes.
+    pub fn edits_at_origin(&self, edits: &[(Span, String)]) -> Option<Vec<(Span, String)>> {
+        let mut moved = Vec::new();
+        for (span, text) in edits {
+            let (span, verbatim) =
+                self.renderings.get(&span.file).map_or((*span, true), |rendering| rendering.origin(*span));
+            // A loop renders one place many times.
+            let edit = verbatim.then(|| (span, text.clone()))?;
+            moved.extend((self.renderings.is_empty() || !moved.contains(&edit)).then_some(edit));
+        }
+        Some(moved)
+    }
+
+    /// Moves each problem in a rendered file to its source, and explains the syntax errors of unrendered Jinja.
+    pub(super) fn trace_problems_to_jinja(&mut self) {
+        let mut problems = std::mem::take(&mut self.diagnostics);
+        for problem in &mut problems {
+            let Some(file) = self.files.get(problem.span.file) else { continue };
+            let is_rendered = self.renderings.contains_key(&file.id);
+            if problem.code.name == codes::SYNTAX.name && !is_rendered {
+                *problem = jinja::explain_unrendered(file, problem.span).map_or_else(
+                    || problem.clone(),
+                    |explained| Diagnostic { severity: problem.severity, ..explained },
+                );
+            }
+            if !self.renderings.is_empty() {
+                let at_origin =
+                    |fix: &Fix| Some(Fix { title: fix.title.clone(), edits: self.edits_at_origin(&fix.edits)? });
+                problem.fixes = problem.fixes.iter().filter_map(at_origin).collect();
+                problem.related.iter_mut().for_each(|(span, _)| *span = self.origin(*span));
+                problem.related.extend(is_rendered.then(|| (problem.span, "As rendered".into())));
+                problem.rendered_span = is_rendered.then_some(problem.span);
+                problem.span = self.origin(problem.span);
+            }
+        }
+        self.diagnostics = problems;
+    }
+}

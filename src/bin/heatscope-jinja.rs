@@ -1,0 +1,10 @@
+//! The Jinja renderer, as a WebAssembly module that the worker loads only for a TripleO tree.
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn render(job: &[u8]) -> Vec<u8> {
+    use heatscope::web::engine::protocol::{decode, encode};
+    encode(&heatscope::jinja::engine::render(&decode(job)))
+}
+
+fn main() {}
