@@ -6,13 +6,25 @@ mod exports {
     use wasm_bindgen::prelude::*;
 
     #[wasm_bindgen]
-    pub struct Mounted(#[expect(dead_code, reason = "dropping it unmounts")] browser::Mounted);
+    pub struct Mounted(browser::Mounted);
 
     #[wasm_bindgen]
     impl Mounted {
         #[wasm_bindgen(constructor)]
         pub fn new(element: &web_sys::Element, host: Host, config: &str) -> Result<Mounted, JsValue> {
             browser::Mounted::new(element, host, config).map(Self)
+        }
+
+        pub fn reconfigure(&self, name: &str, config: &str) -> Result<(), JsError> {
+            self.0.app.reconfigure(name, config)
+        }
+
+        pub fn select(&self, kind: &str, path: &str) {
+            self.0.app.select_named(kind, path);
+        }
+
+        pub fn produce(&self, name: &str) -> Result<js_sys::Promise, JsError> {
+            self.0.app.produce(name)
         }
     }
 

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::examples::EXAMPLES;
 use super::state::{Session, Theme, view_named};
 use super::workspace::Workspace;
+use crate::scene::Focus;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Config {
     /// Text by path. Without any, the saved workspace or an example opens.
@@ -16,20 +17,21 @@ pub struct Config {
     /// Suggested from the files if left out, as are the environments then.
     pub root: Option<String>,
     pub environments: Option<Vec<String>>,
+    /// A share link or its code, to open in place of `files`.
+    pub link: Option<String>,
+    /// The address of the root template, which is fetched with the files that it needs from the same site.
+    pub src: Option<String>,
+    pub environment_urls: Vec<String>,
     pub values: BTreeMap<String, String>,
     pub view: Option<String>,
+    pub focus: Option<String>,
     pub theme: Option<String>,
-    /// Whether the editor and the top bar are shown.
+    /// Whether the editor is shown.
     pub editable: bool,
+    /// Whether the panel starts open.
+    pub panel: bool,
     /// Whether the app has the page to itself: it saves its work, and takes the whole page's shortcuts and pastes.
     pub persistent: bool,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        let (files, root, environments, values, view, theme) = Default::default();
-        Self { files, root, environments, values, view, theme, editable: true, persistent: false }
-    }
 }
 
 impl Config {
@@ -48,9 +50,17 @@ impl Config {
         if let Some(environments) = &self.environments {
             request.environments = environments.clone();
         }
-        request.values = self.values.clone();
         let mut session = Session::new(workspace);
-        session.view.view = self.view.as_deref().and_then(view_named).unwrap_or_default();
+        self.adjust(&mut session);
         session
+    }
+
+    /// Puts the values, view and focus that are set here over the session's own.
+    pub fn adjust(&self, session: &mut Session) {
+        session.workspace.request.values.extend(self.values.clone());
+        if let Some(view) = self.view.as_deref().and_then(view_named) {
+            session.view = session.view.switched_to(view);
+        }
+        session.view.focus = self.focus.clone().map(Focus::Named).or(session.view.focus.take());
     }
 }

@@ -7,6 +7,7 @@ pub mod config;
 pub mod engine;
 pub mod examples;
 pub mod link;
+pub mod share;
 pub mod state;
 pub mod workspace;
 

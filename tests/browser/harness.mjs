@@ -23,7 +23,7 @@ export async function openTab(context, url = address) {
 /** `options` are Playwright's for a context, plus `before(context)` and `expectedErrors`, a pattern. */
 export function pageTest(name, body, { before, expectedErrors, ...options } = {}) {
   test(name, async () => {
-    const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, reducedMotion: "reduce", ...options });
+    const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, reducedMotion: "reduce", serviceWorkers: "block", ...options });
     const errors = [];
     context.setDefaultTimeout(20_000);
     context.on("weberror", (error) => errors.push(error.error().message));

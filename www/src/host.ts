@@ -1,4 +1,6 @@
 // The browser, as src/web/browser/host.rs sees it.
+import type { Signal, Surroundings } from "./config";
+import { blobOf, copy } from "./deliver";
 import { Editor, type EditorListener } from "./editor";
 import { type Picked, droppedFiles, fetchFile, pickFiles } from "./files";
 import { Store } from "./store";
@@ -14,7 +16,19 @@ const workerAddress =
 export class Host {
   readonly store = new Store();
 
-  constructor(private readonly module: WebAssembly.Module) {}
+  constructor(
+    private readonly module: WebAssembly.Module,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  get home(): string | undefined {
+    return this.surroundings.home;
+  }
+
+  /** Later, because the listener may call back into an app that is still rendering. */
+  emit(name: Signal[0], detail: string): void {
+    queueMicrotask(() => this.surroundings.listen(...([name, JSON.parse(detail)] as Signal)));
+  }
 
   spawnWorker(): Worker {
     const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
@@ -46,12 +60,20 @@ export class Host {
     return fetchFile(url, mostBytes);
   }
 
-  download(name: string, type: string, bytes: Uint8Array<ArrayBuffer>): void {
+  download(name: string, type: string, bytes: BlobPart): void {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([bytes], { type }));
     link.download = name;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
+  async save(name: string, type: string, text: Promise<string>): Promise<void> {
+    this.download(name, type, await blobOf(type, text));
+  }
+
+  copy(type: string, text: Promise<string>): Promise<void> {
+    return copy(type, text);
   }
 
   /** A small setting, kept for this tab alone or for all of them. Throws where storage is blocked. */

@@ -1,18 +1,56 @@
-import { mount } from "./runtime";
+import type { View } from "./api";
+import { type Config, type Signal, valuesIn } from "./config";
+import { keepOffline } from "./offline";
+import { compiled, mount } from "./runtime";
 
 const splash = document.querySelector(".heatscope-splash")!;
+const progress = splash.querySelector("[data-progress]")!;
 const element = document.createElement("div");
 element.className = "heatscope-mount";
 document.body.append(element);
 
-/** Held for the life of the page: the app ends when its handle is collected. */
-export const app = mount(element, { persistent: true });
-app.then(
-  () => splash.remove(),
-  (error: unknown) => {
-    splash.querySelector("[data-progress]")!.textContent =
-      typeof WebAssembly === "undefined"
-        ? "heatscope needs WebAssembly, which this browser lacks or has turned off."
-        : `heatscope could not start: ${error}`;
-  },
-);
+const hasLink = (): boolean => location.hash.startsWith("#share=");
+
+/** What the address asks to open. */
+function source(): Config {
+  if (hasLink()) return { link: location.hash };
+  const query = new URLSearchParams(location.search);
+  const url = query.get("url");
+  if (!url) return {};
+  const absolute = (address: string): string => URL.parse(address, location.href)?.href ?? address;
+  progress.textContent = `Fetching ${url}…`;
+  return {
+    src: absolute(url),
+    environment_urls: query.getAll("environment").map(absolute),
+    values: valuesIn(query),
+    view: (query.get("view") ?? undefined) as View | undefined,
+    focus: query.get("focus") ?? undefined,
+  };
+}
+
+function listen(...[name, opened]: Signal): void {
+  if (name !== "mounted") return;
+  splash.remove();
+  // It is a saved workspace now, and a reload should keep its edits.
+  if (opened) history.replaceState(null, "", location.pathname);
+  keepOffline();
+}
+
+function fail(error: unknown): void {
+  progress.role = "alert";
+  progress.textContent =
+    typeof WebAssembly === "undefined"
+      ? "heatscope needs WebAssembly, which this browser lacks or has turned off."
+      : `heatscope could not start: ${error}`;
+}
+
+// A link pasted into this tab's address bar changes only the fragment.
+addEventListener("hashchange", () => hasLink() && location.reload());
+
+/** Held for the life of the page. */
+export const app = compiled()
+  .then((module) => {
+    const config = { ...source(), persistent: true, editable: true, panel: true };
+    return mount(module, element, config, { home: new URL(".", location.href).href, listen });
+  })
+  .catch(fail);

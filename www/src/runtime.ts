@@ -1,19 +1,8 @@
+import type { Config, Surroundings } from "./config";
 import init, { Mounted } from "./heatscope-web.js";
 import { Host } from "./host";
 
-/** Mirrors `Config` in src/web/config.rs. */
-export interface Config {
-  files?: Record<string, string>;
-  root?: string;
-  environments?: string[];
-  values?: Record<string, string>;
-  view?: "dependencies" | "parameters" | "conditions";
-  theme?: "system" | "light" | "dark";
-  editable?: boolean;
-  persistent?: boolean;
-}
-
-let compiled: Promise<WebAssembly.Module> | undefined;
+let compiling: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL("heatscope-web_bg.wasm", import.meta.url));
@@ -25,8 +14,12 @@ async function compile(): Promise<WebAssembly.Module> {
   return module;
 }
 
-/** Starts an app in `element`. All apps on a page, and their workers, share one compiled module. */
-export async function mount(element: Element, config: Config): Promise<Mounted> {
-  const module = await (compiled ??= compile());
-  return new Mounted(element, new Host(module), JSON.stringify(config));
+/** All apps on a page, and their workers, share one compiled module. */
+export function compiled(): Promise<WebAssembly.Module> {
+  return (compiling ??= compile());
+}
+
+/** Starts an app in `element`. It ends when its handle is freed or collected. */
+export function mount(module: WebAssembly.Module, element: Element, config: Config, surroundings: Surroundings): Mounted {
+  return new Mounted(element, new Host(module, surroundings), JSON.stringify(config));
 }

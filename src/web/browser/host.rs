@@ -16,9 +16,18 @@ extern "C" {
     #[wasm_bindgen(method, js_name = droppedFiles)]
     pub(super) fn dropped_files(this: &Host, transfer: &DataTransfer, wanted: &Function) -> Promise;
     #[wasm_bindgen(method, js_name = fetchFile)]
-    pub(super) fn fetch_file(this: &Host, url: &str, most_bytes: usize) -> Promise;
+    pub fn fetch_file(this: &Host, url: &str, most_bytes: usize) -> Promise;
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, media_type: &str, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    pub fn save(this: &Host, name: &str, media_type: &str, text: &Promise) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn copy(this: &Host, media_type: &str, text: &Promise) -> Promise;
+    #[wasm_bindgen(method, getter)]
+    pub fn home(this: &Host) -> Option<String>;
+    /// A `Signal` of www/src/config.ts, with its detail as JSON.
+    #[wasm_bindgen(method)]
+    pub fn emit(this: &Host, name: &str, detail: &str);
     #[wasm_bindgen(method, catch)]
     pub fn recall(this: &Host, key: &str, this_tab: bool) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(method, catch)]

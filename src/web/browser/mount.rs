@@ -31,6 +31,7 @@ impl Mounted {
 
         let remembered = || Theme::named(&host.recall("theme", false).ok()??).filter(|_| config.persistent);
         let mut state = State::new(config.session(), config.theme().or_else(remembered).unwrap_or_default());
+        state.panel_open = config.panel;
         let dark = window().match_media("(prefers-color-scheme: dark)")?;
         state.system_is_dark = dark.as_ref().is_some_and(|dark| dark.matches());
 
@@ -53,13 +54,28 @@ impl Mounted {
         let mounted = Self { app: app.clone(), rendered: Rc::default(), _listeners: listeners };
         let rendered = Rc::downgrade(&mounted.rendered);
         mounted.app.spawn(async move {
-            if app.config.persistent
+            // The store passes over the first session that it is shown, which must not be the one opened next.
+            app.save();
+            let opened = match app.open_source().await {
+                Ok(opened) => opened,
+                Err(reason) if app.config.persistent => {
+                    app.dispatch(Action::warn(reason));
+                    false
+                }
+                Err(reason) => return app.host.emit("failed", &serde_json::Value::from(reason).to_string()),
+            };
+            if app.config.persistent && opened {
+                app.dispatch(Action::inform(
+                    "Opened as a new workspace. Any earlier ones are under Open › Saved workspaces.",
+                ));
+            } else if app.config.persistent
                 && app.config.files.is_empty()
                 && let Some(session) = app.last_session().await
             {
                 app.dispatch(Action::Resume(Rc::new(session)));
             }
             if let Some(rendered) = rendered.upgrade() {
+                app.host.emit("mounted", if opened { "true" } else { "false" });
                 rendered
                     .replace(Some(Renderer::with_root_and_props(app.root.clone().into(), RootProps { app }).render()));
             }

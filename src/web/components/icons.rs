@@ -13,12 +13,15 @@ pub const CHEVRON_DOWN: Icon = Icon("M7 10l5 5l5-5");
 pub const CHEVRON_RIGHT: Icon = Icon("M10 7l5 5l-5 5");
 pub const CHEVRON_UP: Icon = Icon("M7 14l5-5l5 5");
 pub const CLOSE: Icon = Icon("M7 7l10 10M17 7L7 17");
+pub const COPY: Icon = Icon("M9 9h11v11H9zM5.5 15H4V4h11v1.5");
 pub const DOWNLOAD: Icon = Icon("M12 4v11M7.5 11l4.5 4.5l4.5-4.5M5 20h14");
 pub const ERROR: Icon = Icon("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M9 9l6 6M15 9l-6 6");
+pub const EXTERNAL: Icon = Icon("M14 4h6v6M20 4l-9 9M18 14v6H4V6h6");
 pub const FILE: Icon = Icon("M6 3.5h8l4 4v13H6zM14 3.5v4h4");
 pub const FOLDER: Icon = Icon("M3.5 5.5h6l2 2.5h9v11h-17z");
 pub const HELP: Icon =
     Icon("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-1 .5-1 1-1 1.7M12 16.5v.1");
+pub const LOCK: Icon = Icon("M5 11h14v9.5H5zM8 11V7.5a4 4 0 0 1 8 0V11");
 pub const MORE: Icon = Icon("M5 12a.8.8 0 1 0 0-.1M11.2 12a.8.8 0 1 0 0-.1M17.4 12a.8.8 0 1 0 0-.1");
 pub const NOTE: Icon = Icon("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 11v5M12 8v.1");
 pub const PASSED: Icon = Icon("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M8 12.5l3 3l5-6");

@@ -4,17 +4,25 @@ use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::icons::Icon;
-use super::widgets::{Click, find, flag, move_focus, span, when};
+use super::widgets::{Click, div, find, flag, move_focus, span, when};
 
 #[derive(Clone, PartialEq)]
 pub struct Item {
     label: String,
     detail: String,
     run: Click,
+    aside: Option<(Icon, String, Click)>,
+}
+
+impl Item {
+    /// Adds a second command at the end of the row.
+    pub fn with_aside(self, icon: Icon, label: &str, run: Click) -> Self {
+        Self { aside: Some((icon, label.into(), run)), ..self }
+    }
 }
 
 pub fn item(label: &str, detail: &str, run: Click) -> Item {
-    Item { label: label.into(), detail: detail.into(), run }
+    Item { label: label.into(), detail: detail.into(), run, aside: None }
 }
 
 /// `class` is `menu`, with `compact` to show the icon alone and `from-right` to open leftwards.
@@ -60,14 +68,21 @@ fn Menu(props: &MenuProps) -> Html {
         move_focus(&event, ".menu", "[role=menuitem]", ["ArrowUp", "ArrowDown"]);
         (event.key() == "Escape").then_some(())
     });
-    let items = props.items.iter().map(|Item { label, detail, run }| {
-        let close = close.clone();
-        let onclick = run.reform(move |event| {
-            close.emit(());
-            event
-        });
+    let items = props.items.iter().map(|Item { label, detail, run, aside }| {
+        let command = |class: Option<&'static str>, name: Option<String>, run: &Click, content: Html| {
+            let close = close.clone();
+            let onclick = run.reform(move |event| {
+                close.emit(());
+                event
+            });
+            html! { <button type="button" role="menuitem" tabindex="-1" {class} aria-label={name.clone()} title={name} {onclick}>{content}</button> }
+        };
         let detail = when(!detail.is_empty(), || span("detail", detail));
-        html! { <button type="button" role="menuitem" tabindex="-1" {onclick}>{span("", label)}{detail}</button> }
+        let main = command(None, None, run, Html::from_iter([span("", label), detail]));
+        match aside {
+            Some((icon, name, run)) => div("menu-row", [main, command(Some("aside"), Some(name.clone()), run, icon.html())]),
+            None => main,
+        }
     });
     // Safari does not focus a clicked button, which would look like the focus leaving the menu.
     let onmousedown = |event: MouseEvent| event.prevent_default();

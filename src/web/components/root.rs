@@ -34,9 +34,11 @@ pub fn Root(RootProps { app }: &RootProps) -> Html {
     });
     html! {
         <ContextProvider<App> context={app.clone()}>
-            if app.config.editable {
+            if app.config.persistent {
                 <TopBar />
                 <SaveFailure />
+            }
+            if app.config.editable {
                 <DropZone />
             }
             <Panes />

@@ -11,6 +11,7 @@ use crate::web::app::App;
 use crate::web::engine::overview::{GetOverview, Overview, Status};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::picture::Picture;
+use crate::web::share::EmbedControls;
 use crate::web::state::Action;
 use crate::web::workspace::file_name;
 
@@ -31,7 +32,7 @@ pub fn Stage() -> Html {
     let totals = format!("{} · {}", counted(overview.resources, "resource"), counted(overview.edges, "edge"));
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}>
-            {div("bar", [tabs("View", views.into()), when(drawn, || span("totals", &totals))])}
+            {div("bar", [tabs("View", views.into()), when(drawn, || span("totals", &totals)), when(!app.config.persistent, || html! { <EmbedControls /> })])}
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
             <WhatIfBanner />
             {div("stage-body", [html! { <Picture /> }, status(&app, &overview)])}

@@ -11,6 +11,7 @@ use crate::web::app::App;
 use crate::web::browser::Destination::{NewWorkspace, ThisWorkspace};
 use crate::web::examples::EXAMPLES;
 use crate::web::hooks::{use_app, use_select};
+use crate::web::share::{export_menu, share_button};
 use crate::web::state::{Action, Theme};
 use crate::web::workspace::Workspace;
 
@@ -18,15 +19,16 @@ use crate::web::workspace::Workspace;
 pub fn TopBar() -> Html {
     let app = use_app();
     let (name, theme) = use_select(|state| (state.session.workspace.name.clone(), state.theme));
-    let own_page = app.config.persistent;
     tag(
-        if own_page { "header" } else { "div" },
+        "header",
         "top-bar",
         [
-            tag(if own_page { "h1" } else { "span" }, "brand", [icons::LOGO.html(), span("label", "heatscope")]),
+            tag("h1", "brand", [icons::LOGO.html(), span("label", "heatscope")]),
             examples_menu(&app),
             open_menu(&app),
             span("workspace-name", &name),
+            export_menu(&app, "menu from-right"),
+            share_button(&app),
             theme_menu(&app, theme),
             icon_button(icons::HELP, "Help", app.run(|app| app.open_dialog(help()))),
         ],
@@ -44,16 +46,14 @@ fn examples_menu(app: &App) -> Html {
 
 fn open_menu(app: &App) -> Html {
     let empty = |app: &App| app.open_workspace(Workspace::of_text(""), "Started an empty template.".into());
-    let mut items = vec![
+    let items = vec![
         item("Files or a zip…", "Or drop them on the page", app.run(|app| app.pick_files(false, NewWorkspace))),
         item("Folder…", "A whole tree of templates", app.run(|app| app.pick_files(true, NewWorkspace))),
         item("Add files…", "Keeps the files that are open", app.run(|app| app.pick_files(false, ThisWorkspace))),
         item("Empty template", "", app.run(empty)),
+        item("Saved workspaces…", "", app.run(|app| app.open_dialog(html! { <SavedWorkspaces /> }))),
+        item("Download as a zip", "", app.run(App::download_zip)),
     ];
-    if app.config.persistent {
-        items.push(item("Saved workspaces…", "", app.run(|app| app.open_dialog(html! { <SavedWorkspaces /> }))));
-    }
-    items.push(item("Download as a zip", "", app.run(App::download_zip)));
     menu("menu", icons::FOLDER, "Open", items)
 }
 
@@ -61,9 +61,7 @@ fn theme_menu(app: &App, current: Theme) -> Html {
     let themes = [(Theme::System, "Follow the system"), (Theme::Light, "Light"), (Theme::Dark, "Dark")];
     let items = themes.map(|(theme, label)| {
         let choose = move |app: &App| {
-            if app.config.persistent {
-                app.host.remember("theme", theme.name(), false).ok();
-            }
+            app.host.remember("theme", theme.name(), false).ok();
             app.dispatch(Action::SetTheme(theme));
         };
         item(label, if theme == current { "In use" } else { "" }, app.run(choose))

@@ -2,6 +2,7 @@
 
 use super::protocol::{Listed, Query, Question, decode, encode};
 use super::{Engine, assist, explain, form, navigation, overview, picture, problems, project};
+use crate::web::share::queries as share;
 
 macro_rules! queries {
     ($($query:ty,)*) => {
@@ -39,6 +40,9 @@ queries! {
     project::GetProject,
     project::GetMissingFiles,
     project::GetFileProblems,
+    share::Export,
+    share::MakeLink,
+    share::MakeZip,
     assist::GetPopup,
     assist::GetPlaces,
     assist::GetName,

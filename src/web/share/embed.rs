@@ -1,0 +1,115 @@
+//! An app inside another page: its few controls, its events, and what www/src/element.ts may ask of it.
+
+use js_sys::Promise;
+use serde_json::json;
+use wasm_bindgen::{JsError, JsValue};
+use wasm_bindgen_futures::future_to_promise;
+use yew::prelude::*;
+
+use super::export::export_menu;
+use super::queries::{Format, MakeLink};
+use crate::scene::{Focus, Kind, Selection};
+use crate::share::link::FRAGMENT;
+use crate::web::app::App;
+use crate::web::components::icons;
+use crate::web::components::widgets::span;
+use crate::web::config::Config;
+use crate::web::engine::overview::{GetOverview, Status};
+use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
+use crate::web::state::{Action, view_named};
+
+#[component]
+pub fn EmbedControls() -> Html {
+    let app = use_app();
+    let selection = use_select(|state| state.selection.clone());
+    use_effect_with((app.clone(), selection), |(app, selection)| {
+        let detail = selection.as_ref().map(|chosen| json!({ "kind": chosen.kind.name(), "name": chosen.path() }));
+        app.host.emit("select", &detail.unwrap_or_default().to_string());
+    });
+    let overview = use_watch(GetOverview(Vec::new())).filter(|overview| overview.status != Status::Loading);
+    use_effect_with((app.clone(), overview), |(app, overview)| {
+        let Some(overview) = overview else { return };
+        let detail =
+            json!({ "resources": overview.resources, "errors": overview.errors, "warnings": overview.warnings });
+        app.host.emit("summary", &detail.to_string());
+    });
+    let inputs = use_select(|state| {
+        (std::rc::Rc::as_ptr(&state.session.workspace.files), state.session.workspace.request.clone())
+    });
+    use_effect_with((app.clone(), inputs), |(app, _)| app.host.emit("change", "null"));
+    html! { <>{export_menu(&app, "menu compact from-right")}<EditorLink /></> }
+}
+
+#[component]
+fn EditorLink() -> Html {
+    let app = use_app();
+    use_trigger(Box::new(|_| true));
+    let made = use_watch(MakeLink::of(&app.state()));
+    let Some(href) = made.and_then(|made| app.editor_address(made.code.as_deref())) else { return Html::default() };
+    let label = "Open in the full editor";
+    html! {
+        <a class="editor-link" {href} target="_blank" rel="noopener noreferrer" aria-label={label} title={label}>
+            {span("label", "Open in heatscope")}{icons::EXTERNAL.html()}
+        </a>
+    }
+}
+
+impl App {
+    /// What is too large for a link opens from its address, if it has one.
+    fn editor_address(&self, code: Option<&str>) -> Option<String> {
+        let home = self.host.home()?;
+        let by_address = || {
+            let encoded = |url: &String| String::from(js_sys::encode_uri_component(url));
+            let environments: String =
+                self.config.environment_urls.iter().map(|url| format!("&environment={}", encoded(url))).collect();
+            Some(format!("{home}?url={}{environments}", encoded(self.config.src.as_ref()?)))
+        };
+        code.map(|code| format!("{home}{FRAGMENT}{code}")).or_else(by_address)
+    }
+
+    /// Applies the one setting of `config` that has this name.
+    pub fn reconfigure(&self, name: &str, config: &str) -> Result<(), JsError> {
+        let config: Config = serde_json::from_str(config)?;
+        let session = self.state().session.clone();
+        self.dispatch(match name {
+            "view" => Action::ShowView(config.view.as_deref().and_then(view_named).unwrap_or_default()),
+            "focus" => {
+                Action::SetView(crate::scene::ViewOptions { focus: config.focus.map(Focus::Named), ..session.view })
+            }
+            "theme" => Action::SetTheme(config.theme().unwrap_or_default()),
+            _ => {
+                let cleared = session.workspace.request.values.into_keys().map(|name| (name, None));
+                Action::SetValues(
+                    cleared.chain(config.values.into_iter().map(|(name, text)| (name, Some(text)))).collect(),
+                )
+            }
+        });
+        Ok(())
+    }
+
+    /// `path` is as `data-node` gives it; an empty one selects nothing.
+    pub fn select_named(&self, kind: &str, path: &str) {
+        let kinds = [Kind::Resource, Kind::Parameter, Kind::Condition, Kind::Output];
+        let mut stack = Vec::from_iter(path.split('/').map(String::from));
+        match kinds.into_iter().find(|known| known.name() == kind).zip(stack.pop().filter(|name| !name.is_empty())) {
+            Some((kind, name)) => self.select_and_reveal(Selection { kind, stack, name }),
+            None => self.dispatch(Action::Select(None)),
+        }
+    }
+
+    /// An export by its name in the element's API, or the editor's address for `link`.
+    pub fn produce(&self, name: &str) -> Result<Promise, JsError> {
+        let app = self.clone();
+        Ok(match name {
+            "svg" => self.exported(Format::Svg),
+            "dot" => self.exported(Format::Dot),
+            "mermaid" => self.exported(Format::Mermaid),
+            "json" => self.exported(Format::Report),
+            "link" => future_to_promise(async move {
+                let made = app.ask(MakeLink::of(&app.state())).await;
+                Ok(made.and_then(|made| app.editor_address(made.code.as_deref())).map_or(JsValue::NULL, JsValue::from))
+            }),
+            _ => return Err(JsError::new("The formats are svg, dot, mermaid and json")),
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! The Export menu.
+
+use js_sys::Promise;
+use wasm_bindgen::JsError;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use yew::Html;
+
+use super::queries::{Export, Format};
+use crate::web::app::App;
+use crate::web::browser::describe;
+use crate::web::components::icons;
+use crate::web::components::menu::{item, menu};
+use crate::web::state::Action;
+use crate::web::workspace::file_name;
+
+struct Choice {
+    label: &'static str,
+    purpose: &'static str,
+    format: Format,
+    extension: &'static str,
+    /// The browser makes a PNG from the SVG.
+    media_type: &'static str,
+}
+
+#[rustfmt::skip]
+static CHOICES: [Choice; 5] = [
+    Choice { label: "SVG", purpose: "This view, sharp at any size", format: Format::Svg, extension: "svg", media_type: "image/svg+xml" },
+    Choice { label: "PNG", purpose: "This view, for slides and chat", format: Format::Svg, extension: "png", media_type: "image/png" },
+    Choice { label: "DOT", purpose: "This view, for Graphviz", format: Format::Dot, extension: "dot", media_type: "text/vnd.graphviz" },
+    Choice { label: "Mermaid", purpose: "This view, for Markdown", format: Format::Mermaid, extension: "mmd", media_type: "text/plain" },
+    Choice { label: "JSON report", purpose: "Every value and problem", format: Format::Report, extension: "json", media_type: "application/json" },
+];
+
+pub fn export_menu(app: &App, class: &'static str) -> Html {
+    let items = CHOICES.iter().map(|choice| {
+        let (download, copy) = (app.run(|app| app.export(choice, false)), app.run(|app| app.export(choice, true)));
+        item(choice.label, choice.purpose, download).with_aside(icons::COPY, &format!("Copy {}", choice.label), copy)
+    });
+    menu(class, icons::DOWNLOAD, "Export", items.collect())
+}
+
+impl App {
+    pub fn exported(&self, format: Format) -> Promise {
+        let app = self.clone();
+        future_to_promise(async move {
+            let query = Export { format, dark: app.state().is_dark(), selection: app.state().selection.clone() };
+            let text = app.ask(query).await.ok_or_else(|| JsError::new("The template changed meanwhile"))?;
+            Ok(text.into())
+        })
+    }
+
+    fn export(&self, choice: &Choice, to_clipboard: bool) {
+        let text = self.exported(choice.format);
+        if to_clipboard {
+            let done = Action::inform(format!("Copied the {}.", choice.label));
+            return self.finish_export(self.host.copy(choice.media_type, &text), Some(done));
+        }
+        let session = &self.state().session;
+        let stem = file_name(&session.workspace.request.root).split('.').next().unwrap_or_default();
+        let subject = if choice.format == Format::Report { "report" } else { session.view.view.name() };
+        let name = format!("{stem}-{subject}.{}", choice.extension);
+        self.finish_export(self.host.save(&name, choice.media_type, &text), None);
+    }
+
+    fn finish_export(&self, delivery: Promise, done: Option<Action>) {
+        let app = self.clone();
+        self.spawn(async move {
+            let failure = JsFuture::from(delivery).await.err();
+            let failure = failure.map(|error| Action::warn(format!("Nothing was exported: {}.", describe(error))));
+            failure.or(done).into_iter().for_each(|notice| app.dispatch(notice));
+        });
+    }
+}

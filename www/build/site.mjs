@@ -1,0 +1,66 @@
+// Trunk's last step: bundles the scripts and styles, and arranges the site.
+//
+// Everything but the entry points goes in one folder named after its content, so no cache can mix two builds.
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { bundle, www } from "./bundle.mjs";
+
+const site = process.env.TRUNK_STAGING_DIR ?? process.argv[2];
+if (!site) throw new Error("Usage: node www/build/site.mjs FOLDER");
+const minify = process.env.TRUNK_PROFILE === "release";
+
+/** @type {(...path: string[]) => string} */
+const textOf = (...path) => readFileSync(join(...path), "utf8");
+
+/** @param {string} outdir Holds the WebAssembly modules and their scripts. */
+async function bundleAssets(outdir) {
+  const generated = readdirSync(outdir).filter((name) => name.endsWith(".js"));
+  await bundle({ entryPoints: generated.map((name) => join(outdir, name)), bundle: false, allowOverwrite: true, minify, outdir });
+  await bundle({ entryPoints: ["css/heatscope.css"], minify, outdir });
+  const shared = { external: ["./heatscope-web.js"], minify, outdir };
+  await bundle({ entryPoints: ["src/runtime.ts", "src/worker.ts"], ...shared });
+  /** @type {import("esbuild").Plugin} */
+  const separately = {
+    name: "separately",
+    setup: (bundler) => bundler.onResolve({ filter: /^\.\/(runtime|embed)$/ }, ({ path }) => ({ path: `${path}.js`, external: true })),
+  };
+  const define = { STYLES: JSON.stringify(textOf(outdir, "heatscope.css")) };
+  await bundle({ entryPoints: ["src/page.ts", "src/embed.ts", "src/frame.ts"], plugins: [separately], define, ...shared });
+}
+
+/** @type {(content: string | Buffer) => string} */
+const integrityOf = (content) => `sha256-${createHash("sha256").update(content).digest("base64")}`;
+
+const unnamed = join(site, "assets");
+const built = readdirSync(site).filter((name) => name !== "index.html");
+mkdirSync(unnamed);
+for (const name of built) renameSync(join(site, name), join(unnamed, name));
+await bundleAssets(unnamed);
+cpSync(join(www, "static"), site, { recursive: true });
+
+const assets = readdirSync(unnamed).toSorted();
+const integrities = assets.map((name) => integrityOf(readFileSync(join(unnamed, name))));
+const version = `build-${createHash("sha256").update(integrities.join()).digest("hex").slice(0, 12)}`;
+renameSync(unnamed, join(site, version));
+
+let index = textOf(site, "index.html");
+const policy = /\s*<meta\s+http-equiv="Content-Security-Policy"[^>]*>/;
+const embed = textOf(site, "embed.html").replace(/<meta charset[^>]*>/, (charset) => charset + index.match(policy)?.[0]);
+// `trunk serve` reloads the page with an inline script, and its builds are not worth keeping offline.
+const isServed = index.includes("__TRUNK_ADDRESS__");
+if (isServed) index = index.replace(policy, "").replace(/\s*<link rel="manifest"[^>]*>/, "");
+for (const [name, html] of Object.entries({ "index.html": index, "embed.html": embed })) {
+  const linked = html.replace(/(href|src)="([^"]+)"/g, (whole, key, path) => (assets.includes(path) ? `${key}="${version}/${path}"` : whole));
+  writeFileSync(join(site, name), linked);
+}
+
+const outfile = join(site, "heat-scope.js");
+await bundle({ entryPoints: ["src/script-tag.ts"], format: "iife", define: { VERSION: JSON.stringify(version) }, minify, outfile });
+
+if (!isServed) {
+  const entries = readdirSync(site).filter((name) => name !== version);
+  const build = { version, entries, assets: assets.map((name, at) => [`${version}/${name}`, integrities[at]]) };
+  const define = { BUILD: JSON.stringify(build) };
+  await bundle({ entryPoints: { "service-worker": "service-worker/index.ts" }, format: "iife", define, minify, outdir: site });
+}
