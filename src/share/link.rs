@@ -76,6 +76,7 @@ pub fn decode(link: &str) -> Result<Snapshot, Unreadable> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::{Focus, Kind, Selection};
 
     fn holding(text: &str) -> Redacted {
         Redacted::new(Snapshot { files: [("é.txt".into(), text.into())].into(), ..Snapshot::default() }, &[].into())
@@ -89,6 +90,22 @@ mod tests {
         for link in [code.clone(), format!("https://example.org/{FRAGMENT}{code})."), format!("{start}%0A%20{end}\n")] {
             assert_eq!(decode(&link).as_ref(), Ok(shared.snapshot()));
         }
+    }
+
+    /// Never change the fixture: links like it are in people's documents.
+    #[test]
+    fn opens_the_first_format() {
+        let Snapshot { name, files, request, view, selection } =
+            decode(include_str!("../../tests/fixtures/share/format-1.txt")).unwrap();
+        let server = Selection::new(Kind::Resource, "server");
+        assert_eq!((&*name, files.len(), &*request.root), ("café", 2, "main.yaml"));
+        assert_eq!((&*request.environments[0], &*request.values["size"]), ("env.yaml", "20"));
+        assert!(request.forced_conditions["stores"] && request.dialect.is_some());
+        assert_eq!((view.focus, view.depth), (Some(Focus::Item(server.clone())), Some(2)));
+        assert!(view.direction.is_some() && view.waves && view.longest_chain && view.filters.implied);
+        let filters = view.filters;
+        assert_eq!([view.open, filters.resources, filters.types, filters.unfolded].concat().len(), 4);
+        assert_eq!((filters.edge_kinds.len(), selection), (1, Some(server)));
     }
 
     #[test]
