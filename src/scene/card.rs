@@ -71,7 +71,7 @@ pub enum LineStyle {
     Verdict(Truth),
 }
 
-/// A label on a card's top edge. It takes no room in the layout, because values can change it.
+/// A label on a card's edge. It takes no room in the layout, because values can change it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Badge {
     pub text: String,

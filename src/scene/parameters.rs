@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::draft::{Draft, origin_name};
 use super::flow::{self, Role, Step, Tracer, Way};
 use super::text::count;
-use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Selection, Shape, Target};
+use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Shape, Target};
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, HashSet, Named};
 use crate::template::Item;
@@ -202,7 +202,7 @@ fn step_node(draft: &mut Draft, step: &Step) -> Node {
     };
     node.card.is_focus = step.is_start;
     if *path != draft.scene.stack {
-        let holder = Selection { name: String::new(), ..step.owner.clone() }.path();
+        let holder = format!("in {}", path.join("/"));
         node.card = node.card.caption(if path.is_empty() { "in the root" } else { &holder });
         node.notes.push(Note::new("File", &*stack.template.file.path));
     }

@@ -89,6 +89,10 @@ fn word_starts(text: &str) -> impl Iterator<Item = usize> {
     pairs.filter(move |(before, (_, here))| starts_word(*before, *here)).map(|(_, (at, _))| at)
 }
 
+pub fn breaks_between_words(lines: &[String]) -> bool {
+    lines.windows(2).all(|pair| word_starts(&pair.concat()).any(|at| at == pair[0].len()))
+}
+
 /// "1 edge", "1,692 edges".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })

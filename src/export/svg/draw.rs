@@ -4,8 +4,8 @@
 use std::fmt::{self, Display, Write};
 
 use crate::export::harmless;
-use crate::layout::{Point, Route, Segment};
-use crate::scene::text::Font;
+use crate::layout::{Point, Rect, Route, Segment};
+use crate::scene::text::{Font, breaks_between_words};
 use crate::scene::{Badge, Card, Change, Edge, Kind, Light, Line, LineStyle, Node, Opening, Scene, Selection, Shape};
 use crate::value::Truth;
 
@@ -49,6 +49,8 @@ impl Display for Px {
 pub enum Detail {
     /// A patch of its colour.
     Block,
+    /// Its name alone, large enough to read from further away.
+    Name,
     Full,
 }
 
@@ -126,15 +128,31 @@ pub fn open_node(out: &mut String, node: &Node, light: Light) {
 
 /// Writes what stands between a node's tags.
 pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
-    let (card, width, height) = (&node.card, node.rect.width, node.rect.height);
+    let card = &node.card;
+    let class = match (detail, card.shape) {
+        (Detail::Block, Shape::Card | Shape::Chip) => "p-block",
+        (Detail::Name, Shape::Card) => "p-box p-tinted",
+        _ => "p-box",
+    };
     if card.shape != Shape::Heading {
-        let class = if detail == Detail::Block && card.shape != Shape::Frame { "p-block" } else { "p-box" };
-        let radius = if card.shape == Shape::Card { 8 } else { 12 };
-        let _ = write!(out, r#"<rect class="{class}" width="{}" height="{}" rx="{radius}"/>"#, Px(width), Px(height));
+        let (width, height, radius) =
+            (Px(node.rect.width), Px(node.rect.height), if card.shape == Shape::Card { 8 } else { 12 });
+        let _ = write!(out, r#"<rect class="{class}" width="{width}" height="{height}" rx="{radius}"/>"#);
     }
-    if detail == Detail::Block {
-        return;
+    match (detail, card.shape) {
+        (Detail::Block, _) => return,
+        (Detail::Name, Shape::Card) => large_name(out, node),
+        _ => contents(out, node),
     }
+    pins(out, card);
+    if let Some(badge) = card.badge.as_ref().filter(|badge| detail == Detail::Full || badge.opening != Opening::Notice)
+    {
+        draw_badge(out, badge, node);
+    }
+}
+
+fn contents(out: &mut String, node: &Node) {
+    let (card, width, height) = (&node.card, node.rect.width, node.rect.height);
     let head = if card.shape == Shape::Frame { card.size().1 } else { height };
     if matches!(card.shape, Shape::Card | Shape::Frame) {
         let (top, icon) = (head / 2.0 - 14.0, card.family.icon());
@@ -157,10 +175,6 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
                 Px(length)
             );
         }
-    }
-    let pins_end = pins(out, card);
-    if let Some(badge) = &card.badge {
-        draw_badge(out, badge, width, width - pins_end);
     }
 }
 
@@ -204,8 +218,8 @@ fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
     out.push_str("</text>");
 }
 
-/// Small signs along the top edge, from its left corner. Gives where they end.
-fn pins(out: &mut String, card: &Card) -> f64 {
+/// Small signs along the top edge, from its left corner.
+fn pins(out: &mut String, card: &Card) {
     let change = card.change.map(|change| {
         let sign = match change {
             Change::Added => "+",
@@ -228,30 +242,53 @@ fn pins(out: &mut String, card: &Card) -> f64 {
         );
         x += width + 2.0;
     }
-    x
 }
 
-fn draw_badge(out: &mut String, badge: &Badge, card_width: f64, room: f64) {
+/// On a card's bottom edge, where no arrowhead arrives, and on a frame's top edge.
+fn draw_badge(out: &mut String, badge: &Badge, node: &Node) {
     let (class, sign) = match badge.opening {
         Opening::Closed | Opening::Folded => ("p-opener", "h6m-3-3v6"),
         Opening::Open => ("p-opener", "h6"),
         Opening::Notice => ("p-notice", ""),
     };
     let padding = if sign.is_empty() { 12.0 } else { 23.0 };
-    let text = BADGE_FONT.keep_start(&badge.text, room - 10.0 - padding);
+    let text = BADGE_FONT.keep_start(&badge.text, node.rect.width - 16.0 - padding);
     let width = BADGE_FONT.width(&text) + padding;
-    let x = card_width - 8.0 - width;
+    let top = if node.card.shape == Shape::Frame { -7.0 } else { node.rect.height - 5.0 };
+    let (x, y) = (Px(node.rect.width - 8.0 - width), Px(top));
+    let _ = write!(out, r#"<g class="p-badge {class}" transform="translate({x} {y})">"#);
     let _ = write!(
         out,
-        r#"<g class="p-badge {class}"><rect x="{}" y="-9" width="{}" height="15" rx="7.5"/>"#,
-        Px(x),
-        Px(width)
+        r#"<rect width="{}" height="15" rx="7.5"/><text x="6" y="11">{}</text>"#,
+        Px(width),
+        Escaped(&text)
     );
-    let _ = write!(out, r#"<text x="{}" y="2">{}</text>"#, Px(x + 6.0), Escaped(&text));
     if !sign.is_empty() {
-        let _ = write!(out, r#"<path class="p-mark" d="M{} -1.5{sign}"/>"#, Px(x + width - 12.0));
+        let _ = write!(out, r#"<path class="p-mark" d="M{} 7.5{sign}"/>"#, Px(width - 12.0));
     }
     out.push_str("</g>");
+}
+
+/// The name as large as the card allows, over its condition if it has one.
+fn large_name(out: &mut String, node: &Node) {
+    let (card, Rect { width, height, .. }) = (&node.card, node.rect);
+    let name = card.phrases().into_iter().next().unwrap_or_default();
+    let guard = card.lines.iter().position(|line| matches!(line.style, LineStyle::Guard(_)));
+    let room = height - if guard.is_some() { 20.0 } else { 4.0 };
+    let wrapped = |size: f64| Font { size, monospace: false }.wrap(&name, width - 12.0, (room / size) as usize);
+    let is_clean = |lines: &[String]| lines.concat() == name && breaks_between_words(lines);
+    let size = [20.0, 18.0, 16.0].into_iter().find(|size| is_clean(&wrapped(*size))).unwrap_or(14.0);
+    let lines = wrapped(size);
+    let top = 2.0 + (room - size * lines.len() as f64) / 2.0;
+    let _ = write!(out, r#"<text class="p-large" font-size="{}" y="{}">"#, Px(size), Px(top - 0.16 * size));
+    for line in &lines {
+        let _ = write!(out, r#"<tspan x="{}" dy="{}">{}</tspan>"#, Px(width / 2.0), Px(size), Escaped(line));
+    }
+    out.push_str("</text>");
+    if let Some(guard) = guard {
+        let left = (width - LineStyle::MARK - LineStyle::Caption.font().width(&card.lines[guard].text)) / 2.0;
+        text_lines(out, &card.lines[guard..=guard], Point::new(left, height - 19.0), width);
+    }
 }
 
 /// The `d` of an edge's line, which stops inside its arrowhead, and that of the arrowhead.

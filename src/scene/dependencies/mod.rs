@@ -11,7 +11,7 @@ pub use why::{Wait, why};
 
 use super::draft::Draft;
 use super::family::short_type;
-use super::text::count;
+use super::text::{count, grouped};
 use super::{Badge, Card, Edge, Node, Note, Opening, Shape, Stroke, parameters};
 use crate::eval::Stack;
 use crate::graph::{self, EdgeKind, Graph, Reason};
@@ -28,6 +28,7 @@ struct Tally {
     resources: usize,
     disabled: usize,
     edges: usize,
+    inactive: usize,
     out_of_focus: usize,
     hidden_disabled: usize,
     hidden_by_choice: usize,
@@ -44,14 +45,14 @@ pub(super) fn draw(draft: &mut Draft) {
     draw_stack(draft, &mut tally, &path, stack, None);
 
     let scene = &mut draft.scene;
+    let of_which =
+        |number: usize, word: &str| if number > 0 { format!(" ({} {word})", grouped(number)) } else { String::new() };
+    let resources = count(tally.resources, "resource") + &of_which(tally.disabled, "disabled");
     scene.summary = match (stack.resources.len(), tally.resources) {
         (0, _) => "This stack has no resources.".to_owned(),
         (_, 0) => "Every resource is hidden.".to_owned(),
-        _ => format!("{} · {}", count(tally.resources, "resource"), count(tally.edges, "edge")),
+        _ => format!("{resources} · {}{}", count(tally.edges, "edge"), of_which(tally.inactive, "inactive")),
     };
-    if tally.disabled > 0 {
-        scene.summary += &format!(" · {} disabled", tally.disabled);
-    }
     let hidden = [
         (tally.out_of_focus, "resource", " out of focus"),
         (tally.hidden_disabled, "disabled resource", ""),
@@ -121,6 +122,7 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
             ..Edge::new(from, to, Stroke::Waits(main.kind), edge.active())
         });
         tally.edges += 1;
+        tally.inactive += usize::from(edge.active() == Truth::False);
     }
 }
 

@@ -51,7 +51,8 @@ pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool, gaps:
                 node.card.shape = Shape::Frame;
             }
             if held > 0 || inner.group.is_some() {
-                node.card.badge = Some(Badge { text, opening: if open { Opening::Open } else { Opening::Closed } });
+                let closed = if held > 0 { Opening::Closed } else { Opening::Notice };
+                node.card.badge = Some(Badge { text, opening: if open { Opening::Open } else { closed } });
             }
             return;
         }

@@ -8,18 +8,20 @@ use web_sys::Element;
 use super::{part, set};
 use crate::export::svg::draw::{self, Detail};
 use crate::layout::Rect;
-use crate::scene::{Edge, Emphasis, Light, Node, Scene, Shape};
+use crate::scene::{Edge, Emphasis, Light, Node, Scene, Shape, View};
 use crate::source::HashMap;
 
-/// Up to this many nodes are always drawn in full, and glide to new places.
+/// Up to this many nodes are always drawn with their text, and glide to new places.
 const SMALL: usize = 250;
 /// Above this many, only nodes near the screen have elements, and a sketch stands in when zoomed out.
 const HUGE: usize = 2500;
 /// Below this zoom, text cannot be read.
-const TEXT_ZOOM: f64 = 0.34;
+const TEXT_ZOOM: f64 = 0.26;
+/// Below this zoom, a resource shows only its name.
+const NAME_ZOOM: f64 = 0.6;
 const SKETCH_ZOOM: f64 = 0.16;
-/// Elements made or refilled in one frame; the rest wait for the next.
-const WORK_A_FRAME: usize = 70;
+/// Elements made or refilled in one frame, one with text counting as four. The rest wait for the next.
+const WORK_A_FRAME: usize = 280;
 const EDGES_A_PATH: usize = 250;
 
 struct Drawn {
@@ -147,10 +149,12 @@ impl Painter {
         let around = |share: f64| window.grown(window.width * share, window.height * share);
         // What is drawn stays until it is well out of sight, so that small movements change nothing.
         let (near, far) = (around(0.1), around(0.5));
+        let legible =
+            if zoom < NAME_ZOOM && scene.options.view == View::Dependencies { Detail::Name } else { Detail::Full };
         let mut work = 0;
         let mut afford = |cost: usize| {
             work += cost;
-            is_small || work <= WORK_A_FRAME * 4
+            is_small || work <= WORK_A_FRAME
         };
         let extra = if arriving { " data-new>" } else { ">" };
         let mut additions: [(String, Vec<(usize, Detail)>); 3] = Default::default();
@@ -158,10 +162,8 @@ impl Painter {
         for (index, node) in scene.nodes.iter().enumerate() {
             let had = self.nodes[index].as_ref().map(|drawn| drawn.detail);
             let wanted = match () {
-                _ if is_small || self.emphasis.nodes[index] == Light::Selected => Some(Detail::Full),
-                _ if !self.is_far && node.rect.meets(if had == Some(Detail::Full) { &far } else { &near }) => {
-                    Some(Detail::Full)
-                }
+                _ if is_small || self.emphasis.nodes[index] == Light::Selected => Some(legible),
+                _ if !self.is_far && node.rect.meets(if had == Some(legible) { &far } else { &near }) => Some(legible),
                 _ if !is_huge || (!sketched && node.rect.meets(if had.is_some() { &far } else { &near })) => {
                     Some(Detail::Block)
                 }
@@ -170,12 +172,12 @@ impl Painter {
             match (wanted, &mut self.nodes[index]) {
                 _ if wanted == had => {}
                 (None, drawn) => drawn.take().into_iter().for_each(|drawn| drawn.element.remove()),
-                (Some(detail), Some(drawn)) if afford(if detail == Detail::Full { 4 } else { 1 }) => {
+                (Some(detail), Some(drawn)) if afford(if detail != Detail::Block { 4 } else { 1 }) => {
                     drawn.detail = detail;
                     fill(drawn, node);
                 }
                 (Some(detail), None) if !is_huge || afford(1) => {
-                    let detail = if detail == Detail::Full && afford(4) { detail } else { Detail::Block };
+                    let detail = if detail != Detail::Block && afford(4) { detail } else { Detail::Block };
                     let (markup, added) = &mut additions[layer_of(node)];
                     draw::open_node(markup, node, self.emphasis.nodes[index]);
                     markup.push_str(if node.card.shape == Shape::Heading {
