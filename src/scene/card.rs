@@ -69,6 +69,8 @@ pub enum LineStyle {
     Guard(Truth),
     /// A truth value in words, after its mark. Like a value, it never sizes the box.
     Verdict(Truth),
+    /// A value of an `if`, after a mark for whether it is taken.
+    Branch(Truth),
 }
 
 /// A label on a card's edge. It takes no room in the layout, because values can change it.
@@ -95,7 +97,7 @@ impl LineStyle {
     pub fn font(self) -> Font {
         match self {
             Self::Title => Font { size: 13.0, monospace: false },
-            Self::Code | Self::Value => Font { size: 11.0, monospace: true },
+            Self::Code | Self::Value | Self::Branch(_) => Font { size: 11.0, monospace: true },
             // These are drawn at 11 pixels, in a lighter weight than the one measured.
             Self::Caption | Self::Guard(_) | Self::Verdict(_) => Font { size: 10.6, monospace: false },
         }
@@ -106,7 +108,7 @@ impl LineStyle {
     }
 
     pub fn mark(self) -> Option<Truth> {
-        if let Self::Guard(truth) | Self::Verdict(truth) = self { Some(truth) } else { None }
+        if let Self::Guard(truth) | Self::Verdict(truth) | Self::Branch(truth) = self { Some(truth) } else { None }
     }
 }
 
@@ -193,6 +195,7 @@ impl Card {
     /// Width and height. Widths come in steps, so that most renames resize nothing.
     pub fn size(&self) -> (f64, f64) {
         let width = |line: &Line| match line.style {
+            LineStyle::Branch(_) => TEXT_ROOM,
             LineStyle::Value => VALUE_ROOM,
             LineStyle::Verdict(_) => 58.0 + LineStyle::MARK,
             LineStyle::Guard(_) => line.style.font().width(&line.text) + LineStyle::MARK,
@@ -207,7 +210,15 @@ impl Card {
     /// The lines as a person would read them out, with wrapped ones joined again.
     pub fn phrases(&self) -> Vec<String> {
         let wrapped = |a: &Line, b: &Line| a.style == b.style && matches!(a.style, LineStyle::Title | LineStyle::Code);
-        self.lines.chunk_by(wrapped).map(|lines| lines.iter().map(|line| &*line.text).collect()).collect()
+        let phrase = |lines: &[Line]| {
+            let remark = match lines[0].style {
+                LineStyle::Branch(Truth::True) => " (taken)",
+                LineStyle::Branch(Truth::Undecided) => " (possible)",
+                _ => "",
+            };
+            lines.iter().map(|line| &*line.text).chain([remark]).collect()
+        };
+        self.lines.chunk_by(wrapped).map(phrase).collect()
     }
 
     /// For `data-state`.

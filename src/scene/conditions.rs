@@ -1,15 +1,17 @@
 //! The condition view: parameters, through expression trees, to what each condition controls.
 
 use super::dependencies::surroundings;
-use super::draft::{Draft, condition_index};
+use super::draft::{Draft, NOTE_CHARACTERS, condition_index};
 use super::text::count;
-use super::{Card, Edge, Family, Node, Note, Selection, Shape, Stroke, flow};
+use super::{Card, Edge, Family, LineStyle, Node, Note, Selection, Shape, Stroke, flow};
 use crate::eval::Stack;
 use crate::source::{HashMap, Span};
 use crate::template::{Call, Expr, Field, Function, Item};
 use crate::value::Truth;
 
 const LITERAL_CHARACTERS: usize = 40;
+/// A parameter that conditions read more often is drawn again in each tree, which keeps the trees apart.
+const MOST_SHARED_READS: usize = 4;
 
 struct Trees<'d, 'a> {
     draft: &'d mut Draft<'a>,
@@ -17,12 +19,18 @@ struct Trees<'d, 'a> {
     path: Vec<String>,
     /// The one card of each parameter, condition, resource and output.
     cards: HashMap<Item, usize>,
+    /// How often conditions read each parameter.
+    reads: HashMap<Item, usize>,
 }
 
 pub(super) fn draw(draft: &mut Draft) {
     let (stack, path) = (&**draft.stack, draft.scene.stack.clone());
     let template = &stack.template;
-    let mut trees = Trees { draft, stack, path, cards: HashMap::default() };
+    let mut reads = HashMap::default();
+    for reference in template.references.iter().filter(|reference| reference.site.in_condition) {
+        reference.target.into_iter().for_each(|target| *reads.entry(target).or_default() += 1);
+    }
+    let mut trees = Trees { draft, stack, path, cards: HashMap::default(), reads };
     for (index, condition) in template.conditions.values().enumerate() {
         let (owner, state) = (Item::Condition(index), stack.conditions[index]);
         let card = trees.card(owner);
@@ -45,13 +53,27 @@ pub(super) fn draw(draft: &mut Draft) {
             );
             switched += 1;
         }
+        // A path ends at the outermost function, so the key that an `if` stands under says more.
+        let mut keys = HashMap::default();
+        for (_, expr) in template.fields(owner) {
+            expr.walk(&mut |part| {
+                keys.extend(
+                    part.entries()
+                        .iter()
+                        .filter(|entry| entry.value.as_call().is_some())
+                        .map(|entry| (entry.value.span, &*entry.key)),
+                )
+            });
+        }
         template.visit_calls(owner, &mut |cursor, expr, call| {
             if call.function == Function::If && !cursor.in_condition {
                 let taken = cursor.guards.iter().map(|guard| {
                     let truth = stack.truth(&guard.condition);
                     if guard.branch { truth } else { !truth }
                 });
-                trees.branch(owner, &flow::part_name(cursor.field, &cursor.path), expr, call, Truth::all(taken));
+                let property = flow::part_name(cursor.field, &cursor.path);
+                let key = keys.get(&expr.span).filter(|key| !property.ends_with(**key));
+                trees.branch(owner, (&property, key.copied()), expr, call, Truth::all(taken));
                 branches += 1;
             }
         });
@@ -88,12 +110,22 @@ impl Trees<'_, '_> {
         self.draft.connect(Edge { notes: vec![note], ..Edge::new(from, to, stroke, active) });
     }
 
-    /// A card for one `if`, with the branch that it takes and the value that gives.
-    fn branch(&mut self, owner: Item, property: &str, expr: &Expr, call: &Call, reached: Truth) {
+    /// A card for one `if`, with both its branches.
+    fn branch(&mut self, owner: Item, (property, key): (&str, Option<&str>), expr: &Expr, call: &Call, reached: Truth) {
         let Some(condition) = call.arguments.items().first() else { return };
         let mut node = self.draft.named(&self.path, self.stack, owner, Some(expr.span)).with_property(property);
-        node.card = node.card.verdict(self.stack.truth(condition), ["if: then", "if: else", "if: either"]);
-        node = node.with_value(&self.stack.evaluate(expr));
+        if let Some(key) = key {
+            node.card = node.card.caption(key);
+        }
+        let (truth, masked) = (self.stack.truth(condition), flow::feeds_hidden_parameter(self.stack, owner, property));
+        for (index, (word, taken)) in [("then", truth), ("else", !truth)].into_iter().enumerate() {
+            let value =
+                call.arguments.items().get(index + 1).map(|branch| self.stack.evaluate(branch).secret_if(masked));
+            let preview = |limit| value.as_ref().map_or_else(|| "(left out)".to_owned(), |value| value.preview(limit));
+            node.card = node.card.line(LineStyle::Branch(taken), format!("{word} {}", preview(LITERAL_CHARACTERS)));
+            let label = taken.decided().map_or("Possible", |taken| if taken { "Taken" } else { "Not taken" });
+            node.notes.push(Note::new(label, format!("{word} {}", preview(NOTE_CHARACTERS))));
+        }
         let card = self.draft.add(node);
         let root = self.tree(owner, condition, &format!("{}:", self.draft.scene.nodes[card].id));
         self.link(
@@ -120,7 +152,7 @@ impl Trees<'_, '_> {
         let Some(call) = expr.as_call() else {
             let label = if expr.as_list().is_some() { "list" } else { "map" };
             let root = add(self, node(chip.title(label), expr.span).with_value(&stack.evaluate(expr)));
-            self.inputs(owner, expr.children().filter(|part| part.constant.is_none()), root, id);
+            self.inputs(owner, &mut expr.children().filter(|part| part.constant.is_none()), root, id);
             return root;
         };
         let operands = call.operands();
@@ -128,18 +160,39 @@ impl Trees<'_, '_> {
             Function::GetParam | Function::ParameterRef if !operands.is_empty() => {
                 let name = stack.evaluate(&operands[0]);
                 let declared = name.as_str().and_then(|name| stack.template.parameters.get_index_of(name));
-                let source = declared.map(|index| self.card(Item::Parameter(index)));
-                if let (Some(source), [_]) = (source, operands) {
-                    return source;
-                }
-                let label = flow::selector_text(&operands[usize::from(source.is_some())..]);
-                let label = if source.is_some() { &label } else { label.trim_start_matches('.') };
-                let root =
-                    add(self, node(chip.title(call.name).code(label), expr.span).with_value(&stack.evaluate(expr)));
-                if let Some(source) = source {
-                    self.link(source, root, Stroke::Value, Truth::True, Note::new("Read by", call.name).at(expr.span));
-                }
-                self.inputs(owner, operands.iter().filter(|part| part.constant.is_none()), root, id);
+                let item = declared.map(Item::Parameter);
+                let is_shared =
+                    item.is_some_and(|item| self.reads.get(&item).is_none_or(|reads| *reads <= MOST_SHARED_READS));
+                let label = flow::selector_text(&operands[usize::from(item.is_some())..]);
+                let value = stack.evaluate(expr);
+                let root = match item {
+                    Some(item) if is_shared && label.is_empty() => return self.card(item),
+                    // A key that another parameter computes is a step of its own.
+                    Some(item) if call.arguments.constant.is_none() => {
+                        let root = add(self, node(chip.title(call.name).code(&label), expr.span).with_value(&value));
+                        let source = self.card(item);
+                        self.link(
+                            source,
+                            root,
+                            Stroke::Value,
+                            Truth::True,
+                            Note::new("Read by", call.name).at(expr.span),
+                        );
+                        root
+                    }
+                    Some(item) => {
+                        let mut leaf = self.draft.named(&self.path, stack, item, Some(expr.span));
+                        if !label.is_empty() {
+                            leaf.card = leaf.card.code(&label);
+                        }
+                        add(self, leaf.with_value(&value))
+                    }
+                    None => add(
+                        self,
+                        node(chip.title(call.name).code(label.trim_start_matches('.')), expr.span).with_value(&value),
+                    ),
+                };
+                self.inputs(owner, &mut operands.iter().filter(|part| part.constant.is_none()), root, id);
                 root
             }
             Function::And | Function::Or | Function::Not => {
@@ -157,9 +210,18 @@ impl Trees<'_, '_> {
                 }
                 root
             }
+            Function::Equals
+                if operands.len() == 2 && operands.iter().filter(|part| part.constant.is_some()).count() == 1 =>
+            {
+                let literal = operands.iter().find_map(|part| part.constant.as_ref()).cloned().unwrap_or_default();
+                let card = chip.title(call.name).code(&literal.preview(LITERAL_CHARACTERS)).truth(stack.truth(expr));
+                let root = add(self, node(card, expr.span));
+                self.inputs(owner, &mut operands.iter().filter(|part| part.constant.is_none()), root, id);
+                root
+            }
             Function::Equals | Function::Contains => {
                 let root = add(self, node(chip.title(call.name).truth(stack.truth(expr)), expr.span));
-                self.inputs(owner, operands.iter(), root, id);
+                self.inputs(owner, &mut operands.iter(), root, id);
                 root
             }
             Function::Condition => {
@@ -169,15 +231,15 @@ impl Trees<'_, '_> {
             _ => {
                 let root = add(self, node(chip.title(call.name), expr.span).with_value(&stack.evaluate(expr)));
                 match call.arguments.as_map() {
-                    Some(_) => self.inputs(owner, call.arguments.children(), root, id),
-                    None => self.inputs(owner, operands.iter(), root, id),
+                    Some(_) => self.inputs(owner, &mut call.arguments.children(), root, id),
+                    None => self.inputs(owner, &mut operands.iter(), root, id),
                 }
                 root
             }
         }
     }
 
-    fn inputs<'e>(&mut self, owner: Item, inputs: impl Iterator<Item = &'e Expr>, root: usize, id: &str) {
+    fn inputs(&mut self, owner: Item, inputs: &mut dyn Iterator<Item = &Expr>, root: usize, id: &str) {
         for (index, input) in inputs.enumerate() {
             let child = self.tree(owner, input, &format!("{id}.{index}"));
             let note = Note::new("Operand", self.stack.evaluate(input).preview(LITERAL_CHARACTERS)).at(input.span);

@@ -13,7 +13,7 @@ use crate::template::{Expr, Function, Item};
 use crate::value::{Truth, Value};
 
 /// The most of a value or a description that a note shows.
-const NOTE_CHARACTERS: usize = 240;
+pub(super) const NOTE_CHARACTERS: usize = 240;
 const PROBLEMS_IN_NOTES: usize = 3;
 
 pub(super) struct Draft<'a> {

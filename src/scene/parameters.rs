@@ -9,6 +9,7 @@ use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Shape, Target};
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, HashSet, Named};
 use crate::template::Item;
+use crate::value::Value;
 
 /// A longer trace is no longer a picture of anything.
 const MOST_STEPS: usize = 300;
@@ -132,7 +133,8 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
     }
     for link in &trace.links {
         let note = Note::new("Passes", trace.steps[link.from].value.preview(120));
-        let notes = vec![Note { span: Some(link.span), ..note }];
+        let mut notes = vec![note.at(link.span)];
+        notes.extend((!link.place.is_empty()).then(|| Note::new("Under", &*link.place)));
         draft.connect(Edge { notes, ..Edge::new(link.from, link.to, link.stroke, link.taken) });
     }
     let tally = |test: &dyn Fn(&Step) -> bool| {
@@ -196,8 +198,17 @@ fn step_node(draft: &mut Draft, step: &Step) -> Node {
         Role::Attribute => {
             let mut node = draft.named(path, stack, step.item, Some(step.span));
             node.id = format!("{}@{}", node.id, step.label);
-            node.card = node.card.code(&format!("‹{}›", step.label));
-            node.with_value(&step.value)
+            node.card = node.card.code(&format!("gives {}", step.label));
+            // Such a value would only repeat the two lines above it.
+            let is_opaque = step
+                .value
+                .as_unknown()
+                .is_some_and(|unknown| unknown.text.starts_with(&format!("‹{}", step.owner.name)));
+            node.with_value(&if is_opaque && !step.value.is_secret() {
+                Value::unknown("once created")
+            } else {
+                step.value.clone()
+            })
         }
     };
     node.card.is_focus = step.is_start;

@@ -5,6 +5,7 @@ mod aws;
 mod command_line;
 mod explain;
 mod functions;
+mod graph_command;
 mod language;
 mod limits;
 mod nesting;

@@ -203,7 +203,8 @@ fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
         LineStyle::Title => "title",
         LineStyle::Caption => "caption",
         LineStyle::Code => "code",
-        LineStyle::Value => "value",
+        LineStyle::Branch(Truth::False) => "code",
+        LineStyle::Value | LineStyle::Branch(_) => "value",
         LineStyle::Guard(truth) | LineStyle::Verdict(truth) => &format!("truth p-{}", truth_name(truth)),
     };
     let baseline = corner.y + style.height() / 2.0 + style.font().size * 0.36;
@@ -269,11 +270,11 @@ fn draw_badge(out: &mut String, badge: &Badge, node: &Node) {
     out.push_str("</g>");
 }
 
-/// The name as large as the card allows, over its condition if it has one.
+/// The name as large as the card allows, over its condition or its truth if it has one.
 fn large_name(out: &mut String, node: &Node) {
     let (card, Rect { width, height, .. }) = (&node.card, node.rect);
     let name = card.phrases().into_iter().next().unwrap_or_default();
-    let guard = card.lines.iter().position(|line| matches!(line.style, LineStyle::Guard(_)));
+    let guard = card.lines.iter().position(|line| matches!(line.style, LineStyle::Guard(_) | LineStyle::Verdict(_)));
     let room = height - if guard.is_some() { 20.0 } else { 4.0 };
     let wrapped = |size: f64| Font { size, monospace: false }.wrap(&name, width - 12.0, (room / size) as usize);
     let is_clean = |lines: &[String]| lines.concat() == name && breaks_between_words(lines);

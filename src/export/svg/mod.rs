@@ -12,6 +12,8 @@ use crate::scene::{Emphasis, LineStyle, Note, Scene, Shape};
 
 const PALETTE: &str = include_str!("palette.css");
 const DRAWING: &str = include_str!("drawing.css");
+/// A scene with more nodes is first seen from far away, so its cards are filled with their colour.
+const VAST: usize = 250;
 const MARGIN: f64 = 24.0;
 const LEAST_WIDTH: f64 = 320.0;
 const FOOTER_LINE: f64 = 20.0;
@@ -62,10 +64,12 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"p-scene\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\">\n<title>{}</title>\n<style>{}</style>\n\
-         <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n<g{} transform=\"translate({margin} {margin})\">\n",
+         <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n<g class=\"{}\" transform=\"translate({margin} {margin})\">\n",
         Escaped(&title),
         theme.style_sheet(),
-        if emphasis.dims { " class=\"p-dims\"" } else { "" },
+        [(emphasis.dims, "p-dims "), (scene.nodes.len() > VAST, "p-vast")]
+            .map(|(on, class)| if on { class } else { "" })
+            .concat(),
     );
     let nodes = |out: &mut String, frames: bool| {
         for (node, light) in

@@ -1,23 +1,21 @@
 //! How a card says what is inside it, or what to add to see that.
 
-use std::collections::BTreeSet;
-
 use crate::eval::{Nested, Placeholder, ResourceState, Stack};
 use crate::scene::text::{count, grouped};
 use crate::scene::{Badge, Node, Note, Opening, Shape};
-use crate::source::{Text, is_url};
+use crate::source::{HashSet, Text, is_url};
 
 /// What keeps nested stacks from being shown.
 #[derive(Default)]
 pub(super) struct Gaps {
-    files: BTreeSet<Text>,
-    types: BTreeSet<Text>,
+    files: HashSet<Text>,
+    types: HashSet<Text>,
 }
 
 impl Gaps {
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        let named = |names: &BTreeSet<Text>, noun: &str| {
-            let first = names.first()?;
+        let named = |names: &HashSet<Text>, noun: &str| {
+            let first = names.iter().next()?;
             Some(if names.len() == 1 { first.to_string() } else { count(names.len(), noun) })
         };
         let files = named(&self.files, "missing template").map(|files| format!("Add {files} to see inside."));

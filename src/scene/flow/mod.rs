@@ -8,6 +8,7 @@ mod walk;
 use std::rc::Rc;
 
 pub use boundary::distinct_stacks;
+pub(super) use boundary::feeds_hidden_parameter;
 
 use super::{Selection, Stroke};
 use crate::analysis::Analysis;
@@ -72,6 +73,8 @@ pub struct Link {
     pub stroke: Stroke,
     /// False on a branch that is not taken. Such links are followed too.
     pub taken: Truth,
+    /// The keys under which the value is put, if it goes into a map.
+    pub place: String,
     pub span: Span,
 }
 

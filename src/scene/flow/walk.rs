@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::boundary::{Inner, inner_stacks};
+use super::boundary::{Inner, feeds_hidden_parameter, inner_stacks};
 use super::keys::{Keys, Passage};
 use super::local::{Flow, is_value};
 use super::{Link, Role, Step, Trace, Way};
@@ -138,7 +138,8 @@ impl<'a> Walk<'a> {
                 let Some(part) = step.passage.carry(way, &part) else { continue };
                 let Some(there) = self.step(step.to) else { continue };
                 let (from, to) = if way == Way::Forward { (here, there) } else { (there, here) };
-                self.link(Link { from, to, stroke: step.stroke, taken: step.taken, span: step.span });
+                let place = if let Passage::Into(place) = &step.passage { place.keys.join(".") } else { String::new() };
+                self.link(Link { from, to, place, stroke: step.stroke, taken: step.taken, span: step.span });
                 if seen.len() > self.limit.saturating_mul(VISITS_A_STEP) {
                     self.trace.is_cut_short = true;
                 } else if step.stroke != Stroke::Indirect && seen.insert((step.to, part.clone())) {
@@ -312,23 +313,11 @@ impl<'a> Walk<'a> {
         let owner = Selection::of(path, &stack.template, item)?;
         let span = vertex.expr.as_ref().map_or(stack.template.declaration(item).name_span, |expr| expr.span);
         let (stack, label, key) = (stack.clone(), vertex.label.clone(), vertex.key.clone());
-        let value = value.secret_if(role == Role::Slot && self.feeds_hidden_parameter(spot));
+        let value =
+            value.secret_if(matches!(role, Role::Slot | Role::Function) && feeds_hidden_parameter(&stack, item, &key));
         self.trace.steps.push(Step { role, owner, stack, item, label, key, span, value, is_start: false });
         self.steps.insert(spot, self.trace.steps.len() - 1);
         Some(self.trace.steps.len() - 1)
-    }
-
-    /// What is handed to a hidden parameter is that parameter's value, so it is masked on the way too.
-    fn feeds_hidden_parameter(&mut self, spot: Spot) -> bool {
-        let Item::Resource(resource) = self.flow(spot.0).vertices[spot.1].item else { return false };
-        self.children(spot.0, resource).into_iter().any(|child| {
-            let template = self.instances[child].stack.template.clone();
-            template.parameters.values().any(|parameter| parameter.hidden)
-                && self
-                    .crossings_down(child)
-                    .iter()
-                    .any(|(from, to, ..)| *from == spot && template.parameters[to.1].hidden)
-        })
     }
 
     /// Puts the environment entry that sets a parameter before it.
@@ -356,6 +345,6 @@ impl<'a> Walk<'a> {
             Some(first) => first.value = first.value.clone().secret_if(entry.value.holds_secret()),
             None => self.trace.steps.push(entry),
         }
-        self.link(Link { from, to, stroke: Stroke::Value, taken: Truth::True, span });
+        self.link(Link { from, to, place: String::new(), stroke: Stroke::Value, taken: Truth::True, span });
     }
 }

@@ -19,6 +19,8 @@ const HUGE: usize = 2500;
 const TEXT_ZOOM: f64 = 0.26;
 /// Below this zoom, a resource shows only its name.
 const NAME_ZOOM: f64 = 0.6;
+/// The other views are read for their values, which stay a little longer.
+const VALUE_ZOOM: f64 = 0.42;
 const SKETCH_ZOOM: f64 = 0.16;
 /// Elements made or refilled in one frame, one with text counting as four. The rest wait for the next.
 const WORK_A_FRAME: usize = 280;
@@ -149,8 +151,11 @@ impl Painter {
         let around = |share: f64| window.grown(window.width * share, window.height * share);
         // What is drawn stays until it is well out of sight, so that small movements change nothing.
         let (near, far) = (around(0.1), around(0.5));
-        let legible =
-            if zoom < NAME_ZOOM && scene.options.view == View::Dependencies { Detail::Name } else { Detail::Full };
+        let legible = if zoom < if scene.options.view == View::Dependencies { NAME_ZOOM } else { VALUE_ZOOM } {
+            Detail::Name
+        } else {
+            Detail::Full
+        };
         let mut work = 0;
         let mut afford = |cost: usize| {
             work += cost;

@@ -1,0 +1,105 @@
+use super::*;
+use crate::value::Truth;
+
+fn trace(analysis: &Analysis, name: &str) -> Rc<Scene> {
+    draw(analysis, focused(View::Parameters, name))
+}
+
+#[test]
+fn the_overview_lists_parameters_by_reach() {
+    let scene = draw(&Analysis::of_text(SHOP, &[]), ViewOptions { view: View::Parameters, ..ViewOptions::default() });
+    assert_eq!(scene.nodes[1..].iter().map(|node| &*node.id).collect::<Vec<_>>(), ["stage", "backups", "size", "idle"]);
+    assert_eq!(says(&scene, "stage"), "stage | \"test\" | 3 resources, 2 conditions");
+    assert_eq!(says(&scene, "idle"), "idle | \"x\" | unused");
+}
+
+#[test]
+fn a_parameter_is_followed_through_functions_and_conditions_with_its_values() {
+    let scene = trace(&Analysis::of_text(SHOP, &[]), "stage");
+    assert_eq!(says(&scene, "server:name:1"), "list_join | \"web-test\"");
+    assert_eq!(says(&scene, "server.flavor"), "server | .flavor | \"small\"");
+    assert_eq!(scene.edge("keeps", "disk").unwrap().stroke, Stroke::Decides);
+    assert_eq!(scene.edge("server.name", "address").unwrap().stroke, Stroke::Indirect);
+    assert!(scene.node("size").is_none());
+}
+
+#[test]
+fn a_property_is_traced_backwards() {
+    assert_eq!(
+        ids(&trace(&Analysis::of_text(SHOP, &[]), "server.flavor")),
+        ["live", "server.flavor", "server:flavor:1", "stage"]
+    );
+}
+
+#[test]
+fn an_untaken_branch_is_followed_but_inactive() {
+    let text = "parameters: {a: {type: string, default: x}}\noutputs: {o: {value: {if: [true, y, {get_param: a}]}}}";
+    let scene = trace(&tree(&[("a.yaml", text)]), "a");
+    assert_eq!(scene.edges.iter().map(|edge| edge.active).collect::<Vec<_>>(), [Truth::False, Truth::True]);
+}
+
+fn project() -> Analysis {
+    let root = "
+parameters: {zone: {type: string, default: east}, image: {type: string, default: debian}}
+resources:
+  pool:
+    type: OS::Heat::ResourceGroup
+    properties:
+      count: 3
+      resource_def: {type: node.yaml, properties: {settings: {zone: {get_param: zone}, image: {get_param: image}}}}
+  kept: {type: OS::Heat::Value, properties: {value: {zones: {get_attr: [pool, facts, zone]}, other: {get_param: image}}}}
+outputs:
+  zones: {value: {get_attr: [kept, value, zones]}}
+  clocks: {value: {get_attr: [pool, facts, clock]}}";
+    let node = "
+parameters: {settings: {type: json}, clock: {type: string, default: local}}
+resources:
+  server:
+    type: OS::Nova::Server
+    properties: {availability_zone: {get_param: [settings, zone]}, image: {get_param: [settings, image]}}
+outputs:
+  facts: {value: {zone: {get_param: [settings, zone]}, clock: {get_param: clock}}}";
+    tree(&[("main.yaml", root), ("node.yaml", node), ("env.yaml", "parameter_defaults: {clock: atomic}")])
+}
+
+#[test]
+fn a_trace_goes_down_through_properties_and_back_up_through_outputs() {
+    let scene = trace(&project(), "zone");
+    assert_eq!(says(&scene, "pool/0/server.availability_zone"), "server | .availability_zone | \"east\" | in pool/0");
+    assert_eq!(says(&scene, "zones"), "zones | [\"east\", \"east\", \"east\"]");
+    assert!(scene.node("pool/0/server.image").is_none() && scene.node("clocks").is_none());
+}
+
+#[test]
+fn a_backward_trace_keeps_to_the_key_that_is_read() {
+    let scene = trace(&project(), "zones");
+    assert!(scene.node("zone").is_some() && scene.node("image").is_none() && scene.node("pool/0/clock").is_none());
+    assert!(trace(&project(), "pool/2/server.image").node("image").is_some());
+}
+
+#[test]
+fn a_name_that_only_nested_templates_declare_is_traced_from_its_environment() {
+    let scene = trace(&project(), "clock");
+    assert_eq!(says(&scene, "parameter_defaults.clock"), "parameter_defaults | env.yaml | \"atomic\"");
+    assert!(scene.edge("parameter_defaults.clock", "pool/0/clock").is_some() && scene.node("clocks").is_some());
+    assert!(trace(&project(), "clocks").node("parameter_defaults.clock").is_some());
+}
+
+#[test]
+fn what_is_handed_to_a_hidden_parameter_is_masked_on_the_way() {
+    let root =
+        "resources: {db: {type: db.yaml, properties: {key: {if: [true, {list_join: ['', [ses, ame]]}, sesame]}}}}";
+    let analysis = tree(&[("main.yaml", root), ("db.yaml", "parameters: {key: {type: string, hidden: true}}")]);
+    for scene in [trace(&analysis, "db/key"), draw(&analysis, focused(View::Conditions, "db"))] {
+        assert!(scene.node("db.key").is_some() && !format!("{scene:?}").contains("sesame"), "{scene:?}");
+    }
+}
+
+#[test]
+fn a_long_trace_is_cut_short_and_says_so() {
+    let resources: String =
+        (0..400).map(|index| format!("  r{index}: {{type: T, properties: {{x: {{get_param: a}}}}}}\n")).collect();
+    let scene =
+        trace(&tree(&[("a.yaml", &format!("parameters: {{a: {{type: string}}}}\nresources:\n{resources}"))]), "a");
+    assert_eq!((scene.nodes.len(), &*scene.hidden[0]), (300, "steps past the nearest 300"));
+}

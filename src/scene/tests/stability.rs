@@ -1,0 +1,112 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::layout::Rect;
+use crate::source::HashSet;
+
+fn every_picture() -> [ViewOptions; 4] {
+    let [graph, list, trees] = View::ALL.map(|view| ViewOptions { view, ..ViewOptions::default() });
+    [graph, list, trees, focused(View::Parameters, "stage")]
+}
+
+fn places(scene: &Scene) -> Vec<Rect> {
+    let mut places: Vec<_> = scene.nodes.iter().map(|node| node.rect).collect();
+    places.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    places
+}
+
+/// Whether the second analysis is drawn without a layout, and with every box where one was.
+fn stays(before: &Analysis, after: &Analysis, options: &ViewOptions) -> bool {
+    let mut composer = Composer::default();
+    let (first, runs) = (composer.scene(before, options, Pane::default()), composer.layouts_run());
+    places(&composer.scene(after, options, Pane::default())) == places(&first) && composer.layouts_run() == runs
+}
+
+#[test]
+fn an_edit_that_leaves_the_structure_alone_moves_nothing() {
+    let net = "  net: {type: OS::Neutron::Net}\n";
+    let edits = [
+        format!("# a comment\n{SHOP}"),
+        SHOP.replace("default: test", "default: a-much-longer-value-than-any-box-has-room-for"),
+        SHOP.replace("mount:", "attach:"),
+        SHOP.replace(net, "").replace("outputs:", &format!("{net}outputs:")),
+    ];
+    for (edit, options) in edits.iter().flat_map(|edit| every_picture().map(|options| (edit, options))) {
+        assert!(stays(&Analysis::of_text(SHOP, &[]), &Analysis::of_text(edit, &[]), &options), "{options:?} {edit}");
+    }
+}
+
+#[test]
+fn shifting_the_text_sends_the_page_nothing_new() {
+    let bytes =
+        |text: &str| postcard::to_allocvec(&*draw(&Analysis::of_text(text, &[]), ViewOptions::default())).unwrap();
+    assert_eq!(bytes(SHOP), bytes(&format!("# a comment\n{SHOP}")));
+}
+
+#[test]
+fn a_new_edge_or_resource_is_laid_out() {
+    for edit in [SHOP.replace("depends_on: net", "depends_on: [net, disk]"), SHOP.replace("    depends_on: net\n", "")]
+    {
+        assert!(!stays(&Analysis::of_text(SHOP, &[]), &Analysis::of_text(&edit, &[]), &ViewOptions::default()));
+    }
+}
+
+/// For each resource, whether it has a condition and what it refers to, and how.
+fn template(resources: &[(bool, Vec<(usize, u8)>)]) -> String {
+    let mut text = String::from(
+        "heat_template_version: 2021-04-16\nparameters: {stage: {type: string}}\n\
+         conditions: {live: {equals: [{get_param: stage}, live]}}\nresources:\n",
+    );
+    for (index, (conditional, references)) in resources.iter().enumerate() {
+        text += &format!("  r{index}:\n    type: Acme::Kind{}\n", index % 2);
+        text += if *conditional { "    condition: live\n" } else { "" };
+        text += "    properties:\n      name: {get_param: stage}\n";
+        for (key, (target, form)) in references.iter().enumerate() {
+            let target = target % resources.len();
+            text += &match form {
+                0 => format!("      k{key}: {{get_resource: r{target}}}\n"),
+                1 => format!("      k{key}: {{get_attr: [r{target}, a]}}\n"),
+                _ => format!("      k{key}: {{if: [live, {{get_resource: r{target}}}, {{get_param: stage}}]}}\n"),
+            };
+        }
+    }
+    text
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_template_draws_soundly_and_a_flip_moves_nothing(
+        resources in prop::collection::vec((any::<bool>(), prop::collection::vec((0..12usize, 0..3u8), 0..3)), 1..12),
+        (implied, fold) in any::<(bool, bool)>(),
+    ) {
+        let text = template(&resources);
+        let [live, test, undecided] = [&[("stage", "live")][..], &[("stage", "test")], &[]].map(|values| Analysis::of_text(&text, values));
+        for options in every_picture() {
+            prop_assert!(stays(&live, &test, &options) && stays(&undecided, &live, &options));
+            let options = ViewOptions { filters: Filters { implied, fold, ..Filters::default() }, ..options };
+            let scene = draw(&live, options.clone());
+            prop_assert_eq!(&scene, &draw(&Analysis::of_text(&text, &[("stage", "live")]), options));
+            prop_assert_eq!(ids(&scene).into_iter().collect::<HashSet<_>>().len(), scene.nodes.len());
+            for (index, node) in scene.nodes.iter().enumerate() {
+                prop_assert!(scene.bounds().grown(0.1, 0.1).holds(&node.rect));
+                prop_assert!(scene.nodes[..index].iter().all(|other| !other.rect.meets(&node.rect)));
+                let picked = scene.pick(node.rect.center(), 1.0);
+                prop_assert!(picked == Some(Hit::Node(index)) || node.card.shape == Shape::Heading);
+            }
+        }
+    }
+
+    #[test]
+    fn hiding_implied_edges_keeps_who_waits_for_whom(
+        resources in prop::collection::vec((any::<bool>(), prop::collection::vec((0..12usize, 0..3u8), 0..4)), 1..12),
+    ) {
+        let analysis = Analysis::of_text(&template(&resources), &[("stage", "test")]);
+        let [all, reduced] = [false, true].map(|implied| draw(&analysis, ViewOptions { filters: Filters { implied, ..Filters::default() }, ..ViewOptions::default() }));
+        for subject in all.nodes.iter().filter(|node| node.card.state.possible()).filter_map(|node| node.card.subject.as_ref()) {
+            prop_assert_eq!(Emphasis::of_selection(&all, subject).nodes, Emphasis::of_selection(&reduced, subject).nodes);
+        }
+    }
+}
