@@ -215,7 +215,7 @@ impl<'a> Cleaner<'a> {
 
     /// A selection that starts at the first character leaves that line alone without the margin.
     fn dedent(&mut self) {
-        let Some(first) = self.lines.iter().position(|line| line.is_significant()).filter(|_| !self.is_json) else {
+        let Some(first) = self.lines.iter().position(|line| line.is_significant()) else {
             return;
         };
         let later = &self.lines[first + 1..];
@@ -224,7 +224,8 @@ impl<'a> Cleaner<'a> {
                 || line.opening_key().is_some_and(|key| self.sections.contains(&key) || Section::named(key).is_some())
         };
         let own = self.lines[first].indentation();
-        let margin = later.iter().filter(is_top).map(|line| line.indentation()).min().unwrap_or(own);
+        let tops = later.iter().filter(|line| !self.is_json && is_top(line));
+        let margin = tops.map(|line| line.indentation()).min().unwrap_or(own);
         let body = later.iter().rposition(|line| line.indentation() > margin).map_or(0, |last| last + 1);
         let sticks_out = later[..body].iter().any(|line| line.key().is_some() && line.indentation() < margin);
         // Below a key with no value, deeper lines are that key's own.
