@@ -5,6 +5,7 @@ pub mod catalog;
 pub mod checks;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod compare;
 pub mod diagnostic;
 pub mod editing;
 pub mod environment;

@@ -29,6 +29,10 @@ pub const GROUP_MEMBERS: usize = 100;
 pub const LOOP_ENTRIES: usize = 20_000;
 /// Problems of one code that are listed.
 pub const PROBLEMS_PER_CODE: usize = 1000;
+/// Bytes of values in one comparison, over all distinct pairs of stacks.
+pub const COMPARED_BYTES: usize = 1 << 30;
+/// Changed things and edges that one comparison lists.
+pub const COMPARED_CHANGES: usize = 100_000;
 /// Values and resources written to one report.
 pub const REPORT_BYTES: usize = 64 << 20;
 /// Implicit edges in one stack. Every port can wait for every subnet.

@@ -152,7 +152,7 @@ impl Graph {
             resources: self.hide_resource.clone(),
             types: self.hide_type.clone(),
             fold: self.fold,
-            unfolded: Vec::new(),
+            ..Filters::default()
         };
         let direction = self.direction.map(|way| match way {
             Way::Right => Direction::LeftRight,

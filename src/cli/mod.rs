@@ -1,6 +1,7 @@
 //! The command line: arguments, disk and terminal.
 
 mod check;
+mod diff;
 mod graph;
 mod input;
 mod render;
@@ -46,6 +47,8 @@ enum Command {
     Graph(graph::Graph),
     /// Print a file that a TripleO Jinja template renders to
     Render(render::Render),
+    /// Compare two versions by their meaning
+    Diff(diff::Diff),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -74,6 +77,7 @@ fn run(command: Command) -> Verdict {
         Command::Check(check) => check.run(),
         Command::Graph(graph) => graph.run(),
         Command::Render(render) => render.run(),
+        Command::Diff(diff) => diff.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "heatscope", &mut script);

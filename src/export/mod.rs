@@ -12,7 +12,7 @@ pub use diagram::{dot, mermaid};
 pub use layout_json::scene_json;
 
 /// Controls, which terminals obey and XML forbids, and the marks that reorder text, are shown as `�`.
-fn harmless(character: char) -> char {
+pub(crate) fn harmless(character: char) -> char {
     let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let breaks = matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
     if character.is_control() || reorders || breaks { char::REPLACEMENT_CHARACTER } else { character }

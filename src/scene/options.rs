@@ -80,6 +80,8 @@ pub struct Filters {
     pub fold: bool,
     /// Ids of the folded cards that have been opened again.
     pub unfolded: Vec<String>,
+    /// In a comparison: what is the same in both versions.
+    pub unchanged: bool,
 }
 
 impl ViewOptions {

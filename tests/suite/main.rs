@@ -3,6 +3,7 @@
 
 mod aws;
 mod command_line;
+mod diff;
 mod explain;
 mod functions;
 mod graph_command;

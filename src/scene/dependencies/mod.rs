@@ -5,8 +5,9 @@ mod nesting;
 mod order;
 mod why;
 
+pub(crate) use order::Order;
+use order::Pair;
 pub(super) use order::surroundings;
-use order::{Order, Pair};
 pub use why::{Wait, why};
 
 use super::draft::Draft;

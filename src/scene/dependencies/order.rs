@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 pub(super) type Pair = (usize, usize);
 
 /// Nodes that are in a cycle, or wait for one, have no place in it.
-pub(super) struct Order {
+pub(crate) struct Order {
     /// Prerequisites first.
     pub sorted: Vec<usize>,
     /// From 1: one more than the latest prerequisite's.

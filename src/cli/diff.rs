@@ -1,0 +1,245 @@
+//! `heatscope diff`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::input::{self, Inputs, assignment};
+use super::{Verdict, print, terminal};
+use crate::analysis::{Analysis, Analyzer};
+use crate::compare::{self, Comparer, Style};
+use crate::export::svg::{Theme, svg};
+use crate::paste::{self, Patch};
+use crate::scene::{Composer, Pane, ViewOptions};
+use crate::source::resolve_path;
+use crate::web::workspace::{FileMap, import, survey};
+
+#[derive(Args)]
+pub struct Diff {
+    /// The old version: a template, a folder, or - for standard input
+    old: PathBuf,
+    /// The new version: a template, a folder, or a unified diff to apply to OLD [default: OLD, with other values]
+    new: Option<PathBuf>,
+    /// The root template's path inside each folder [default: the template that no other holds]
+    #[arg(long, value_name = "PATH")]
+    root: Option<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// An environment file for the old version only
+    #[arg(long, value_name = "FILE")]
+    old_environment: Vec<PathBuf>,
+    /// An environment file for the new version only
+    #[arg(long, value_name = "FILE")]
+    new_environment: Vec<PathBuf>,
+    /// A parameter's value for the old version only
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    old_parameter: Vec<(String, String)>,
+    /// A parameter's value for the new version only
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    new_parameter: Vec<(String, String)>,
+    /// [default: by the output file's extension, otherwise text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw only the resources and edges that differ
+    #[arg(long)]
+    changes_only: bool,
+    /// The colours of an SVG
+    #[arg(long, value_enum, default_value_t)]
+    theme: Theme,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    Svg,
+}
+
+/// Where one version comes from.
+struct Version {
+    analyzer: Analyzer,
+    root: PathBuf,
+    /// Environments are looked for in it first.
+    folder: Option<PathBuf>,
+}
+
+impl Diff {
+    pub fn run(self) -> Verdict {
+        let mut versions = self.versions()?;
+        let [old, new] = self.analyze(&mut versions)?;
+        for (side, name) in [(&old, "old"), (&new, "new")] {
+            terminal::warn_of_reading(side);
+            if side.root.is_none() {
+                eprint!("{}", terminal::problems(side));
+                eprintln!("The {name} version cannot be read, so nothing is compared.");
+                return Ok(false);
+            }
+        }
+        let comparison = Comparer::default().compare(&old, &new);
+        let labels = [&self.old, self.new.as_ref().unwrap_or(&self.old)].map(|path| path.to_string_lossy());
+        let listed = |style| compare::text(&comparison, [&labels[0], &labels[1]], style);
+        let text = match self.format() {
+            Format::Text => listed(Style::Plain),
+            Format::Markdown => listed(Style::Markdown),
+            Format::Json => terminal::escape_json_controls(format!("{:#}\n", compare::json(&comparison))),
+            Format::Svg => {
+                let (mut composer, mut options) = (Composer::default(), ViewOptions::default());
+                options.filters.unchanged = self.changes_only;
+                let draft = compare::draft(&mut composer, [&old, &new], &comparison, &options);
+                svg(&composer.arrange(draft, Pane::default()), self.theme, None)
+            }
+        };
+        match &self.output {
+            Some(path) if path.as_os_str() != "-" => {
+                std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            }
+            _ => print(text.as_bytes())?,
+        }
+        Ok(!new.has_errors())
+    }
+
+    fn format(&self) -> Format {
+        self.format.unwrap_or(match self.output.as_ref().and_then(|path| path.extension()?.to_str()) {
+            Some("json") => Format::Json,
+            Some("md") => Format::Markdown,
+            Some("svg") => Format::Svg,
+            _ => Format::Text,
+        })
+    }
+
+    fn versions(&self) -> Result<[Version; 2], String> {
+        let has_own_values = !(self.old_environment.is_empty() && self.new_environment.is_empty())
+            || !(self.old_parameter.is_empty() && self.new_parameter.is_empty());
+        let new_path = self.new.as_ref().unwrap_or(&self.old);
+        let folders = [new_path, &self.old].into_iter().filter(|path| path.is_dir());
+        let root = match (&self.root, folders.clone().next()) {
+            (Some(_), None) => return Err("--root needs a folder to compare".into()),
+            (None, Some(folder)) => suggest_root(folder)?,
+            (root, _) => root.clone().unwrap_or_default(),
+        };
+        let version = |path: &PathBuf| match path.is_dir() {
+            true => Version { analyzer: input::analyzer(), root: path.join(&root), folder: Some(path.clone()) },
+            false => Version { analyzer: input::analyzer(), root: path.clone(), folder: None },
+        };
+        let [mut old, mut new] = [&self.old, new_path].map(version);
+        let open = input::add(&mut old.analyzer, &old.root)?;
+        if *new_path == self.old {
+            // Standard input can be read only once.
+            new.analyzer.files = old.analyzer.files.clone();
+        }
+        let name = input::add(&mut new.analyzer, &new.root)?;
+        let given = new.analyzer.files.find(&name).map(|file| file.text.clone()).unwrap_or_default();
+        let Some(patch) = Patch::read(&given).filter(|_| *new_path != self.old) else {
+            let is_diff = Patch::read(&given).is_some();
+            if self.new.is_none() && !has_own_values && !is_diff {
+                return Err("give a second version, or values for one side such as --new-parameter NAME=VALUE".into());
+            }
+            return Ok([old, new]);
+        };
+        if patch.damage().is_some() {
+            // Its analysis says why, and lists the names in it.
+            return Ok([old, new]);
+        }
+        let mut patched = version(&self.old);
+        patched.analyzer.files = old.analyzer.files.clone();
+        let is_reversed = apply(&patch, &resolve_path("", &open), &mut patched.analyzer)?;
+        Ok(if is_reversed { [patched, old] } else { [old, patched] })
+    }
+
+    /// A value for both versions need only be declared by one of them.
+    fn analyze(&self, versions: &mut [Version; 2]) -> Result<[Analysis; 2], String> {
+        let own = [(&self.old_environment, &self.old_parameter), (&self.new_environment, &self.new_parameter)];
+        let [old, new] = [0, 1].map(|side| {
+            let (Version { analyzer, root, folder }, mut inputs) = (&mut versions[side], self.inputs.clone());
+            inputs.environments.extend(own[side].0.iter().cloned());
+            inputs.parameters.extend(own[side].1.iter().cloned());
+            for path in &mut inputs.environments {
+                *path = folder
+                    .as_ref()
+                    .map(|folder| folder.join(&*path))
+                    .filter(|inside| inside.is_file())
+                    .unwrap_or(path.clone());
+            }
+            if !(inputs.parameters.is_empty() && inputs.parameter_files.is_empty()) {
+                let bare = Inputs { parameters: Vec::new(), parameter_files: Vec::new(), ..inputs.clone() };
+                let bare = bare.analyze_with(analyzer, root)?;
+                inputs.parameters.retain(|(name, _)| declares(name, &bare));
+                inputs.parameter_files.retain(|(name, _)| declares(name, &bare));
+            }
+            inputs.analyze_with(analyzer, root)
+        });
+        let sides = [old?, new?];
+        let given = [&self.inputs.parameters, &self.inputs.parameter_files, own[0].1, own[1].1];
+        match given.into_iter().flatten().find(|(name, _)| !sides.iter().any(|side| declares(name, side))) {
+            Some((name, _)) => Err(format!("neither version declares the parameter `{name}`")),
+            None => Ok(sides),
+        }
+    }
+}
+
+fn declares(name: &str, analysis: &Analysis) -> bool {
+    analysis.root.as_ref().is_none_or(|root| {
+        root.template.parameters.contains_key(name) || root.template.version.pseudo_parameters().contains(&name)
+    })
+}
+
+/// Changes the analyzer's files, never those on disk. Returns whether it now holds the older version.
+fn apply(patch: &Patch, open: &str, analyzer: &mut Analyzer) -> Result<bool, String> {
+    let text_of = |path: &str| match analyzer.files.find(path) {
+        Some(file) => Some(file.text.to_string()),
+        None => Path::new(path).is_file().then(|| input::read(Path::new(path)).ok())?,
+    };
+    let applied = patch.apply(open, &text_of)?;
+    let mut deleted = Vec::new();
+    for (path, text) in applied.files {
+        match text {
+            Some(text) => drop(analyzer.files.set(&path, &text)),
+            None => deleted.push(path),
+        }
+    }
+    if let Some(mut from_disk) = analyzer.loader.take() {
+        analyzer.loader =
+            Some(Box::new(move |path| from_disk(path).filter(|_| !deleted.iter().any(|gone| gone == path))));
+    }
+    if applied.is_reversed {
+        eprintln!("warning: the files have the diff's changes already, so they are taken as the new version");
+    }
+    if !applied.skipped.is_empty() {
+        eprintln!(
+            "warning: {}",
+            terminal::printable(&format!("the diff also changes {}, not found here", paste::named(&applied.skipped)))
+        );
+    }
+    Ok(applied.is_reversed)
+}
+
+/// The root that the page would choose for this folder.
+fn suggest_root(folder: &Path) -> Result<PathBuf, String> {
+    let (mut files, mut pending) = (FileMap::new(), vec![PathBuf::new()]);
+    while let Some(inner) = pending.pop().filter(|_| files.len() < import::MOST_FILES) {
+        let entries = folder
+            .join(&inner)
+            .read_dir()
+            .map_err(|error| format!("cannot read {}: {error}", folder.join(&inner).display()))?;
+        for entry in entries.flatten() {
+            let path = inner.join(entry.file_name());
+            let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            if !import::is_wanted(&name) {
+                continue;
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                pending.push(path);
+            } else if entry.path().is_file()
+                && [".yaml", ".yml", ".json", ".template"].iter().any(|end| name.ends_with(end))
+            {
+                files.extend(input::read(&entry.path()).map(|text| (name.into(), text.into())));
+            }
+        }
+    }
+    let root = survey::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?;
+    eprintln!("Comparing {}; --root chooses another template.", terminal::printable(&root));
+    Ok(root.into())
+}

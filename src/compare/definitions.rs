@@ -1,0 +1,360 @@
+//! How one thing that both versions declare differs: in its text, and in what that gives.
+
+use super::effects::effect_of;
+use super::model::{Detail, Effect, Remark};
+use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same, same_if_any, shown};
+use super::written::{self, form, prose, word};
+use crate::catalog::Catalog;
+use crate::eval::{Nested, Stack};
+use crate::source::{HashSet, Span, Text};
+use crate::template::{Expr, Field, Function, Item};
+use crate::value::{Truth, Value};
+
+/// Sections that are compared name by name, or that only arrange a form.
+const COMPARED_ELSEWHERE: [&str; 6] =
+    ["parameters", "conditions", "resources", "outputs", "description", "parameter_groups"];
+
+/// Every pair holds the old and then the new.
+pub(super) struct Details<'a> {
+    pub stacks: [&'a Stack; 2],
+    pub catalog: Option<&'a Catalog>,
+    pub found: Vec<Detail>,
+}
+
+pub(super) fn truth_word(truth: Truth) -> Value {
+    truth.decided().map_or_else(|| word("undecided"), Value::from)
+}
+
+impl<'a> Details<'a> {
+    fn each<T>(&self, indexes: [usize; 2], read: impl Fn(&'a Stack, usize) -> T) -> [T; 2] {
+        [read(self.stacks[0], indexes[0]), read(self.stacks[1], indexes[1])]
+    }
+
+    fn list(
+        &mut self,
+        field: &str,
+        found: &[Difference],
+        remark: Option<Remark>,
+        place: &dyn Fn(&[Step]) -> Option<Span>,
+    ) {
+        for difference in found.iter().take(MOST_DIFFERENCES) {
+            let ([before, after], span) = (difference.shown(), place(&difference.steps));
+            self.found.push(Detail { path: difference.path(field), before, after, remark, effect: None, span });
+        }
+        if found.len() > MOST_DIFFERENCES {
+            self.found.push(Detail { path: field.into(), remark: Some(Remark::More), ..Detail::default() });
+        }
+    }
+
+    /// Returns whether they differ.
+    fn plain(
+        &mut self,
+        field: &str,
+        [old, new]: [Option<Value>; 2],
+        remark: Option<Remark>,
+        span: Option<Span>,
+    ) -> bool {
+        let found = differences(old.as_ref(), new.as_ref());
+        self.list(field, &found, remark, &|_| span);
+        !found.is_empty()
+    }
+
+    fn mark_last(&mut self, effect: Option<Effect>) {
+        self.found.last_mut().into_iter().for_each(|detail| detail.effect = effect);
+    }
+
+    /// An expression, and its values if both versions use it. Returns whether the value may differ.
+    fn expression(
+        &mut self,
+        field: &str,
+        exprs: [Option<&Expr>; 2],
+        values: Option<[Option<Value>; 2]>,
+        hide: &dyn Fn(Value) -> Value,
+    ) -> bool {
+        let [old, new] = exprs.map(|expr| expr.map(form).map(hide));
+        let in_text = differences(old.as_ref(), new.as_ref());
+        let place = |steps: &[Step]| exprs[1].map(|expr| written::place(expr, steps));
+        let Some([old, new]) = values.map(|values| values.map(|value| value.map(hide))) else {
+            self.list(field, &in_text, None, &place);
+            return false;
+        };
+        let is_known = old.iter().chain(&new).all(Value::is_known);
+        let mut in_value = differences(old.as_ref(), new.as_ref());
+        let is_same = in_value.is_empty() && is_known;
+        self.list(field, &in_text, is_same.then_some(Remark::SameValue), &place);
+        if let ([Some(old), Some(new)], true) = (exprs, in_text.is_empty() && in_value.is_empty() && !is_known) {
+            let input = self.changed_input(old, new);
+            return input.is_some_and(|(sides, span)| {
+                self.plain(field, sides.map(|side| Some(hide(side))), Some(Remark::Input), Some(span))
+            });
+        }
+        in_value.retain(|value| {
+            let is_telling = value.sides.iter().all(|side| side.as_ref().is_some_and(Value::is_known));
+            let explains = |text: &Difference| {
+                let related = text.steps.starts_with(&value.steps) || value.steps.starts_with(&text.steps);
+                (related && !is_telling) || text.shown() == value.shown()
+            };
+            !in_text.iter().any(explains)
+                && (is_telling || in_text.is_empty() || value.sides.iter().flatten().all(Value::is_known))
+        });
+        self.list(field, &in_value, Some(Remark::Evaluated), &place);
+        !is_same
+    }
+
+    /// In two expressions that are written alike, the first thing read that has another value.
+    fn changed_input(&self, old: &Expr, new: &Expr) -> Option<([Value; 2], Span)> {
+        if new.constant.is_some() {
+            return None;
+        }
+        let [old_stack, new_stack] = self.stacks;
+        let differing = |sides: [Value; 2], span| (!same(&sides[0], &sides[1])).then_some((sides, span));
+        let Some((old_call, call)) = old.as_call().zip(new.as_call()) else {
+            // Keys may have been reordered, so entries are matched by name.
+            let by_key: crate::source::HashMap<_, _> =
+                old.entries().iter().map(|entry| (&entry.key, &entry.value)).collect();
+            let entries = new.entries().iter().filter_map(|entry| Some((*by_key.get(&entry.key)?, &entry.value)));
+            return old
+                .items()
+                .iter()
+                .zip(new.items())
+                .chain(entries)
+                .find_map(|(old, new)| self.changed_input(old, new));
+        };
+        use Function::{Condition, FindInMap, GetAttr, GetFile, GetParam, If, ParameterRef, ResourceFacade};
+        match (call.function, old_call.operands(), call.operands()) {
+            (If, [old_test, old_branches @ ..], [test, branches @ ..]) => {
+                let truth = new_stack.truth(test);
+                let taken = [truth.possible(), (!truth).possible()];
+                let mut branches = old_branches.iter().zip(branches).zip(taken).filter(|(_, taken)| *taken);
+                differing([old_stack.truth(old_test), truth].map(truth_word), test.span)
+                    .or_else(|| branches.find_map(|((old, new), _)| self.changed_input(old, new)))
+            }
+            (GetParam | ParameterRef | GetAttr | GetFile | Condition | FindInMap | ResourceFacade, ..) => {
+                differing([old_stack.evaluate(old), new_stack.evaluate(new)], new.span)
+            }
+            _ => self.changed_input(&old_call.arguments, &call.arguments),
+        }
+    }
+
+    pub fn template(&mut self) {
+        let templates = self.stacks.map(|stack| &stack.template);
+        let (tree, version) = (&templates[1].tree, templates[1].version);
+        let place = |key: &str| tree.entry(key).map(|entry| entry.key_span);
+        self.plain(
+            "version",
+            templates.map(|template| Some(word(template.version.date()))),
+            None,
+            place(version.key()),
+        );
+        let description = place(version.word("description", "Description"));
+        self.plain("description", templates.map(|template| prose(&template.description)), None, description);
+        let is_other = |key: &&Text| {
+            !COMPARED_ELSEWHERE.contains(&&*key.to_lowercase())
+                && templates.iter().all(|template| template.version.key() != &***key)
+        };
+        let keys = templates.iter().flat_map(|template| template.version.sections()).map(|key| Text::from(*key));
+        let mut seen = HashSet::default();
+        for key in keys.filter(|key| is_other(&key) && seen.insert(key.clone())) {
+            self.plain(
+                &key,
+                templates.map(|template| template.tree.get(&key).map(|node| node.to_value())),
+                None,
+                place(&key),
+            );
+        }
+        let groups = templates.map(|template| template.tree.get("parameter_groups").map(|node| node.to_value()));
+        self.plain("parameter_groups", groups, None, place("parameter_groups"));
+    }
+
+    pub fn parameter(&mut self, indexes: [usize; 2]) {
+        let parameters = self.each(indexes, |stack, index| &stack.template.parameters[index]);
+        let is_hidden = parameters.iter().any(|parameter| parameter.hidden);
+        let defaults = self.each(indexes, |stack, index| {
+            let parameter = &stack.template.parameters[index];
+            let (default, _) = parameter.default.as_ref()?;
+            let coerced = stack.admit(parameter, default).ok().filter(Value::is_known);
+            Some(coerced.unwrap_or_else(|| default.clone()).secret_if(is_hidden))
+        });
+        let states = self.each(indexes, |stack, index| &stack.parameters[index]);
+        let values =
+            states.map(|state| Some(state.value.clone().secret_if(is_hidden)).filter(|_| !state.settings.is_empty()));
+        self.plain("type", parameters.map(|parameter| Some(word(&parameter.type_name))), None, None);
+        let is_default = (0..2).all(|side| same_if_any(values[side].as_ref(), defaults[side].as_ref()));
+        let mut differs = self.plain("default", defaults, None, parameters[1].default.as_ref().map(|(_, span)| *span));
+        if !is_default {
+            differs = self.plain("value", values, None, states[1].settings.first().and_then(|setting| setting.span));
+        }
+        if differs && parameters[1].immutable {
+            self.mark_last(Some(Effect::Refused));
+        }
+        let constraints = parameters.map(|parameter| Some(written::constraints(&parameter.constraints)));
+        self.plain(
+            "constraints",
+            constraints,
+            None,
+            parameters[1].constraints.first().map(|constraint| constraint.span),
+        );
+        self.plain("hidden", parameters.map(|parameter| Some(parameter.hidden.into())), None, None);
+        self.plain("immutable", parameters.map(|parameter| Some(parameter.immutable.into())), None, None);
+        self.plain("label", parameters.map(|parameter| prose(&parameter.label)), None, None);
+        self.plain("description", parameters.map(|parameter| prose(&parameter.description)), None, None);
+    }
+
+    pub fn condition(&mut self, indexes: [usize; 2]) {
+        let definitions = self.each(indexes, |stack, index| Some(&stack.template.conditions[index].expr));
+        self.expression("definition", definitions, None, &|value| value);
+        let truths = self.each(indexes, |stack, index| Some(truth_word(stack.conditions[index].value)));
+        self.plain("value", truths, Some(Remark::Evaluated), None);
+    }
+
+    pub fn output(&mut self, indexes: [usize; 2]) {
+        let outputs = self.each(indexes, |stack, index| &stack.template.outputs[index]);
+        let states = self.each(indexes, |stack, index| &stack.outputs[index]);
+        let in_use = self.enabling(outputs.map(|output| output.condition.as_ref()), states.map(|state| state.enabled));
+        let values = in_use.then(|| states.map(|state| Some(state.value.clone())));
+        self.expression("value", outputs.map(|output| Some(&output.value)), values, &|value| value);
+        self.field(Field::Export, outputs.map(|output| output.export.as_ref()), in_use);
+        self.plain("description", outputs.map(|output| prose(&output.description)), None, None);
+    }
+
+    /// Returns whether it may exist in both versions.
+    fn enabling(&mut self, conditions: [Option<&Expr>; 2], enabled: [Truth; 2]) -> bool {
+        self.expression("condition", conditions, None, &|value| value);
+        let span = conditions[1].map(|condition| condition.span);
+        self.plain("enabled", enabled.map(|truth| Some(truth_word(truth))), Some(Remark::Evaluated), span);
+        enabled.iter().all(|truth| truth.possible())
+    }
+
+    fn field(&mut self, field: Field, exprs: [Option<&Expr>; 2], in_use: bool) {
+        let exprs = exprs.map(|expr| expr.filter(|expr| expr.as_map().is_none_or(|entries| !entries.is_empty())));
+        let values = in_use.then(|| [0, 1].map(|side| exprs[side].map(|expr| self.stacks[side].evaluate(expr))));
+        self.expression(field.name(), exprs, values, &|value| value);
+    }
+
+    /// Returns whether the type is the same.
+    pub fn resource_type(&mut self, indexes: [usize; 2]) -> bool {
+        let resources = self.each(indexes, |stack, index| &stack.template.resources[index]);
+        let states = self.each(indexes, |stack, index| &stack.resources[index]);
+        let span = Some(resources[1].type_span);
+        let retyped = self.plain("type", resources.map(|resource| Some(word(&resource.type_name))), None, span);
+        // Paths differ between two folders even when nothing else does; what the files hold is compared instead.
+        let mapped = states.map(|state| Some(word(state.resolved_type.rsplit('/').next().unwrap_or_default())));
+        let is_same = same_if_any(mapped[0].as_ref(), mapped[1].as_ref());
+        if !retyped {
+            self.plain("mapped to", mapped, None, states[1].mapped_by.last().copied().or(span));
+        }
+        is_same
+    }
+
+    pub fn resource(&mut self, indexes: [usize; 2]) {
+        let resources = self.each(indexes, |stack, index| &stack.template.resources[index]);
+        let states = self.each(indexes, |stack, index| &stack.resources[index]);
+        let enabled = states.map(|state| state.enabled);
+        let facts = states.map(|state| self.catalog?.find(&state.resolved_type));
+        let same_type = self.resource_type(indexes);
+        if let (false, [Some(old), Some(new)], [true, true]) = (same_type, facts, enabled.map(Truth::possible)) {
+            let stays = old.name == new.name || old.substitute.as_ref() == Some(&new.name);
+            let effect = if new.creates_nothing {
+                Effect::Deleted
+            } else if old.creates_nothing {
+                Effect::Created
+            } else {
+                Effect::Replaced
+            };
+            self.mark_last(Some(effect).filter(|_| !stays));
+        }
+        let in_use = self.enabling(resources.map(|resource| resource.condition()), enabled);
+        match enabled {
+            [Truth::False, Truth::True] => self.mark_last(Some(Effect::Created)),
+            [Truth::True, Truth::False] => self.mark_last(Some(Effect::Deleted)),
+            _ => {}
+        }
+        self.prerequisites(resources.map(|resource| resource.field(Field::DependsOn).map_or(&[][..], Expr::items)));
+        self.properties(indexes, in_use, facts[1].filter(|_| same_type));
+        use Field::{CreationPolicy, DeletionPolicy, ExternalId, Metadata, UpdatePolicy, UpdateReplacePolicy};
+        for field in [Metadata, DeletionPolicy, UpdatePolicy, UpdateReplacePolicy, CreationPolicy, ExternalId] {
+            self.field(field, resources.map(|resource| resource.field(field)), in_use);
+        }
+        if in_use && same_type {
+            let holds = |nested: &Nested| Some(word(if nested.stack().is_some() { "known" } else { "not known" }));
+            self.plain("nested stack", states.map(|state| holds(&state.nested)), None, None);
+        }
+    }
+
+    fn prerequisites(&mut self, lists: [&[Expr]; 2]) {
+        let names = lists.map(|list| list.iter().filter_map(Expr::as_str).collect::<HashSet<_>>());
+        for side in 0..2 {
+            for (name, span) in lists[side].iter().filter_map(|item| Some((item.as_str()?, item.span))) {
+                if !names[1 - side].contains(name) {
+                    self.plain(
+                        "depends_on",
+                        [0, 1].map(|own| (own == side).then(|| word(name))),
+                        None,
+                        Some(span).filter(|_| side == 1),
+                    );
+                }
+            }
+        }
+    }
+
+    fn properties(&mut self, indexes: [usize; 2], in_use: bool, facts: Option<&crate::catalog::ResourceType>) {
+        let exprs = self.each(indexes, |stack, index| stack.template.resources[index].properties());
+        let states = self.each(indexes, |stack, index| &stack.resources[index]);
+        let mut hidden = HashSet::default();
+        states.iter().filter_map(|state| state.nested.stack()).for_each(|child| hidden_names(child, &mut hidden));
+        let hide = |value: Value| conceal(value, &hidden);
+        if exprs.iter().flatten().any(|expr| expr.as_call().is_some()) {
+            self.expression(
+                "properties",
+                exprs,
+                in_use.then(|| states.map(|state| Some(state.properties.clone()))),
+                &hide,
+            );
+            return;
+        }
+        let entries = exprs.map(|expr| expr.map_or(&[][..], Expr::entries));
+        let by_key = entries
+            .map(|entries| entries.iter().map(|entry| (entry.key.clone(), entry)).collect::<crate::source::Named<_>>());
+        for key in by_key[1].keys().chain(by_key[0].keys().filter(|key| !by_key[1].contains_key(*key))) {
+            let values = states.map(|state| state.properties.get(key).filter(|value| !value.is_null()));
+            let exprs = by_key.each_ref().map(|entries| entries.get(key).map(|entry| &entry.value));
+            let (first, path) = (self.found.len(), format!("properties.{key}"));
+            let may_differ = self.expression(&path, exprs, in_use.then(|| values.clone()), &|value| {
+                hide(value).secret_if(hidden.contains(key))
+            });
+            if let (true, Some(facts), Some(detail)) = (may_differ, facts, self.found.get_mut(first)) {
+                detail.effect = effect_of(facts, key, &values);
+            }
+        }
+    }
+
+    /// For something that only one version has.
+    pub fn caption(stack: &Stack, item: Item) -> String {
+        match item {
+            Item::Resource(index) => stack.template.resources[index].type_name.to_string(),
+            Item::Parameter(index) => {
+                let parameter = &stack.template.parameters[index];
+                let default = parameter.default.as_ref().map(|(default, _)| format!("default {}", shown(default)));
+                format!("{}, {}", parameter.type_name, default.as_deref().unwrap_or("no default"))
+            }
+            Item::Condition(index) => truth_word(stack.conditions[index].value).to_string(),
+            Item::Output(_) | Item::Assertion(_) => String::new(),
+        }
+    }
+}
+
+/// The hidden parameters of a nested stack, or of a group's members.
+fn hidden_names(stack: &Stack, names: &mut HashSet<Text>) {
+    names.extend(
+        stack.template.parameters.iter().filter(|(_, parameter)| parameter.hidden).map(|(name, _)| name.clone()),
+    );
+    stack.children().filter(|_| stack.group.is_some()).for_each(|(_, member)| hidden_names(member, names));
+}
+
+/// Text that is passed to a hidden parameter is a secret, though it stands in the open.
+fn conceal(value: Value, names: &HashSet<Text>) -> Value {
+    let Some(entries) = value.as_map().filter(|_| !names.is_empty()) else { return value };
+    let entries =
+        entries.iter().map(|(key, item)| (key.clone(), conceal(item.clone(), names).secret_if(names.contains(key))));
+    Value::map(entries).secret_if(value.is_secret())
+}

@@ -1,0 +1,186 @@
+//! Both versions in one scene, so that they share a layout.
+
+use super::model::{Comparison, Detail, Effect, Entry};
+use crate::analysis::Analysis;
+use crate::scene::text::count;
+use crate::scene::{Badge, Change, Composer, Edge, Kind, Node, Note, Opening, Scene, Shape, View, ViewOptions};
+use crate::source::{HashMap, HashSet};
+
+const DETAILS_IN_NOTES: usize = 4;
+
+/// The new version's draft with its changes marked. The dependency view gains what only the old version has.
+pub fn draft(
+    composer: &mut Composer,
+    [old, new]: [&Analysis; 2],
+    comparison: &Comparison,
+    options: &ViewOptions,
+) -> Scene {
+    // A folded card would hide a change, and may stand for other resources in each version.
+    let mut unfolded = options.clone();
+    unfolded.filters.fold = false;
+    let mut scene = Scene { options: options.clone(), ..composer.draft(new, &unfolded) };
+    if old.root.is_none() || new.root.is_none() {
+        return scene;
+    }
+    let marks = Marks::of(comparison);
+    if options.view == View::Dependencies {
+        // The old version may lack what is in focus, and would then be drawn whole.
+        let before = composer.draft(old, &unfolded);
+        if before.stack == scene.stack && before.focus == scene.focus {
+            merge(&mut scene, before, &marks);
+        }
+    }
+    mark(&mut scene, &marks);
+    if options.view == View::Dependencies {
+        summarise(&mut scene);
+        if options.filters.unchanged {
+            keep_changes(&mut scene);
+        }
+    }
+    scene
+}
+
+#[derive(Default)]
+struct Marks<'a> {
+    entries: HashMap<(Kind, &'a [String], &'a str), &'a Entry>,
+    /// By the stack, the prerequisite and the dependent.
+    edges: HashMap<(&'a [String], &'a str, &'a str), Change>,
+}
+
+impl<'a> Marks<'a> {
+    fn of(comparison: &'a Comparison) -> Self {
+        let mut marks = Self::default();
+        for (path, changes) in
+            comparison.stacks.iter().flat_map(|stack| stack.paths.iter().map(|path| (&path[..], &stack.changes)))
+        {
+            for entry in &changes.entries {
+                marks.entries.extend(entry.names.iter().filter_map(|name| Some(((entry.kind?, path, &**name), entry))));
+            }
+            marks
+                .edges
+                .extend(changes.edges.iter().map(|edge| ((path, &*edge.prerequisite, &*edge.dependent), edge.change)));
+        }
+        marks
+    }
+
+    fn entry(&self, node: &'a Node) -> Option<&'a Entry> {
+        let subject = node.card.shows()?;
+        self.entries.get(&(subject.kind, &subject.stack, &subject.name)).copied()
+    }
+
+    /// What stands inside an added or removed resource is added or removed with it.
+    fn change(&self, node: &'a Node) -> Option<Change> {
+        let stack = &node.card.shows()?.stack;
+        let mut holders =
+            (0..stack.len()).filter_map(|depth| self.entries.get(&(Kind::Resource, &stack[..depth], &stack[depth])));
+        holders.find(|holder| holder.change != Change::Changed).copied().or(self.entry(node)).map(|entry| entry.change)
+    }
+
+    fn edge(&self, nodes: &'a [Node], edge: &Edge) -> Option<Change> {
+        let (from, to) = (nodes[edge.from].card.shows()?, nodes[edge.to].card.shows()?);
+        self.edges.get(&(&from.stack, &from.name, &to.name)).copied()
+    }
+}
+
+/// Adds what is removed. Its spans are the old version's, so they are dropped.
+fn merge(scene: &mut Scene, before: Scene, marks: &Marks) {
+    let indexes: HashMap<String, usize> =
+        scene.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
+    let unplaced = |notes: &[Note]| notes.iter().map(|note| Note { span: None, ..note.clone() }).collect();
+    let mut places: Vec<Option<usize>> = Vec::new();
+    for node in &before.nodes {
+        let parent =
+            node.parent.map(|parent| places[parent].filter(|parent| scene.nodes[*parent].card.shape == Shape::Frame));
+        let mut place = indexes.get(&node.id).copied();
+        if place.is_none() && parent != Some(None) && marks.change(node) == Some(Change::Removed) {
+            place = Some(scene.nodes.len());
+            let mut removed =
+                Node { parent: parent.flatten(), span: None, notes: unplaced(&node.notes), ..node.clone() };
+            (removed.card.problem, removed.card.wave, removed.card.in_cycle, removed.card.on_longest_chain) =
+                Default::default();
+            scene.nodes.push(removed);
+        }
+        places.push(place);
+    }
+    let drawn: HashSet<_> = scene.edges.iter().map(|edge| (edge.from, edge.to)).collect();
+    for edge in &before.edges {
+        let Some((from, to)) = places[edge.from].zip(places[edge.to]) else { continue };
+        let is_removed = marks.edge(&before.nodes, edge) == Some(Change::Removed)
+            || [from, to].iter().any(|end| marks.change(&scene.nodes[*end]) == Some(Change::Removed));
+        if is_removed && !drawn.contains(&(from, to)) {
+            let change = Some(Change::Removed);
+            scene.edges.push(Edge {
+                notes: unplaced(&edge.notes),
+                change,
+                ..Edge::new(from, to, edge.stroke, edge.active)
+            });
+        }
+    }
+}
+
+fn mark(scene: &mut Scene, marks: &Marks) {
+    for index in 0..scene.nodes.len() {
+        let node = &scene.nodes[index];
+        let (change, entry) = (marks.change(node), marks.entry(node));
+        let details = entry.into_iter().flat_map(|entry| &entry.details).take(DETAILS_IN_NOTES);
+        let (notes, effect): (Vec<Note>, _) = (details.map(note).collect(), entry.and_then(|entry| entry.effect));
+        let node = &mut scene.nodes[index];
+        node.card.change = change;
+        node.notes.splice(0..0, notes);
+        if let (Some(effect), None) = (effect.map(Effect::text), &node.card.badge) {
+            node.card.badge = Some(Badge { text: effect.into(), opening: Opening::Notice });
+        }
+    }
+    if scene.options.view == View::Dependencies {
+        for edge in &mut scene.edges {
+            edge.change = marks.edge(&scene.nodes, edge).or(edge.change);
+        }
+    }
+}
+
+fn note(detail: &Detail) -> Note {
+    let (label, sides) = match (&detail.before, &detail.after) {
+        (Some(before), Some(after)) => ("Changed", format!("{before} → {after}")),
+        (Some(before), None) => ("Removed", before.clone()),
+        (None, Some(after)) => ("Added", after.clone()),
+        (None, None) => ("Changed", detail.remark.map_or("", |remark| remark.text()).into()),
+    };
+    Note::new(label, format!("{}: {sides}", detail.path))
+}
+
+fn summarise(scene: &mut Scene) {
+    for change in super::CHANGES {
+        let number = scene.nodes.iter().filter(|node| node.card.change == Some(change)).count();
+        if number > 0 {
+            scene.summary += &format!(" · {number} {}", change.name());
+        }
+    }
+}
+
+/// Keeps what differs, the ends of the edges that differ, and the frames around them.
+fn keep_changes(scene: &mut Scene) {
+    let mut kept: Vec<bool> = scene.nodes.iter().map(|node| node.card.change.is_some()).collect();
+    for edge in scene.edges.iter().filter(|edge| edge.change.is_some()) {
+        (kept[edge.from], kept[edge.to]) = (true, true);
+    }
+    for (index, node) in scene.nodes.iter().enumerate().rev() {
+        if let Some(parent) = node.parent {
+            kept[parent] |= kept[index];
+        }
+    }
+    let mut places = Vec::new();
+    for (node, kept) in std::mem::take(&mut scene.nodes).into_iter().zip(&kept) {
+        places.push(kept.then_some(scene.nodes.len()));
+        let parent = node.parent.and_then(|parent| places[parent]);
+        scene.nodes.extend(kept.then_some(Node { parent, ..node }));
+    }
+    scene
+        .edges
+        .retain_mut(|edge| places[edge.from].zip(places[edge.to]).map(|ends| (edge.from, edge.to) = ends).is_some());
+    if kept.len() > scene.nodes.len() {
+        scene.hidden.push(count(kept.len() - scene.nodes.len(), "unchanged resource"));
+    }
+    if scene.nodes.is_empty() {
+        scene.summary = "No resource or edge differs here.".into();
+    }
+}

@@ -1,0 +1,191 @@
+//! Where two values differ, whatever the order of their keys.
+
+use crate::source::Text;
+use crate::template::Spelling;
+use crate::value::{Data, MASK, Shape, Value};
+
+/// The most of one value that is shown.
+const SHOWN_CHARACTERS: usize = 140;
+/// Kept before the first difference in a long text.
+const CONTEXT_CHARACTERS: usize = 24;
+/// A call up to this size is shown whole.
+const SMALL_CALL: usize = 110;
+/// Differences listed for one field.
+pub(super) const MOST_DIFFERENCES: usize = 40;
+/// Items of two lists that are each compared with all the others.
+const MOST_MATCHED: usize = 200;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Step {
+    Key(Text),
+    Index(usize),
+    Line(usize),
+}
+
+pub(super) struct Difference {
+    pub steps: Vec<Step>,
+    pub sides: [Option<Value>; 2],
+}
+
+/// Types count, so `1`, `1.0` and `true` differ. Being secret does not.
+pub(super) fn same(old: &Value, new: &Value) -> bool {
+    match (old.data(), new.data()) {
+        (Data::List(old), Data::List(new)) => {
+            old.len() == new.len() && old.iter().zip(&**new).all(|(old, new)| same(old, new))
+        }
+        (Data::Map(old), Data::Map(new)) => {
+            old.len() == new.len() && old.iter().all(|(key, old)| new.get(key).is_some_and(|new| same(old, new)))
+        }
+        (Data::Unknown(old), Data::Unknown(new)) => around_computed(&old.text) == around_computed(&new.text),
+        _ => old.clone().secret_if(true) == new.clone().secret_if(true),
+    }
+}
+
+pub(super) fn same_if_any(old: Option<&Value>, new: Option<&Value>) -> bool {
+    old.zip(new).map_or(old.is_none() && new.is_none(), |(old, new)| same(old, new))
+}
+
+/// A hole such as `‹map_merge of port.ip›` describes one argument, and which one depends on the order of keys.
+fn around_computed(text: &str) -> (&str, &str) {
+    let mut start = 0;
+    for (index, hole) in text.split('‹').enumerate() {
+        if index > 0 && hole.split('›').next().is_some_and(|label| label.contains(' ')) {
+            return (&text[..start], text.rsplit('›').next().unwrap_or_default());
+        }
+        start += hole.len() + '‹'.len_utf8();
+    }
+    (text, "")
+}
+
+/// At most one more than [`MOST_DIFFERENCES`].
+pub(super) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Difference> {
+    let mut search = Search::default();
+    search.compare(old, new);
+    search.found
+}
+
+#[derive(Default)]
+struct Search {
+    steps: Vec<Step>,
+    found: Vec<Difference>,
+}
+
+impl Search {
+    fn within(&mut self, step: Step, old: Option<&Value>, new: Option<&Value>) {
+        self.steps.push(step);
+        self.compare(old, new);
+        self.steps.pop();
+    }
+
+    fn compare(&mut self, old: Option<&Value>, new: Option<&Value>) {
+        if self.found.len() > MOST_DIFFERENCES || same_if_any(old, new) {
+            return;
+        }
+        let known = self.found.len();
+        if let (Some(old), Some(new)) = (old, new)
+            && !old.is_secret()
+            && !new.is_secret()
+        {
+            self.descend(old, new);
+        }
+        if self.found.len() == known {
+            self.found.push(Difference { steps: self.steps.clone(), sides: [old.cloned(), new.cloned()] });
+        }
+    }
+
+    fn descend(&mut self, old: &Value, new: &Value) {
+        if let (Some(old_map), Some(new_map)) = (old.as_map(), new.as_map()) {
+            let called = |value: &Value| {
+                value
+                    .as_map()?
+                    .keys()
+                    .next()
+                    .filter(|_| value.as_map().is_some_and(|map| map.len() == 1))
+                    .and_then(|key| Spelling::named(key))
+                    .map(|spelling| spelling.name)
+            };
+            let is_call = called(old).or(called(new)).is_some();
+            if is_call && (called(old) != called(new) || old.size().max(new.size()) <= SMALL_CALL) {
+                return;
+            }
+            for key in new_map.keys().chain(old_map.keys().filter(|key| !new_map.contains_key(*key))) {
+                self.within(Step::Key(key.clone()), old_map.get(key), new_map.get(key));
+            }
+        } else if let (Some(old), Some(new)) = (old.as_list(), new.as_list()) {
+            self.lists(old, new, Step::Index);
+        } else if let (Some(old), Some(new)) = (lines(old), lines(new)) {
+            self.lists(&old, &new, Step::Line);
+        }
+    }
+
+    fn lists(&mut self, old: &[Value], new: &[Value], step: fn(usize) -> Step) {
+        let head = old.iter().zip(new).take_while(|(old, new)| same(old, new)).count();
+        let tail =
+            old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| same(old, new)).count();
+        let (old, new) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
+        let unmatched = |own: &[Value], others: &[Value]| -> Vec<usize> {
+            let is_matched =
+                |item| own.len().max(others.len()) <= MOST_MATCHED && others.iter().any(|other| same(item, other));
+            (0..own.len()).filter(|index| !is_matched(&own[*index])).collect()
+        };
+        let (gone, come) = (unmatched(old, new), unmatched(new, old));
+        if gone.len() == come.len() {
+            gone.iter().zip(&come).for_each(|(from, to)| self.within(step(head + to), old.get(*from), new.get(*to)));
+        } else {
+            gone.iter().for_each(|index| self.within(step(head + index), old.get(*index), None));
+            come.iter().for_each(|index| self.within(step(head + index), None, new.get(*index)));
+        }
+    }
+}
+
+fn text_of(value: &Value) -> Option<&str> {
+    value.as_str().or(value.as_unknown().map(|unknown| &*unknown.text))
+}
+
+/// Text that is, or is not, known like `model`.
+fn like(model: &Value, text: &str) -> Value {
+    if model.is_unknown() { Value::unknown_shaped(text, Shape::Text) } else { text.into() }
+}
+
+fn lines(value: &Value) -> Option<Vec<Value>> {
+    let text = text_of(value).filter(|text| text.trim_end().contains('\n'))?;
+    Some(text.split('\n').map(|line| like(value, line)).collect())
+}
+
+impl Difference {
+    pub fn path(&self, field: &str) -> String {
+        let mut path = field.to_owned();
+        for step in &self.steps {
+            path += &match step {
+                Step::Key(key) => format!("{}{key}", if path.is_empty() { "" } else { "." }),
+                Step::Index(index) => format!("[{index}]"),
+                Step::Line(index) => format!(", line {}", index + 1),
+            };
+        }
+        path
+    }
+
+    /// If one side is or holds a secret, the other may hold it in the open, so both are masked.
+    pub fn shown(&self) -> [Option<String>; 2] {
+        let [Some(old), Some(new)] = &self.sides else {
+            return self.sides.each_ref().map(|side| side.as_ref().map(shown));
+        };
+        if old.holds_secret() || new.holds_secret() {
+            return [Some(MASK.into()), Some(MASK.into())];
+        }
+        let shared = text_of(old).zip(text_of(new)).filter(|(old, new)| old.len().max(new.len()) > SHOWN_CHARACTERS);
+        let shared =
+            shared.map_or(0, |(old, new)| old.chars().zip(new.chars()).take_while(|(old, new)| old == new).count());
+        [old, new].map(|side| match text_of(side).filter(|_| shared > CONTEXT_CHARACTERS) {
+            Some(text) => {
+                let rest = text.chars().skip(shared - CONTEXT_CHARACTERS).take(SHOWN_CHARACTERS);
+                Some(shown(&like(side, &['…'].into_iter().chain(rest).collect::<String>())))
+            }
+            None => Some(shown(side)),
+        })
+    }
+}
+
+pub(super) fn shown(value: &Value) -> String {
+    value.preview(SHOWN_CHARACTERS)
+}

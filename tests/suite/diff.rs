@@ -1,0 +1,100 @@
+//! `heatscope diff`, and pasted files on the command line.
+
+use serde_json::{Value as Json, json};
+
+use crate::command_line::run;
+
+const OLD: &str = "heat_template_version: wallaby
+parameters:
+  size: {type: number, default: 1}
+resources:
+  child: {type: My::Child}
+  disk:
+    type: OS::Cinder::Volume
+    properties: {size: {get_param: size}}
+";
+const ADDED: &str = "  backup:\n    type: OS::Heat::None\n    depends_on: disk\n";
+const PATCH: &str =
+    "--- a/heat/main.yaml\n+++ b/heat/main.yaml\n@@ -8 +8,4 @@ resources:\n     properties: {size: {get_param: size}}
++  backup:\n+    type: OS::Heat::None\n+    depends_on: disk";
+
+fn diff(arguments: &str, input: &str) -> (i32, String, String) {
+    let new = format!("{OLD}{ADDED}");
+    let files = [
+        ("a/main.yaml", OLD),
+        ("b/main.yaml", &new),
+        ("a/env.yaml", "resource_registry: {My::Child: child.yaml}"),
+        ("b/env.yaml", "resource_registry: {My::Child: child.yaml}"),
+        ("a/child.yaml", "heat_template_version: wallaby\nresources: {inner: {type: OS::Heat::None}}"),
+        ("b/child.yaml", "heat_template_version: wallaby\nresources: {}"),
+        ("big.yaml", "parameters: {size: 9}"),
+    ];
+    run(&files.map(|(path, text)| (path, text.as_bytes())), arguments, input)
+}
+
+fn changes(arguments: &str, input: &str) -> Json {
+    let (status, output, errors) = diff(&format!("diff --format json {arguments}"), input);
+    assert_eq!(status, 0, "{errors}");
+    serde_json::from_str(&output).unwrap()
+}
+
+#[test]
+fn two_files_and_a_diff_give_the_same_changes() {
+    let found = changes("a/main.yaml b/main.yaml", "");
+    assert_eq!(found["resources"], json!({"added": ["backup"], "removed": [], "changed": []}));
+    assert_eq!(found["edges"], json!({"added": [["backup", "disk"]], "removed": []}));
+    for base in ["a/main.yaml", "a", "b/main.yaml"] {
+        assert_eq!(changes(&format!("{base} -"), PATCH), found);
+    }
+}
+
+#[test]
+fn each_folder_has_its_own_environment() {
+    assert_eq!(
+        changes("a b -e env.yaml", "")["resources"],
+        json!({"added": ["backup"], "removed": ["child/inner"], "changed": ["child"]})
+    );
+    assert_eq!(changes("a b --root child.yaml", "")["resources"]["removed"], json!(["inner"]));
+}
+
+#[test]
+fn one_template_under_two_sets_of_values() {
+    for arguments in ["a/main.yaml --new-parameter size=9", "- --old-environment big.yaml"] {
+        assert_eq!(
+            changes(arguments, if arguments.starts_with('-') { OLD } else { "" })["resources"]["changed"],
+            json!(["disk"])
+        );
+    }
+    assert_eq!(diff("diff a/main.yaml", "").0, 2);
+    assert!(diff("diff a/main.yaml --new-parameter sise=9", "").2.contains("neither version declares"));
+}
+
+#[test]
+fn writes_markdown_and_svg() {
+    assert!(diff("diff a b --format markdown", "").1.contains("- Added: `backup` now waits for `disk`"));
+    let svg = diff("diff a b --format svg --changes-only", "").1;
+    assert!(svg.contains("data-change=\"added\"") && !svg.contains("child"));
+}
+
+#[test]
+fn a_diff_that_cannot_be_used_is_explained() {
+    let (status, _, errors) = diff("diff a/child.yaml -", &PATCH.replace("main", "other"));
+    assert!(status == 2 && errors.contains("hunk 1"), "{errors}");
+    let (status, _, errors) = diff("diff -", PATCH);
+    assert!(
+        status == 1 && errors.contains("adds 1 resource: `backup`") && errors.contains("Give the base"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn a_pasted_file_is_read_with_a_warning_and_its_own_places() {
+    let pasted = format!("main.yaml\n1\n2\n3\n{}", OLD.replace("get_param: size", "get_param: sise"));
+    let (_, output, errors) = diff("report -", &pasted);
+    let report: Json = serde_json::from_str(&output).unwrap();
+    assert_eq!(
+        (&report["diagnostics"][0]["code"], &report["diagnostics"][0]["line"]),
+        (&json!("undeclared-parameter"), &json!(12))
+    );
+    assert!(errors.starts_with("warning: <stdin>: The text came with line numbers and a heading"), "{errors}");
+}
