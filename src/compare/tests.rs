@@ -27,7 +27,7 @@ resources:
       key_name: {get_param: key}
       admin_pass: {get_param: password}
       metadata:
-        map_merge: [{a: {get_attr: [port, id]}, b: {get_attr: [net, name]}}, {get_attr: [net, show]}, {size: {get_param: size}}]
+        map_merge: [{a: {get_attr: [port, name]}, b: {get_attr: [net, name]}}, {get_attr: [net, show]}, {size: {get_param: size}}]
   volume:
     type: OS::Cinder::Volume
     condition: has_volume
@@ -60,7 +60,9 @@ fn compare(old: &Analysis, new: &Analysis) -> Comparison {
 fn lines(old: &Analysis, new: &Analysis) -> Vec<String> {
     let text = text(&compare(old, new), ["a", "b"], Style::Plain);
     let is_listed = |line: &&str| {
-        ["  + ", "  - ", "  ~ ", "Inside"].iter().any(|start| line.starts_with(start)) || line.contains(": ")
+        ["  + ", "  - ", "  ~ ", "Inside"].iter().any(|start| line.starts_with(start))
+            || line.contains(": ")
+            || line.contains("new id")
     };
     text.lines().filter(is_listed).map(|line| line.trim().to_owned()).collect()
 }
@@ -96,7 +98,7 @@ fn a_new_default_is_followed_to_what_it_replaces() {
         edited("default: ops", "default: dev"),
         [
             "~ server (OS::Nova::Server) [replaced]",
-            r#"properties.key_name: "ops" → "dev" (evaluated) [replaced]"#,
+            r#"properties.key_name: "ops" → "dev" (evaluated)"#,
             "~ key",
             r#"default: "ops" → "dev""#
         ]
@@ -106,12 +108,12 @@ fn a_new_default_is_followed_to_what_it_replaces() {
 #[test]
 fn only_a_value_that_changes_can_replace() {
     assert_eq!(
-        edited("flavor: small", "flavor: large"),
-        ["~ server (OS::Nova::Server)", r#"properties.flavor: "small" → "large""#]
+        edited("flavor: small", "flavor: small\n      name: web"),
+        ["~ server (OS::Nova::Server)", r#"properties.name: added "web""#]
     );
     assert_eq!(
         edited("{get_param: key}", "ops")[1],
-        r#"properties.key_name: {get_param: "key"} → "ops" (gives the same value)"#
+        r#"properties.key_name: {get_param: key} → "ops" (gives the same value)"#
     );
     let with_default = edited("flavor: small", "flavor: small\n      user_data_format: HEAT_CFNTOOLS");
     assert_eq!(with_default[0], "~ server (OS::Nova::Server)");
@@ -139,7 +141,7 @@ fn other_values_turn_things_on() {
         lines(&off, &on),
         [
             "~ volume (OS::Cinder::Volume) [created]",
-            "enabled: false → true (evaluated) [created]",
+            "enabled: false → true (evaluated)",
             "~ with_volume",
             "value: false → true",
             "~ has_volume",
@@ -207,7 +209,7 @@ fn goes_through_nested_stacks_and_lists_like_instances_once() {
     assert_eq!(found["edges"]["added"][1], json!(["nodes/1/run", "nodes/1/config"]));
     let listed = lines(&old, &new);
     assert!(listed.contains(&"Inside nodes/0, nodes/1".into()), "{listed:#?}");
-    assert!(listed.contains(&r#"properties.config, line 2: added "more" [replaced]"#.into()), "{listed:#?}");
+    assert!(listed.contains(&r#"properties.config, line 2: added "more""#.into()), "{listed:#?}");
 }
 
 #[test]

@@ -140,13 +140,16 @@ impl Writer {
         let caption =
             if entry.caption.is_empty() { String::new() } else { format!(" ({})", self.code(&entry.caption)) };
         self.item(entry.change, &format!("{}{caption}{}", self.names(&entry.names), self.effect(entry.effect)));
-        entry.details.iter().for_each(|detail| self.sub_item(&self.detail(detail)));
+        for detail in &entry.details {
+            // With one detail, the cause of the entry's effect is plain.
+            self.sub_item(&(self.detail(detail) + &self.effect(detail.effect.filter(|_| entry.details.len() > 1))));
+        }
         if !entry.also_replaces.is_empty() {
             self.sub_item(&format!("its new id also replaces {}", self.names(&entry.also_replaces)));
         }
     }
 
-    fn detail(&self, Detail { path, before, after, remark, effect, .. }: &Detail) -> String {
+    fn detail(&self, Detail { path, before, after, remark, .. }: &Detail) -> String {
         let (path, remark) = (self.code(path), remark.map(|remark| remark.text()));
         let sides = match [before, after].map(|side| side.as_deref().map(|text| self.code(text))) {
             [Some(before), Some(after)] if before == after => format!("changed, shown as {after}"),
@@ -155,7 +158,7 @@ impl Writer {
             [None, Some(after)] => format!("added {after}"),
             [None, None] => return format!("{path}: {}", remark.unwrap_or_default()),
         };
-        format!("{path}: {sides}{}{}", aside(remark), self.effect(*effect))
+        format!("{path}: {sides}{}", aside(remark))
     }
 
     fn order(&mut self, changes: &Changes) {

@@ -11,8 +11,10 @@ pub(super) fn form(expr: &Expr) -> Value {
         (Some(constant), _) => constant.clone(),
         (_, ExprKind::Map(entries)) => Value::map(entries.iter().map(|entry| (entry.key.clone(), form(&entry.value)))),
         (_, ExprKind::Call(call)) => match (call.function, call.operands()) {
-            (Function::Condition, [name]) => name.as_str().map_or_else(|| form(name), word),
-            (Function::GetParam | Function::Not, [only]) => called(call, form(only)),
+            (Function::Condition, [only]) => name(only),
+            (Function::Not, [only]) => called(call, form(only)),
+            (Function::GetParam | Function::ParameterRef | Function::GetResource, [only]) => called(call, name(only)),
+            (Function::GetParam | Function::GetAttr, path) => called(call, Value::list(path.iter().map(name))),
             (Function::Sub, [text, variables]) => {
                 let given = variables.entries().iter().filter(|entry| !text.span.contains(entry.key_span));
                 let given: Vec<_> = given.map(|entry| (entry.key.clone(), form(&entry.value))).collect();
@@ -22,6 +24,10 @@ pub(super) fn form(expr: &Expr) -> Value {
         },
         _ => Value::list(expr.items().iter().map(form)),
     }
+}
+
+fn name(expr: &Expr) -> Value {
+    expr.as_str().map_or_else(|| form(expr), word)
 }
 
 fn called(call: &Call, arguments: Value) -> Value {
