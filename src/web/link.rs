@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::engine::baseline::Baseline;
 use super::engine::protocol::{Message, Question, Reply};
 use super::state::Session;
 use super::workspace::{Workspace, changes};
@@ -27,6 +28,7 @@ struct Entry {
 pub struct Link {
     /// The session's id and workspace, as the worker has them.
     sent: Option<(u32, Workspace)>,
+    sent_baseline: Option<Rc<Baseline>>,
     entries: BTreeMap<u32, Entry>,
     ended: Vec<u32>,
     next_id: u32,
@@ -74,7 +76,12 @@ impl Link {
             *id == session.id
                 && Rc::ptr_eq(&sent.files, &session.workspace.files)
                 && sent.request == session.workspace.request
+                && self.has_baseline_of(session)
         })
+    }
+
+    fn has_baseline_of(&self, session: &Session) -> bool {
+        self.sent_baseline.as_ref().map(Rc::as_ptr) == session.baseline.as_ref().map(Rc::as_ptr)
     }
 
     /// What to send now, if anything.
@@ -89,6 +96,8 @@ impl Link {
         let known = known.map(|(_, workspace)| workspace).unwrap_or_default();
         message.files = changes(&known.files, &workspace.files);
         message.request = (message.reset || known.request != workspace.request).then(|| workspace.request.clone());
+        message.baseline = (message.reset || !self.has_baseline_of(session)).then(|| session.baseline.clone());
+        self.sent_baseline = session.baseline.clone();
         message.watches = self.ended.drain(..).map(|id| (id, None)).collect();
         for (id, entry) in &mut self.entries {
             match (std::mem::replace(&mut entry.sent, true), entry.once) {

@@ -160,6 +160,11 @@ export class Editor {
 
   private report(update: ViewUpdate): void {
     if (update.transactions.some((transaction) => transaction.annotation(fromApp))) return;
+    if (update.transactions.some((transaction) => transaction.isUserEvent("input.paste"))) {
+      let pasted = "";
+      update.changes.iterChanges((_fromA, _toA, _fromB, _toB, inserted) => (pasted = inserted.toString()));
+      void this.listener("paste", 0, pasted);
+    }
     if (update.docChanged) {
       let kept = 0;
       update.changes.iterGaps((_before, _after, length) => (kept += length));

@@ -23,6 +23,8 @@ use crate::web::workspace::{FileMap, Workspace, file_name};
 pub enum Destination {
     NewWorkspace,
     ThisWorkspace,
+    /// One side of a comparison with this workspace.
+    Version(crate::web::review::Side),
 }
 
 /// Files read at once. One at a time spends most of an import waiting.
@@ -123,14 +125,18 @@ impl App {
         };
         // An environment is of no use alone, so it joins the template that is open.
         let only_environments = files.iter().all(|(path, text)| FileKind::of(path, text) == FileKind::Environment);
-        if destination == Destination::NewWorkspace && !only_environments {
+        if let Destination::Version(side) = destination {
+            self.take_version(folder, files, side).await;
+        } else if destination == Destination::NewWorkspace && !only_environments {
             let workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
             let drawn = if workspace.files.len() > 1 {
                 format!(", with `{}` as the root", workspace.request.root)
             } else {
                 String::new()
             };
-            self.open_workspace(workspace, format!("Opened {what}{drawn}."));
+            if !self.pair_with_diff(&workspace).await {
+                self.open_workspace(workspace, format!("Opened {what}{drawn}."));
+            }
         } else {
             let missing = self.ask(GetMissingFiles).await.unwrap_or_default();
             let files = placed(files, folder.as_deref(), &missing);

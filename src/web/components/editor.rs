@@ -141,6 +141,7 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
             let kept = offset as usize;
             app.dispatch(Action::Type { path, pasted_over: kept * 4 < text.len(), text });
         }
+        "paste" => app.follow_paste(path, text.into()),
         "move" => app.ask_then(SelectionAt(cursor()), |app, found| {
             found.into_iter().for_each(|found| app.dispatch(Action::SelectByCursor(found)))
         }),

@@ -16,6 +16,7 @@ use crate::web::state::Action;
 
 /// Each tab's name and content. Only the open one is mounted, so the others cost the worker nothing.
 static PANELS: &[(&str, fn() -> Html)] = &[
+    ("Changes", || html! { <crate::web::review::ChangesPanel /> }),
     ("Parameters", || html! { <ParameterForm /> }),
     ("Details", || html! { <DetailsPanel /> }),
     ("Scenarios", || html! { <ScenarioPanel /> }),
@@ -26,7 +27,11 @@ static PANELS: &[(&str, fn() -> Html)] = &[
 #[component]
 pub fn Panel() -> Html {
     let app = use_app();
-    let (shown, open) = use_select(|state| (state.panel, state.panel_open));
+    let (chosen, open, comparing) =
+        use_select(|state| (state.panel, state.panel_open, state.session.baseline.is_some()));
+    // The first is there only during a comparison.
+    let panels = &PANELS[usize::from(!comparing)..];
+    let shown = if panels.iter().any(|(name, _)| *name == chosen) { chosen } else { panels[0].0 };
     let overview = use_watch(GetOverview(Vec::new())).unwrap_or_default();
     let badge = |severity, count: usize| {
         when(count > 0, || tag("span", "badge", [severity_icon(severity), text(&count.to_string())]))
@@ -42,7 +47,7 @@ pub fn Panel() -> Html {
     let content = PANELS.iter().find(|(name, _)| open && *name == shown).map(|(_, content)| content());
     html! {
         <section class="panel" aria-label="Panel">
-            {div("bar", [tabs("Panel", PANELS.iter().map(tab).collect()), icon_button(icon, label, app.on(Action::TogglePanel))])}
+            {div("bar", [tabs("Panel", panels.iter().map(tab).collect()), icon_button(icon, label, app.on(Action::TogglePanel))])}
             if let Some(content) = content {
                 <div class="panel-body" role="tabpanel" aria-label={shown} tabindex="0">{content}</div>
             }

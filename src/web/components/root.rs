@@ -19,7 +19,6 @@ use crate::web::app::App;
 use crate::web::engine::form::GetParameterNames;
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
-use crate::web::workspace::Workspace;
 
 #[derive(Properties, PartialEq)]
 pub struct RootProps {
@@ -73,8 +72,7 @@ fn take_paste(app: &App, event: &Event) -> Option<()> {
     let target: Element = event.target()?.dyn_into().ok()?;
     let unclaimed = target.closest("input, textarea, dialog, .cm-editor").ok()?.is_none();
     let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
-    (unclaimed && !text.trim().is_empty())
-        .then(|| app.open_workspace(Workspace::of_text(&text), "Opened the pasted text.".into()))
+    (unclaimed && !text.trim().is_empty()).then(|| app.open_pasted(&text))
 }
 
 #[component]

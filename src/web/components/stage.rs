@@ -9,8 +9,10 @@ use crate::diagnostic::Severity;
 use crate::scene::View;
 use crate::web::app::App;
 use crate::web::engine::overview::{GetOverview, Overview, Status};
+use crate::web::engine::pasted::GetReading;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::picture::Picture;
+use crate::web::review::{ReviewBanners, lone_diff};
 use crate::web::share::EmbedControls;
 use crate::web::state::Action;
 use crate::web::workspace::file_name;
@@ -28,14 +30,17 @@ pub fn Stage() -> Html {
         selected: view == shown,
         onclick: app.on(Action::ShowView(view)),
     });
-    let drawn = matches!(overview.status, Status::Drawn | Status::Stale);
+    let reading = use_watch(GetReading).unwrap_or_default();
+    let status = reading.diff.as_ref().map_or_else(|| status(&app, &overview), |diff| lone_diff(&app, diff));
+    let drawn = reading.diff.is_none() && matches!(overview.status, Status::Drawn | Status::Stale);
     let totals = format!("{} · {}", counted(overview.resources, "resource"), counted(overview.edges, "edge"));
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}>
             {div("bar", [tabs("View", views.into()), when(drawn, || span("totals", &totals)), when(!app.config.persistent, || html! { <EmbedControls /> })])}
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
             <WhatIfBanner />
-            {div("stage-body", [html! { <Picture /> }, status(&app, &overview)])}
+            <ReviewBanners {reading} />
+            {div("stage-body", [html! { <Picture /> }, status])}
         </section>
     }
 }

@@ -26,6 +26,7 @@ pub fn TopBar() -> Html {
             tag("h1", "brand", [icons::LOGO.html(), span("label", "heatscope")]),
             examples_menu(&app),
             open_menu(&app),
+            html! { <crate::web::review::CompareMenu /> },
             span("workspace-name", &name),
             export_menu(&app, "menu from-right"),
             share_button(&app),

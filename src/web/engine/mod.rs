@@ -1,11 +1,14 @@
 //! The worker's side: it owns the analysis, and answers the page's queries with plain data.
 
 pub mod assist;
+pub mod baseline;
+pub mod changes;
 pub mod explain;
 pub mod form;
 pub mod navigation;
 pub mod overview;
 pub mod parts;
+pub mod pasted;
 pub mod picture;
 pub mod problems;
 pub mod project;
@@ -34,6 +37,7 @@ pub struct Engine {
     revision: u32,
     caches: Vec<Box<dyn Any>>,
     parts: parts::Parts,
+    old: Option<Box<baseline::Old>>,
 }
 
 impl Engine {

@@ -41,7 +41,7 @@ impl Engine {
     /// What to start loading. Each is returned once, and must be answered with [`Engine::supply`].
     pub fn take_wanted_parts(&mut self) -> Vec<Part> {
         let is_heat = self.current.root.as_ref().is_some_and(|root| root.template.version.dialect() == Dialect::Heat);
-        let needs_renderer = self.analyzer.jinja.needs_renderer();
+        let needs_renderer = self.analyzer.jinja.needs_renderer() || self.baseline_needs_renderer();
         // A TripleO tree has no root until it is rendered, and is better analysed once than again for each part.
         let is_heat = is_heat || needs_renderer;
         let parts = &mut self.parts;
@@ -72,6 +72,7 @@ impl Engine {
             None => false,
         };
         parts.failed.extend((!usable).then_some(part));
+        self.reanalyze_baseline();
         self.analyze(true);
         usable
     }

@@ -31,7 +31,13 @@ impl Query for GetScene {
             *engine.cache() = Composer::default();
         }
         let analysis = engine.shown();
-        Some((self.subject, engine.cache::<Composer>().scene(&analysis, &self.options, self.pane?)))
+        let (pane, compared) = (self.pane?, engine.comparison());
+        let composer = engine.cache::<Composer>();
+        let draft = match compared {
+            Some((old, comparison)) => crate::compare::draft(composer, [&old, &analysis], &comparison, &self.options),
+            None => composer.draft(&analysis, &self.options),
+        };
+        Some((self.subject, composer.arrange(draft, pane)))
     }
 }
 

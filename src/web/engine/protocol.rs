@@ -1,9 +1,12 @@
 //! What the page and the worker say to each other, in postcard's encoding. Both run the same module.
 
+use std::rc::Rc;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use super::baseline::Baseline;
 use crate::analysis::Request;
 use crate::web::workspace::FileChange;
 
@@ -41,6 +44,8 @@ pub struct Message {
     pub reset: bool,
     pub files: Vec<FileChange>,
     pub request: Option<Request>,
+    /// The inner `None` ends a comparison.
+    pub baseline: Option<Option<Rc<Baseline>>>,
     /// Questions to answer again whenever the answer changes; `None` ends that.
     pub watches: Vec<(u32, Option<Question>)>,
     /// Questions to answer once.

@@ -1,7 +1,7 @@
 //! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
 
 use super::protocol::{Listed, Query, Question, decode, encode};
-use super::{Engine, assist, explain, form, navigation, overview, picture, problems, project};
+use super::{Engine, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project};
 use crate::web::share::queries as share;
 
 macro_rules! queries {
@@ -25,6 +25,13 @@ queries! {
     picture::Why,
     overview::GetOverview,
     problems::GetMarks,
+    pasted::GetReading,
+    pasted::GetCleanText,
+    pasted::ApplyDiff,
+    changes::GetTotals,
+    changes::GetChanges,
+    changes::GetOldText,
+    changes::GetMarkdown,
     problems::GetProblems,
     problems::ApplyFix,
     explain::GetDetails,

@@ -27,6 +27,7 @@ impl Service {
             self.watches.extend(question.map(|question| (id, Watch { question, answered_at: None, answer })));
         }
         self.engine.update(message.reset, message.files, message.request);
+        message.baseline.into_iter().for_each(|baseline| self.engine.set_baseline(baseline));
         self.asks = message.asks;
     }
 

@@ -8,6 +8,7 @@ use crate::scene::{Selection, View, ViewOptions};
 use crate::source::Text;
 use crate::template::Dialect;
 use crate::web::engine::Place;
+use crate::web::engine::baseline::Baseline;
 use crate::web::workspace::FileMap;
 
 #[derive(Clone, Debug)]
@@ -42,6 +43,8 @@ pub enum Action {
     SetDialect(Option<Dialect>),
     /// The root's parameters, and whether each is hidden.
     LearnParameters(Vec<(String, bool)>),
+    /// Starts a comparison with an old version, or ends it.
+    Compare(Option<Rc<Baseline>>),
     ShowView(View),
     SetView(ViewOptions),
     /// Enters the stack at this path of resource names; the root's is empty.
@@ -145,6 +148,13 @@ impl State {
                         public.insert(name)
                     };
                 }
+            }
+            Action::Compare(baseline) => {
+                self.session.view.filters.unchanged &= baseline.is_some();
+                if baseline.is_some() {
+                    (self.panel, self.panel_open) = ("Changes", true);
+                }
+                self.session.baseline = baseline;
             }
             Action::ShowView(view) => self.session.view = self.session.view.switched_to(view),
             Action::SetView(options) => self.session.view = options,

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::scene::ViewOptions;
 use crate::source::Text;
+use crate::web::engine::baseline::Baseline;
 use crate::web::workspace::{FileMap, Workspace};
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub struct Session {
     pub public_names: Rc<BTreeSet<String>>,
     /// Whether it holds anything that opening its source again would not give.
     pub edited: bool,
+    /// The version that it is compared with. It is neither saved nor shared.
+    pub baseline: Option<Rc<Baseline>>,
 }
 
 impl Session {
@@ -29,7 +32,7 @@ impl Session {
         let active = Text::from(workspace.request.root.as_str());
         let (view, public_names, edited) = Default::default();
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self { id, workspace, tabs: vec![active.clone()], active, view, public_names, edited }
+        Self { id, workspace, tabs: vec![active.clone()], active, view, public_names, edited, baseline: None }
     }
 
     pub fn public_values(&self) -> impl Iterator<Item = (&String, &String)> {

@@ -1,0 +1,78 @@
+//! The old version, which the live one is compared with.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use crate::analysis::{Analysis, Analyzer, Request};
+use crate::compare::{Comparer, Comparison};
+use crate::web::workspace::FileMap;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// Completes "Compared with …". Names stand in backticks.
+    pub label: String,
+    pub files: Rc<FileMap>,
+    pub request: Request,
+    /// Whether it takes the live version's values and environments, so that only the text differs.
+    pub same_values: bool,
+}
+
+pub(super) struct Old {
+    baseline: Rc<Baseline>,
+    analyzer: Analyzer,
+    /// With the request that it answers.
+    analysis: Option<(Request, Rc<Analysis>)>,
+    comparer: Comparer,
+    /// With the revision that it is for.
+    comparison: Option<(u32, Rc<Comparison>)>,
+}
+
+impl Baseline {
+    pub fn request_beside(&self, live: &Request) -> Request {
+        let request = if self.same_values { live } else { &self.request };
+        Request { root: self.request.root.clone(), ..request.clone() }
+    }
+}
+
+impl Engine {
+    pub fn set_baseline(&mut self, baseline: Option<Rc<Baseline>>) {
+        self.revision += u32::from(baseline.is_some() || self.old.is_some());
+        self.old = baseline.map(|baseline| {
+            let mut analyzer = Analyzer::default();
+            for (path, text) in baseline.files.iter() {
+                analyzer.files.set(path, text);
+            }
+            Box::new(Old { baseline, analyzer, analysis: None, comparer: Comparer::default(), comparison: None })
+        });
+    }
+
+    /// A part that has just arrived changes what the old version's analysis gives too.
+    pub(super) fn reanalyze_baseline(&mut self) {
+        let baseline = self.old.take().map(|old| old.baseline);
+        self.set_baseline(baseline);
+    }
+
+    pub(super) fn baseline_needs_renderer(&self) -> bool {
+        let has_jinja = |old: &Old| old.baseline.files.keys().any(|path| path.ends_with(".j2.yaml"));
+        self.analyzer.jinja.renderer.is_none() && self.old.as_deref().is_some_and(has_jinja)
+    }
+
+    /// The old version's analysis, and how the one on show differs from it.
+    pub fn comparison(&mut self) -> Option<(Rc<Analysis>, Rc<Comparison>)> {
+        let old = self.old.as_mut()?;
+        let request = old.baseline.request_beside(&self.request);
+        old.analysis.take_if(|(answered, _)| *answered != request);
+        let (_, analysis) = old.analysis.get_or_insert_with(|| {
+            old.analyzer.catalog = self.analyzer.catalog.clone();
+            old.analyzer.jinja.renderer = self.analyzer.jinja.renderer.take();
+            let analysis = Rc::new(old.analyzer.analyze(&request));
+            self.analyzer.jinja.renderer = old.analyzer.jinja.renderer.take();
+            (request, analysis)
+        });
+        old.comparison.take_if(|(revision, _)| *revision != self.revision);
+        let compare = || (self.revision, Rc::new(old.comparer.compare(analysis, &self.shown)));
+        Some((analysis.clone(), old.comparison.get_or_insert_with(compare).1.clone()))
+    }
+}

@@ -1,0 +1,181 @@
+//! The list of changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Engine, Place, Query};
+use crate::compare::{self, Changes, Detail, Entry, Instances, KINDS, Style};
+use crate::scene::{Change, Kind, Selection};
+use crate::source::Span;
+use crate::value::MASK;
+
+const MOST_NAMES: usize = 6;
+const MOST_OLD_BYTES: usize = 20_000;
+
+/// With at most this many rows.
+#[derive(Serialize, Deserialize)]
+pub struct GetChanges(pub usize);
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ChangeList {
+    pub warning: Option<String>,
+    pub notices: Vec<String>,
+    pub rows: Vec<Row>,
+    pub has_more: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub role: Role,
+    pub label: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub remark: String,
+    pub effect: String,
+    /// In the old version's files if the row is for something removed.
+    pub span: Option<Span>,
+    pub selection: Option<Selection>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Stack,
+    Heading,
+    Thing(Change),
+    #[default]
+    Detail,
+}
+
+impl Row {
+    pub fn new(role: Role, label: &str) -> Self {
+        Self { role, label: label.into(), ..Self::default() }
+    }
+}
+
+fn joined(names: &[String]) -> String {
+    let shown = names[..names.len().min(MOST_NAMES)].join(", ");
+    if names.len() > MOST_NAMES { format!("{shown} and {} more", names.len() - MOST_NAMES) } else { shown }
+}
+
+impl Query for GetChanges {
+    type Answer = Option<ChangeList>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let (_, comparison) = engine.comparison()?;
+        let mut rows = Vec::new();
+        for Instances { paths, changes } in &comparison.stacks {
+            if rows.len() > self.0 {
+                break;
+            } else if !paths[0].is_empty() {
+                rows.push(Row::new(Role::Stack, &joined(&Vec::from_iter(paths.iter().map(|path| path.join("/"))))));
+            }
+            list_stack(&paths[0], changes, &mut rows);
+        }
+        let has_more = rows.len() > self.0;
+        rows.truncate(self.0);
+        Some(ChangeList { warning: comparison.warning(), notices: comparison.notices.clone(), rows, has_more })
+    }
+}
+
+fn list_stack(stack: &[String], changes: &Changes, rows: &mut Vec<Row>) {
+    let selection = |kind, name: &String| Some(Selection { kind, stack: stack.to_vec(), name: name.clone() });
+    for kind in KINDS {
+        let entries = changes.of_kind(kind);
+        rows.extend((!entries.is_empty()).then(|| Row::new(Role::Heading, compare::title(kind))));
+        for entry in entries {
+            list_entry(entry, kind.and_then(|kind| selection(kind, &entry.names[0])), rows);
+        }
+    }
+    rows.extend((!changes.edges.is_empty()).then(|| Row::new(Role::Heading, "Edges")));
+    for edge in &changes.edges {
+        let aside = edge.remark().map(|remark| format!(" ({remark})")).unwrap_or_default();
+        rows.push(Row {
+            remark: format!("{} {}{aside}", edge.verb(), edge.prerequisite),
+            span: Some(edge.span),
+            selection: selection(Kind::Resource, &edge.dependent),
+            ..Row::new(Role::Thing(edge.change), &edge.dependent)
+        });
+    }
+    rows.extend((!changes.moves.is_empty()).then(|| Row::new(Role::Heading, "Creation order")));
+    for moved in &changes.moves {
+        rows.push(Row {
+            remark: format!("moves from wave {} to wave {}", moved.waves[0], moved.waves[1]),
+            selection: selection(Kind::Resource, &moved.name),
+            ..Row::new(Role::Thing(Change::Changed), &moved.name)
+        });
+    }
+}
+
+fn list_entry(entry: &Entry, selection: Option<Selection>, rows: &mut Vec<Row>) {
+    let effect = |effect: Option<compare::Effect>| effect.map_or("", compare::Effect::text).to_owned();
+    rows.push(Row {
+        remark: entry.caption.clone(),
+        effect: effect(entry.effect),
+        span: Some(entry.span),
+        selection: selection.clone(),
+        ..Row::new(Role::Thing(entry.change), &joined(&entry.names))
+    });
+    for Detail { path, before, after, remark, effect: own, span } in &entry.details {
+        rows.push(Row {
+            before: before.clone(),
+            after: after.clone(),
+            remark: remark.map_or("", compare::Remark::text).into(),
+            effect: effect(own.filter(|_| entry.details.len() > 1)),
+            span: span.or(Some(entry.span)),
+            selection: selection.clone(),
+            ..Row::new(Role::Detail, path)
+        });
+    }
+    if !entry.also_replaces.is_empty() {
+        let remark = joined(&entry.also_replaces);
+        rows.push(Row { remark, selection, ..Row::new(Role::Detail, "its new id also replaces") });
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetTotals;
+
+impl Query for GetTotals {
+    /// How many things and edges are added, removed and changed.
+    type Answer = [usize; 3];
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let totals = engine.comparison().map(|(_, comparison)| comparison.totals()).unwrap_or_default();
+        [0, 1, 2].map(|change| totals.iter().map(|(_, counts)| counts[change]).sum())
+    }
+}
+
+/// The whole lines of the old version under a span, which no editor shows.
+#[derive(Serialize, Deserialize)]
+pub struct GetOldText(pub Span);
+
+impl Query for GetOldText {
+    type Answer = Option<(Place, String)>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let (old, _) = engine.comparison()?;
+        let text = &old.files.get(self.0.file)?.text;
+        let start = text.get(..self.0.range().start)?.rfind('\n').map_or(0, |at| at + 1);
+        let end = self.0.range().end + text.get(self.0.range().end..)?.find(['\r', '\n']).unwrap_or(0);
+        let end = text.floor_char_boundary(end.min(start + MOST_OLD_BYTES));
+        let (mut shown, mut done) = (String::new(), start);
+        for secret in old.secret_spans().into_iter().filter(|secret| secret.file == self.0.file).map(Span::range) {
+            if secret.end > done && secret.start < end {
+                shown.extend([&text[done..secret.start.max(done)], MASK]);
+                done = secret.end.min(end);
+            }
+        }
+        Some((Place::of(&old, self.0), shown + &text[done..end]))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetMarkdown;
+
+impl Query for GetMarkdown {
+    type Answer = Option<String>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let ((_, comparison), root) = (engine.comparison()?, &engine.request().root);
+        Some(compare::text(&comparison, [root, root], Style::Markdown))
+    }
+}

@@ -1,0 +1,128 @@
+//! The list of changes, linked to the text and the picture.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::compare::sign;
+use crate::diagnostic::Severity;
+use crate::scene::{Change, Selection};
+use crate::web::app::App;
+use crate::web::components::dialog::Dialog;
+use crate::web::components::icons;
+use crate::web::components::widgets::*;
+use crate::web::engine::baseline::Baseline;
+use crate::web::engine::changes::{GetChanges, GetMarkdown, GetOldText, Role, Row};
+use crate::web::hooks::{use_app, use_select, use_watch};
+use crate::web::state::Action;
+
+const PAGE: usize = 200;
+
+#[component]
+pub fn ChangesPanel() -> Html {
+    let (app, limit, holder) = (use_app(), use_state_eq(|| PAGE), use_node_ref());
+    let (selection, same_values) = use_select(|state| {
+        (state.selection.clone(), state.session.baseline.as_ref().is_some_and(|old| old.same_values))
+    });
+    use_effect_with((selection.clone(), holder.clone()), |(_, holder)| {
+        // A row that has just been clicked is in view already.
+        let row = find(holder, "[aria-current=true]").filter(|_| find(holder, "li button:focus").is_none());
+        row.into_iter().for_each(|row| scroll_to(&row));
+    });
+    let answer = use_watch(GetChanges(*limit));
+    let Some(Some(list)) = answer.as_deref() else { return Html::default() };
+    let tools = [
+        chip("Same values for both", None, same_values, app.run(toggle_values)),
+        button("button", "Copy as Markdown", app.run(copy_markdown)),
+    ];
+    let notice =
+        |severity, sentence: &String| div("change-notice", [severity_icon(severity), tag("p", "", [text(sentence)])]);
+    let notices = list.warning.iter().map(|warning| notice(Severity::Warning, warning));
+    let notices = notices.chain(list.notices.iter().map(|sentence| notice(Severity::Note, sentence)));
+    let more = *limit + PAGE * 2;
+    html! {
+        <div ref={holder} class="changes-panel">
+            {div("panel-tools", tools)}
+            {for notices}
+            {when(list.rows.is_empty(), || div("empty", [icons::PASSED.html(), text("No change in meaning.")]))}
+            {rows(&app, &list.rows, selection.as_ref(), false)}
+            {when(list.has_more, || button("button more", "Show more", setter(&limit).reform(move |_| more)))}
+        </div>
+    }
+}
+
+/// The old version keeps the values that it has now, until it takes the live ones again.
+fn toggle_values(app: &App) {
+    let session = &app.state().session;
+    let toggled = session.baseline.as_deref().map(|old| {
+        let request = old.request_beside(&session.workspace.request);
+        Rc::new(Baseline { same_values: !old.same_values, request, ..old.clone() })
+    });
+    app.dispatch(Action::Compare(toggled));
+}
+
+fn copy_markdown(app: &App) {
+    let asking = app.clone();
+    let markdown = wasm_bindgen_futures::future_to_promise(async move {
+        asking.ask(GetMarkdown).await.flatten().map(Into::into).ok_or_else(|| "the text changed meanwhile".into())
+    });
+    let (copying, done) = (app.host.copy("text/plain", &markdown), app.clone());
+    app.spawn(async move {
+        done.dispatch(match wasm_bindgen_futures::JsFuture::from(copying).await {
+            Ok(_) => Action::inform("Copied the changes as Markdown."),
+            Err(reason) => Action::warn(format!("Nothing was copied: {}.", crate::web::browser::describe(reason))),
+        });
+    });
+}
+
+/// With `in_live_text`, the spans of removed things are in the editor's text too.
+pub(super) fn rows(app: &App, rows: &[Row], selected: Option<&Selection>, in_live_text: bool) -> Html {
+    let show = |row: &Row| {
+        let side =
+            |name, side: &Option<String>| side.as_ref().map(|side| tag(name, "", [text(side)])).unwrap_or_default();
+        let (class, mark) = match row.role {
+            Role::Stack => return tag("li", "stack", [span("muted", "Inside "), text(&row.label)]),
+            Role::Heading => return tag("li", "heading", [text(&row.label)]),
+            Role::Thing(change) => (
+                change.name(),
+                html! { <span class="mark" role="img" aria-label={change.name()}>{sign(change)}</span> },
+            ),
+            Role::Detail => ("part", Html::default()),
+        };
+        let content = [
+            mark,
+            span("name", &row.label),
+            side("del", &row.before),
+            when(row.before.is_some() && row.after.is_some(), || span("muted", "→")),
+            side("ins", &row.after),
+            when(!row.remark.is_empty(), || span("muted", &row.remark)),
+            when(!row.effect.is_empty(), || span("effect", &row.effect)),
+        ];
+        let current = flag(selected.is_some() && row.selection.as_ref() == selected);
+        let (row, is_old) = (row.clone(), row.role == Role::Thing(Change::Removed) && !in_live_text);
+        let onclick = app.run(move |app| go_to(app, &row, is_old));
+        tag("li", class, [html! { <button type="button" aria-current={current} {onclick}>{for content}</button> }])
+    };
+    tag("ul", "changes", rows.iter().map(show))
+}
+
+fn go_to(app: &App, row: &Row, is_old: bool) {
+    if let Some(selection) = &row.selection {
+        if selection.stack != app.state().session.view.stack {
+            app.dispatch(Action::Enter(selection.stack.clone()));
+        }
+        app.dispatch(Action::Select(Some(selection.clone())));
+    }
+    match (row.span, &row.selection) {
+        (Some(span), _) if is_old => app.ask_then(GetOldText(span), |app, found| {
+            let Some((place, lines)) = found else { return };
+            let place = tag("p", "muted", [text(&format!("{}, line {}", place.path, place.line))]);
+            app.open_dialog(
+                html! { <Dialog title="In the old version">{place}{tag("pre", "old-text", [text(&lines)])}</Dialog> },
+            );
+        }),
+        (Some(span), _) => app.reveal(span),
+        (None, Some(selection)) => app.select_and_reveal(selection.clone()),
+        (None, None) => {}
+    }
+}

@@ -1,0 +1,177 @@
+//! Where the two versions come from.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::source::Text;
+use crate::web::app::App;
+use crate::web::browser::Destination;
+use crate::web::components::icons::Icon;
+use crate::web::components::menu::{item, menu};
+use crate::web::engine::baseline::Baseline;
+use crate::web::engine::pasted::{ApplyDiff, GetCleanText};
+use crate::web::hooks::{use_app, use_select};
+use crate::web::state::{Action, Session};
+use crate::web::workspace::{FileMap, Workspace};
+
+pub(super) const COMPARE: Icon = Icon("M8 4v8M4 8h8M12 17h8M19 5L5 19");
+
+/// Which version the files that are picked are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Old,
+    New,
+}
+
+#[component]
+pub fn CompareMenu() -> Html {
+    let (app, is_comparing) = (use_app(), use_select(|state| state.session.baseline.is_some()));
+    let pick = |folder, side| app.run(move |app| app.pick_files(folder, Destination::Version(side)));
+    let mut items = vec![
+        item("Pin this version", "Then edit it, paste another, or change values", app.run(App::pin)),
+        item("With an older file or zip…", "", pick(false, Side::Old)),
+        item("With an older folder…", "", pick(true, Side::Old)),
+        item("With a newer file or a diff…", "Or paste the diff into the editor", pick(false, Side::New)),
+    ];
+    if is_comparing {
+        items.push(item("Swap old and new", "", app.run(App::swap_versions)));
+        items.push(item("Stop comparing", "", app.on(Action::Compare(None))));
+    }
+    menu("menu", COMPARE, "Compare", items)
+}
+
+fn baseline(label: String, Workspace { files, request, .. }: Workspace, same_values: bool) -> Rc<Baseline> {
+    Rc::new(Baseline { label, files, request, same_values })
+}
+
+fn only_text(files: &FileMap) -> Option<Text> {
+    files.values().next().filter(|_| files.len() == 1).cloned()
+}
+
+impl App {
+    fn pin(&self) {
+        let workspace = self.state().session.workspace.clone();
+        self.dispatch(Action::Compare(Some(baseline("the pinned version".into(), workspace, false))));
+    }
+
+    /// In a workspace of its own, so that the one that was open stays saved as it is.
+    fn open_comparison(&self, new: Workspace, old: Rc<Baseline>, notice: String) {
+        let mut session = Session::new(new);
+        session.public_names = self.state().session.public_names.clone();
+        self.dispatch(Action::Open(Rc::new(session), notice));
+        self.dispatch(Action::Compare(Some(old)));
+    }
+
+    fn swap_versions(&self) {
+        let Session { workspace, baseline: Some(old), .. } = self.state().session.clone() else { return };
+        let new = Workspace {
+            name: workspace.name.clone(),
+            files: old.files.clone(),
+            request: old.request_beside(&workspace.request),
+        };
+        self.open_comparison(
+            new,
+            baseline("the other version".into(), workspace, old.same_values),
+            "Swapped the versions.".into(),
+        );
+    }
+
+    /// One file stands for the root, beside the other files that are open; several are a workspace of their own.
+    pub(in crate::web) async fn take_version(&self, folder: Option<String>, files: FileMap, side: Side) {
+        let open = self.state().session.workspace.clone();
+        if let Some(text) = only_text(&files)
+            && let Some(outcome) = self.apply_diff(text, open.clone(), None).await
+        {
+            return outcome.unwrap_or_else(|reason| self.dispatch(Action::warn(reason + ".")));
+        }
+        let name = folder.clone().or_else(|| files.keys().next().map(|path| path.to_string())).unwrap_or_default();
+        let mut other = Workspace { name: name.as_str().into(), ..open.clone() };
+        match only_text(&files) {
+            Some(text) => drop(Rc::make_mut(&mut other.files).insert(open.request.root.as_str().into(), text)),
+            None if files.contains_key(open.request.root.as_str()) => other.files = Rc::new(files),
+            None => other = Workspace::suggested(&name, files),
+        }
+        let same_values = other.request.root == open.request.root;
+        if side == Side::Old {
+            self.dispatch(Action::Compare(Some(baseline(format!("`{name}`"), other, same_values))));
+            self.dispatch(Action::inform(format!("Opened `{name}` as the old version.")));
+        } else {
+            let old = baseline(format!("`{}`", open.name), open, same_values);
+            self.open_comparison(other, old, format!("Opened `{name}` as the new version."));
+        }
+    }
+
+    /// `None` if the text is no diff. `first` is done before the comparison opens.
+    async fn apply_diff(&self, diff: Text, base: Workspace, first: Option<Action>) -> Option<Result<(), String>> {
+        // Spares the worker a copy of every file for each paste.
+        if !diff.contains("\n+") && !diff.contains("@@ -") {
+            return None;
+        }
+        let active = &self.state().session.active;
+        let open = if base.files.contains_key(active) { active.to_string() } else { base.request.root.clone() };
+        let patched = self.ask(ApplyDiff { diff, files: base.files.clone(), open }).await??;
+        Some(patched.map(|patched| {
+            first.into_iter().for_each(|action| self.dispatch(action));
+            let other = Workspace { files: patched.files, ..base.clone() };
+            let (old, new) = if patched.is_reversed { (other, base) } else { (base, other) };
+            self.open_comparison(new, baseline("the version before the diff".into(), old, true), patched.notice);
+        }))
+    }
+
+    /// A diff for the files that are open, or the files for a diff that is open. Returns whether it was either.
+    pub(in crate::web) async fn pair_with_diff(&self, given: &Workspace) -> bool {
+        let open = self.state().session.workspace.clone();
+        for (diff, base) in [(given, &open), (&open, given)] {
+            let Some(text) = only_text(&diff.files) else { continue };
+            match self.apply_diff(text, base.clone(), None).await {
+                Some(Ok(())) => return true,
+                // Someone who opens a diff may not mean it for what happens to be open.
+                Some(Err(reason)) if *diff == open => self.dispatch(Action::warn(reason + ".")),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// For text that is pasted outside the editor.
+    pub(in crate::web) fn open_pasted(&self, text: &str) {
+        let (app, given) = (self.clone(), Workspace::of_text(text));
+        self.spawn(async move {
+            if !app.pair_with_diff(&given).await {
+                app.open_workspace(given, "Opened the pasted text.".into());
+            }
+        });
+    }
+
+    /// Call just before the editor reports the change that `pasted` makes to the file at `path`.
+    pub(in crate::web) fn follow_paste(&self, path: Text, pasted: Text) {
+        let (app, before) = (self.clone(), self.state().session.workspace.clone());
+        let Some(text) = before.files.get(&path).cloned() else { return };
+        self.spawn(async move {
+            let after = app.state().session.workspace.clone();
+            let is_whole = after.files.get(&path).is_some_and(|now| now.len() <= pasted.len() * 2);
+            let restore = Action::Type { path: path.clone(), text: text.clone(), pasted_over: false };
+            let outcome = match app.apply_diff(pasted, before, Some(restore)).await {
+                None if is_whole => app.apply_diff(text, after, None).await,
+                // The picture's place explains a diff that stands alone.
+                Some(Err(_)) if is_whole && path.as_ref() == after.request.root && after.files.len() == 1 => return,
+                outcome => outcome,
+            };
+            match outcome {
+                Some(Ok(())) => {}
+                Some(Err(reason)) => app.dispatch(Action::warn(reason + ".")),
+                None if is_whole => app.clean_up(path),
+                None => {}
+            }
+        });
+    }
+
+    pub(super) fn clean_up(&self, path: Text) {
+        self.ask_then(GetCleanText(path.clone()), move |app, cleaned| {
+            let Some((clutter, text)) = cleaned else { return };
+            let files = FileMap::from([(path.clone(), text.into())]);
+            app.dispatch(Action::Write(files, Some(format!("Removed {clutter} from the pasted text."))));
+        });
+    }
+}
