@@ -26,4 +26,5 @@ export async function staticServer({ folder, prefix = "/", files = {}, headers =
 
 export const CORS = { "Access-Control-Allow-Origin": "*" };
 
-export const siteServer = (prefix = "/") => staticServer({ folder: site, prefix, headers: CORS });
+/** With the headers of GitHub Pages. */
+export const siteServer = (prefix = "/") => staticServer({ folder: site, prefix, headers: { ...CORS, "Cache-Control": "max-age=600" } });

@@ -7,6 +7,7 @@ use crate::environment::{SECTIONS, is_built_in};
 use crate::template::Version;
 
 const DECLARATION_KEYS: &[&str] = &["default", "Default", "hidden", "NoEcho"];
+const DEFAULT: &[&str] = &["default", "Default"];
 const HIDDEN: &[&str] = &["hidden", "NoEcho"];
 const TYPE: &[&str] = &["type", "Type"];
 const PARAMETER_SECTIONS: &[&str] = &["parameters", "Parameters", "parameter_defaults"];
@@ -45,27 +46,28 @@ pub struct Ingredients<'a> {
 }
 
 impl Outline {
+    fn is_flagged(&self, part: usize) -> bool {
+        let is_on = |flag: &usize| !matches!(&*self.text(*flag).to_ascii_lowercase(), "false" | "no" | "off" | "0");
+        self.0[self.target(part)].shape == Shape::Map && self.values(part, HIDDEN).iter().any(is_on)
+    }
+
     /// The maps that declare a hidden parameter, each with its name.
     pub fn hidden_declarations(&self) -> Vec<(&str, usize)> {
-        let is_on = |flag: &usize| !matches!(&*self.text(*flag).to_ascii_lowercase(), "false" | "no" | "off" | "0");
-        let mut found = Vec::new();
-        for map in (0..self.0.len()).filter(|part| self.0[self.target(*part)].shape == Shape::Map) {
-            for flag in self.values(map, HIDDEN).into_iter().filter(is_on) {
-                found.extend(
-                    self.0[map]
-                        .parent
-                        .filter(|_| !PARAMETER_SECTIONS.contains(&self.key(map)))
-                        .map(|_| (self.key(map), map)),
-                );
-                // Indented too little, the flag follows the declaration that it was meant for.
-                let before = self.0[flag].key.and_then(|key| key.checked_sub(1));
-                let ancestors = std::iter::successors(before, |part| self.0[*part].parent);
-                let meant = ancestors.take_while(|part| *part > map).filter(|part| self.is_declaration(*part));
-                found.extend(meant.filter(|_| !self.is_declaration(map)).map(|part| (self.key(part), part)));
-            }
-        }
-        found.retain(|(name, _)| *name != "<<");
-        found
+        let declares = |part: &usize| {
+            let is_likely = PARAMETER_SECTIONS.contains(&self.section(*part))
+                || !self.values(*part, DEFAULT).is_empty()
+                || self.is_declaration(*part) && !self.key(*part).ends_with("roperties");
+            is_likely && self.key(*part) != "<<" && self.is_flagged(*part)
+        };
+        (0..self.0.len()).filter(declares).map(|part| (self.key(part), part)).collect()
+    }
+
+    /// Where a flag has lost its indentation, and with it the parameter that it hides.
+    pub fn stray_flag(&self) -> Option<usize> {
+        let is_outside = |part: &usize| self.0[*part].parent.is_none() || PARAMETER_SECTIONS.contains(&self.key(*part));
+        let maps = (0..self.0.len()).filter(is_outside).filter(|part| self.is_flagged(*part));
+        let mut flags = maps.flat_map(|map| self.values(map, HIDDEN));
+        flags.find(|flag| self.0[*flag].shape == Shape::Scalar).map(|flag| self.0[flag].range.start)
     }
 
     fn is_declaration(&self, part: usize) -> bool {
@@ -83,7 +85,8 @@ impl Outline {
                 .text(*value)
                 .lines()
                 .any(|line| line.split_once(':').is_some_and(|(key, _)| is_default(bare(key))));
-            is_default(self.key(*value)) || !is_known(self.key(*value)) || swallows
+            let is_misspelt = !is_known(self.key(*value)) && PARAMETER_SECTIONS.contains(&self.section(declaration));
+            is_default(self.key(*value)) || is_misspelt || swallows
         });
         values
     }
@@ -110,7 +113,7 @@ impl Outline {
                     add(name, vec![part], if line == 0 { Form::Pair } else { Form::Data });
                 }
             }
-            if name == "ParameterKey" && hidden.may_be_hidden(self.text(part)) {
+            if name == "ParameterKey" && hidden.may_be_hidden(bare(self.text(part))) {
                 let values = self.0[part].parent.map(|item| self.values(item, &["ParameterValue"]));
                 add(self.text(part), values.unwrap_or_default(), Form::Data);
             }

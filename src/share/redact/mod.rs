@@ -60,7 +60,7 @@ pub fn redact(files: &mut BTreeMap<Text, Text>, request: &mut Request, public: &
     let (mut left_out, mut secrets) = (LeftOut::default(), Vec::<String>::new());
 
     request.values.retain(|name, value| {
-        if hidden.may_be_hidden(name) {
+        if hidden.may_be_hidden(outline::bare(name)) {
             left_out.parameters.push(name.clone());
             secrets.extend(hidden.is_certainly_hidden(name).then(|| value.clone()));
             return false;
@@ -184,7 +184,7 @@ impl<'a> Source<'a> {
         let texts = outline.0.iter().map(|part| (&*part.text, part.range.start));
         let mut texts = texts.chain(self.tags.iter().map(|tag| (tag.body, tag.range.start)));
         let swallowed = texts.find(|(text, _)| declares_hidden(text)).map(|(_, offset)| offset);
-        swallowed.map_or(Ok(outline), Err)
+        swallowed.or(outline.stray_flag()).map_or(Ok(outline), Err)
     }
 
     fn settings(&self, hidden: &Names) -> Vec<Setting<'_>> {

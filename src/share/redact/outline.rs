@@ -144,7 +144,8 @@ impl Outline {
     }
 }
 
-/// A name without the stray punctuation that a slip of the keyboard leaves around it.
+/// A name without what a slip of the keyboard, or a pasted line's number, leaves around it.
 pub fn bare(name: &str) -> &str {
-    name.trim_matches(|letter: char| letter.is_whitespace() || "'\"[]{}:&*|>-,?!".contains(letter))
+    let is_stray = |letter: char| "'\"[]{}:&*|>-+,?!".contains(letter);
+    name.split_whitespace().map(|word| word.trim_matches(is_stray)).rfind(|word| !word.is_empty()).unwrap_or_default()
 }

@@ -72,8 +72,6 @@ fn what_is_public_or_empty_is_untouched() {
 #[test]
 fn overridden_and_misplaced_values_go_too() {
     in_template("  k: {hidden: true, default: sesame, default: b}\n  k: {type: string, default: sesame}\n");
-    in_template("  k:\n    type: string\n    default: sesame\n  hidden: true\n");
-    in_template("  k:\n    type: string\n    default: sesame\nhidden: true\n");
     in_template("  k:\n    hidden: true\n    # default: sesame\n");
     for text in [
         "parameter_defaults:\n  pw: sesame\n  pw: b\n",
@@ -174,6 +172,31 @@ fn a_broken_file_is_withheld_only_if_it_may_hold_a_secret() {
         WITHHELD_TEXT
     );
     assert_eq!(beside("env.yaml", "parameters:\n  size: '3\n"), "parameters:\n  size: '3\n");
+}
+
+#[test]
+fn text_that_pasting_has_mangled_reveals_nothing() {
+    let template = "parameters:\n  key:\n    type: string\n    default: sesame\n    hidden: true\nresources:\n";
+    let environment = "parameter_defaults:\n  size: 2\n  key: sesame\n";
+    let manglers: [fn((usize, &str)) -> String; 6] = [
+        |(_, line)| line.trim().into(),
+        |(_, line)| line.replace("    hidden", "  hidden"),
+        |(_, line)| line.replace("  ", "\u{a0}\u{a0}"),
+        |(_, line)| format!("+{line}"),
+        |(_, line)| format!("> {line}"),
+        |(index, line)| format!("{} {line}", index + 8),
+    ];
+    for mangler in manglers {
+        let mangled = |text: &str| Vec::from_iter(text.lines().enumerate().map(mangler)).join("\n");
+        share(&[("main.yaml", &mangled(template)), ("env.yaml", environment)], &[("key", SECRET)]);
+        share(&[("main.yaml", template), ("env.yaml", &mangled(environment))], &[]);
+    }
+}
+
+#[test]
+fn a_property_named_hidden_hides_nothing() {
+    let text = "resources:\n  image:\n    type: My::Image\n    properties: {hidden: true, type: raw, size: 2}\n";
+    assert_eq!(beside("main.yaml", text), text);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn EditorLink() -> Html {
     let label = "Open in the full editor";
     html! {
         <a class="editor-link" {href} target="_blank" rel="noopener noreferrer" aria-label={label} title={label}>
-            {span("label", "Open in heatscope")}{icons::EXTERNAL.html()}
+            {span("label", label)}{icons::EXTERNAL.html()}
         </a>
     }
 }

@@ -43,7 +43,13 @@ impl App {
     pub fn exported(&self, format: Format) -> Promise {
         let app = self.clone();
         future_to_promise(async move {
-            let query = Export { format, dark: app.state().is_dark(), selection: app.state().selection.clone() };
+            let state = app.state();
+            let query = Export {
+                format,
+                dark: state.is_dark(),
+                selection: state.selection.clone(),
+                by_cursor: state.selected_by_cursor,
+            };
             let text = app.ask(query).await.ok_or_else(|| JsError::new("The template changed meanwhile"))?;
             Ok(text.into())
         })

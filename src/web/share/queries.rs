@@ -82,6 +82,8 @@ pub struct Export {
     pub format: Format,
     pub dark: bool,
     pub selection: Option<Selection>,
+    /// A selection that only follows the cursor fades nothing.
+    pub by_cursor: bool,
 }
 
 impl Query for Export {
@@ -92,6 +94,7 @@ impl Query for Export {
         match self.format {
             Format::Svg => {
                 let emphasis = self.selection.map(|selection| Emphasis::of_selection(&scene, &selection));
+                let emphasis = emphasis.map(|lit| Emphasis { dims: lit.dims && !self.by_cursor, ..lit });
                 svg(&scene, if self.dark { Theme::Dark } else { Theme::Light }, emphasis.as_ref())
             }
             Format::Dot => dot(&scene),
