@@ -1,4 +1,43 @@
 //! Analysis and drawing of OpenStack Heat and CloudFormation templates.
+//!
+//! [`analysis::Analyzer`] is the entry point. It takes files as text and gives an [`analysis::Analysis`], from which
+//! [`export`] writes a report and [`scene`] lays out a picture. Nothing here does I/O, and a faulty template gives
+//! diagnostics, never a failure.
+//!
+//! ```
+//! use heatscope::analysis::{Analyzer, Request};
+//! use heatscope::export::{mermaid, report::report};
+//! use heatscope::scene::{Composer, Pane, ViewOptions};
+//! use heatscope::value::Secrets;
+//!
+//! let template = "
+//! heat_template_version: 2021-04-16
+//! parameters:
+//!   size: {type: number}
+//! resources:
+//!   volume:
+//!     type: OS::Cinder::Volume
+//!     properties: {size: {get_param: size}}
+//!   backup:
+//!     type: OS::Cinder::Volume
+//!     properties: {source_volid: {get_resource: volume}}
+//! ";
+//! let mut analyzer = Analyzer::default();
+//! analyzer.files.set("stack.yaml", template);
+//! let values = [("size".into(), "20".into())].into();
+//! let analysis = analyzer.analyze(&Request { root: "stack.yaml".into(), values, ..Request::default() });
+//! assert!(!analysis.has_errors());
+//!
+//! let resources = &report(&analysis, Secrets::Masked)["resources"];
+//! assert_eq!(resources["volume"]["properties"]["size"], 20);
+//! assert_eq!(resources["backup"]["depends_on"][0], "volume");
+//!
+//! let scene = Composer::default().scene(&analysis, &ViewOptions::default(), Pane::default());
+//! assert!(mermaid(&scene).contains("backup"));
+//! ```
+//!
+//! Set the analyzer's `catalog` to [`catalog::Catalog::built_in`] for Heat's implicit edges and the checks of its
+//! resource types. Keep the analyzer between edits: it reads again only what has changed.
 
 pub mod analysis;
 pub mod catalog;

@@ -6,11 +6,12 @@ use js_sys::Uint8Array;
 use wasm_bindgen_futures::JsFuture;
 
 use super::address::{Site, is_web_page, raw};
-use crate::analysis::{Analyzer, Request};
+use crate::analysis::Request;
 use crate::limits::{FETCHED_FILES, FILE_BYTES};
 use crate::share::{Snapshot, link};
 use crate::web::app::App;
 use crate::web::browser::describe;
+use crate::web::engine::project::GetMissingFiles;
 use crate::web::state::{Action, Session};
 use crate::web::workspace::import::MOST_BYTES;
 use crate::web::workspace::{FileMap, file_name};
@@ -19,19 +20,22 @@ impl App {
     /// Returns whether there was anything to open.
     pub(in crate::web) async fn open_source(&self) -> Result<bool, String> {
         let config = &self.config;
-        let snapshot = match (&config.link, &config.src) {
-            (Some(code), _) => link::decode(code).map_err(|refusal| refusal.to_string())?,
+        let (snapshot, site) = match (&config.link, &config.src) {
+            (Some(code), _) => (link::decode(code).map_err(|refusal| refusal.to_string())?, None),
             (None, None) if config.environment_urls.is_empty() => return Ok(false),
-            _ => self.fetch_project().await?,
+            _ => self.fetch_named_files().await.map(|(snapshot, site)| (snapshot, Some(site)))?,
         };
         let (mut session, selection) = Session::shared(snapshot);
         config.adjust(&mut session);
         self.dispatch(Action::Resume(Rc::new(session)));
         self.dispatch(Action::Select(selection));
+        if let Some(site) = site {
+            self.fetch_references(&site).await;
+        }
         Ok(true)
     }
 
-    async fn fetch_project(&self) -> Result<Snapshot, String> {
+    async fn fetch_named_files(&self) -> Result<(Snapshot, Site), String> {
         let config = &self.config;
         let template = config.src.as_deref().map(raw);
         let environments = Vec::from_iter(config.environment_urls.iter().map(|url| raw(url)));
@@ -51,31 +55,30 @@ impl App {
             .map(|url| site.path(url))
             .chain(config.environments.clone().unwrap_or_default())
             .collect();
-        let request = Request { root, environments, values: config.values.clone(), ..Request::default() };
-        self.fetch_references(&site, &request, &mut files).await;
-        Ok(Snapshot { name: file_name(&request.root).into(), files, request, ..Snapshot::default() })
+        let request = Request { root, environments, ..Request::default() };
+        Ok((Snapshot { name: file_name(&request.root).into(), files, request, ..Snapshot::default() }, site))
     }
 
     /// Adds the nested templates and included files that are on the same site. One that fails stays a placeholder.
-    async fn fetch_references(&self, site: &Site, request: &Request, files: &mut FileMap) {
-        let (mut analyzer, mut tried, mut bytes) = (Analyzer::default(), Vec::new(), 0);
-        loop {
-            files.iter().for_each(|(path, text)| _ = analyzer.files.set(path, text));
-            let missing = analyzer.analyze(request).missing_files.into_iter().filter(|path| !tried.contains(path));
+    async fn fetch_references(&self, site: &Site) {
+        let (mut tried, mut bytes) = (Vec::new(), 0);
+        while bytes <= MOST_BYTES {
+            let missing = self.ask(GetMissingFiles).await.into_iter().flatten().filter(|path| !tried.contains(path));
             let wanted = missing.filter_map(|path| Some((site.url(&path)?, path))).take(FETCHED_FILES - tried.len());
             let fetches = Vec::from_iter(wanted.map(|(url, path)| (self.start_fetch(&url), path)));
             if fetches.is_empty() {
                 return;
             }
+            let mut session = self.state().session.clone();
             for (fetch, path) in fetches {
                 tried.push(path.clone());
-                let Ok(text) = self.fetch_text(fetch).await else { continue };
-                bytes += text.len();
-                if bytes > MOST_BYTES {
-                    return;
+                if let Ok(text) = self.fetch_text(fetch).await {
+                    bytes += text.len();
+                    let files = Rc::make_mut(&mut session.workspace.files);
+                    files.extend((bytes <= MOST_BYTES).then(|| (path, text.into())));
                 }
-                files.insert(path, text.into());
             }
+            self.dispatch(Action::Resume(Rc::new(session)));
         }
     }
 
