@@ -8,9 +8,10 @@ use crate::value::{Value, python};
 
 pub static CODE: Code = Code {
     name: "constant-condition",
-    explanation: "The condition reads parameters, but has the same result whatever their values. \
+    explanation: "The condition has the same result whatever the parameters' values. \
         Mostly the two sides of `equals` have different types: a list is never `''`, a string is never `true`, \
-        and a boolean is never `'true'`. Or the value is not among those allowed, or two parts contradict each other.",
+        and a boolean is never `'true'`. Or the value is not among those allowed, or two parts contradict each other. \
+        A condition that is plainly `true` or `false`, or compares two constants, is taken for a deliberate switch.",
 };
 
 pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
@@ -61,7 +62,23 @@ impl Finder<'_, '_> {
         // A named condition is reported where it is defined, and a switch without parameters is deliberate.
         let mut reads = is_logic;
         super::walk::values(expr, &mut |part| reads |= self.solver.probe.variable_read_by(part).is_some());
-        if reads && call.function != Function::Condition {
+        let is_parameter =
+            |operand: &&Expr| operand.as_str().is_some_and(|name| self.template.parameters.contains_key(name));
+        let forgotten =
+            call.operands().iter().find(is_parameter).filter(|_| !reads && call.function == Function::Equals);
+        if let Some(name) = forgotten {
+            let message = format!(
+                "This compares the text `{}` and not the parameter, so it is always {always}",
+                name.as_str().unwrap_or_default()
+            );
+            let (function, written) =
+                (self.template.version.word("get_param", "\"Ref\""), self.template.file.slice(name.span));
+            self.problems.push(Diagnostic::warning(&CODE, expr.span, message).with_fix(
+                "Read the parameter",
+                name.span,
+                format!("{{{function}: {written}}}"),
+            ));
+        } else if reads && call.function != Function::Condition {
             let place = holder.map(|name| format!(" in `{name}`")).unwrap_or_default();
             let message = format!("This `{}`{place} is always {always}, whatever the parameters", call.name);
             let problem = Diagnostic::warning(&CODE, expr.span, message);
@@ -122,6 +139,11 @@ conditions:\n";
             let text = format!("{START}  c: {{not: «{}»}}\n  d: {{not: c}}", comparison(constant));
             assert!(fixed(&CODE, &text).contains(&comparison(meant)));
         }
+    }
+
+    #[test]
+    fn finds_a_forgotten_get_param() {
+        assert!(fixed(&CODE, &format!("{START}  c: «{{equals: [text, a]}}»")).ends_with("[{get_param: text}, a]}"));
     }
 
     #[test]

@@ -137,7 +137,7 @@ impl<'t> Finder<'t> {
 fn try_other_values(stack: &Stack, solver: &mut Solver, owner: Item, scope: &Scope, problems: &mut Vec<Diagnostic>) {
     let is_taken = |guard: &Guard| stack.truth(&guard.condition) == guard.branch.into();
     let is_evaluated = stack.enabled(owner) == Truth::True && scope.guards.iter().all(is_taken);
-    if is_evaluated && scope.branches.is_empty() && scope.parameters.is_empty() {
+    if is_evaluated && scope.branches.is_empty() && scope.parameters.is_empty() || solver.probe.is_spent() {
         return;
     }
     let reached = solver.reaching(owner, &scope.guards);

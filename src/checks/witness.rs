@@ -21,7 +21,10 @@ pub(super) fn lift(root: &Stack, problem: &mut Diagnostic) {
     }
     let path: Vec<&str> = problem.stack_path.iter().map(|(name, _)| &**name).collect();
     let advice = match scenario::lift(root, &path, &std::mem::take(&mut problem.witness)) {
-        Lifted::Root(values) => return problem.witness = values,
+        Lifted::Root(values) => {
+            problem.witness = values;
+            &format!("That is so when, in the root, {}.", scenario::describe(&problem.witness))
+        }
         Lifted::Defaults(values) => {
             problem.witness_defaults = values;
             "To see it, set that under an environment's `parameter_defaults`."
@@ -39,7 +42,7 @@ mod tests {
     fn a_nested_witness_names_the_roots_parameter_or_none() {
         let child = "parameters: {on_: {type: boolean, default: false}}\noutputs: {o: {value: {if: [{get_param: on_}, {get_param: gone}, 1]}}}";
         for (properties, witness, hint) in [
-            ("{on_: {get_param: debug}}", "`debug` is true", ""),
+            ("{on_: {get_param: debug}}", "`debug` is true", "in the root"),
             ("{}", "", "parameter_defaults"),
             ("{on_: false}", "", "the parent template decides"),
         ] {

@@ -18,13 +18,13 @@ pub mod yaql;
 
 pub use attributes::{CFN_STACK_TYPE, NONE_TYPE};
 pub use cache::{Cache, Fetch, Parsed};
+pub use functions::Budget;
 pub use groups::GroupKind;
 pub use properties::VALUE_TYPE;
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};
 
 use self::evaluator::{Evaluator, Reach};
-use self::functions::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::template::{Expr, Parameter};
 use crate::value::{Truth, Value};
@@ -37,14 +37,21 @@ impl Stack {
 
     /// The value, with the failures met on the way.
     pub fn try_evaluate(&self, expr: &Expr) -> (Value, Vec<Diagnostic>) {
-        let budget = Budget::default();
-        let mut evaluator = Evaluator::new(self, &budget, Reach::Evaluation);
+        self.try_evaluate_within(expr, &Budget::default())
+    }
+
+    pub fn try_evaluate_within(&self, expr: &Expr, budget: &Budget) -> (Value, Vec<Diagnostic>) {
+        let mut evaluator = Evaluator::new(self, budget, Reach::Evaluation);
         (evaluator.value(expr), evaluator.problems)
     }
 
     /// The value of a condition: named, inline, or an operand of another.
     pub fn truth(&self, condition: &Expr) -> Truth {
-        Evaluator::new(self, &Budget::default(), Reach::Nothing).truth(condition)
+        self.truth_within(condition, &Budget::default())
+    }
+
+    pub fn truth_within(&self, condition: &Expr, budget: &Budget) -> Truth {
+        Evaluator::new(self, budget, Reach::Nothing).truth(condition)
     }
 
     /// This template alone, evaluated again with some parameters (by index) changed. Nested outputs are unknown.

@@ -54,7 +54,8 @@ fn describe(analysis: &Analysis, start: &Selection, step: &Step, is_live: bool) 
     let owner = Selection { stack: within.to_vec(), ..step.owner.clone() }.path();
     let label =
         if step.role == Role::Slot && !step.label.is_empty() { format!("{owner}.{}", step.label) } else { owner };
-    let node = Node::new(label, Source::Data(step.value.clone())).at(step.span).linked(Some(step.owner.clone()));
+    let source = if step.role == Role::Switch { Source::Nothing } else { Source::Data(step.value.clone()) };
+    let node = Node::new(label, source).at(step.span).linked(Some(step.owner.clone()));
     let update = || {
         let Item::Resource(index) = step.item else { return None };
         let facts = analysis.catalog.as_ref()?.find(&step.stack.resources[index].resolved_type)?;
@@ -62,6 +63,10 @@ fn describe(analysis: &Analysis, start: &Selection, step: &Step, is_live: bool) 
     };
     match step.role {
         Role::Slot if !step.stack.enabled(step.item).possible() => node.noted("off now").toned(Tone::Idle),
+        Role::Switch => {
+            let state = step.stack.enabled(step.item).decided().map_or("undecided", |on| if on { "on" } else { "off" });
+            node.noted(format!("{}, {state} now", step.owner.kind.name()))
+        }
         _ if !is_live => node.noted("not with these values").toned(Tone::Idle),
         Role::Slot => node.noted(update().map_or("", Update::effect)),
         _ => node,

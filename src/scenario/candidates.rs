@@ -8,14 +8,18 @@ use crate::value::{Truth, Value, python};
 
 /// Combinations of changes to the parts of one list or map.
 const COMBINATIONS: usize = 128;
+/// Single changes to the parts of one list or map.
+const PARTS: usize = 512;
 /// Constants taken from one test that is not a plain comparison.
 const GUESSES: usize = 32;
 
 pub(super) struct Domain {
     pub candidates: Vec<Choice>,
     pub starts_with_current: bool,
-    /// Any other value gives every test the same result as one of these.
+    /// Any other value gives each test the same result as one of these does, but for the loose tests.
     pub is_complete: bool,
+    /// The tests that do more than compare the whole variable with constants.
+    pub loose_tests: Vec<usize>,
 }
 
 /// Whether the parameter has few enough values to list them all.
@@ -47,19 +51,30 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
                 list.offer(value, false)
             }
         }
-        return Domain { is_complete: !list.lost_one, candidates: list.found, starts_with_current };
+        return Domain {
+            is_complete: !list.lost_one,
+            loose_tests: Vec::new(),
+            candidates: list.found,
+            starts_with_current,
+        };
     }
     let mut hints = Hints::new(probe, variable);
-    unknown.tests.iter().for_each(|test| hints.read(test));
+    let loose_tests: Vec<usize> =
+        unknown.tests.iter().filter(|(_, test)| !hints.read(test)).map(|(index, _)| *index).collect();
     hints.borrow_from_peers(unknowns);
     list.combine(current.unwrap_or_default(), &hints.parts);
+    list.lost_one = false;
     hints.wholes.iter().for_each(|value| list.offer(value, false));
+    let has_every_constant = !list.lost_one;
     // CloudFormation compares `5` and `"5"` as equal, so a constant counts in the form that the parameter gives it too.
     let held = hints.wholes.iter().filter_map(|value| probe.stack.admit(parameter?, value).ok());
     let mentioned: Vec<Value> = held.chain(hints.wholes.iter().cloned()).collect();
-    let is_new = |choice: &Choice| choice.value.is_among(&mentioned) == Truth::False;
+    let texts: HashSet<&str> = mentioned.iter().filter_map(Value::as_str).collect();
+    let is_new = |Choice { value, .. }: &Choice| {
+        value.as_str().map_or_else(|| value.is_among(&mentioned) == Truth::False, |text| !texts.contains(text))
+    };
     // For a plain comparison, all values that it does not name are alike.
-    let needed = if hints.are_plain { 1 } else { 6 };
+    let needed = if loose_tests.is_empty() { 1 } else { 6 };
     let mut new = list.found.iter().filter(|choice| is_new(choice)).count();
     if new < needed {
         for value in sample::values(variable, parameter, &mentioned) {
@@ -72,7 +87,7 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
         }
     }
     hints.guesses.iter().for_each(|value| list.offer(value, true));
-    Domain { is_complete: hints.are_plain && new > 0 && !list.lost_one, candidates: list.found, starts_with_current }
+    Domain { is_complete: has_every_constant && new > 0, loose_tests, candidates: list.found, starts_with_current }
 }
 
 struct Candidates<'a> {
@@ -194,17 +209,24 @@ struct Hints<'a> {
     parts: Vec<Part>,
     /// The variables that it is compared with.
     peers: Vec<Variable>,
-    /// Every test compares the whole variable with constants.
-    are_plain: bool,
+    /// The test being read compares the whole variable with constants.
+    is_plain: bool,
 }
 
 impl<'a> Hints<'a> {
     fn new(probe: &'a Probe<'a>, variable: &'a Variable) -> Self {
         let (wholes, guesses, parts, peers) = Default::default();
-        Self { probe, variable, wholes, guesses, parts, peers, are_plain: true }
+        Self { probe, variable, wholes, guesses, parts, peers, is_plain: true }
     }
 
-    fn read(&mut self, test: &Expr) {
+    /// Says whether the test is plain.
+    fn read(&mut self, test: &Expr) -> bool {
+        self.is_plain = true;
+        self.gather(test);
+        self.is_plain
+    }
+
+    fn gather(&mut self, test: &Expr) {
         let Some(call) = test.as_call() else { return };
         let (one, many) = match (call.function, call.arguments.items()) {
             (Function::Equals, [left, right]) => {
@@ -221,7 +243,7 @@ impl<'a> Hints<'a> {
             );
             let is_list =
                 self.probe.parameter(self.variable).is_some_and(|parameter| parameter.kind != ParameterType::String);
-            self.parts.extend((item.is_known() && is_list).then_some(Part::Toggle(item)));
+            self.parts.extend((item.is_known() && is_list && self.parts.len() < PARTS).then_some(Part::Toggle(item)));
             return self.guess(test);
         }
         match self.probe.stack.evaluate(many).as_list() {
@@ -237,7 +259,7 @@ impl<'a> Hints<'a> {
             .as_call()
             .is_some_and(|call| self.probe.follows_from_region(call.operands()[0].as_str().unwrap_or_default()))
         {
-            self.are_plain = false;
+            self.is_plain = false;
             return;
         }
         let known = values.iter().filter(|value| value.is_known() && !value.holds_secret());
@@ -248,15 +270,15 @@ impl<'a> Hints<'a> {
                     .extend([value.clone()].into_iter().chain(value.as_bool().map(|flag| i64::from(flag).into())));
                 let is_json =
                     self.probe.parameter(self.variable).is_some_and(|parameter| parameter.kind == ParameterType::Json);
-                self.are_plain &= !is_json || value.as_map().is_some() || value.as_list().is_some();
+                self.is_plain &= !is_json || value.as_map().is_some() || value.as_list().is_some();
             } else {
                 for (value, invented) in [(value.clone(), false), (sample::unlike(value), true)] {
                     let part = Part::Set { path: path.clone(), value, invented };
-                    self.parts.extend((!self.parts.contains(&part)).then_some(part));
+                    self.parts.extend((self.parts.len() < PARTS && !self.parts.contains(&part)).then_some(part));
                 }
             }
         }
-        self.are_plain &= path.is_empty() && read.as_call().is_some_and(|call| call.operands().len() == 1);
+        self.is_plain &= path.is_empty() && read.as_call().is_some_and(|call| call.operands().len() == 1);
         if !other.constant.as_ref().is_some_and(Value::is_known) {
             self.guess(test);
         }
@@ -264,7 +286,7 @@ impl<'a> Hints<'a> {
 
     /// For a test that is not understood, any constant in it may matter, and any key of a mapping that it reads.
     fn guess(&mut self, test: &Expr) {
-        self.are_plain = false;
+        self.is_plain = false;
         let (mut constants, mut keys) = (Vec::new(), Vec::new());
         let mappings = &self.probe.stack.template.mappings;
         test.walk(&mut |expr| match (expr.as_call(), &expr.constant) {
@@ -310,7 +332,7 @@ impl<'a> Hints<'a> {
                 .iter()
                 .flat_map(|unknown| &unknown.tests)
                 .take(GUESSES)
-                .for_each(|test| theirs.read(test));
+                .for_each(|(_, test)| theirs.gather(test));
             let allowed = self.probe.parameter(&peer).and_then(Parameter::allowed_values).unwrap_or_default();
             let values = self.probe.current(&peer).into_iter().chain(allowed.iter().cloned()).chain(theirs.wholes);
             self.wholes.extend(values.filter(|value| value.is_known() && !value.holds_secret()).take(GUESSES));

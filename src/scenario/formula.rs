@@ -112,15 +112,26 @@ impl Formulas {
         }
     }
 
-    /// The variables that the formula still depends on, in order.
-    pub fn variables(&self, formula: Formula) -> Vec<usize> {
-        let (mut variables, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![formula]);
+    /// Its tests and constants, each once.
+    pub fn leaves(&self, formula: Formula) -> Vec<&Node> {
+        let (mut leaves, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![formula]);
         while let Some(formula) = pending.pop() {
             match self.node(formula) {
-                Node::Constant(_) => {}
+                Node::All(parts) | Node::Any(parts) => pending.extend(parts.iter().filter(|part| seen.insert(**part))),
+                leaf => leaves.push(leaf),
+            }
+        }
+        leaves
+    }
+
+    /// The variables that the formula still depends on, in order.
+    pub fn variables(&self, formula: Formula) -> Vec<usize> {
+        let mut variables = Vec::new();
+        for leaf in self.leaves(formula) {
+            match leaf {
                 Node::Test { picked, .. } => variables.extend(open(picked)),
                 Node::Is { variable, .. } => variables.push(*variable),
-                Node::All(parts) | Node::Any(parts) => pending.extend(parts.iter().filter(|part| seen.insert(**part))),
+                _ => {}
             }
         }
         variables.sort_unstable();

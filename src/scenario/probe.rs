@@ -1,8 +1,8 @@
 //! Evaluates single expressions under other values, at a cost that does not grow with the template.
 
 use super::{Choice, Variable};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Stack;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::eval::{Budget, Stack};
 use crate::source::HashSet;
 use crate::template::{Expr, Function, Item, Parameter, ReferenceKind, Site, Template};
 use crate::value::{Truth, Value};
@@ -12,6 +12,9 @@ const FROM_REGION: [&str; 2] = ["AWS::Partition", "AWS::URLSuffix"];
 const NOT_CHOSEN: [&str; 2] = ["AWS::NoValue", "AWS::NotificationARNs"];
 /// Levels of expressions and named conditions inside one another.
 const DEPTH: usize = 300;
+/// For all that one probe evaluates, in bytes built or scanned. Past it, functions give unknown.
+const WORK: usize = 64 << 20;
+const WORK_PER_EXPRESSION: usize = 32;
 
 /// Attributes are unknown here, and what-ifs do not apply.
 pub struct Probe<'s> {
@@ -20,11 +23,18 @@ pub struct Probe<'s> {
     scratch: Stack,
     settled: HashSet<Item>,
     changed: Vec<usize>,
+    budget: Budget,
 }
 
 impl<'s> Probe<'s> {
     pub fn new(stack: &'s Stack) -> Self {
-        Self { stack, scratch: stack.undecided(), settled: HashSet::default(), changed: Vec::new() }
+        Self {
+            stack,
+            scratch: stack.undecided(),
+            settled: HashSet::default(),
+            changed: Vec::new(),
+            budget: Budget::of(WORK),
+        }
     }
 
     /// From now on these values hold, and otherwise the stack's own.
@@ -62,12 +72,18 @@ impl<'s> Probe<'s> {
 
     pub fn truth(&mut self, condition: &Expr) -> Truth {
         self.settle(condition, 0);
-        self.scratch.truth(condition)
+        self.scratch.truth_within(condition, &self.budget)
     }
 
     pub fn evaluate(&mut self, expr: &Expr) -> (Value, Vec<Diagnostic>) {
         self.settle(expr, 0);
-        self.scratch.try_evaluate(expr)
+        let (value, mut problems) = self.scratch.try_evaluate_within(expr, &self.budget);
+        problems.retain(|problem| problem.code.name != codes::LIMIT.name);
+        (value, problems)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.budget.is_spent()
     }
 
     pub fn enabled(&mut self, item: Item) -> Truth {
@@ -82,7 +98,7 @@ impl<'s> Probe<'s> {
 
     /// Decides the conditions and resources that the expression names.
     fn settle(&mut self, expr: &Expr, depth: usize) {
-        if expr.constant.is_some() {
+        if expr.constant.is_some() || self.budget.spend(WORK_PER_EXPRESSION).is_err() {
             return;
         }
         expr.children().for_each(|child| self.settle(child, depth + 1));
@@ -93,7 +109,11 @@ impl<'s> Probe<'s> {
             _ => return,
         };
         let template = &self.stack.template;
-        let name = call.operands().first().map(|name| self.scratch.evaluate(name)).unwrap_or_default();
+        let name = call
+            .operands()
+            .first()
+            .map(|name| self.scratch.try_evaluate_within(name, &self.budget).0)
+            .unwrap_or_default();
         let Some(item) = name.as_str().and_then(|name| template.find(kind, name)) else { return };
         if depth > DEPTH || !self.settled.insert(item) {
             return;
@@ -104,7 +124,7 @@ impl<'s> Probe<'s> {
             switch(template, item)
         };
         definition.into_iter().for_each(|definition| self.settle(definition, depth + 1));
-        let value = definition.map_or(Truth::True, |definition| self.scratch.truth(definition));
+        let value = definition.map_or(Truth::True, |definition| self.scratch.truth_within(definition, &self.budget));
         match item {
             Item::Condition(index) => self.scratch.conditions[index].value = value,
             Item::Resource(index) => self.scratch.resources[index].enabled = value,

@@ -47,7 +47,7 @@ pub(super) struct Test {
 
 #[derive(Default)]
 pub(super) struct Unknown {
-    pub tests: Vec<Expr>,
+    pub tests: Vec<(usize, Expr)>,
     domain: Option<Rc<Domain>>,
 }
 
@@ -110,7 +110,7 @@ impl<'s> Solver<'s> {
         self.step_limit = overall.min(self.steps + STEPS_PER_QUESTION);
         let mut goal = self.with_rules(goal);
         if let Verdict::Fails { proven } = self.search(goal, 0) {
-            return if proven { Outcome::Impossible } else { Outcome::Unsure };
+            return if proven && self.is_plain(goal) { Outcome::Impossible } else { Outcome::Unsure };
         }
         let mut witness = Witness::new();
         while let (Some(variable), Some(&Verdict::Holds { candidate, rest })) =
@@ -125,6 +125,16 @@ impl<'s> Solver<'s> {
     /// The variables that a formula depends on, as numbers that mean the same throughout this solver.
     pub(super) fn variables(&self, formula: Formula) -> Vec<usize> {
         self.formulas.variables(formula)
+    }
+
+    /// Whether the candidates stand for every value, as far as this formula's tests can tell.
+    fn is_plain(&mut self, formula: Formula) -> bool {
+        let test = |leaf: &Node| if let Node::Test { test, .. } = leaf { Some(*test) } else { None };
+        let tests: Vec<usize> = self.formulas.leaves(formula).into_iter().filter_map(test).collect();
+        tests.into_iter().all(|test| {
+            let variables = self.tests[test].variables.clone();
+            variables.into_iter().all(|variable| self.domain(variable).loose_tests.binary_search(&test).is_err())
+        })
     }
 
     /// Adds the rules that a change to the goal's variables could break, directly or through other rules.
@@ -275,6 +285,16 @@ mod tests {
                 ["", "p is \"vol-000\""],
             ),
             ("type: number, default: 5, constraints: [range: {min: 5, max: 9}]", equals("5"), ["", "p is 6"]),
+            (
+                "type: comma_delimited_list, default: []",
+                format!("b: {{contains: [b, {{get_param: p}}]}}, {}", equals("''")),
+                ["Impossible", ""],
+            ),
+            (
+                "type: string, default: a",
+                "c: {yaql: {expression: '$.data.len() = 40', data: {get_param: p}}}".into(),
+                ["Unsure", ""],
+            ),
             ("type: number, default: 5", equals("true"), ["p is 1", ""]),
             ("type: boolean, default: false", "c: {get_param: p}".into(), ["p is true", ""]),
             ("type: comma_delimited_list, default: []", equals("''"), ["Impossible", ""]),

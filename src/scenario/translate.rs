@@ -141,7 +141,7 @@ impl Solver<'_> {
         }
         variables.sort_unstable();
         variables.dedup();
-        variables.iter().for_each(|variable| self.unknowns[*variable].tests.push(expr.clone()));
+        variables.iter().for_each(|variable| self.unknowns[*variable].tests.push((test, expr.clone())));
         self.tests.insert(Rc::as_ptr(call), Test { expr: expr.clone(), variables, is_computed });
         test
     }

@@ -94,7 +94,11 @@ impl fmt::Display for Value {
                 out.write_char('{')?;
                 for (index, (key, item)) in entries.iter().enumerate() {
                     out.write_str(comma(index))?;
-                    write_on_one_line(out, key)?;
+                    if key.is_empty() {
+                        out.write_str("\"\"")?
+                    } else {
+                        write_on_one_line(out, key)?
+                    }
                     write!(out, ": {item}")?;
                 }
                 out.write_char('}')

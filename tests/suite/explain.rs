@@ -113,7 +113,7 @@ fn shows_unknown_parts_and_the_branch_taken() {
 
 #[test]
 fn lists_what_a_parameter_affects() {
-    let expected = "Affects conditions | 1\n is_big | false\nTurns on or off | 1\n disk | false\nAffects properties | 1\n server.key_name | \"b\" | replaces the resource\n";
+    let expected = "Affects conditions | 1\n is_big | false\nTurns on or off | 1\n disk | resource, off now\nAffects properties | 1\n server.key_name | \"b\" | replaces the resource\n";
     let found = outline(Kind::Parameter, "big");
     assert!(found.contains(expected), "{found}");
     assert!(outline(Kind::Parameter, "nets").contains("child/net | \"public\""));

@@ -38,11 +38,15 @@ pub struct Budget(std::rc::Rc<std::cell::Cell<usize>>);
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(std::rc::Rc::new(limits::EVALUATION_BYTES.into()))
+        Self::of(limits::EVALUATION_BYTES)
     }
 }
 
 impl Budget {
+    pub fn of(bytes: usize) -> Self {
+        Self(std::rc::Rc::new(bytes.into()))
+    }
+
     pub fn spend(&self, bytes: usize) -> Result<(), Fault> {
         self.0.set(self.0.get().saturating_sub(bytes));
         if self.is_spent() {
