@@ -1,8 +1,8 @@
 //! Small changes to YAML or JSON text that leave the rest as it was.
 
 use crate::source::{File, FileId, Span};
-use crate::template::Template;
-use crate::yaml::{self, Node};
+use crate::template::{Declaration, Template};
+use crate::yaml::{self, Entry, Node};
 
 /// The text after those of the edits that are in this file. They must not overlap.
 pub fn apply(file: &File, edits: &[(Span, String)]) -> String {
@@ -64,6 +64,13 @@ pub fn removal(file: &File, part: Span) -> Option<Span> {
         start.min(first) - indentation(file, first as u32)?.len()..line_end(file, end as u32)
     };
     Some(Span::new(file.id, range))
+}
+
+/// What to delete to take a declaration out. The last one takes its section along, as Heat refuses an empty one.
+pub fn declaration_removal(template: &Template, declaration: &Declaration) -> Option<Span> {
+    let is_only =
+        |section: &&Entry<Node>| matches!(section.value.entries(), [only] if only.key_span == declaration.name_span);
+    removal(&template.file, template.tree.entries().iter().find(is_only).map_or(declaration.span, Entry::span))
 }
 
 /// Inserts `name` with a one-line definition at the top of a section, which is added if missing. Block YAML only.

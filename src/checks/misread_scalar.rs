@@ -23,6 +23,8 @@ Booleans and decimals are reported only where text is expected: a string paramet
 a part of a joined or substituted text, a key, or a list of other strings.",
 };
 
+const MENDED_TOGETHER: usize = 100;
+
 /// What the place does with the value.
 #[derive(Clone, Copy, PartialEq)]
 enum Expected {
@@ -52,7 +54,15 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let constraints = entry.value.get("constraints").and_then(Node::as_list).unwrap_or_default();
         let allowed = constraints.iter().filter_map(|constraint| constraint.get("allowed_values"));
         let direct = ["default", "Default", "AllowedValues"].into_iter().filter_map(|key| entry.value.get(key));
+        let before = reader.problems.len();
         direct.chain(allowed).for_each(|node| reader.node(node, expected, parameter.hidden));
+        // A default in quotes would no longer be among allowed values that are not, so they are mended together.
+        let mut fixes: Vec<_> =
+            reader.problems[before..].iter_mut().flat_map(|problem| &mut problem.fixes).take(MENDED_TOGETHER).collect();
+        let mut edits: Vec<_> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
+        edits.sort_unstable();
+        edits.dedup();
+        fixes.iter_mut().for_each(|fix| fix.edits.clone_from(&edits));
     }
     for item in template.items() {
         let facts = match item {
@@ -186,6 +196,12 @@ resources:
             fixed(&CODE, "outputs: {o: {value: {list_join: [' ', [«0644»]]}}}"),
             "outputs: {o: {value: {list_join: [' ', ['0644']]}}}"
         );
+    }
+
+    #[test]
+    fn quotes_a_default_and_its_allowed_values_together() {
+        let text = "parameters: {a: {type: string, default: «on», constraints: [allowed_values: [«on», «off»]]}}";
+        assert_eq!(fixed(&CODE, text), text.replace(['«', '»'], "'"));
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
     let describe = |Condition { declaration, .. }: &Condition| {
         let problem =
             Diagnostic::note(&CODE, declaration.name_span, format!("Condition `{}` is never used", declaration.name));
-        match edits::removal(&template.file, declaration.span) {
+        match edits::declaration_removal(template, declaration) {
             Some(span) => problem.with_fix(format!("Remove `{}`", declaration.name), span, ""),
             None => problem,
         }
@@ -41,6 +41,11 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
 #[cfg(test)]
 mod tests {
     use super::super::fixture::fixed;
+
+    #[test]
+    fn the_last_one_takes_its_section_along() {
+        assert_eq!(fixed(&super::CODE, "conditions:\n  «a»: true\nresources: {}"), "resources: {}");
+    }
 
     #[test]
     fn counts_uses_by_other_conditions() {

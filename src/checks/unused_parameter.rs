@@ -76,7 +76,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let settings = &subject.stack.parameters[template.parameters.get_index_of(name).unwrap_or_default()].settings;
         let is_needed = settings.iter().any(|setting| setting.origin == Origin::EnvironmentParameters)
             || template.groups.iter().flat_map(|group| &group.members).any(|(member, _)| member == name);
-        match edits::removal(&template.file, declaration.span).filter(|_| !is_needed) {
+        match edits::declaration_removal(template, declaration).filter(|_| !is_needed) {
             Some(span) => problem.with_fix(format!("Remove `{name}`"), span, ""),
             None => problem,
         }

@@ -28,7 +28,7 @@ pub(super) struct Part<'o> {
 impl<'t> Outline<'t> {
     /// A quote left open on a line that contains `caret` ends with that line.
     pub fn of(text: &'t str, caret: char) -> Self {
-        let root = Open { slot: 0, column: -1, bracket: None };
+        let root = Open { slot: 0, column: -1, bracket: None, takes_level_list: false };
         let mut scanner =
             Scanner { text, caret, at: 0, line_start: 0, indent: 0, slots: vec![Slot::default()], open: vec![root] };
         scanner.at = text.len() - text.trim_start_matches('\u{feff}').len();
@@ -117,6 +117,8 @@ struct Open {
     column: isize,
     /// Set if the contents are in brackets.
     bracket: Option<u8>,
+    /// It is a key, or a key's tag, whose list may stand at the key's own column.
+    takes_level_list: bool,
 }
 
 struct Scanner<'t> {
@@ -170,11 +172,11 @@ impl<'t> Scanner<'t> {
 
     fn close_by_indentation(&mut self) {
         let closes_bracket = matches!(self.byte(0), b']' | b'}');
-        // A list may stand at the same column as its key, and a closing bracket at that of its opening line.
+        // A closing bracket may stand at the column of its opening line.
         let is_item = self.byte(0) == b'-' && self.byte(1).is_ascii_whitespace();
         while self.open.len() > 1 {
             let top = self.top();
-            let level = closes_bracket || is_item && self.slots[top.slot].key.is_some();
+            let level = closes_bracket || is_item && top.takes_level_list;
             if top.column < self.indent + isize::from(level) {
                 break;
             }
@@ -187,13 +189,18 @@ impl<'t> Scanner<'t> {
         let index = self.slots[parent].children.len();
         self.slots[parent].children.push(slot);
         self.slots.push(Slot { parent, key, index, in_flow: self.bracket().is_some(), ..Slot::default() });
-        self.open.push(Open { slot, column, bracket: None });
+        self.open.push(Open { slot, column, bracket: None, takes_level_list: key.is_some() });
     }
 
     /// Reads one token, and says whether a key may follow it.
     fn token(&mut self, may_be_key: bool) -> bool {
         let (byte, bracket) = (self.byte(0), self.bracket());
-        let column = if bracket.is_some() { self.indent } else { (self.at - self.line_start) as isize };
+        let column = match bracket {
+            // Unindented JSON has only its brackets to go by.
+            Some(_) if self.indent == 0 && self.top().column < 0 => -1,
+            Some(_) => self.indent,
+            None => (self.at - self.line_start) as isize,
+        };
         if let (b',' | b']' | b'}', Some(bracket)) = (byte, bracket) {
             self.at += 1;
             self.open.truncate(bracket + usize::from(byte == b','));
@@ -201,14 +208,14 @@ impl<'t> Scanner<'t> {
         }
         let starts_item = self.top().bracket == Some(b'[');
         if starts_item {
-            self.enter(None, self.top().column);
+            self.enter(None, column);
         }
         match byte {
             b'[' | b'{' => {
                 self.at += 1;
                 let slot = self.top().slot;
                 let column = if slot == 0 { -1 } else { self.top().column.min(self.indent) };
-                self.open.push(Open { slot, column, bracket: Some(byte) });
+                self.open.push(Open { slot, column, bracket: Some(byte), takes_level_list: false });
                 byte == b'{'
             }
             b'-' if bracket.is_none() && self.byte(1).is_ascii_whitespace() => {
@@ -220,7 +227,9 @@ impl<'t> Scanner<'t> {
                 let start = self.at + 1;
                 self.skip_while(|byte| !b" \t[]{},".contains(&byte));
                 if byte == b'!' && !self.text[start..].starts_with('!') {
-                    self.enter(Some(&self.text[start..self.at]), self.top().column);
+                    let Open { column, takes_level_list, .. } = *self.top();
+                    self.enter(Some(&self.text[start..self.at]), column);
+                    self.open.last_mut().into_iter().for_each(|tag| tag.takes_level_list = takes_level_list);
                 }
                 false
             }
@@ -233,11 +242,7 @@ impl<'t> Scanner<'t> {
                 self.skip_while(|byte| byte == b' ');
                 if self.byte(0) == b':' {
                     self.at += 1;
-                    // Unindented JSON has only its brackets to go by.
-                    self.enter(
-                        Some(scalar),
-                        if self.top().column < 0 && bracket.is_some() && column == 0 { -1 } else { column },
-                    );
+                    self.enter(Some(scalar), column);
                 } else {
                     let may_be_key = self.top().bracket.is_some() || may_be_key && bracket.is_none();
                     let slot = self.top().slot;
@@ -353,6 +358,8 @@ mod tests {
             ("a: !Sub |\n  x ${§\nb: 1", "a.Sub"),
             ("{\n  \"a\": {\n    \"b\": {\"c\": 1},\n    \"d\": [\"§\n  }\n}", "a.d.0"),
             ("{\n\"a\": {\n\"b\": 1,\n\"c\": \"§\"}}", "a.c"),
+            ("a: !If\n- !Ref b\n- !Join [c]\n- §", "a.If.2"),
+            ("{\n \"a\": [\n  {\"b\": \"open\n  1\n ],\n \"c\": \"§\"}", "c"),
             ("a: {b: 1, §}", "a.§"),
             ("a: 1 # §", "nowhere"),
         ] {

@@ -32,7 +32,7 @@ pub(super) fn values(variable: &Variable, parameter: Option<&Parameter>, mention
     match parameter.kind {
         ParameterType::String | ParameterType::Boolean => {
             values.retain(|value| value.as_str().is_some());
-            values.extend(texts(&["example", "other", "", "x", "1"]));
+            values.extend(texts(&["example", "other", "", "x", "1", "user@example.org", "10.0.0.0/16"]));
             values.extend(["x", "y"].map(|letter| letter.repeat(shortest).into()));
             for rule in rules() {
                 let Rule::AllowedPattern(pattern) = rule else { continue };
@@ -40,7 +40,7 @@ pub(super) fn values(variable: &Variable, parameter: Option<&Parameter>, mention
                 else {
                     continue;
                 };
-                values.extend([1, 2, shortest].map(|repeats| matching(&pattern, repeats).into()));
+                values.extend([(1, 0), (1, 1), (2, 0), (shortest, 0)].map(|way| matching(&pattern, way).into()));
             }
         }
         ParameterType::Number => {
@@ -91,8 +91,8 @@ pub(super) fn unlike(value: &Value) -> Value {
     }
 }
 
-/// Text that is likely to match, with each repetition taken `repeats` times where it allows.
-fn matching(pattern: &Hir, repeats: usize) -> String {
+/// Text that is likely to match. Where they can, repetitions are taken `repeats` times, and choices pass over `skipped`.
+fn matching(pattern: &Hir, way @ (repeats, skipped): (usize, usize)) -> String {
     let mut text = match pattern.kind() {
         HirKind::Empty | HirKind::Look(_) => String::new(),
         HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).into(),
@@ -103,17 +103,30 @@ fn matching(pattern: &Hir, repeats: usize) -> String {
                     class.iter().any(|range| (range.start()..=range.end()).contains(&char::from(*byte)))
                 }
             };
-            b"a0A".iter().copied().chain(b' '..=b'~').find(has).map(char::from).into_iter().collect()
+            b"a0A"
+                .iter()
+                .copied()
+                .chain(b' '..=b'~')
+                .filter(has)
+                .take(skipped + 1)
+                .last()
+                .map(char::from)
+                .into_iter()
+                .collect()
         }
         HirKind::Repetition(repetition) => {
             let count = repeats.min(repetition.max.map_or(LONGEST, |max| max as usize)).max(repetition.min as usize);
-            matching(&repetition.sub, repeats).repeat(count.min(LONGEST))
+            matching(&repetition.sub, way).repeat(count.min(LONGEST))
         }
-        HirKind::Capture(capture) => matching(&capture.sub, repeats),
-        HirKind::Concat(parts) => parts.iter().map(|part| matching(part, repeats)).collect(),
-        HirKind::Alternation(parts) => {
-            parts.iter().map(|part| matching(part, repeats)).find(|text| !text.is_empty()).unwrap_or_default()
-        }
+        HirKind::Capture(capture) => matching(&capture.sub, way),
+        HirKind::Concat(parts) => parts.iter().map(|part| matching(part, way)).collect(),
+        HirKind::Alternation(parts) => parts
+            .iter()
+            .map(|part| matching(part, way))
+            .filter(|text| !text.is_empty())
+            .take(skipped + 1)
+            .last()
+            .unwrap_or_default(),
     };
     text.truncate(text.floor_char_boundary(LONGEST));
     text

@@ -295,6 +295,7 @@ mod tests {
                 "c: {yaql: {expression: '$.data.len() = 40', data: {get_param: p}}}".into(),
                 ["Unsure", ""],
             ),
+            ("type: string, default: N, constraints: [allowed_pattern: '[YN]']", equals("N"), ["", "p is \"Y\""]),
             ("type: number, default: 5", equals("true"), ["p is 1", ""]),
             ("type: boolean, default: false", "c: {get_param: p}".into(), ["p is true", ""]),
             ("type: comma_delimited_list, default: []", equals("''"), ["Impossible", ""]),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use heatscope::analysis::{Analysis, Analyzer, Request};
 use heatscope::catalog::Catalog;
+use heatscope::editing::Caret;
 use heatscope::explain::{Apply, Change, Details, Row, Subject, details};
 use heatscope::scene::{Kind, Selection};
 
@@ -140,4 +141,25 @@ fn a_flip_in_a_nested_stack_goes_through_parameter_defaults() {
     assert_eq!((back, &same_path), (false, &path));
     let (_, other_path, _) = flip(&analyze(Some((&path, &format!("{text}# mine\n")))));
     assert_ne!(other_path, path, "an edited file is never overwritten");
+}
+
+/// Cut anywhere, as while typing, the text gives answers whose places are in it.
+#[test]
+fn the_editor_answers_at_every_place_in_half_typed_text() {
+    for end in (0..=ROOT.len()).step_by(3) {
+        let analysis = Analysis::of_text(&ROOT[..end], &[]);
+        let file = analysis.files.iter().next().unwrap();
+        for offset in [end, end * 2 / 3] {
+            let caret = Caret::new(&analysis, file.id, offset as u32, None).unwrap();
+            let (hover, completions) = (caret.hover(), caret.completions());
+            assert!(!format!("{hover:?}{completions:?}").contains("swordfish"));
+            let mut spans = [caret.definitions(), caret.references()].concat();
+            spans.extend(hover.map(|hover| hover.span).into_iter().chain(completions.map(|found| found.replace)));
+            let edits =
+                caret.fixes().into_iter().flat_map(|fix| fix.edits).chain(caret.rename("other").unwrap_or_default());
+            assert!(
+                spans.into_iter().chain(edits.map(|(span, _)| span)).all(|span| file.text.get(span.range()).is_some())
+            );
+        }
+    }
 }
