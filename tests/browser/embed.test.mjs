@@ -108,6 +108,15 @@ pageTest("an embed neither traps scrolling nor shares styles with its page", asy
   await page.waitForFunction(() => scrollY > 0);
 });
 
+pageTest("an embed that starts at the window's edge does not move the page", async (_, page) => {
+  const files = { "host.css": "h1 { margin-bottom: 900px } body { padding-bottom: 4000px }" };
+  const { elements } = await host(page, '<heat-scope editable panel src="site/main.yaml"></heat-scope>', { files });
+  await drawn(elements);
+  await elements.evaluate((element) => element.select("workers").then(() => element.report()));
+  await new Driver(page).settled();
+  assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
 pageTest("an editable embed redraws, keeps its keys from the page, and opens in the full editor", async (_, page) => {
   const { site, elements } = await host(page, inline('editable parameters="host=beta;password=sesame"'));
   await drawn(elements);

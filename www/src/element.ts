@@ -11,11 +11,12 @@ const START_MARGIN = "200px";
 const LIVE = ["view", "focus", "theme", "parameters"];
 
 // The host page's rules can reach the element, so inheritance is cut one level down.
+// CodeMirror scrolls every ancestor to show its cursor, but stops at a sticky one.
 const FRAME_STYLES = `
-:host { display: block }
+:host { display: block; margin-block: 1em }
 :host([hidden]) { display: none }
 [part=frame] {
-  all: initial; display: block; position: relative; box-sizing: border-box; height: 100%; overflow: clip; direction: ltr;
+  all: initial; display: block; position: sticky; box-sizing: border-box; height: 100%; overflow: clip; direction: ltr;
   isolation: isolate; visibility: inherit; border: 1px solid #8892a04d; border-radius: 10px;
 }
 [part=frame] > p {

@@ -23,7 +23,7 @@ const MOST_NAMED: usize = 8;
 /// Each tab's name, and what it is for.
 const FORMS: [(&str, &str); 3] = [
     ("Link", "The link itself holds the files, values, view and selection. Nothing is uploaded."),
-    ("Web component", "For documentation sites. Any number of `heat-scope` elements share the one script."),
+    ("Web component", "For documentation sites. Several diagrams on a page need the script only once."),
     ("iframe", "For wikis and other sites that allow no scripts."),
 ];
 
