@@ -16,6 +16,13 @@ pub struct Block {
     pub edge: usize,
 }
 
+impl Block {
+    /// How many layers it is in.
+    pub fn span(&self) -> usize {
+        self.last - self.first + 1
+    }
+}
+
 /// The piece of an edge between two neighbouring layers.
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -26,7 +33,7 @@ pub struct Link {
 
 pub struct Blocks {
     /// The nodes, then the lanes.
-    pub blocks: Vec<Block>,
+    pub blocks: Box<[Block]>,
     /// Edge by edge, each edge's from left to right.
     pub links: Vec<Link>,
     pub node_count: usize,
@@ -55,7 +62,7 @@ impl Blocks {
         let layer_count = blocks.iter().map(|block| block.last + 1).max().unwrap_or(0);
         let left = Lists::new(blocks.len(), links.iter().map(|link| (link.to, link.from)));
         let right = Lists::new(blocks.len(), links.iter().map(|link| (link.from, link.to)));
-        Self { blocks, links, node_count, layer_count, left, right }
+        Self { blocks: blocks.into(), links, node_count, layer_count, left, right }
     }
 
     pub fn len(&self) -> usize {
@@ -66,13 +73,14 @@ impl Blocks {
         block < self.node_count
     }
 
+    #[inline(always)]
     pub fn degree(&self, block: usize) -> usize {
         self.left[block].len() + self.right[block].len()
     }
 
     /// How many layers a block is in, on average, rounded up.
     pub fn mean_span(&self) -> usize {
-        let total: u64 = self.blocks.iter().map(|block| (block.last - block.first + 1) as u64).sum();
+        let total: u64 = self.blocks.iter().map(|block| block.span() as u64).sum();
         total.div_ceil(self.len() as u64) as usize
     }
 

@@ -5,10 +5,15 @@ use std::ops::Index;
 /// Stands for "no index".
 pub const NONE: usize = usize::MAX;
 
+/// Hot loops index slices, not vectors: in a build that is optimised for size, indexing a vector is a call.
+pub fn filled<T: Clone>(value: T, count: usize) -> Box<[T]> {
+    vec![value; count].into()
+}
+
 /// A list of indices for each key, all in one allocation.
 pub struct Lists {
-    starts: Vec<usize>,
-    items: Vec<usize>,
+    starts: Box<[usize]>,
+    items: Box<[usize]>,
 }
 
 impl Lists {
@@ -18,23 +23,19 @@ impl Lists {
     }
 
     fn from_pairs(keys: usize, pairs: &[(usize, usize)]) -> Self {
-        let mut starts = vec![0; keys + 1];
+        let mut starts = filled(0, keys + 1);
         for &(key, _) in pairs {
             starts[key] += 1;
         }
         for key in 0..keys {
             starts[key + 1] += starts[key];
         }
-        let mut items = vec![0; pairs.len()];
+        let mut items = filled(0, pairs.len());
         for &(key, item) in pairs.iter().rev() {
             starts[key] -= 1;
             items[starts[key]] = item;
         }
         Self { starts, items }
-    }
-
-    pub fn list_mut(&mut self, key: usize) -> &mut [usize] {
-        &mut self.items[self.starts[key]..self.starts[key + 1]]
     }
 }
 
@@ -57,7 +58,7 @@ pub fn sort_by_key(items: &mut [usize], key: impl Fn(usize) -> i64) {
 }
 
 /// Sorts `(key, item)` pairs by key alone, keeping the order of equal keys.
-pub fn sort_keyed(pairs: &mut [(i64, usize)]) {
+fn sort_keyed(pairs: &mut [(i64, usize)]) {
     pairs.sort_by_key(|pair| pair.0);
 }
 
@@ -69,8 +70,8 @@ pub fn sorted_indices(count: usize, key: impl Fn(usize) -> i64) -> Vec<usize> {
 }
 
 /// For each item of a permutation, where it stands.
-pub fn inverse(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.len()];
+pub fn inverse(order: &[usize]) -> Box<[usize]> {
+    let mut places = filled(0, order.len());
     for (place, &item) in order.iter().enumerate() {
         places[item] = place;
     }

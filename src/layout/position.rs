@@ -20,10 +20,10 @@ const RIBBON_GAP: i64 = 6;
 const CLEARANCE: f64 = 12.0;
 
 /// The height of each block's centre.
-pub fn position(folded: &Folded, part: &Part, options: &Options) -> Vec<i64> {
+pub fn position(folded: &Folded, part: &Part, options: &Options) -> Box<[i64]> {
     let graph = &folded.graph;
     let spacings = spacings(folded, part, options);
-    let mut heights = relax(graph, &spacings, 12);
+    let mut heights = relax(graph, &spacings);
 
     let spine = spine(graph);
     let pull = |link: &Link| {
@@ -38,7 +38,7 @@ pub fn position(folded: &Folded, part: &Part, options: &Options) -> Vec<i64> {
         stretch: 0,
     };
     let springs: Vec<Spring> = graph.links.iter().map(pull).chain(spacings.iter().map(push)).collect();
-    simplex::minimise(&mut heights, &springs, 100_000 + 90 * springs.len());
+    simplex::minimise(&mut heights, &springs, springs.len().saturating_mul(70).max(150_000));
     centre_forks(graph, &spacings, &spine, &mut heights, options.keep_order);
     heights
 }

@@ -1,6 +1,9 @@
-//! Quick, rough heights: each block drifts toward its neighbours, and blocks push each other apart.
+//! Rough heights for the simplex to start from: each block drifts toward its neighbours, and blocks push each other apart.
 
 use super::blocks::Blocks;
+use super::lists::filled;
+
+const ROUNDS: usize = 12;
 
 /// `lower` must be at least `distance` below `upper`.
 #[derive(Clone, Copy)]
@@ -11,13 +14,13 @@ pub struct Spacing {
 }
 
 /// Heights that respect `spacings`, which must be sorted from top to bottom by `upper`.
-pub fn relax(graph: &Blocks, spacings: &[Spacing], rounds: usize) -> Vec<i64> {
-    let mut heights = vec![0; graph.len()];
+pub fn relax(graph: &Blocks, spacings: &[Spacing]) -> Box<[i64]> {
+    let mut heights = filled(0, graph.len());
     let mut scratch = heights.clone();
     separate(&mut heights, &mut scratch, spacings);
-    let shares: Vec<f64> =
+    let shares: Box<[f64]> =
         (0..graph.len()).map(|block| 1.0 / (1 + graph.left[block].len() + graph.right[block].len()) as f64).collect();
-    for _ in 0..rounds {
+    for _ in 0..ROUNDS {
         scratch.copy_from_slice(&heights);
         for link in &graph.links {
             scratch[link.from] += heights[link.to];

@@ -4,7 +4,7 @@
 //! their rest length form trees. A step finds a subtree that is pulled harder than its spring can hold, slides it until
 //! another spring comes to rest, and hangs it there. Every step keeps the values valid, so it can stop at any time.
 
-use super::lists::{Lists, NONE};
+use super::lists::{Lists, NONE, filled};
 
 /// The cost of squeezing a spring that must not be squeezed.
 pub const RIGID: i64 = 1 << 50;
@@ -53,12 +53,13 @@ struct Solver<'a> {
     values: &'a mut [i64],
     springs: &'a [Spring],
     touching: Lists,
-    states: Vec<State>,
-    branches: Vec<Branch>,
+    states: Box<[State]>,
+    branches: Box<[Branch]>,
     /// The last step in which each node moved.
-    moved_in: Vec<usize>,
-    subtree: Vec<usize>,
-    blockers: Vec<(usize, usize)>,
+    moved_in: Box<[usize]>,
+    /// Room for `collect_subtree`'s two lists.
+    subtree: Box<[usize]>,
+    blockers: Box<[(usize, usize)]>,
     cursor: usize,
     work: usize,
 }
@@ -78,19 +79,19 @@ pub fn minimise(values: &mut [i64], springs: &[Spring], work_limit: usize) {
 impl<'a> Solver<'a> {
     fn new(values: &'a mut [i64], springs: &'a [Spring]) -> Self {
         let count = values.len();
-        let mut branches = vec![Branch { parent: NONE, spring: NONE, size: 1, slope: 0, holds: (0, 0) }; count];
-        let mut states = Vec::with_capacity(springs.len());
+        let mut branches = filled(Branch { parent: NONE, spring: NONE, size: 1, slope: 0, holds: (0, 0) }, count);
+        let mut states = filled(State::Squeezed, springs.len());
         let mut ends = Vec::with_capacity(2 * springs.len());
         for (index, spring) in springs.iter().enumerate() {
             let stretched = values[spring.head] - values[spring.tail] >= spring.length;
             let slope = if stretched { spring.stretch } else { -spring.squeeze };
-            states.push(if stretched { State::Stretched } else { State::Squeezed });
+            states[index] = if stretched { State::Stretched } else { State::Squeezed };
             branches[spring.head].slope += slope;
             branches[spring.tail].slope -= slope;
             ends.extend([(spring.tail, index), (spring.head, index)]);
         }
         let touching = Lists::new(count, ends.into_iter());
-        let (moved_in, subtree, blockers) = (vec![0; count], Vec::new(), Vec::new());
+        let (moved_in, subtree, blockers) = (filled(0, count), filled(0, count + 1), filled((0, 0), springs.len() + 1));
         Self { values, springs, touching, states, branches, moved_in, subtree, blockers, cursor: 0, work: 0 }
     }
 
@@ -120,10 +121,10 @@ impl<'a> Solver<'a> {
         let Branch { spring: released, .. } = self.branches[top];
         let overload = self.branches[top].overload();
         let rising = overload < 0;
-        self.collect_subtree(top, rising, step);
+        let (nodes, blockers) = self.collect_subtree(top, rising, step);
 
         let (mut distance, mut blocker) = (i64::MAX, (NONE, NONE));
-        for &(index, outer) in &self.blockers {
+        for &(index, outer) in &self.blockers[..blockers] {
             if self.moved_in[outer] != step {
                 let spring = &self.springs[index];
                 let room = (self.values[spring.head] - self.values[spring.tail] - spring.length).abs();
@@ -132,7 +133,7 @@ impl<'a> Solver<'a> {
                 }
             }
         }
-        for &node in &self.subtree {
+        for &node in &self.subtree[..nodes] {
             self.values[node] += if rising { distance } else { -distance };
         }
         if released != NONE {
@@ -143,28 +144,26 @@ impl<'a> Solver<'a> {
         self.hang(top, overload, blocker.0, blocker.1);
     }
 
-    /// Lists the subtree's nodes, and the springs on them that the move brings nearer to rest.
-    fn collect_subtree(&mut self, top: usize, rising: bool, step: usize) {
-        self.subtree.clear();
-        self.blockers.clear();
-        self.subtree.push(top);
-        let mut next = 0;
-        while let Some(&node) = self.subtree.get(next) {
+    /// Lists the subtree's nodes, and the springs on them that the move brings nearer to rest. Returns both counts.
+    fn collect_subtree(&mut self, top: usize, rising: bool, step: usize) -> (usize, usize) {
+        let (mut next, mut nodes, mut blockers) = (0, 1, 0);
+        self.subtree[0] = top;
+        while next < nodes {
+            let node = self.subtree[next];
             next += 1;
             self.moved_in[node] = step;
             let (touching, upward) = (&self.touching[node], self.branches[node].spring);
             self.work += touching.len();
             for &index in touching {
-                let spring = &self.springs[index];
+                let (spring, state) = (&self.springs[index], self.states[index]);
                 let (other, grows) = (spring.head ^ spring.tail ^ node, (spring.head == node) == rising);
-                match self.states[index] {
-                    State::InTree if index == upward => {}
-                    State::InTree => self.subtree.push(other),
-                    state if (state == State::Squeezed) == grows => self.blockers.push((index, other)),
-                    _ => {}
-                }
+                // Writing always and counting sometimes avoids branches that cannot be predicted.
+                (self.subtree[nodes], self.blockers[blockers]) = (other, (index, other));
+                nodes += usize::from((state == State::InTree) & (index != upward));
+                blockers += usize::from(state == if grows { State::Squeezed } else { State::Stretched });
             }
         }
+        (nodes, blockers)
     }
 
     /// Takes the subtree of `top` off its parent and hangs it from `outer` by the spring `index`.

@@ -1,126 +1,132 @@
 //! A stretch of the order, with the links that touch it. Sifting works on one band at a time, which keeps it linear.
 //!
-//! The band answers one question: how do an edge's crossings change as a block passes each place? The answers are
-//! added up in `steps`, which has one entry for each place and a last one that swallows places outside the band.
+//! The band answers one question: how do an edge's crossings change as a block passes each place? The `add` methods
+//! gather those changes piece by piece, with no branch in their loops, and `take_costs` sums them up.
 
 use std::ops::Range;
 
 use crate::layout::blocks::Blocks;
+use crate::layout::lists::filled;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Side {
-    Left = 0,
-    Right = 1,
+    Left,
+    Right,
 }
 
-/// What lies in a gap: a link, or a lane that passes.
-#[derive(Clone, Copy, Default)]
-struct Piece {
-    /// The blocks on its left and right.
-    blocks: [u32; 2],
-    /// The nodes that its edge joins.
-    nodes: [u32; 2],
+/// The blocks on the left and the right of a link, or twice the same for a lane that passes a gap.
+type Piece = [u32; 2];
+
+/// Pieces sorted by gap. Gap `g` lies left of layer `g`.
+struct ByGap {
+    pieces: Box<[Piece]>,
+    starts: Box<[usize]>,
 }
 
 pub struct Band {
     pub places: Range<usize>,
-    /// Gap `g` lies left of layer `g`. Its links are `links[link_starts[g]..link_starts[g + 1]]`.
-    links: Vec<Piece>,
-    link_starts: Vec<usize>,
-    /// The same, with the passing lanes as well.
-    pieces: Vec<Piece>,
-    piece_starts: Vec<usize>,
-}
-
-/// What to look at: where the blocks are, and whose edges to ignore because they are on the move too.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub places: &'a [u32],
-    pub ignored: u32,
-}
-
-impl View<'_> {
-    #[inline(always)]
-    fn counts(&self, piece: &Piece) -> i32 {
-        i32::from((piece.nodes[0] != self.ignored) & (piece.nodes[1] != self.ignored))
-    }
+    links: ByGap,
+    links_and_lanes: ByGap,
+    /// The change at each place, and a last entry that swallows the places outside the band.
+    steps: Box<[i32]>,
+    pub work: usize,
 }
 
 impl Band {
     pub fn new(graph: &Blocks, order: &[usize], all_places: &[u32], places: Range<usize>) -> Self {
-        let piece = |left: usize, right: usize| {
-            let from = if graph.is_node(left) { left } else { graph.left[left][0] };
-            let to = if graph.is_node(right) { right } else { graph.right[right][0] };
-            Piece { blocks: [left as u32, right as u32], nodes: [from as u32, to as u32] }
-        };
-        let (mut links, mut passing) = (Vec::new(), Vec::new());
+        let (mut links, mut pieces) = (Vec::with_capacity(2 * places.len()), Vec::with_capacity(4 * places.len()));
         for &block in &order[places.clone()] {
-            let span = graph.blocks[block];
-            for &left in &graph.left[block] {
-                links.push((span.first, piece(left, block)));
-            }
-            for &right in &graph.right[block] {
-                if !places.contains(&(all_places[right] as usize)) {
-                    links.push((span.last + 1, piece(block, right)));
-                }
-            }
-            passing.extend((span.first..span.last).map(|layer| (layer + 1, piece(block, block))));
+            let (span, id) = (graph.blocks[block], block as u32);
+            links.extend(graph.left[block].iter().map(|&left| (span.first, [left as u32, id])));
+            let leaving = graph.right[block].iter().filter(|&&right| !places.contains(&(all_places[right] as usize)));
+            links.extend(leaving.map(|&right| (span.last + 1, [id, right as u32])));
+            pieces.extend((span.first..span.last).map(|layer| (layer + 1, [id, id])));
         }
-        passing.extend_from_slice(&links);
-        let (links, link_starts) = by_gap(&links, graph.layer_count + 1);
-        let (pieces, piece_starts) = by_gap(&passing, graph.layer_count + 1);
-        Self { places, links, link_starts, pieces, piece_starts }
+        pieces.extend_from_slice(&links);
+        let gaps = graph.layer_count + 1;
+        Self {
+            links: ByGap::new(&links, gaps),
+            links_and_lanes: ByGap::new(&pieces, gaps),
+            steps: filled(0, places.len() + 1),
+            work: 4 * (pieces.len() + gaps),
+            places,
+        }
     }
 
-    pub fn size(&self) -> usize {
-        self.pieces.len() + self.piece_starts.len()
+    /// A row of costs: one for standing just above each place, and one for standing below the last.
+    pub fn row(&self) -> Box<[i32]> {
+        filled(0, self.steps.len())
     }
 
-    #[inline(always)]
-    fn index(&self, place: u32, steps: &[i32]) -> usize {
-        (place as usize).wrapping_sub(self.places.start).min(steps.len() - 1)
-    }
-
-    /// For a link across `gap` to `neighbour`, which is on `side` of it. Returns the work done.
-    pub fn add_link(&self, view: View, gap: usize, side: Side, neighbour: usize, steps: &mut [i32]) -> usize {
-        let pieces = &self.pieces[self.piece_starts[gap]..self.piece_starts[gap + 1]];
-        let anchor = view.places[neighbour];
+    /// For a link across `gap` to `neighbour`, which is on `side` of it.
+    pub fn add_link(&mut self, places: &[u32], gap: usize, side: Side, neighbour: usize) {
+        let (pieces, anchor) = (self.links_and_lanes.get(gap..gap + 1), places[neighbour]);
+        let (start, steps) = (self.places.start, &mut *self.steps);
         for piece in pieces {
-            let (far, near) = (piece.blocks[side as usize], piece.blocks[1 - side as usize]);
-            let far = view.places[far as usize];
-            steps[self.index(view.places[near as usize], steps)] +=
-                view.counts(piece) * (i32::from(far > anchor) - i32::from(far < anchor));
+            let (far, near) = (places[piece[side as usize] as usize], places[piece[1 - side as usize] as usize]);
+            *step(steps, start, near) += i32::from(far > anchor) - i32::from(far < anchor);
         }
-        pieces.len()
+        self.work += pieces.len();
     }
 
-    /// For a level run across `gaps`. Returns the work done.
-    pub fn add_run(&self, view: View, gaps: Range<usize>, steps: &mut [i32]) -> usize {
-        let links = &self.links[self.link_starts[gaps.start]..self.link_starts[gaps.end]];
-        for link in links {
-            let (left, right) = (view.places[link.blocks[0] as usize], view.places[link.blocks[1] as usize]);
-            steps[self.index(left.min(right), steps)] += view.counts(link);
-            steps[self.index(left.max(right), steps)] -= view.counts(link);
+    /// For a level run across `gaps`.
+    pub fn add_run(&mut self, places: &[u32], gaps: Range<usize>) {
+        let (links, start, steps) = (self.links.get(gaps), self.places.start, &mut *self.steps);
+        for &[left, right] in links {
+            let (left, right) = (places[left as usize], places[right as usize]);
+            *step(steps, start, left.min(right)) += 1;
+            *step(steps, start, left.max(right)) -= 1;
         }
-        links.len()
+        self.work += links.len();
     }
 
-    /// Counts the pieces that reach each place from `gap`, which is on `side` of it.
-    pub fn add_arrivals(&self, view: View, gap: usize, side: Side, steps: &mut [i32]) {
-        for piece in &self.pieces[self.piece_starts[gap]..self.piece_starts[gap + 1]] {
-            steps[self.index(view.places[piece.blocks[1 - side as usize] as usize], steps)] += view.counts(piece);
+    /// Takes one link out of the run that was added last. The places are those of its ends, in any order.
+    pub fn remove_from_run(&mut self, one: u32, other: u32) {
+        *step(&mut self.steps, self.places.start, one.min(other)) -= 1;
+        *step(&mut self.steps, self.places.start, one.max(other)) += 1;
+    }
+
+    /// For sliding along a layer, past everything that reaches it from `gap`, which is on `side` of it.
+    pub fn add_slide(&mut self, places: &[u32], gap: usize, side: Side) {
+        let (pieces, start, steps) = (self.links_and_lanes.get(gap..gap + 1), self.places.start, &mut *self.steps);
+        for piece in pieces {
+            *step(steps, start, places[piece[1 - side as usize] as usize]) += 1;
         }
+        self.work += pieces.len();
+    }
+
+    /// Writes out what has been added, counted from the top, and starts afresh. Passing `own` places costs nothing.
+    pub fn take_costs(&mut self, own: &[u32], costs: &mut [i32]) {
+        own.iter().for_each(|&place| *step(&mut self.steps, self.places.start, place) = 0);
+        let mut sum = 0;
+        for (cost, step) in costs.iter_mut().zip(&mut self.steps) {
+            *cost = sum;
+            sum += std::mem::take(step);
+        }
+        self.work += costs.len() / 2;
     }
 }
 
-fn by_gap(pieces: &[(usize, Piece)], gaps: usize) -> (Vec<Piece>, Vec<usize>) {
-    let mut starts = vec![0; gaps + 1];
-    pieces.iter().for_each(|&(gap, _)| starts[gap] += 1);
-    (0..gaps).for_each(|gap| starts[gap + 1] += starts[gap]);
-    let mut sorted = vec![Piece::default(); pieces.len()];
-    for &(gap, piece) in pieces {
-        starts[gap] -= 1;
-        sorted[starts[gap]] = piece;
+#[inline(always)]
+fn step(steps: &mut [i32], start: usize, place: u32) -> &mut i32 {
+    &mut steps[(place as usize).wrapping_sub(start).min(steps.len() - 1)]
+}
+
+impl ByGap {
+    fn new(unsorted: &[(usize, Piece)], gaps: usize) -> Self {
+        let mut starts = filled(0, gaps + 1);
+        unsorted.iter().for_each(|&(gap, _)| starts[gap] += 1);
+        (0..gaps).for_each(|gap| starts[gap + 1] += starts[gap]);
+        let mut pieces = filled([0; 2], unsorted.len());
+        for &(gap, piece) in unsorted {
+            starts[gap] -= 1;
+            pieces[starts[gap]] = piece;
+        }
+        Self { pieces, starts }
     }
-    (sorted, starts)
+
+    #[inline(always)]
+    fn get(&self, gaps: Range<usize>) -> &[Piece] {
+        &self.pieces[self.starts[gaps.start]..self.starts[gaps.end]]
+    }
 }

@@ -1,7 +1,7 @@
 //! Counts the crossings of an order, in O(n log n) however many layers the lanes pass.
 
 use crate::layout::blocks::Blocks;
-use crate::layout::lists::{Lists, inverse};
+use crate::layout::lists::{Lists, filled, inverse};
 
 pub fn crossings(graph: &Blocks, order: &[usize]) -> u64 {
     let places = inverse(order);
@@ -9,7 +9,7 @@ pub fn crossings(graph: &Blocks, order: &[usize]) -> u64 {
     let long = (graph.node_count..graph.len()).filter(|&lane| graph.blocks[lane].first < graph.blocks[lane].last);
     let starting = Lists::new(graph.layer_count, long.map(|lane| (graph.blocks[lane].first, lane)));
     // The lanes that pass the current gap, and the right ends of the links seen so far in it.
-    let (mut lanes, mut ends) = (Tally(vec![0; order.len() + 1]), Tally(vec![0; order.len() + 1]));
+    let (mut lanes, mut ends) = (Tally(filled(0, order.len() + 1)), Tally(filled(0, order.len() + 1)));
     let mut total = 0;
     for layer in 0..graph.layer_count {
         starting[layer].iter().for_each(|&lane| lanes.add(places[lane], 1));
@@ -31,7 +31,7 @@ pub fn crossings(graph: &Blocks, order: &[usize]) -> u64 {
 }
 
 /// A Fenwick tree over places.
-struct Tally(Vec<i32>);
+struct Tally(Box<[i32]>);
 
 impl Tally {
     fn add(&mut self, place: usize, amount: i32) {

@@ -3,8 +3,9 @@
 //! This is global sifting (Bachmaier, Brandenburg, Brunner and Hübner) with one addition. A node judges
 //! each place by the best routes that its edges could take to it, so that its own lanes do not tie it down.
 
-use super::band::{Band, Side, View};
+use super::band::{Band, Side};
 use crate::layout::blocks::Blocks;
+use crate::layout::lists::filled;
 
 /// How many blocks a band holds.
 const BAND: usize = 160;
@@ -13,163 +14,153 @@ const SAMPLED_DEGREE: usize = 48;
 
 pub struct Sifter<'a> {
     graph: &'a Blocks,
-    pub order: Vec<usize>,
-    places: Vec<u32>,
-    /// Scratch rows with an entry for each place in the band and one more.
-    steps: Vec<i32>,
-    costs: Vec<i32>,
-    staying: Vec<i32>,
-    following: Vec<i32>,
-    arrivals: Vec<i32>,
+    order: Box<[usize]>,
+    places: Box<[u32]>,
     rounds: usize,
-    work: usize,
+}
+
+/// A band, with rows of costs to work in.
+struct Workspace {
+    band: Band,
+    total: Box<[i32]>,
+    staying: Box<[i32]>,
+    following: Box<[i32]>,
+    sliding: Box<[i32]>,
+    /// The places of the moving node and of its lanes.
+    own: Vec<u32>,
 }
 
 impl<'a> Sifter<'a> {
-    pub fn new(graph: &'a Blocks, order: Vec<usize>) -> Self {
-        let mut places = vec![0; order.len()];
+    pub fn new(graph: &'a Blocks, order: &[usize]) -> Self {
+        let mut places = filled(0, order.len());
         order.iter().enumerate().for_each(|(place, &block)| places[block] = place as u32);
-        let row = Vec::new;
-        Self {
-            graph,
-            order,
-            places,
-            steps: row(),
-            costs: row(),
-            staying: row(),
-            following: row(),
-            arrivals: row(),
-            rounds: 0,
-            work: 0,
-        }
+        Self { graph, order: order.into(), places, rounds: 0 }
+    }
+
+    pub fn order(&self) -> &[usize] {
+        &self.order
     }
 
     /// Sifts every block that `is_free`, unless the work passes `limit` first. Returns the work done.
     pub fn round(&mut self, is_free: &dyn Fn(usize) -> bool, limit: usize) -> usize {
-        let (graph, count) = (self.graph, self.order.len());
+        let count = self.order.len();
         self.rounds += 1;
         // The bands' borders move from round to round, so that blocks can pass them.
         let mut end = if count <= BAND { count } else { BAND - self.rounds * (BAND * 3 / 8) % BAND };
-        let mut start = 0;
-        while start < count && self.work < limit {
-            let band = Band::new(graph, &self.order, &self.places, start..end);
-            self.work += 4 * band.size();
-            for row in [&mut self.steps, &mut self.costs, &mut self.staying, &mut self.following, &mut self.arrivals] {
-                row.resize(end - start + 1, 0);
-            }
+        let (mut start, mut work) = (0, 0);
+        while start < count && work < limit {
+            let band = Band::new(self.graph, &self.order, &self.places, start..end);
+            let [total, staying, following, sliding] = [(); 4].map(|()| band.row());
+            let mut space = Workspace { band, total, staying, following, sliding, own: Vec::new() };
             let mut blocks = self.order[start..end].to_vec();
-            if self.rounds.is_multiple_of(2) {
+            if self.drifts_up() {
                 blocks.reverse();
             }
-            for block in blocks.into_iter().filter(|&block| is_free(block)) {
-                let lanes =
-                    || graph.left[block].iter().chain(&graph.right[block]).filter(|&&other| !graph.is_node(other));
-                if graph.degree(block) <= SAMPLED_DEGREE && lanes().next().is_some() {
-                    let before = self.places[block];
-                    self.sift_with_lanes(&band, block);
-                    if self.places[block] != before {
-                        for &lane in lanes() {
-                            self.sift(&band, lane);
-                        }
-                    }
-                } else {
-                    self.sift(&band, block);
-                }
-            }
+            blocks.into_iter().filter(|&block| is_free(block)).for_each(|block| self.sift(&mut space, block));
+            work += space.band.work;
             (start, end) = (end, count.min(end + BAND));
         }
-        std::mem::take(&mut self.work)
+        work
     }
 
-    fn sift(&mut self, band: &Band, block: usize) {
+    /// Of equally cheap places, a block takes the first in one round and the last in the next, because moves that
+    /// save nothing open the way for others.
+    fn drifts_up(&self) -> bool {
+        self.rounds.is_multiple_of(2)
+    }
+
+    fn sift(&mut self, space: &mut Workspace, block: usize) {
+        let graph = self.graph;
+        let lanes = graph.left[block].iter().chain(&graph.right[block]).filter(|&&other| !graph.is_node(other));
+        let before = self.places[block];
+        space.own.clear();
+        space.own.extend(lanes.clone().map(|&lane| self.places[lane]).chain([before]));
+        if space.own.len() == 1 || graph.degree(block) > SAMPLED_DEGREE {
+            return self.sift_alone(space, block);
+        }
+        self.cost_with_lanes(space, block);
+        self.settle(space, block);
+        if self.places[block] != before {
+            lanes.for_each(|&lane| self.sift_alone(space, lane));
+        }
+    }
+
+    fn sift_alone(&mut self, space: &mut Workspace, block: usize) {
+        let (graph, span, band) = (self.graph, self.graph.blocks[block], &mut space.band);
         if !band.places.contains(&(self.places[block] as usize)) {
             return;
         }
-        let (graph, span) = (self.graph, self.graph.blocks[block]);
-        let view = View { places: &self.places, ignored: u32::MAX };
-        self.steps.fill(0);
         let stride = graph.degree(block).div_ceil(SAMPLED_DEGREE).max(1);
-        for &left in graph.left[block].iter().step_by(stride) {
-            self.work += band.add_link(view, span.first, Side::Left, left, &mut self.steps);
+        for (side, neighbours, gap) in
+            [(Side::Left, &graph.left, span.first), (Side::Right, &graph.right, span.last + 1)]
+        {
+            neighbours[block].iter().step_by(stride).for_each(|&other| band.add_link(&self.places, gap, side, other));
         }
-        for &right in graph.right[block].iter().step_by(stride) {
-            self.work += band.add_link(view, span.last + 1, Side::Right, right, &mut self.steps);
-        }
-        self.work += band.add_run(view, span.first + 1..span.last + 1, &mut self.steps);
-        self.steps[self.places[block] as usize - band.places.start] = 0;
-        accumulate(&self.steps, &mut self.costs);
-        self.settle(band, block);
+        band.add_run(&self.places, span.first + 1..span.last + 1);
+        band.take_costs(&[self.places[block]], &mut space.total);
+        self.settle(space, block);
     }
 
-    fn sift_with_lanes(&mut self, band: &Band, node: usize) {
-        let (graph, layer) = (self.graph, self.graph.blocks[node].first);
-        let view = View { places: &self.places, ignored: node as u32 };
-        let is_movable = |block: usize| !graph.is_node(block) && band.places.contains(&(view.places[block] as usize));
+    /// Fills `total` with what the node's edges cost at each place, if each takes its best route there.
+    fn cost_with_lanes(&self, space: &mut Workspace, node: usize) {
+        let Workspace { band, total, staying, following, sliding, own } = space;
+        let (graph, places, layer) = (self.graph, &*self.places, self.graph.blocks[node].first);
+        let within = band.places.clone();
+        let is_movable = |block: usize| !graph.is_node(block) && within.contains(&(places[block] as usize));
         let sides = [(Side::Left, &graph.left, layer), (Side::Right, &graph.right, layer + 1)];
-        self.steps.fill(0);
         for (side, neighbours, gap) in sides {
-            for &neighbour in neighbours[node].iter().filter(|&&block| !is_movable(block)) {
-                self.work += band.add_link(view, gap, side, neighbour, &mut self.steps);
-            }
+            let fixed = neighbours[node].iter().filter(|&&block| !is_movable(block));
+            fixed.for_each(|&block| band.add_link(places, gap, side, block));
         }
-        accumulate(&self.steps, &mut self.costs);
+        band.take_costs(own, total);
 
         for (side, neighbours, gap) in sides {
-            for &lane in neighbours[node].iter().filter(|&&block| is_movable(block)) {
-                // The edge's crossings if the lane stays where it is, and if it moves level with the node.
-                self.steps.fill(0);
-                self.work += 2 * band.add_link(view, gap, side, lane, &mut self.steps);
-                accumulate(&self.steps, &mut self.staying);
-                let span = graph.blocks[lane];
+            // How many layers lie between the node and the far end of the edge that goes through this neighbour.
+            let length = |block: usize| if graph.is_node(block) { 0 } else { graph.blocks[block].span() };
+            let lanes = neighbours[node].iter().filter(|&&block| is_movable(block));
+            for (number, &lane) in lanes.enumerate() {
+                if number == 0 {
+                    band.add_slide(places, gap, side);
+                    band.take_costs(own, sliding);
+                }
+                band.add_link(places, gap, side, lane);
+                band.take_costs(own, staying);
+
                 let (far_gap, run) = match side {
-                    Side::Left => (span.first, span.first + 1..gap + 1),
-                    Side::Right => (span.last + 1, gap..span.last + 1),
+                    Side::Left => (gap - length(lane), gap + 1 - length(lane)..gap + 1),
+                    Side::Right => (gap + length(lane), gap..gap + length(lane)),
                 };
-                self.steps.fill(0);
-                self.work += band.add_link(view, far_gap, side, neighbours[lane][0], &mut self.steps);
-                self.work += band.add_run(view, run, &mut self.steps) + 2 * self.steps.len();
-                accumulate(&self.steps, &mut self.following);
-                // With the node at the lane's place, the two are the same drawing.
-                let here = view.places[lane] as usize - band.places.start;
-                let offset = self.staying[here] - self.following[here];
-
-                // The lane may also run elsewhere, and slide to the node past whatever arrives in between.
-                self.arrivals.fill(0);
-                band.add_arrivals(view, gap, side, &mut self.arrivals);
-                let mut best = i32::MAX / 2;
-                for (cost, passed) in self.following.iter_mut().zip(&self.arrivals) {
-                    *cost = best.min(*cost);
-                    best = *cost + passed;
+                band.add_link(places, far_gap, side, neighbours[lane][0]);
+                band.add_run(places, run);
+                // The node's shorter edges move with it, so they are not in the way.
+                for &other in neighbours[node].iter().filter(|&&other| length(other) < length(lane)) {
+                    let (near, far) = if graph.is_node(other) { (node, other) } else { (other, neighbours[other][0]) };
+                    if within.contains(&(places[near] as usize)) || within.contains(&(places[far] as usize)) {
+                        band.remove_from_run(places[near], places[far]);
+                    }
                 }
-                best = i32::MAX / 2;
-                let rows = self.costs.iter_mut().zip(&self.staying).zip(self.following.iter().zip(&self.arrivals));
-                for ((total, staying), (following, passed)) in rows.rev() {
-                    best = (best + passed).min(*following);
-                    *total += (best + offset).min(*staying);
-                }
+                band.take_costs(own, following);
+                add_best_route(total, staying, following, sliding, places[lane] as usize - within.start);
+                band.work += total.len();
             }
         }
-        self.settle(band, node);
     }
 
-    /// Moves a block to the cheapest place in `costs`. Of equally cheap places it takes the first in one round and the
-    /// last in the next, because moves that save nothing open the way for others.
-    fn settle(&mut self, band: &Band, block: usize) {
-        let from = self.places[block] as usize;
-        let least = self.costs.iter().fold(i32::MAX, |least, &cost| least.min(cost));
-        let mut cheapest = self.costs.iter();
+    /// Moves a block to the cheapest place in `total`.
+    fn settle(&mut self, space: &mut Workspace, block: usize) {
+        let (costs, start, from) = (&*space.total, space.band.places.start, self.places[block] as usize);
+        let least = costs.iter().fold(i32::MAX, |least, &cost| least.min(cost));
         let found = if let Some(chain) = chain_beside(self.graph, block) {
-            let chain = self.places[chain] as usize;
             // Just above or just below it, whichever side the leaf is on.
+            let chain = self.places[chain] as usize;
             let target = chain + usize::from(from > chain);
-            let ties = (0..self.costs.len()).filter(|&index| self.costs[index] == least);
-            ties.min_by_key(|index| target.abs_diff(band.places.start + index))
-        } else if self.rounds.is_multiple_of(2) {
-            cheapest.position(|&cost| cost == least)
+            (0..costs.len()).filter(|&index| costs[index] == least).min_by_key(|index| target.abs_diff(start + index))
+        } else if self.drifts_up() {
+            costs.iter().position(|&cost| cost == least)
         } else {
-            cheapest.rposition(|&cost| cost == least)
+            costs.iter().rposition(|&cost| cost == least)
         };
-        let above = band.places.start + found.unwrap_or(0);
+        let above = start + found.unwrap_or(0);
         let to = if above > from { above - 1 } else { above };
         if from < to {
             self.order.copy_within(from + 1..to + 1, from);
@@ -180,7 +171,24 @@ impl<'a> Sifter<'a> {
         for place in from.min(to)..from.max(to) + 1 {
             self.places[self.order[place]] = place as u32;
         }
-        self.work += self.costs.len() + 80;
+        space.band.work += costs.len() / 2 + 80;
+    }
+}
+
+/// Adds to `total`, for each place of a node, the cheapest of three routes for one edge. Its lane stays where it is, at
+/// `here`; or it follows the node; or it runs anywhere else and then slides along the node's layer.
+fn add_best_route(total: &mut [i32], staying: &[i32], following: &mut [i32], sliding: &[i32], here: usize) {
+    // With the node at the lane's place, staying and following are the same drawing.
+    let offset = staying[here] - following[here];
+    let mut best = i32::MAX / 2;
+    for (cost, slid) in following.iter_mut().zip(sliding) {
+        best = best.min(*cost - slid);
+        *cost = best + slid;
+    }
+    best = i32::MAX / 2;
+    for index in (0..total.len()).rev() {
+        best = best.min(following[index] + sliding[index]);
+        total[index] += (best - sliding[index] + offset).min(staying[index]);
     }
 }
 
@@ -195,13 +203,4 @@ pub fn chain_beside(graph: &Blocks, block: usize) -> Option<usize> {
         return None;
     }
     siblings.iter().copied().find(|&sibling| graph.is_node(sibling) && graph.degree(sibling) > 1)
-}
-
-/// `costs[i]` becomes the cost of standing just above place `i`, counted from the top of the band.
-fn accumulate(steps: &[i32], costs: &mut [i32]) {
-    let mut sum = 0;
-    for (cost, step) in costs.iter_mut().zip(steps) {
-        *cost = sum;
-        sum += step;
-    }
 }

@@ -1,22 +1,32 @@
 //! Lets the nodes drift toward their neighbours for some rounds. That is the power method for the graph's long axis,
 //! so it finds the overall arrangement, which moves of single blocks cannot.
 
-use crate::layout::blocks::Blocks;
-use crate::layout::lists::sorted_indices;
+use crate::layout::blocks::{Blocks, Link};
+use crate::layout::lists::{filled, sorted_indices};
 
 /// How far a node moves toward the mean of its neighbours. Going all the way would make layers swap to and fro.
 const PULL: f32 = 0.75;
+const HUB_DEGREE: usize = 8;
 
 pub fn smooth(graph: &Blocks, order: &[usize], rounds: usize) -> Vec<usize> {
     let nodes = &graph.blocks[..graph.node_count];
     let far_end = |block: usize| if graph.is_node(block) { block } else { graph.right[block][0] };
-    let edges: Vec<(usize, usize)> =
-        graph.links.iter().filter(|link| graph.is_node(link.from)).map(|link| (link.from, far_end(link.to))).collect();
-    let degrees: Vec<f32> = (0..nodes.len()).map(|node| graph.degree(node) as f32).collect();
-    let mut layer_degrees = vec![0.0_f32; graph.layer_count];
+    // A hub is near everything, so its edges say little about where their other ends belong.
+    let weighted = |link: &Link| {
+        let (from, to) = (link.from, far_end(link.to));
+        (from, to, HUB_DEGREE as f32 / graph.degree(from).max(graph.degree(to)).max(HUB_DEGREE) as f32)
+    };
+    let edges: Vec<(usize, usize, f32)> =
+        graph.links.iter().filter(|link| graph.is_node(link.from)).map(weighted).collect();
+    let mut degrees = filled(0.0_f32, nodes.len());
+    for &(from, to, weight) in &edges {
+        degrees[from] += weight;
+        degrees[to] += weight;
+    }
+    let mut layer_degrees = filled(0.0_f32, graph.layer_count);
     nodes.iter().zip(&degrees).for_each(|(node, degree)| layer_degrees[node.first] += degree);
 
-    let mut heights = vec![0.0_f32; nodes.len()];
+    let mut heights = filled(0.0_f32, nodes.len());
     for (place, &block) in order.iter().enumerate().filter(|&(_, &block)| graph.is_node(block)) {
         heights[block] = place as f32;
     }
@@ -31,9 +41,9 @@ pub fn smooth(graph: &Blocks, order: &[usize], rounds: usize) -> Vec<usize> {
             spread += height.abs();
         }
         sums.fill(0.0);
-        for &(from, to) in &edges {
-            sums[from] += heights[to];
-            sums[to] += heights[from];
+        for &(from, to, weight) in &edges {
+            sums[from] += weight * heights[to];
+            sums[to] += weight * heights[from];
         }
         for ((height, sum), degree) in heights.iter_mut().zip(&sums).zip(&degrees) {
             *height = ((1.0 - PULL) * *height + PULL * sum / degree) / spread;
