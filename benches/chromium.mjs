@@ -16,7 +16,7 @@ export const origin = await listen(async (request, response) => {
 });
 
 export const browser = await require("playwright-core").chromium.launch({
-  executablePath: process.env.CHROMIUM,
+  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
   args: ["--disable-gpu", "--enable-blink-features=ForceEagerMeasureMemory"],
 });
 

@@ -1,6 +1,6 @@
 """Times the Heat engine and cfn-lint, in this process, from a template's text to its dependency graph.
 
-Reads a JSON list of {"text", "isAws"}, and prints for each its best time in milliseconds, or null if it is refused.
+Reads a JSON list of {"text", "isAws"}, and prints for each its best processor time in milliseconds, or null if it is refused.
 """
 
 import json
@@ -47,12 +47,12 @@ def cfn_lint_graph(text: str) -> object:
 def best_milliseconds(run: Callable[[], object]) -> float | None:
     times: list[float] = []
     while len(times) < 3 or sum(times) < SECONDS_EACH:
-        start = time.perf_counter()
+        start = time.process_time()
         try:
             run()
         except Exception:
             return None
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times) * 1000
 
 

@@ -1,0 +1,32 @@
+// Opens the built page, and writes the edit that the measures make in it.
+import { Driver } from "../tests/browser/driver.mjs";
+import { inTab } from "./chromium.mjs";
+
+/**
+ * @template T
+ * @param {(page: import("playwright-core").Page, app: Driver) => Promise<T>} body
+ * @returns {Promise<T>}
+ */
+export function inApp(body) {
+  return inTab("/target/bench/site/index.html", async (page) => {
+    const app = new Driver(page);
+    await app.settled();
+    return body(page, app);
+  });
+}
+
+/**
+ * A new resource called `Added` that waits for `prerequisite`, and where to insert it. None for a template in JSON.
+ * @param {string} template
+ * @param {string} prerequisite
+ * @returns {{ at: number, text: string } | undefined}
+ */
+export function insertion(template, prerequisite) {
+  // The editor counts every line break as one character.
+  const section = /^([rR])esources:.*\n(?=(?:\s*(?:#.*)?\n)*( +)\S)/m.exec(template.replaceAll("\r\n", "\n"));
+  if (!section) return undefined;
+  const [heading, initial, indent] = section;
+  const name = JSON.stringify(prerequisite);
+  const body = initial === "r" ? `type: OS::Heat::None, depends_on: ${name}` : `Type: AWS::CloudFormation::WaitConditionHandle, DependsOn: ${name}`;
+  return { at: section.index + heading.length, text: `${indent}Added: {${body}}\n` };
+}

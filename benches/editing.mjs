@@ -1,0 +1,73 @@
+// Edits in the real page: how soon they are painted, against Mermaid, and whether they leave memory behind.
+import { setTimeout as pause } from "node:timers/promises";
+import { inApp, insertion } from "./app.mjs";
+import { call, inTab } from "./chromium.mjs";
+import { atLeast, figure, median } from "./table.mjs";
+
+/** @typedef {import("./inputs.mjs").Input} Input */
+/** @typedef {import("./table.mjs").Row} Row */
+
+const [WARMING_EDITS, TIMED_EDITS] = [6, 9];
+/** Long enough for the last edit's animation to end. */
+const PAUSE_MS = 300;
+const MERMAID_BUDGET_MS = 2500;
+const MERMAID_PATIENCE_MS = 45_000;
+
+/** @type {(input: Input, edit: { at: number, text: string }) => Promise<number>} */
+function timeEdits(input, { at, text }) {
+  return inApp(async (page) => {
+    await call(page, "app", "open", input.text);
+    await call(page, "app", "churn", at, text, 100, WARMING_EDITS);
+    const times = [];
+    for (let number = 0; number < TIMED_EDITS; number++) {
+      await pause(PAUSE_MS);
+      times.push(await call(page, "app", "add", at, text.replace("Added", `Added${number}`), `Added${number}`));
+    }
+    return median(times);
+  });
+}
+
+/** The median redraw, or none if the first takes too long. @type {(graph: import("./inputs.mjs").Graph) => Promise<number | undefined>} */
+function timeMermaid(graph) {
+  return inTab("/", async (page) => {
+    await call(page, "mermaid", "redraw", { names: ["a", "b"], edges: [[0, 1]] });
+    const redraw = () => call(page, "mermaid", "redraw", graph);
+    const first = await Promise.race([redraw(), pause(MERMAID_PATIENCE_MS, undefined, { ref: false })]);
+    if (first === undefined) return undefined;
+    const times = [];
+    for (let spent = first; spent < MERMAID_BUDGET_MS && times.length < TIMED_EDITS; spent += times.at(-1)) times.push(await redraw());
+    return median(times) ?? first;
+  });
+}
+
+/** @type {(inputs: Input[]) => Promise<Row[]>} */
+export async function measureEdits(inputs) {
+  const rows = [];
+  for (const input of inputs.filter(({ isKey, graph }) => isKey && graph.names.length)) {
+    const row = { measure: "Edit to paint, ms", input: input.name };
+    const edit = insertion(input.text, input.graph.names.at(-1));
+    if (!edit) {
+      rows.push({ ...row, ours: "needs block-style YAML" });
+      continue;
+    }
+    const [ours, mermaid] = [await timeEdits(input, edit), await timeMermaid(input.graph)];
+    const peerMs = mermaid ?? MERMAID_PATIENCE_MS;
+    rows.push({ ...row, ours: figure(ours), peers: `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`, ...atLeast(peerMs / ours, 10) });
+  }
+  return rows;
+}
+
+/** @type {(inputs: Input[]) => Promise<Row[]>} */
+export function measureLeaks([input]) {
+  const { at, text } = insertion(input.text, input.graph.names.at(-1));
+  return inApp(async (page) => {
+    await call(page, "app", "open", input.text);
+    // The first edits fill the undo history, and make the browser compile what they run.
+    await call(page, "app", "churn", at, text, 0, 300);
+    const before = await call(page, "app", "megabytes");
+    await call(page, "app", "churn", at, text, 300, 1000);
+    const after = await call(page, "app", "megabytes");
+    const cells = { ours: `${figure(before)} before, ${figure(after)} after`, ratio: `${(after / before).toFixed(2)}x` };
+    return [{ measure: "1,000 edits, MB", input: input.name, ...cells, target: "≤ 1.1x", met: after <= 1.1 * before }];
+  });
+}

@@ -1,0 +1,83 @@
+// Runs inside the real page, and watches it from outside: through the editor and the DOM.
+import { painted } from "./timing.js";
+
+const PATIENCE_MS = 90_000;
+const root = () => document.querySelector(".heatscope");
+const editor = () => document.querySelector(".cm-content").cmTile.root.view;
+const isIdle = () => root().dataset.busy === "false";
+const isDrawn = (name) => document.querySelector(`[data-node="${name}"]`) !== null;
+
+/** Resolves in the task that makes `holds` true. @type {(holds: () => boolean) => Promise<void>} */
+function until(holds) {
+  return new Promise((resolve, reject) => {
+    const finish = (settle, value) => (observer.disconnect(), clearTimeout(timer), settle(value));
+    const observer = new MutationObserver(() => holds() && finish(resolve));
+    const timer = setTimeout(finish, PATIENCE_MS, reject, new Error(`The page never reached ${holds}`));
+    observer.observe(root(), { subtree: true, childList: true, attributeFilter: ["data-busy"] });
+    if (holds()) finish(resolve);
+  });
+}
+
+/** Waits for the worker, and then for a frame that adds nothing to the picture. @type {() => Promise<void>} */
+async function complete() {
+  for (let before = -1; ; ) {
+    await until(isIdle);
+    await painted();
+    const now = document.querySelectorAll(".p-world *").length;
+    if (now === before && isIdle()) return;
+    before = now;
+  }
+}
+
+/** @type {(action: () => void, done: () => Promise<void>) => Promise<number>} */
+async function time(action, done) {
+  const start = performance.now();
+  action();
+  await done();
+  return performance.now() - start;
+}
+
+/** Milliseconds from replacing the text to the complete picture. @type {(text: string) => Promise<number>} */
+export function open(text) {
+  const view = editor();
+  const replace = () => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, userEvent: "input.paste" });
+  return time(replace, () => painted().then(complete));
+}
+
+/** Milliseconds from an insertion to the frame that shows the node. @type {(at: number, text: string, name: string) => Promise<number>} */
+export function add(at, text, name) {
+  return time(() => editor().dispatch({ changes: { from: at, insert: text } }), () => until(() => isDrawn(name)).then(painted));
+}
+
+/** Milliseconds from an edit to the frame after the worker's last answer. @type {(change: object) => Promise<number>} */
+export function change(changes) {
+  return time(() => editor().dispatch({ changes }), () => until(() => !isIdle()).then(() => until(isIdle)).then(painted));
+}
+
+/** Adds and removes a resource with a new name each time. @type {(at: number, text: string, first: number, count: number) => Promise<void>} */
+export async function churn(at, text, first, count) {
+  for (let number = first; number < first + count; number += 2) {
+    const [name, insert] = [`Added${number}`, text.replace("Added", `Added${number}`)];
+    editor().dispatch({ changes: { from: at, insert } });
+    await until(() => isDrawn(name));
+    editor().dispatch({ changes: { from: at, to: at + insert.length } });
+    await until(() => !isDrawn(name));
+  }
+  await complete();
+}
+
+/** The page's and its worker's scripts, WebAssembly memories and DOM, after garbage collection. @type {() => Promise<number>} */
+export const megabytes = async () => (await performance.measureUserAgentSpecificMemory()).bytes / 1e6;
+
+const longTasks = [];
+
+/** @type {() => void} */
+export function watchLongTasks() {
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+}
+
+/** The lengths of the tasks over 50 ms since the last call. @type {() => Promise<number[]>} */
+export async function takeLongTasks() {
+  await complete();
+  return longTasks.splice(0);
+}
