@@ -77,14 +77,16 @@ fn tuck_leaves(graph: &Blocks, order: Vec<usize>, is_free: &dyn Fn(usize) -> boo
 impl Search<'_> {
     fn afresh(&mut self) -> Attempt {
         let graph = self.graph;
-        let mut best = self.attempt(start::depth_first(graph, false));
+        // This settles every tree that has one root.
+        let mut best = self.attempt(as_given(graph));
         if best.crossings == 0 {
             return best;
         }
         let reserve = self.budget / 4;
-        let (written, from_sources) = (start::as_written(graph), start::depth_first(graph, true));
+        let (from_sources, from_sinks) = (start::depth_first(graph, true), start::depth_first(graph, false));
+        let written = start::as_written(graph);
         // Which way of reading the graph, smoothed for how many rounds, leads to the best order cannot be foreseen.
-        let starts = [(&from_sources, 16), (&best.order, 32), (&written, 16), (&written, 3)];
+        let starts = [(&from_sources, 16), (&from_sinks, 32), (&written, 16), (&written, 3)];
         let mut starts = Vec::from(starts.map(|(order, rounds)| self.attempt(smooth(graph, order, rounds))));
         while best.crossings > 0
             && let Some(next) = (0..starts.len()).min_by_key(|&index| starts[index].crossings)
