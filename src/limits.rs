@@ -55,3 +55,7 @@ pub const JINJA_TOTAL_FUEL: u64 = 20_000_000;
 pub const JINJA_INCLUDES: usize = 32;
 /// Roles, and networks, in a TripleO tree.
 pub const JINJA_ENTRIES: usize = 500;
+/// Files in one folder or zip that the page opens.
+pub const IMPORT_FILES: usize = 20_000;
+/// Their size in all, once decompressed.
+pub const IMPORT_BYTES: usize = 128 << 20;

@@ -1,4 +1,4 @@
-//! The one WebAssembly module of the page and its worker. www/src/heatscope-web.d.ts declares the same exports.
+//! The page's WebAssembly module. www/src/heatscope-web.d.ts declares the same exports.
 
 #[cfg(target_arch = "wasm32")]
 mod exports {
@@ -27,24 +27,9 @@ mod exports {
             self.0.app.produce(name)
         }
     }
-
-    #[wasm_bindgen]
-    pub struct Service(browser::Service);
-
-    #[wasm_bindgen]
-    impl Service {
-        #[wasm_bindgen(constructor)]
-        pub fn new(scope: browser::WorkerScope) -> Self {
-            Self(browser::Service::new(scope))
-        }
-
-        pub fn handle(&self, message: &[u8]) {
-            self.0.handle(message);
-        }
-    }
 }
 
 fn main() {
     #[cfg(target_arch = "wasm32")]
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    heatscope::web::browser::report_panics();
 }

@@ -10,6 +10,7 @@ use web_sys::HtmlElement;
 use yew::{Callback, Html, MouseEvent};
 
 use super::browser::{Host, Saver, Worker};
+use super::components::widgets::flag;
 use super::config::Config;
 use super::engine::Place;
 use super::engine::navigation::{Locate, LocateSelection};
@@ -183,7 +184,8 @@ impl App {
     pub(super) fn mark_root(&self) {
         let busy = self.tasks.get() > 0 || self.worker.link.borrow().is_busy();
         let theme = if self.state().is_dark() { "dark" } else { "light" };
-        for (name, value) in [("data-busy", if busy { "true" } else { "false" }), ("data-theme", theme)] {
+        let outdated = flag(busy && self.shows_outdated_record());
+        for (name, value) in [("data-busy", flag(busy)), ("data-awaiting-engine", outdated), ("data-theme", theme)] {
             if self.root.get_attribute(name).as_deref() != Some(value) {
                 self.root.set_attribute(name, value).ok();
             }

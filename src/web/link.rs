@@ -21,6 +21,7 @@ struct Entry {
     receiver: Receiver,
     once: bool,
     sent: bool,
+    foretold: bool,
     held: Option<Vec<u8>>,
 }
 
@@ -47,8 +48,9 @@ impl Link {
     pub fn watch(&mut self, id: u32, question: Question, receiver: Receiver) -> bool {
         let new = self.entries.get(&id).is_none_or(|entry| entry.question != question);
         if new {
-            let held = self.entries.remove(&id).and_then(|entry| entry.held);
-            self.entries.insert(id, Entry { question, receiver, once: false, sent: false, held });
+            let (held, foretold) =
+                self.entries.remove(&id).map(|entry| (entry.held, entry.foretold)).unwrap_or_default();
+            self.entries.insert(id, Entry { question, receiver, once: false, sent: false, foretold, held });
         }
         new
     }
@@ -59,11 +61,22 @@ impl Link {
 
     pub fn ask(&mut self, question: Question, receiver: Receiver) {
         let id = self.new_id();
-        self.entries.insert(id, Entry { question, receiver, once: true, sent: false, held: None });
+        self.entries.insert(id, Entry { question, receiver, once: true, sent: false, foretold: false, held: None });
     }
 
-    pub fn is_waiting(&self) -> bool {
-        self.in_flight
+    pub fn has_asks(&self) -> bool {
+        self.entries.values().any(|entry| entry.once)
+    }
+
+    /// Gives each watch, once, an answer that is known without the worker.
+    pub fn foretell(&mut self, answer: impl Fn(&Question) -> Option<Vec<u8>>) -> Vec<Delivery> {
+        let unanswered = self.entries.values_mut().filter(|entry| !entry.once && !entry.foretold);
+        let deliveries = unanswered.filter_map(|entry| {
+            let answer = answer(&entry.question)?;
+            entry.foretold = true;
+            Some((entry.receiver.clone(), Some(answer)))
+        });
+        deliveries.collect()
     }
 
     pub fn is_busy(&self) -> bool {

@@ -23,10 +23,10 @@ pageTest("every example is drawn, with no problem", async (app, page) => {
 pageTest("a pasted template is drawn, and follows each keystroke and undo", async (app, page) => {
   await app.paste(NODE);
   assert.deepEqual(await app.resources(), DRAWN);
-  assert.equal(await textOf(page, ".totals"), "4 resources · 2 edges");
+  assert.equal(await page.locator("[data-from][data-to]").count(), 3);
   await app.type("  extra: {type: OS::Heat::None, depends_on: server}");
   assert.equal((await app.resources()).extra, "enabled");
-  assert.equal(await textOf(page, ".totals"), "5 resources · 3 edges");
+  assert.equal(await page.locator("[data-from][data-to]").count(), 4);
   await app.press("ControlOrMeta+z");
   assert.deepEqual(await app.resources(), DRAWN);
 });
@@ -152,6 +152,27 @@ pageTest("text pasted outside the editor opens as a template", async (app, page)
   assert.deepEqual(await app.resources(), DRAWN);
 });
 
+pageTest("a first visit is drawn before the engine is fetched, and nothing moves when it comes", async (app, page) => {
+  const picture = () => page.locator("[data-node]").evaluateAll((nodes) => nodes.map((node) => [node.textContent, node.getBoundingClientRect()]));
+  const recorded = await picture();
+  assert.equal(page.workers().length, 0);
+  assert.equal(recorded.length, 10);
+  assert.equal(await app.field("flavor").locator("input").inputValue(), "m1.small");
+  await page.mouse.move(700, 20);
+  await app.settled();
+  assert.equal(page.workers().length, 1);
+  assert.deepEqual(await picture(), recorded);
+});
+
+pageTest("an engine that cannot be downloaded is reported, and the next edit tries again", async (app, page) => {
+  await page.route("**/heatscope-engine_bg.wasm", (route) => route.abort());
+  await app.paste(NODE);
+  assert.match(await textOf(page, ".notice"), /could not be loaded/);
+  await page.unrouteAll();
+  await app.type("# again");
+  assert.deepEqual(await app.resources(), DRAWN);
+}, { expectedErrors: /Failed to load resource/ });
+
 pageTest("a dead worker restarts with the text intact", async (app, page) => {
   await app.paste(NODE);
   const restarted = page.waitForEvent("worker");
@@ -162,6 +183,7 @@ pageTest("a dead worker restarts with the text intact", async (app, page) => {
 }, { expectedErrors: /staged failure/ });
 
 pageTest("without the catalogue the page says so, and still draws", async (app, page) => {
+  await app.setValue("public", false);
   assert.match(await textOf(page, ".notice"), /Could not load the catalogue/);
   assert.equal((await app.resources()).web_server, "enabled");
 }, {

@@ -10,6 +10,7 @@ mod graph_command;
 mod language;
 mod limits;
 mod nesting;
+mod page;
 mod project;
 mod random_templates;
 mod scenarios;

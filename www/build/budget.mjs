@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 
 const BUDGET_BYTES = 700_000;
 /** What the page does not fetch before it has drawn its first picture. A browser test holds this list to the truth. */
-const NOT_AT_FIRST = /(^|\/)(embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js|heatscope-jinja)/;
+const NOT_AT_FIRST = /(^|\/)(embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js|worker\.js|heatscope-engine|resource-types|heatscope-jinja)/;
 
 /**
  * @param {string} site

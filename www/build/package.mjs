@@ -14,7 +14,7 @@ const assets = join(site, readdirSync(site).find((name) => name.startsWith("buil
 const outdir = join(www, "lib");
 
 rmSync(outdir, { recursive: true, force: true });
-const scripts = /\/(page|frame|embed|runtime|worker|heatscope-web)\.js$|\.css$/;
+const scripts = /\/(page|frame|embed|runtime|worker|heatscope-web|heatscope-engine)\.js$|\.css$/;
 cpSync(assets, outdir, { recursive: true, filter: (path) => !scripts.test(path.replaceAll("\\", "/")) });
 copyFileSync(join(project, "LICENSE"), join(outdir, "LICENSE"));
 
@@ -22,7 +22,7 @@ copyFileSync(join(project, "LICENSE"), join(outdir, "LICENSE"));
 /** @type {import("esbuild").Plugin} */
 const generated = {
   name: "generated",
-  setup: (bundler) => bundler.onResolve({ filter: /heatscope-web\.js$/ }, () => ({ path: join(assets, "heatscope-web.js") })),
+  setup: (bundler) => bundler.onResolve({ filter: /heatscope-(web|engine)\.js$/ }, ({ path }) => ({ path: join(assets, path) })),
 };
 const shared = { plugins: [generated], minify: true, outdir };
 await bundle({ entryPoints: ["src/worker.ts"], ...shared });

@@ -18,7 +18,7 @@ async function bundleAssets(outdir) {
   const generated = readdirSync(outdir).filter((name) => name.endsWith(".js"));
   await bundle({ entryPoints: generated.map((name) => join(outdir, name)), bundle: false, allowOverwrite: true, minify, outdir });
   await bundle({ entryPoints: ["css/heatscope.css"], minify, outdir });
-  const shared = { external: ["./heatscope-web.js"], minify, outdir };
+  const shared = { external: ["./heatscope-web.js", "./heatscope-engine.js"], minify, outdir };
   await bundle({ entryPoints: ["src/runtime.ts", "src/worker.ts"], ...shared });
   /** @type {import("esbuild").Plugin} */
   const separately = {
@@ -29,6 +29,17 @@ async function bundleAssets(outdir) {
   await bundle({ entryPoints: ["src/page.ts", "src/embed.ts", "src/frame.ts"], plugins: [separately], define, ...shared });
 }
 
+/**
+ * Runs the engine on the opening example, so that a first visit need not wait for it.
+ * @param {string} folder
+ */
+async function recordOpening(folder) {
+  /** @type {typeof import("../src/heatscope-engine.js")} */
+  const engine = await import(`data:text/javascript,${encodeURIComponent(textOf(folder, "heatscope-engine.js"))}`);
+  await engine.default({ module_or_path: new WebAssembly.Module(readFileSync(join(folder, "heatscope-engine_bg.wasm"))) });
+  writeFileSync(join(folder, "opening.bin"), engine.recordOpening(textOf(folder, "resource-types.json")));
+}
+
 /** @type {(content: string | Buffer) => string} */
 const integrityOf = (content) => `sha256-${createHash("sha256").update(content).digest("base64")}`;
 
@@ -36,6 +47,7 @@ const unnamed = join(site, "assets");
 const built = readdirSync(site).filter((name) => name !== "index.html");
 mkdirSync(unnamed);
 for (const name of built) renameSync(join(site, name), join(unnamed, name));
+await recordOpening(unnamed);
 await bundleAssets(unnamed);
 cpSync(join(www, "static"), site, { recursive: true });
 

@@ -212,7 +212,7 @@ export class HeatScopeElement extends HTMLElement {
     const embed = await load().catch((cause: unknown) => {
       throw new Error("heatscope could not be loaded. From another site, its files must allow CORS.", { cause });
     });
-    const [module] = await Promise.all([embed.compiled(), parsed]);
+    await Promise.all([embed.compiled(), parsed]);
     // Started afresh meanwhile: whoever waits gets the new app.
     if (this.#run !== run) return this.#start().ready;
     this.#root.adoptedStyleSheets = [this.#sheet, embed.styles];
@@ -236,7 +236,7 @@ export class HeatScopeElement extends HTMLElement {
           if (isReady) this.#emit("heatscope-select", detail);
         } else if (name === "change" && isReady) this.#emit("heatscope-change", null);
       };
-      run.app = embed.mount(module, this.#frame, config, { home, listen });
+      run.app = embed.mount(this.#frame, config, { home, listen });
     });
   }
 }

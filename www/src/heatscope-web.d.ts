@@ -15,8 +15,3 @@ export class Mounted {
   /** Takes the app off the page and ends its worker. */
   free(): void;
 }
-
-export class Service {
-  constructor(scope: object);
-  handle(message: Uint8Array): void;
-}

@@ -1,8 +1,10 @@
 // The browser, as src/web/browser/host.rs sees it.
 import type { Signal, Surroundings } from "./config";
 import { blobOf, copy } from "./deliver";
+import { download } from "./download";
 import { Editor, type EditorListener } from "./editor";
 import { type Picked, droppedFiles, fetchFile, pickFiles } from "./files";
+import { engineModule } from "./modules";
 import { Store } from "./store";
 import type { Start } from "./worker";
 
@@ -16,10 +18,7 @@ const workerAddress =
 export class Host {
   readonly store = new Store();
 
-  constructor(
-    private readonly module: WebAssembly.Module,
-    private readonly surroundings: Surroundings,
-  ) {}
+  constructor(private readonly surroundings: Surroundings) {}
 
   get home(): string | undefined {
     return this.surroundings.home;
@@ -32,16 +31,23 @@ export class Host {
 
   spawnWorker(): Worker {
     const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
-    const start: Start = {
-      module: this.module,
+    const addresses: Omit<Start, "module"> = {
       catalog: new URL("resource-types.json", import.meta.url).href,
       jinja: {
         script: new URL("heatscope-jinja.js", import.meta.url).href,
         module: new URL("heatscope-jinja_bg.wasm", import.meta.url).href,
       },
     };
-    worker.postMessage(start);
+    engineModule().then(
+      (module) => worker.postMessage({ ...addresses, module }),
+      () => worker.dispatchEvent(new Event("error")),
+    );
     return worker;
+  }
+
+  /** What src/web/engine/opening.rs recorded. */
+  async downloadOpening(): Promise<ArrayBuffer> {
+    return (await download(new URL("opening.bin", import.meta.url))).arrayBuffer();
   }
 
   createEditor(parent: HTMLElement, listener: EditorListener): Editor {

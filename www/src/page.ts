@@ -47,10 +47,9 @@ function fail(error: unknown): void {
 // A link pasted into this tab's address bar changes only the fragment.
 addEventListener("hashchange", () => hasLink() && location.reload());
 
+const asked = source();
+
 /** Held for the life of the page. */
-export const app = compiled()
-  .then((module) => {
-    const config = { ...source(), persistent: true, editable: true, panel: true };
-    return mount(module, element, config, { home: new URL(".", location.href).href, listen });
-  })
+export const app = compiled(Boolean(asked.link ?? asked.src))
+  .then(() => mount(element, { ...asked, persistent: true, editable: true, panel: true }, { home: new URL(".", location.href).href, listen }))
   .catch(fail);

@@ -1,17 +1,12 @@
-// The first message is a `Start`; every later one is for src/web/engine.
-import init, { Service } from "./heatscope-web.js";
+// One message is a `Start`. The others, which may come before it, are for src/web/engine.
+import init, { Service } from "./heatscope-engine.js";
+import { download } from "./download";
 
 /** The page gives the addresses: a worker made from a blob has none of its own to start from. */
 export interface Start {
   module: WebAssembly.Module;
   catalog: string;
   jinja: { script: string; module: string };
-}
-
-async function download(url: string): Promise<Response> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave ${response.status}`);
-  return response;
 }
 
 /** The worker's surroundings, as src/web/browser/service.rs sees them. */
@@ -35,12 +30,16 @@ class Scope {
   }
 }
 
-let service: Promise<Service> | undefined;
+let begin: (start: Start) => void;
+const service = new Promise<Start>((resolve) => (begin = resolve)).then(async (start) => {
+  await init({ module_or_path: start.module });
+  return new Service(new Scope(start));
+});
 
 // A failure must reach the page as an error event, which a rejected promise does not.
 addEventListener("unhandledrejection", (event) => reportError(event.reason));
 
 addEventListener("message", async ({ data }: MessageEvent<Start | Uint8Array>) => {
-  if (data instanceof Uint8Array) (await service)?.handle(data);
-  else service = init({ module_or_path: data.module }).then(() => new Service(new Scope(data)));
+  if (data instanceof Uint8Array) (await service).handle(data);
+  else begin(data);
 });

@@ -2,6 +2,7 @@
 
 mod host;
 mod mount;
+mod opening;
 mod service;
 mod store;
 mod transfer;
@@ -13,3 +14,8 @@ pub use service::{Service, WorkerScope};
 pub use store::{Saved, Saver};
 pub use transfer::Destination;
 pub use worker::Worker;
+
+/// A WebAssembly trap alone does not say where or why.
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+}

@@ -50,7 +50,6 @@ impl Mounted {
             }));
         }
 
-        app.start_worker();
         let mounted = Self { app: app.clone(), rendered: Rc::default(), _listeners: listeners };
         let rendered = Rc::downgrade(&mounted.rendered);
         mounted.app.spawn(async move {
@@ -68,11 +67,12 @@ impl Mounted {
                 app.dispatch(Action::inform(
                     "Opened as a new workspace. Any earlier ones are under Open › Saved workspaces.",
                 ));
-            } else if app.config.persistent
-                && app.config.files.is_empty()
-                && let Some(session) = app.last_session().await
-            {
-                app.dispatch(Action::Resume(Rc::new(session)));
+            } else if app.config.persistent && app.config.files.is_empty() {
+                match app.last_session().await {
+                    Some(session) => app.dispatch(Action::Resume(Rc::new(session))),
+                    None if app.state().notices.is_empty() => app.open_from_record().await,
+                    None => {}
+                }
             }
             if let Some(rendered) = rendered.upgrade() {
                 app.host.emit("mounted", if opened { "true" } else { "false" });

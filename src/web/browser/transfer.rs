@@ -9,13 +9,13 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DataTransfer, File};
 
 use super::host::{describe, item, text_item};
-use crate::limits::FILE_BYTES;
+use crate::limits::{FILE_BYTES, IMPORT_BYTES};
 use crate::source::Text;
 use crate::web::app::App;
 use crate::web::engine::project::GetMissingFiles;
 use crate::web::state::{Action, Progress, Session};
 use crate::web::workspace::archive::{self, Archive};
-use crate::web::workspace::import::{Import, Imported, MOST_BYTES, is_wanted, placed};
+use crate::web::workspace::import::{Import, Imported, is_wanted, placed};
 use crate::web::workspace::survey::FileKind;
 use crate::web::workspace::{FileMap, Workspace, file_name};
 
@@ -94,10 +94,10 @@ impl App {
     }
 
     async fn read_zip(&self, file: &File, import: &mut Import) -> Result<(), String> {
-        if file.size() > MOST_BYTES as f64 {
+        if file.size() > IMPORT_BYTES as f64 {
             return Err(format!(
                 "The zip file is larger than {} MB, the most that a workspace takes.",
-                MOST_BYTES >> 20
+                IMPORT_BYTES >> 20
             ));
         }
         let buffer = JsFuture::from(file.array_buffer()).await.map_err(describe)?;

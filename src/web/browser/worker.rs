@@ -8,6 +8,7 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::MessageEvent;
 
+use super::opening::FirstVisit;
 use crate::web::app::App;
 use crate::web::engine::protocol::{Reply, decode, encode};
 use crate::web::link::{Delivery, Link};
@@ -20,6 +21,7 @@ const PATIENCE_MS: u32 = 20_000;
 #[derive(Default)]
 pub struct Worker {
     pub link: RefCell<Link>,
+    pub(super) first_visit: FirstVisit,
     running: RefCell<Option<Running>>,
     /// Failures since the last finished message.
     failures: Cell<u32>,
@@ -40,12 +42,12 @@ impl Drop for Running {
     }
 }
 
-fn deliver(deliveries: Vec<Delivery>) {
+pub(super) fn deliver(deliveries: Vec<Delivery>) {
     deliveries.into_iter().for_each(|(receiver, answer)| receiver(answer.as_deref()));
 }
 
 impl App {
-    pub(super) fn start_worker(&self) -> Option<web_sys::Worker> {
+    fn start_worker(&self) -> Option<web_sys::Worker> {
         if self.worker.running.borrow().is_none() {
             let worker = self.host.spawn_worker().ok()?;
             let (app, failed) = (self.clone(), self.clone());
@@ -68,6 +70,7 @@ impl App {
 
     pub(super) fn stop_worker(&self) {
         self.worker.stopped.set(true);
+        self.forget_record();
         self.end_worker();
     }
 
@@ -78,6 +81,9 @@ impl App {
             return self.end_worker();
         }
         worker.fatal.take();
+        if self.answer_from_record() {
+            return;
+        }
         let message = worker.link.borrow_mut().next_message(&state.session);
         if let Some(message) = message {
             let bytes = Uint8Array::from(encode(&message).as_slice());
@@ -102,6 +108,7 @@ impl App {
             self.dispatch(Action::warn(text));
         }
         if matches!(reply, Reply::Done { .. }) {
+            self.forget_record();
             self.worker.failures.set(0);
             self.worker.watchdog.take();
         }
@@ -123,7 +130,7 @@ impl App {
         self.end_worker();
         if self.worker.failures.replace(self.worker.failures.get() + 1) > 0 {
             self.worker.fatal.replace(Some(self.state().session.workspace.clone()));
-            let message = "The analysis stopped, so the picture may be out of date. Your text is intact, and the next edit tries again.";
+            let message = "The analyser stopped or could not be loaded, so the picture may be out of date. Your text is intact, and the next edit tries again.";
             self.dispatch(Action::warn(message));
         }
         self.sync_soon();

@@ -33,10 +33,9 @@ pub fn Stage() -> Html {
     let reading = use_watch(GetReading).unwrap_or_default();
     let status = reading.diff.as_ref().map_or_else(|| status(&app, &overview), |diff| lone_diff(&app, diff));
     let drawn = reading.diff.is_none() && matches!(overview.status, Status::Drawn | Status::Stale);
-    let totals = format!("{} · {}", counted(overview.resources, "resource"), counted(overview.edges, "edge"));
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}>
-            {div("bar", [tabs("View", views.into()), when(drawn, || span("totals", &totals)), when(!app.config.persistent, || html! { <EmbedControls /> })])}
+            {div("bar", [tabs("View", views.into()), when(!app.config.persistent, || html! { <EmbedControls /> })])}
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
             <WhatIfBanner />
             <ReviewBanners {reading} />

@@ -6,6 +6,7 @@ pub mod changes;
 pub mod explain;
 pub mod form;
 pub mod navigation;
+pub mod opening;
 pub mod overview;
 pub mod parts;
 pub mod pasted;

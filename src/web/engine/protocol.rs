@@ -1,4 +1,4 @@
-//! What the page and the worker say to each other, in postcard's encoding. Both run the same module.
+//! What the page and the worker say to each other, in postcard's encoding. Both come from the same build.
 
 use std::rc::Rc;
 
@@ -70,5 +70,5 @@ pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {
 }
 
 pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> T {
-    postcard::from_bytes(bytes).expect("both sides run the same module")
+    postcard::from_bytes(bytes).expect("both sides come from the same build")
 }

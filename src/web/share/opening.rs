@@ -7,13 +7,12 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::address::{Site, is_web_page, raw};
 use crate::analysis::Request;
-use crate::limits::{FETCHED_FILES, FILE_BYTES};
+use crate::limits::{FETCHED_FILES, FILE_BYTES, IMPORT_BYTES};
 use crate::share::{Snapshot, link};
 use crate::web::app::App;
 use crate::web::browser::describe;
 use crate::web::engine::project::GetMissingFiles;
 use crate::web::state::{Action, Session};
-use crate::web::workspace::import::MOST_BYTES;
 use crate::web::workspace::{FileMap, file_name};
 
 impl App {
@@ -62,7 +61,7 @@ impl App {
     /// Adds the nested templates and included files that are on the same site. One that fails stays a placeholder.
     async fn fetch_references(&self, site: &Site) {
         let (mut tried, mut bytes) = (Vec::new(), 0);
-        while bytes <= MOST_BYTES {
+        while bytes <= IMPORT_BYTES {
             let missing = self.ask(GetMissingFiles).await.into_iter().flatten().filter(|path| !tried.contains(path));
             let wanted = missing.filter_map(|path| Some((site.url(&path)?, path))).take(FETCHED_FILES - tried.len());
             let fetches = Vec::from_iter(wanted.map(|(url, path)| (self.start_fetch(&url), path)));
@@ -75,7 +74,7 @@ impl App {
                 if let Ok(text) = self.fetch_text(fetch).await {
                     bytes += text.len();
                     let files = Rc::make_mut(&mut session.workspace.files);
-                    files.extend((bytes <= MOST_BYTES).then(|| (path, text.into())));
+                    files.extend((bytes <= IMPORT_BYTES).then(|| (path, text.into())));
                 }
             }
             self.dispatch(Action::Resume(Rc::new(session)));

@@ -1,13 +1,8 @@
 //! Gathers files from outside, within limits, and keeps the reason for each that is left out.
 
 use super::FileMap;
-use crate::limits::FILE_BYTES;
+use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES};
 use crate::source::Text;
-
-/// Files in one import.
-pub const MOST_FILES: usize = 20_000;
-/// Bytes in one import, once decompressed.
-pub const MOST_BYTES: usize = 128 << 20;
 
 /// A path that stays inside the workspace, with `/` between its parts.
 pub fn safe_path(raw: &str) -> Option<String> {
@@ -46,18 +41,18 @@ impl Import {
             return Ok(false);
         }
         self.count += 1;
-        if self.count > MOST_FILES {
-            return Err(format!("There are more than {MOST_FILES} files, the most that a workspace takes."));
+        if self.count > IMPORT_FILES {
+            return Err(format!("There are more than {IMPORT_FILES} files, the most that a workspace takes."));
         }
         if size > FILE_BYTES as u64 {
             self.skip(path, &format!("is larger than {} MB", FILE_BYTES >> 20));
             return Ok(false);
         }
         self.bytes += size as usize;
-        if self.bytes > MOST_BYTES {
+        if self.bytes > IMPORT_BYTES {
             return Err(format!(
                 "The files come to more than {} MB, the most that a workspace takes.",
-                MOST_BYTES >> 20
+                IMPORT_BYTES >> 20
             ));
         }
         Ok(true)
