@@ -1,8 +1,9 @@
 heat_template_version: 2021-04-16
 
 description: >
-  A web application and its database. Edit this text, paste your own template
-  over it, or change a parameter below, and watch the picture follow.
+  A web application and its database. Edit this text, paste
+  your own template over it, or change a parameter below, and
+  watch the picture follow.
 
 parameters:
   stage:

@@ -1,6 +1,7 @@
-HeatTemplateFormatVersion: '2012-12-12'
+AWSTemplateFormatVersion: '2010-09-09'
 
-Description: A wiki in Heat's CloudFormation-style dialect.
+Description: >
+  A wiki in CloudFormation style. It has an OS:: type, so Heat's rules apply.
 
 Parameters:
   Size:
@@ -43,6 +44,9 @@ Resources:
             - {IpProtocol: tcp, FromPort: '22', ToPort: '22', CidrIp: 10.0.0.0/8}
           - - {IpProtocol: tcp, FromPort: '443', ToPort: '443', CidrIp: 0.0.0.0/0}
 
+  SessionKey:
+    Type: OS::Heat::RandomString
+
   ReadyHandle:
     Type: AWS::CloudFormation::WaitConditionHandle
 
@@ -57,7 +61,11 @@ Resources:
         Fn::Base64:
           Fn::Join:
             - ' '
-            - [install-wiki, {Ref: AdminPassword}, '&& cfn-signal', {Ref: ReadyHandle}]
+            - - install-wiki
+              - {Ref: AdminPassword}
+              - {'Fn::GetAtt': [SessionKey, value]}
+              - '&& cfn-signal'
+              - {Ref: ReadyHandle}
 
   Ready:
     Type: AWS::CloudFormation::WaitCondition
