@@ -97,10 +97,11 @@ impl Family {
     }
 }
 
-/// The last two parts of a type, or a template's file name.
+/// The last two parts of a type if they fit a card, or else the last. Of a template's path, the file's name.
 pub fn short_type(name: &str) -> &str {
     let name = name.rsplit('/').next().unwrap_or(name);
-    name.rmatch_indices("::").nth(1).map_or(name, |(at, _)| &name[at + 2..])
+    let last = |parts: usize| name.rmatch_indices("::").nth(parts - 1).map_or(name, |(at, _)| &name[at + 2..]);
+    if last(2).len() <= 29 { last(2) } else { last(1) }
 }
 
 #[cfg(test)]

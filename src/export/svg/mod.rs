@@ -8,7 +8,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use self::draw::{Detail, Escaped, Px};
-use crate::scene::{Emphasis, LineStyle, Note, Scene, Shape};
+use crate::scene::{Emphasis, LineStyle, Note, Scene, Shape, View};
 
 const PALETTE: &str = include_str!("palette.css");
 const DRAWING: &str = include_str!("drawing.css");
@@ -67,7 +67,7 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
          <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n<g class=\"{}\" transform=\"translate({margin} {margin})\">\n",
         Escaped(&title),
         theme.style_sheet(),
-        [(emphasis.dims, "p-dims "), (scene.nodes.len() > VAST, "p-vast")]
+        [(emphasis.dims, "p-dims "), (scene.nodes.len() > VAST && scene.options.view == View::Dependencies, "p-vast")]
             .map(|(on, class)| if on { class } else { "" })
             .concat(),
     );

@@ -59,7 +59,9 @@ impl Inner {
     pub fn output_read(&self, attribute: &Keys) -> Keys {
         let in_group = self.path.len() > 1;
         let mut keys = &attribute.keys[..];
-        if in_group && keys.first().is_some_and(|key| ["attributes", "outputs", "outputs_list"].contains(&&**key)) {
+        let gathered =
+            in_group && keys.first().is_some_and(|key| ["attributes", "outputs", "outputs_list"].contains(&&**key));
+        if gathered {
             keys = &keys[1..];
         }
         let Some((first, rest)) = keys.split_first() else { return Keys::anywhere() };
@@ -73,8 +75,8 @@ impl Inner {
             }
             None => vec![first.strip_prefix("Outputs.").unwrap_or(first).into()],
         };
-        // A group gathers its members' outputs in a list or a map, which hides where a key went.
-        Keys { keys: names.into_iter().chain(rest.iter().cloned()).collect(), exact: attribute.exact && !in_group }
+        // These forms put each member's output under the member's name.
+        Keys { keys: names.into_iter().chain(rest.iter().cloned()).collect(), exact: attribute.exact && !gathered }
     }
 }
 

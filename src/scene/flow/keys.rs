@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::Way;
 use crate::source::Text;
+use crate::value::Value;
 
-/// A way down through maps. It ends at a list or a computed key, past which nothing is told apart.
+/// A way down through maps. Lists on the way are looked through. It ends at a computed key.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Keys {
     pub keys: Rc<[Text]>,
@@ -73,4 +74,23 @@ impl Passage {
             }
         }
     }
+}
+
+/// Whether a yaql expression names other keys of the maps in its data but not this one.
+pub(super) fn passes_over(expression: &str, data: &Value, key: &str) -> bool {
+    let names = |key: &str| {
+        let in_word = |character: char| character.is_alphanumeric() || character == '_';
+        let stands_alone =
+            |at: usize| !expression[..at].ends_with(in_word) && !expression[at + key.len()..].starts_with(in_word);
+        expression.match_indices(key).any(|(at, _)| stands_alone(at))
+    };
+    let maps = data.as_list().unwrap_or(std::slice::from_ref(data)).iter().filter_map(Value::as_map);
+    let gets_by_name = expression.contains(".get('") || expression.contains(".get(\"");
+    !names(key) && (gets_by_name || maps.flat_map(|map| map.keys()).any(|other| &**other != "data" && names(other)))
+}
+
+pub(super) fn holds_key(value: &Value, key: &str) -> bool {
+    let mut parts =
+        value.as_list().unwrap_or_default().iter().chain(value.as_map().into_iter().flat_map(|map| map.values()));
+    value.as_map().is_some_and(|map| map.contains_key(key)) || parts.any(|part| holds_key(part, key))
 }

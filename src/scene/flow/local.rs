@@ -4,9 +4,9 @@ use super::keys::{Keys, Passage};
 use super::{Role, part_name, selector_text};
 use crate::eval::Stack;
 use crate::scene::Stroke;
-use crate::source::{HashMap, Span, Text};
+use crate::source::{HashMap, Span};
 use crate::template::{Call, Expr, ExprKind, Field, Function, Item, ReferenceKind};
-use crate::value::Truth;
+use crate::value::{Data, Truth, Value};
 
 /// Keys in a resource's properties under which a nested stack's parameters stand.
 const WRAPPERS: [&str; 5] = ["resource_def", "resource", "properties", "resource_properties", "Parameters"];
@@ -144,7 +144,7 @@ impl Builder<'_> {
             }
             ExprKind::List(items) if expr.constant.is_none() => {
                 for (index, item) in items.iter().enumerate().filter(|(_, item)| item.constant.is_none()) {
-                    self.slots(field, item, format!("{path}[{index}]"), place.blurred());
+                    self.slots(field, item, format!("{path}[{index}]"), place.clone());
                 }
             }
             _ => {
@@ -173,9 +173,7 @@ impl Builder<'_> {
                     self.read(&entry.value, &Sink { place: sink.place.then(&entry.key), ..sink.clone() });
                 }
             }
-            _ => {
-                expr.children().for_each(|item| self.read(item, &Sink { place: sink.place.blurred(), ..sink.clone() }))
-            }
+            _ => expr.children().for_each(|item| self.read(item, sink)),
         }
     }
 
@@ -191,7 +189,12 @@ impl Builder<'_> {
         let target = self.stack.evaluate(name).as_str().and_then(|name| self.stack.template.find(kind, name));
         let mut place = Keys::whole();
         for selector in selectors {
-            place = selector.as_str().map_or_else(|| place.blurred(), |key| place.then(&Text::from(key)));
+            place = match selector.constant.as_ref().map(Value::data) {
+                Some(Data::Int(_)) => place,
+                // Digits in a string may be a key or an index.
+                Some(Data::Str(key)) if key.parse::<i64>().is_err() => place.then(key),
+                _ => place.blurred(),
+            };
         }
         let source = match target {
             Some(Item::Condition(index)) => self.stack.parameters.len() + index,
@@ -263,7 +266,9 @@ impl Builder<'_> {
                     self.read(branch, &Sink { taken: sink.taken.and(taken), ..inner.clone() });
                 }
             }
-            (Function::MapMerge, Some(maps)) => maps.iter().for_each(|map| self.read(map, &inner)),
+            (Function::MapMerge | Function::ListConcat | Function::ListConcatUnique, _) => {
+                self.read(&call.arguments, &inner)
+            }
             _ => self.read(&call.arguments, &Sink { place: Keys::anywhere(), ..inner }),
         }
     }

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::boundary::{Inner, feeds_hidden_parameter, inner_stacks};
-use super::keys::{Keys, Passage};
+use super::keys::{Keys, Passage, holds_key, passes_over};
 use super::local::{Flow, is_value};
 use super::{Link, Role, Step, Trace, Way};
 use crate::eval::{Origin, Stack};
 use crate::scene::{Kind, Selection, Stroke};
 use crate::source::{HashMap, HashSet, Span, Text};
-use crate::template::Item;
+use crate::template::{Function, Item};
 use crate::value::{Truth, Value};
 
 /// Shared stacks can stand for more instances than there is time to visit.
@@ -135,6 +135,9 @@ impl<'a> Walk<'a> {
                 self.add_environment(here);
             }
             for step in self.moves(spot, way) {
+                if way == Way::Forward && part.first().is_some_and(|key| self.ignores(step.to, here, key)) {
+                    continue;
+                }
                 let Some(part) = step.passage.carry(way, &part) else { continue };
                 let Some(there) = self.step(step.to) else { continue };
                 let (from, to) = if way == Way::Forward { (here, there) } else { (there, here) };
@@ -147,6 +150,17 @@ impl<'a> Walk<'a> {
                 }
             }
         }
+    }
+
+    /// Whether a spot is a yaql call that neither names one key of a step's value nor passes it on.
+    fn ignores(&mut self, spot: Spot, step: usize, key: &str) -> bool {
+        let flow = self.flow(spot.0);
+        let vertex = &flow.vertices[spot.1];
+        let Some(expr) = vertex.expr.as_ref().filter(|_| vertex.role == Role::Function) else { return false };
+        let call = expr.as_call().filter(|call| call.function == Function::Yaql);
+        let expression = call.and_then(|call| call.arguments.get("expression")?.as_str());
+        expression.is_some_and(|expression| passes_over(expression, &self.trace.steps[step].value, key))
+            && !holds_key(&self.instances[spot.0].stack.evaluate(expr), key)
     }
 
     fn link(&mut self, link: Link) {

@@ -103,3 +103,17 @@ fn a_long_trace_is_cut_short_and_says_so() {
         trace(&tree(&[("a.yaml", &format!("parameters: {{a: {{type: string}}}}\nresources:\n{resources}"))]), "a");
     assert_eq!((scene.nodes.len(), &*scene.hidden[0]), (300, "steps past the nearest 300"));
 }
+
+#[test]
+fn yaql_that_picks_other_keys_is_not_reached() {
+    let text = "
+parameters: {a: {type: string, default: x}}
+resources: {all: {type: OS::Heat::Value, properties: {value: [{mine: {get_param: a}, theirs: 1}]}}}
+outputs:
+  picked: {value: {yaql: {expression: $.data.select($.mine), data: {get_attr: [all, value]}}}}
+  whole: {value: {yaql: {expression: $.data.where($.theirs = 1), data: {get_attr: [all, value]}}}}
+  indexed: {value: {get_attr: [all, value, 0, mine]}}
+  other: {value: {yaql: {expression: $.data.select($.theirs), data: {get_attr: [all, value]}}}}";
+    let scene = trace(&tree(&[("a.yaml", text)]), "a");
+    assert_eq!(["picked", "whole", "indexed", "other"].map(|id| scene.node(id).is_some()), [true, true, true, false]);
+}
