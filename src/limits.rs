@@ -59,3 +59,7 @@ pub const JINJA_ENTRIES: usize = 500;
 pub const IMPORT_FILES: usize = 20_000;
 /// Their size in all, once decompressed.
 pub const IMPORT_BYTES: usize = 128 << 20;
+/// Steps drawn in one parameter trace, the nearest first.
+pub const TRACE_STEPS: usize = 300;
+/// Nodes in a picture beyond which no further stack opens in place.
+pub const OPEN_NODES: usize = 30_000;

@@ -134,6 +134,12 @@ fn mermaid_text(text: &str) -> String {
             ' ' => inside_word && !characters[..at].ends_with(&['d', 'i', 'r', 'e', 'c', 't', 'i', 'o', 'n']),
             _ => character.is_ascii_alphanumeric() || !character.is_ascii() && !"ﬂ°¶ß".contains(character),
         };
+        // Formulas and icons are found after entities are decoded, so a word joiner keeps their signs apart.
+        if (before, character) == (Some('$'), '$')
+            || (character == ':' && characters[at..].starts_with(&[':', 'f', 'a', '-']))
+        {
+            out.push_str("#8288;");
+        }
         let _ = if plain { write!(out, "{character}") } else { write!(out, "#{};", u32::from(character)) };
     }
     out

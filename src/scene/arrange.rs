@@ -15,7 +15,7 @@ const SLACK: f64 = 48.0;
 const PICTURES_REMEMBERED: usize = 6;
 /// Above this size, only one direction is tried.
 const NODES_WORTH_TWO_LAYOUTS: usize = 400;
-/// How much larger a picture must come out before it is turned to run downwards.
+/// How much larger a picture that is already legible must come out before it is turned to run downwards.
 const TURNING_GAIN: f64 = 1.15;
 const LIST_CARD_WIDTH: f64 = 240.0;
 const LIST_GAP: f64 = 12.0;
@@ -98,7 +98,7 @@ impl Layouts {
         let picture = attempt(scene, choice.direction.unwrap_or_default());
         if let Some(mut turned) = spare.filter(|_| zoom(scene) * TURNING_GAIN < 1.0) {
             let other = attempt(&mut turned, Direction::TopBottom);
-            if zoom(&turned) > zoom(scene) * TURNING_GAIN {
+            if zoom(&turned) > zoom(scene) * if zoom(scene) < 0.5 { 1.0 } else { TURNING_GAIN } {
                 *scene = turned;
                 return other;
             }

@@ -7,12 +7,11 @@ use super::flow::{self, Role, Step, Tracer, Way};
 use super::text::count;
 use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Shape, Target};
 use crate::eval::{Origin, Stack};
+use crate::limits::TRACE_STEPS;
 use crate::source::{HashMap, HashSet, Named};
 use crate::template::Item;
 use crate::value::Value;
 
-/// A longer trace is no longer a picture of anything.
-const MOST_STEPS: usize = 300;
 /// The least reach that fills a meter.
 const FULL_METER: usize = 8;
 
@@ -126,7 +125,7 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
         Kind::Parameter | Kind::Condition => &[Way::Backward, Way::Forward],
         Kind::Resource | Kind::Output => &[Way::Backward],
     };
-    let trace = tracer.trace(draft.analysis, &target.selection, target.property.as_deref(), ways, MOST_STEPS);
+    let trace = tracer.trace(draft.analysis, &target.selection, target.property.as_deref(), ways, TRACE_STEPS);
     for step in &trace.steps {
         let node = step_node(draft, step);
         draft.add(node);
@@ -163,7 +162,7 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
         _ => format!("{name} is linked to {}", if parts.is_empty() { "nothing" } else { &parts }),
     };
     if trace.is_cut_short {
-        draft.scene.hidden.push(format!("steps past the nearest {MOST_STEPS}"));
+        draft.scene.hidden.push(format!("steps past the nearest {TRACE_STEPS}"));
         draft.scene.notices.push("Trace from a later step to follow it further.".to_owned());
     }
 }

@@ -16,12 +16,11 @@ use super::text::{count, grouped};
 use super::{Badge, Card, Edge, Node, Note, Opening, Shape, Stroke, parameters};
 use crate::eval::Stack;
 use crate::graph::{self, EdgeKind, Graph, Reason};
+use crate::limits::OPEN_NODES;
 use crate::source::HashSet;
 use crate::template::Item;
 use crate::value::Truth;
 
-/// No further stack opens in place once a scene has this many nodes.
-const MOST_NODES: usize = 30_000;
 const NAMES_IN_NOTE: usize = 12;
 
 #[derive(Default)]
@@ -93,7 +92,7 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
             continue;
         }
         let mut node = Node { parent, ..draft.item(path, stack, Item::Resource(index)) };
-        let wanted = options.open.contains(&node.id) && draft.scene.nodes.len() < MOST_NODES;
+        let wanted = options.open.contains(&node.id) && draft.scene.nodes.len() < OPEN_NODES;
         let inner = state.nested.stack().filter(|inner| wanted && !inner.resources.is_empty());
         nesting::describe(&mut node, state, inner.is_some(), &mut tally.gaps);
         let wave = timing.as_ref().and_then(|timing| timing.waves[index]);

@@ -74,6 +74,9 @@ pub fn Picture() -> Html {
         let explorer = explorer.clone();
         move |(view, selection)| {
             let switched = last_view.replace(*view) != *view;
+            if selection.is_some() && explorer.local.borrow().wave.is_some() {
+                explorer.update(|local| local.wave = None);
+            }
             selection.iter().for_each(|selection| follow_selection(&explorer, selection, by_cursor, switched));
         }
     });

@@ -45,6 +45,8 @@ struct Gestures {
     pointers: RefCell<Vec<(i32, Point)>>,
     dragged: Cell<bool>,
     on_minimap: Cell<bool>,
+    /// The last click has changed the picture, so a double click means nothing more.
+    click_was_enough: Cell<bool>,
     hovered: Cell<Option<Hit>>,
     hover_timer: RefCell<Option<Timeout>>,
     /// When the wheel last turned, and whether it was a trackpad.
@@ -56,7 +58,7 @@ type Handler = fn(&Gestures, &Canvas, &Event);
 impl Input {
     pub fn new(canvas: &Canvas, embedded: bool, signals: Callback<Signal>) -> Self {
         let (surface, viewport) = (Rc::downgrade(&canvas.0), canvas.0.borrow().viewport.clone());
-        let (pointers, dragged, on_minimap, hovered, hover_timer, last_wheel) = Default::default();
+        let (pointers, dragged, on_minimap, click_was_enough, hovered, hover_timer, last_wheel) = Default::default();
         let gestures = Rc::new(Gestures {
             surface,
             viewport,
@@ -65,6 +67,7 @@ impl Input {
             pointers,
             dragged,
             on_minimap,
+            click_was_enough,
             hovered,
             hover_timer,
             last_wheel,
@@ -194,8 +197,14 @@ impl Gestures {
     }
 
     fn hover(&self, hit: Option<Hit>, point: Point) {
-        if self.hovered.replace(hit) == hit {
+        let before = self.hovered.replace(hit);
+        if before == hit {
             return;
+        }
+        for (end, hovered) in [(before, false), (hit, true)] {
+            if let (Some(Hit::Edge(edge)), Some(surface)) = (end, self.surface.upgrade()) {
+                surface.borrow().painter.mark_hovered(edge, hovered);
+            }
         }
         let _ = self.viewport.toggle_attribute_with_force("data-pointing", hit.is_some());
         let signals = self.signals.clone();
@@ -213,6 +222,7 @@ impl Gestures {
         let opened = opened.and_then(|element| canvas.0.borrow().painter.node_index(&element));
         // The second click of a double click would act on whatever the first has brought under the pointer.
         if mouse.detail() < 2 {
+            self.click_was_enough.set(opened.is_some() || canvas.scene().is_list);
             self.signals.emit(
                 opened.map_or_else(|| Signal::Click(self.target(canvas, event), mouse.shift_key()), Signal::Activate),
             );
@@ -221,7 +231,7 @@ impl Gestures {
 
     fn double_click(&self, canvas: &Canvas, event: &Event) {
         match self.target(canvas, event) {
-            _ if inside(event, ".p-opener, .p-minimap").is_some() || self.dragged.get() => {}
+            _ if self.click_was_enough.get() || self.dragged.get() => {}
             Some(Hit::Node(node)) => self.signals.emit(Signal::Activate(node)),
             _ => {
                 let mut surface = canvas.0.borrow_mut();

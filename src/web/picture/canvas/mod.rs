@@ -131,9 +131,13 @@ impl Canvas {
     pub fn show(&self, subject: u32, scene: &Rc<Scene>, emphasis: &Rc<Emphasis>) {
         let mut surface = self.0.borrow_mut();
         let had_keyboard = surface.viewport.matches(":focus-within") == Ok(true);
+        let same_scene = Rc::ptr_eq(scene, &surface.painter.scene);
+        if same_scene && surface.emphasis == *emphasis {
+            return;
+        }
         surface.emphasis = emphasis.clone();
         surface.minimap.invalidate();
-        if Rc::ptr_eq(scene, &surface.painter.scene) {
+        if same_scene {
             surface.painter.emphasise(emphasis.clone());
             surface.draw(false);
         } else {

@@ -68,6 +68,14 @@ impl Painter {
         Some(&self.nodes.get(index)?.as_ref()?.element)
     }
 
+    pub fn mark_hovered(&self, edge: usize, hovered: bool) {
+        let _ = self
+            .edges
+            .get(edge)
+            .and_then(Option::as_ref)
+            .map(|element| element.toggle_attribute_with_force("data-hovered", hovered));
+    }
+
     pub fn node_index(&self, element: &Element) -> Option<usize> {
         self.nodes.iter().position(|drawn| drawn.as_ref().is_some_and(|drawn| drawn.element == *element))
     }
@@ -188,7 +196,7 @@ impl Painter {
                     markup.push_str(if node.card.shape == Shape::Heading {
                         r#" role="note""#
                     } else {
-                        r#" role="button" tabindex="-1""#
+                        r#" role="img" aria-roledescription="node" tabindex="-1""#
                     });
                     markup.push_str(extra);
                     draw::node_body(markup, node, detail);
