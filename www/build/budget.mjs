@@ -1,31 +1,38 @@
-// Prints the gzipped size of the page's first load, and fails if it is over the budget.
+// Prints the gzipped size of each stage of loading, and fails if the first is over the budget.
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const BUDGET_BYTES = 700_000;
-/** What the page does not fetch before it has drawn its first picture. A browser test holds this list to the truth. */
-const NOT_AT_FIRST = /(^|\/)(embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js|worker\.js|heatscope-engine|resource-types|heatscope-jinja)/;
+/** What the page fetches only after its first picture, by when. A browser test holds this to the truth. */
+const LATER = {
+  "the analyser, at the first interaction": /\/(worker\.js|heatscope-engine|resource-types)/,
+  "the renderer, for a Jinja template": /\/heatscope-jinja/,
+  "embedding and offline use": /(^|\/)(embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js)/,
+};
 
-/**
- * @param {string} site
- * @returns {string[]}
- */
-export function firstLoad(site) {
-  const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll("\\", "/"));
-  return paths.filter((path) => /\.\w+$/.test(path) && !NOT_AT_FIRST.test(path));
+/** @type {(site: string) => string[]} */
+const filesOf = (site) =>
+  readdirSync(site, { recursive: true, encoding: "utf8" })
+    .map((path) => path.replaceAll("\\", "/"))
+    .filter((path) => /\.\w+$/.test(path));
+
+/** @type {(site: string) => string[]} */
+export const firstLoad = (site) => filesOf(site).filter((path) => !Object.values(LATER).some((stage) => stage.test(path)));
+
+/** @type {(site: string, paths: string[], label: string) => number} */
+function printSize(site, paths, label) {
+  const bytes = paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(site, path))).length, 0);
+  console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
+  return bytes;
 }
-
-/** @type {(bytes: number, label: string) => void} */
-const print = (bytes, label) => console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
 
 const [, script, site] = process.argv;
 if (site && script?.endsWith("budget.mjs")) {
-  const sizes = firstLoad(site).map((path) => ({ path, bytes: gzipSync(readFileSync(join(site, path))).length }));
-  for (const { path, bytes } of sizes.toSorted((a, b) => b.bytes - a.bytes)) print(bytes, path);
-  const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
-  print(total, `first load, gzipped; the budget is ${BUDGET_BYTES / 1000} kB`);
-  if (total > BUDGET_BYTES) {
+  const first = printSize(site, firstLoad(site), `the first load, gzipped; its budget is ${BUDGET_BYTES / 1000} kB`);
+  for (const path of firstLoad(site)) printSize(site, [path], `  ${path}`);
+  for (const [label, stage] of Object.entries(LATER)) printSize(site, filesOf(site).filter((path) => stage.test(path)), label);
+  if (first > BUDGET_BYTES) {
     console.error("The first load is over its budget.");
     process.exitCode = 1;
   }
