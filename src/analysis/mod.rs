@@ -149,6 +149,9 @@ impl Memory {
         let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
+        if self.environment.registry.template_paths().next().is_some() {
+            problems::excuse_unused_conditions(&survey.stacks, &mut analysis.diagnostics);
+        }
         analysis.diagnostics.extend(given_names::check_root_values(&root.template, request, &self.environment));
         analysis.diagnostics.extend(given_names::check_defaults(
             &survey.stacks,

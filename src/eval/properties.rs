@@ -5,7 +5,7 @@ use super::functions::as_text;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::Environment;
 use crate::source::{Named, Span};
-use crate::template::{Expr, ParameterType, Resource, Template, Version};
+use crate::template::{Expr, Parameter, ParameterType, Resource, Template, Version};
 use crate::value::{Data, Shape, Value, python};
 
 pub const VALUE_TYPE: &str = "OS::Heat::Value";
@@ -126,7 +126,16 @@ impl Handover<'_> {
             );
         }
         for (name, parameter) in parameters {
-            if parameter.default.is_none() && !entries.contains_key(name) && !environment.defaults.contains_key(name) {
+            if parameter.default.is_some() || entries.contains_key(name) || environment.defaults.contains_key(name) {
+                continue;
+            }
+            if comes_from_tripleo(parameter, environment) {
+                let message =
+                    "TripleO's client supplies the values that are missing here, such as passwords and image names";
+                let hint = "They are shown as unknown. To give them values, set them under `parameter_defaults`.";
+                problems
+                    .push(Diagnostic::note(&codes::NESTED_PROPERTY, self.resource.type_span, message).with_hint(hint));
+            } else {
                 let problem = Diagnostic::error(
                     &codes::NESTED_PROPERTY,
                     self.resource.type_span,
@@ -150,6 +159,15 @@ impl Handover<'_> {
     fn span_of(&self, name: &str) -> Span {
         self.written.and_then(|written| written.entry(name)).map_or(self.resource.type_span, |entry| entry.key_span)
     }
+}
+
+/// Whether `openstack overcloud deploy` adds a value to the environments: no file in a TripleO tree holds these.
+fn comes_from_tripleo(parameter: &Parameter, environment: &Environment) -> bool {
+    const ENDINGS: [&str; 10] =
+        ["Password", "Secret", "Token", "Key", "Keys", "FSID", "Image", "StackAction", "RootStackName", "HashSuffix"];
+    let name = parameter.declaration.name.trim_end_matches(|character: char| character.is_ascii_digit());
+    (parameter.hidden || name == "KeystoneCredential" || ENDINGS.iter().any(|ending| name.ends_with(ending)))
+        && environment.registry.mappings().any(|(type_name, _)| type_name.starts_with("OS::TripleO::"))
 }
 
 /// The attribute of an `OS::Heat::Value` with these properties; otherwise, what its `type` needs.
