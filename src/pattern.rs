@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::{Error, Expr, ParseError, Regex, RegexBuilder};
 
 use crate::limits;
 use crate::source::HashMap;
@@ -12,6 +12,23 @@ const MOST_CACHED: usize = 256;
 
 pub fn compile(pattern: &str) -> Result<Regex, String> {
     build(&translate(pattern, false))
+}
+
+/// Why Python certainly refuses a pattern. One that only this engine cannot read is not refused.
+pub fn fault(pattern: &str) -> Option<&'static str> {
+    let Err(Error::ParseError(_, cause)) = Expr::parse_tree(&translate(pattern, true)) else { return None };
+    match cause {
+        ParseError::UnclosedOpenParen => Some("a `(` is never closed"),
+        ParseError::GeneralParseError(reason) if reason.contains("end of string not reached") => {
+            Some("a `)` closes nothing")
+        }
+        ParseError::InvalidClass => Some("a `[` is never closed"),
+        ParseError::TrailingBackslash => Some("it ends in a backslash"),
+        ParseError::TargetNotRepeatable if pattern.starts_with(['*', '+', '?']) => {
+            Some("it begins with nothing to repeat")
+        }
+        _ => None,
+    }
 }
 
 fn build(translated: &str) -> Result<Regex, String> {
@@ -91,6 +108,14 @@ mod tests {
             assert_eq!(matches_whole(pattern, text, false), Some(expected), "{pattern}");
         }
         assert_eq!(matches_whole("a|ab", "ab", true), Some(true));
+    }
+
+    #[test]
+    fn finds_the_faults_that_python_finds() {
+        assert!(["(a", "a)", "[a", "a\\", "*.yaml"].into_iter().all(|pattern| fault(pattern).is_some()));
+        assert!(
+            [r"[(]\)", "a{,2}", "[]a]", r"(?P<n>a)(?P=n)", "(?a)b"].into_iter().all(|pattern| fault(pattern).is_none())
+        );
     }
 
     #[test]

@@ -32,6 +32,7 @@ SOMETIMES_REPLACES = {
     "OS::Heat::TestResource": ("value",),
     "OS::Nova::Server": ("flavor", "image", "user_data"),
 }
+EXCLUDES = {"OS::Neutron::Router": {"l3_agent_ids": "l3_agent_id"}}
 
 
 def without_defaults(facts: Json) -> Json:
@@ -110,6 +111,8 @@ def type_facts(name: str, plugin: type[resource.Resource], names: dict[type, str
     add_translations(plugin, table)
     for key in SOMETIMES_REPLACES.get(name, ()):
         table[key]["update"] = "may_replace"
+    for key, other in EXCLUDES.get(name, {}).items():
+        table[key]["excludes"] = other
     outputs = {**plugin.attributes_schema, **plugin.base_attributes_schema}
     schemas = {key: attributes.Schema.from_attribute(schema) for key, schema in sorted(outputs.items())}
     facts.update(

@@ -22,6 +22,7 @@ use crate::template::{Dialect, Reading, Template};
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Request {
     /// The path of the root template.
     pub root: String,

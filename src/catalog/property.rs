@@ -23,6 +23,8 @@ pub struct Property {
     pub unimplemented: bool,
     /// A sibling whose value the engine takes for this property.
     pub old_name: Option<Text>,
+    /// A sibling that this property has replaced, and that cannot be given with it.
+    pub excludes: Option<Text>,
     /// The engine moves the value to another property, and validates it there.
     pub moved: bool,
     /// A list, or null if any value will do.

@@ -220,7 +220,7 @@ fn apply(patch: &Patch, open: &str, analyzer: &mut Analyzer) -> Result<bool, Str
 /// The root that the page would choose for this folder.
 fn suggest_root(folder: &Path) -> Result<PathBuf, String> {
     let (mut files, mut pending) = (FileMap::new(), vec![PathBuf::new()]);
-    while let Some(inner) = pending.pop().filter(|_| files.len() < import::MOST_FILES) {
+    while let Some(inner) = pending.pop().filter(|_| files.len() < crate::limits::IMPORT_FILES) {
         let entries = folder
             .join(&inner)
             .read_dir()

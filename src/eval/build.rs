@@ -9,7 +9,7 @@ use super::order::prerequisites_first;
 use super::{ConditionState, Nested, OutputState, ParameterState, ReferenceState, ResourceState, Stack, properties};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Named;
-use crate::template::{Expr, Field, Guard, Item, Reference, ReferenceKind, Template, Version};
+use crate::template::{Expr, Field, Function, Guard, Item, Reference, ReferenceKind, Template, Version};
 use crate::value::{Truth, Value};
 
 /// Gives the stack inside an evaluated resource, and reports what is wrong between the two.
@@ -121,15 +121,24 @@ impl Stack {
             Version::Aws => Reach::Nothing,
             _ => Reach::Parsing,
         };
+        let external = resource.field(Field::ExternalId).is_some_and(|id| {
+            id.as_call().is_some_and(|call| call.function == Function::GetResource)
+                || self.run(budget, Reach::Nothing, |evaluator| evaluator.value(id)).truthiness() == Truth::True
+        });
+        self.diagnostics.extend(self.reads_too_early(index));
+        self.resources[index].external = external;
         let (mut properties, mut metadata) = (Value::NULL, Value::NULL);
         for (field, expr) in
             resource.fields.iter().filter(|(field, _)| !matches!(field, Field::Condition | Field::DependsOn))
         {
-            let value = self.run(budget, reach, |evaluator| evaluator.value(expr));
+            let value = self.run(budget, reach, |evaluator| {
+                evaluator.in_external = external;
+                evaluator.in_metadata = *field == Field::Metadata && template.version != Version::Aws;
+                evaluator.value(expr)
+            });
             match field {
                 Field::Properties => properties = value,
                 Field::Metadata => metadata = value,
-                Field::ExternalId => self.resources[index].external = value.truthiness() == Truth::True,
                 Field::DeletionPolicy | Field::UpdateReplacePolicy => {
                     self.diagnostics.extend(check_policy(template.version, &value, expr))
                 }
@@ -142,6 +151,26 @@ impl Stack {
         if enabled == Truth::True {
             self.check_enabled_resource(index, budget);
         }
+    }
+
+    /// Heat needs a deletion policy while it still parses the template, and keeps no attributes for an external id.
+    fn reads_too_early(&self, resource: usize) -> Vec<Diagnostic> {
+        let uses =
+            self.template.references_from(Item::Resource(resource)).filter(|_| self.template.version != Version::Aws);
+        let refuse = |index: usize| {
+            let Reference { kind, site, .. } = &self.template.references[index];
+            let when = match (site.field, kind) {
+                (Field::DeletionPolicy, ReferenceKind::Resource | ReferenceKind::Attribute) => Truth::True,
+                (Field::ExternalId, ReferenceKind::Attribute) => self.resources[resource].enabled,
+                _ => Truth::False,
+            };
+            (when.and(self.references[index].taken) == Truth::True).then(|| {
+                let message = format!("`{}` cannot be read from another resource", site.field.name());
+                Diagnostic::error(&codes::STRUCTURE, site.expr.span, message)
+                    .with_hint("Write it out, or use a parameter.")
+            })
+        };
+        uses.filter_map(refuse).collect()
     }
 
     fn check_enabled_resource(&mut self, index: usize, budget: &Budget) {

@@ -28,6 +28,10 @@ pub(super) struct Evaluator<'a> {
     /// While conditions are being decided: which ones are, and the first undone one that was asked for.
     pub settled: Option<&'a [bool]>,
     pub awaited: Option<usize>,
+    /// Heat validates nothing in a resource that has an `external_id`.
+    pub in_external: bool,
+    /// Heat evaluates metadata only when it creates the resource.
+    pub in_metadata: bool,
     pub in_output: bool,
 }
 
@@ -45,6 +49,8 @@ impl<'a> Evaluator<'a> {
             deployment_reads: 0,
             settled: None,
             awaited: None,
+            in_external: false,
+            in_metadata: false,
             in_output: false,
         }
     }
@@ -95,14 +101,17 @@ impl<'a> Evaluator<'a> {
     /// The value of a place that takes a condition. Heat decides these even while it only parses.
     pub fn truth(&mut self, expr: &Expr) -> Truth {
         let reach = if self.reach == Reach::Nothing { Reach::Nothing } else { Reach::Evaluation };
-        self.within(reach, |this| {
+        let in_metadata = std::mem::take(&mut self.in_metadata);
+        let truth = self.within(reach, |this| {
             let value = this.value(expr);
             match value.data() {
                 Data::Null => Truth::True,
                 Data::Str(_) => this.named_condition(&value, expr),
                 _ => this.boolean(&value, expr),
             }
-        })
+        });
+        self.in_metadata = in_metadata;
+        truth
     }
 
     pub fn boolean(&mut self, value: &Value, expr: &Expr) -> Truth {
@@ -140,7 +149,9 @@ impl<'a> Evaluator<'a> {
         if name.is_unknown() || name.as_str().is_some_and(|name| template.may_generate(name)) {
             return Value::unknown(name.preview(60).trim_matches(['"', '‹', '›']));
         }
-        self.report(|| template.undeclared(kind, name, written.span));
+        let severity =
+            if self.in_metadata && kind == ReferenceKind::Parameter { Severity::Warning } else { Severity::Error };
+        self.report(|| Diagnostic { severity, ..template.undeclared(kind, name, written.span) });
         invalid()
     }
 
@@ -209,6 +220,13 @@ impl<'a> Evaluator<'a> {
 
     fn arguments(&mut self, call: &Call) -> Value {
         match &call.arguments.kind {
+            ExprKind::List(items) if call.function == Function::Filter && items.len() == 2 => {
+                // With nothing to filter, Heat never evaluates the values to remove.
+                let (reads_before, sequence) = (self.deployment_reads, self.value(&items[1]));
+                let is_needed = sequence.truthiness() == Truth::True || self.deployment_reads > reads_before;
+                let reach = if is_needed || self.reach == Reach::Nothing { self.reach } else { Reach::Parsing };
+                Value::list([self.within(reach, |this| this.value(&items[0])), sequence])
+            }
             _ if call.arguments.constant.is_some() || !functions::keeps_positions(call.function) => {
                 self.value(&call.arguments)
             }
@@ -229,12 +247,19 @@ impl<'a> Evaluator<'a> {
                 let known = self.problems.len();
                 let value = self.resource(call, &arguments);
                 // Heat never validates this one in an output: the stack is created, and the output shows an error.
-                if self.in_output && call.name == "get_resource" {
+                if self.in_output && call.name == "get_resource" || self.in_external {
                     self.problems[known..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
                 }
                 Ok(value)
             }
             Function::Yaql => self.query(call, &arguments),
+            Function::Split if self.version() != Version::Aws && call.operands()[0].as_call().is_some() => {
+                Err(Fault::Failed("needs its delimiter written out: Heat does not evaluate a function there".into()))
+            }
+            Function::GetAzs => {
+                self.deployment_reads += 1;
+                Err(Fault::Unknown)
+            }
             Function::GetFile => self.file(&arguments),
             Function::ResourceFacade => self.facade(&arguments),
             function => {
@@ -258,6 +283,10 @@ impl<'a> Evaluator<'a> {
             Fault::Failed(message) if self.deployment_reads > reads_before && !self.fails_as_written(call) => self.report(|| {
                 Diagnostic::new(Severity::Warning, &codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
                     .with_hint("Validation does not see this, because it involves other resources. It fails when it is evaluated during deployment.")
+            }),
+            Fault::Failed(message) if self.in_metadata && !self.fails_as_written(call) => self.report(|| {
+                Diagnostic::warning(&codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
+                    .with_hint("Validation does not evaluate metadata. This fails when the resource is created.")
             }),
             Fault::Failed(message) | Fault::Invalid(message) => {
                 self.report(|| Diagnostic::error(&codes::FUNCTION_FAILED, span, format!("`{name}` {message}")).with_hint(usage()));
@@ -317,6 +346,14 @@ impl<'a> Evaluator<'a> {
         }
         if call.function != Function::GetAttr {
             return stack.reference_id(index);
+        }
+        let is_unusable = |key: &Value| {
+            key.as_list().is_some() || key.as_map().is_some() || path.len() == 1 && key.as_number().is_some()
+        };
+        if let Some(at) = path.iter().position(is_unusable).filter(|_| self.version() != Version::Aws) {
+            let message = format!("{} cannot name an attribute or a part of one", path[at].preview(40));
+            let span = call.arguments.items().get(at + 1).unwrap_or(written).span;
+            self.report(|| Diagnostic::error(&codes::FUNCTION_ARGUMENTS, span, message).with_hint("Use a string."));
         }
         stack.attribute(index, path, self.budget).unwrap_or_else(|missing| {
             self.report(|| missing.diagnostic(call.arguments.items().get(1).unwrap_or(written).span));

@@ -87,7 +87,7 @@ impl<'a> Finder<'a> {
         self.by_type.get(type_name).cloned().unwrap_or_default()
     }
 
-    /// One property, under its name or its old one. `None` if a required one is missing.
+    /// One property, under its name or its old one. `None` if it is not given.
     fn property(&self, resource: usize, facts: &ResourceType, name: &str) -> Option<Value> {
         let written = self.stack.template.resources[resource].properties();
         let wanted = [Some(name), facts.properties.get(name)?.old_name.as_deref()];
@@ -114,7 +114,10 @@ impl<'a> Finder<'a> {
     fn by_id(&self, (type_name, path): Place) -> Named<Vec<usize>> {
         let mut holders = Named::<Vec<usize>>::default();
         for (resource, facts) in self.all(type_name) {
-            self.id_at(resource, facts, path).into_iter().for_each(|id| holders.entry(id).or_default().push(resource));
+            // An interface given by its port has no subnet, and the plug-ins take that for an unset one.
+            let id =
+                self.id_at(resource, facts, path).or_else(|| ((type_name, path) == INTERFACE_SUBNET).then(Id::default));
+            id.into_iter().for_each(|id| holders.entry(id).or_default().push(resource));
         }
         holders
     }
@@ -204,7 +207,8 @@ impl<'a> Finder<'a> {
             },
             _ => None,
         };
-        stack.template.references_from(Item::Resource(resource)).filter_map(prerequisite).collect()
+        let references = stack.template.references_from(Item::Resource(resource));
+        references.filter(|_| !stack.resources[resource].external).filter_map(prerequisite).collect()
     }
 }
 
@@ -212,7 +216,7 @@ fn entry(map: &Value, schema: &Named<Property>, name: &str) -> Option<Value> {
     let property = schema.get(name)?;
     let old = property.old_name.as_ref().and_then(|old_name| map.get(old_name));
     let given = old.clone().filter(|old| !old.is_null()).or_else(|| map.get(name)).or(old);
-    if map.is_unknown() { Some(map.clone()) } else { given.or_else(|| (!property.required).then_some(Value::NULL)) }
+    if map.is_unknown() { Some(map.clone()) } else { given }
 }
 
 fn id(value: &Value) -> Option<Id> {
@@ -226,7 +230,8 @@ fn id(value: &Value) -> Option<Id> {
 /// The id under `key` in each item of a list. Nothing if any item is malformed, as the plug-in then gives up.
 fn item_ids(list: &Value, property: &Property, key: &str) -> Vec<Id> {
     let well_formed = |item: &Value| item.is_null() || item.is_unknown() || item.as_map().is_some();
-    let ids = list.items().map(|item| id(&entry(&Some(item).filter(well_formed)?, property.keys(), key)?));
+    let ids =
+        list.items().map(|item| id(&entry(&Some(item).filter(well_formed)?, property.keys(), key).unwrap_or_default()));
     ids.collect::<Option<_>>().unwrap_or_default()
 }
 

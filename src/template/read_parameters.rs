@@ -3,6 +3,7 @@
 use super::read::{Reader, declaration, text_at};
 use super::{Constraint, Parameter, ParameterGroup, ParameterType, Rule, Version};
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::pattern;
 use crate::source::{HashSet, Named, Span, Text};
 use crate::value::python;
 use crate::yaml::{Entry, Node};
@@ -144,6 +145,10 @@ impl Reader<'_> {
 
     fn allowed_pattern(&mut self, entry: &Entry<Node>) -> Option<Rule> {
         self.expect(entry.value.as_text().is_some(), entry, "a string");
+        if let Some(fault) = entry.value.as_str().filter(|_| self.version != Version::Aws).and_then(pattern::fault) {
+            self.refuse(entry.value.span, format!("This is not a regular expression: {fault}"), "Mend the pattern.");
+            return None;
+        }
         Some(Rule::AllowedPattern(entry.value.as_text()?.clone()))
     }
 

@@ -4,6 +4,7 @@
 mod aws;
 mod command_line;
 mod diff;
+mod differences;
 mod explain;
 mod functions;
 mod graph_command;
@@ -14,3 +15,4 @@ mod page;
 mod project;
 mod random_templates;
 mod scenarios;
+mod tripleo;

@@ -41,7 +41,7 @@ def entries(builder: Builder, schema: Json, types: dict[str, str]) -> Json:
     given = {}
     for name, facts in schema.items():
         share = 0.6 if name in LINKS | LINK_HOLDERS else min(0.3, 2 / len(schema))
-        if facts.get("moved") or facts.get("unimplemented"):
+        if facts.get("moved") or facts.get("unimplemented") or facts.get("status") == "hidden":
             share = builder.sloppiness
         if not builder.slips() if facts.get("required") else builder.sometimes(share):
             key = facts["old_name"] if "old_name" in facts and builder.sometimes(0.3) else name

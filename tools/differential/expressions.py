@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Callable
 
 KINDS = ("string", "number", "boolean", "list", "map")
-STRINGS = ["a", "b", "ab", "a,b", "a, b,", "", " ", "x-$a-%b%", "1", "0", "-1", "2.5", "true", "No", "é", "a=b", "a/b?c d"]
+STRINGS = ["aaa", "1_0", " 1 ", "1e3", "%", "{}", "a\nb", "[::1]", "a", "b", "ab", "a,b", "a, b,", "", " ", "x-$a-%b%", "1", "0", "-1", "2.5", "true", "No", "é", "a=b", "a/b?c d"]
 NUMBERS = [0, 1, 1, 2, 3, -1, 10, 1.0, 2.5, -0.5, 1e20]
 KEYS = ["a", "b", "ab", "$a", "%b%", "1", "c"]
 HOT_VERSIONS = (
     "2013-05-23 2014-10-16 2015-04-30 2015-10-15 2016-04-08 2016-10-14 2017-02-24 2017-09-01 2018-03-02 2018-08-31 2021-04-16"
 ).split()
 CFN_VERSIONS = ["2010-09-09", "2012-12-12"]
-YAQL = ["$.data", "$.data.len()", "$.data[0]", "$.data.a", "$.data = 1", "str($.data)", "[$.data].flatten()", "$.data +", "not $.data"]
+YAQL = ["$.data", "$.data.len()", "$.data[0]", "$.data.a", "$.data = 1", "str($.data)", "[$.data].flatten()", "$.data = null", "not $.data"]
 
 
 @dataclass
@@ -82,7 +82,7 @@ class Builder:
 
     def read(self, kind: str) -> Any:
         names = [name for name, own in self.parameters.items() if kind in (own, "any") or (kind, own) == ("list", "strings")]
-        if self.resources and kind in ("string", "any") and not self.in_condition and self.sometimes(0.3):
+        if self.resources and kind in ("string", "any") and not self.in_condition and self.sometimes(0.2):
             return self.resource_read()
         if not names:
             return None
@@ -94,9 +94,9 @@ class Builder:
     def resource_read(self) -> Any:
         name = self.name(self.resources)
         if self.is_cfn:
-            return self.pick({"Ref": name}, {"Fn::GetAtt": [name, "a"]}, {"Ref": "AWS::StackName"})
-        attribute = {"get_attr": [name, *self.several(lambda: self.pick("a", "b", 0), 0 if self.sometimes(0.2) else 1, 2)]}
-        return self.pick({"get_resource": name}, attribute, attribute, {"get_param": "OS::stack_id"})
+            return self.pick({"Ref": name}, {"Fn::GetAtt": [name, "a"]})
+        path = [0 if self.slips() else "show", *self.several(lambda: self.pick("a", 0), 0, 1)]
+        return self.pick({"get_resource": name}, {"get_attr": [name] if self.sometimes(0.1) else [name, *path]})
 
     def cfn_calls(self, depth: int) -> list[tuple[str, str, str, str, Callable[[], Any]]]:
         def v(kind: str) -> Any:
@@ -116,7 +116,8 @@ class Builder:
         ]
         if self.is_cfn:
             calls.append(("Fn::FindInMap", "any", *old, lambda: [self.name(["M"]), self.name(["a", "b"]), self.name(["k"])]))
-            calls.append(("Fn::If", "any", "2012-12-12", last, lambda: [self.name(self.conditions), v("any"), v("any")]))
+        if self.is_cfn and self.conditions:
+            calls.append(("Fn::If", "any", first, last, lambda: [self.name(self.conditions), v("any"), v("any")]))
         return calls
 
     def selection(self, v: Callable[[str], Any]) -> list[Any]:
@@ -130,7 +131,11 @@ class Builder:
             return {key: make() for key, make in parts.items() if self.sometimes(0.6)}
 
         def replacement() -> dict[str, Any]:
-            return {"template": self.pick("x-$a-%b% ab", v("string")), "params": v("map")}
+            return {"template": self.pick("x-$a-%b% ab", v("string")), "params": placeholders()}
+
+        def placeholders() -> Any:
+            written = dict(self.several(lambda: (self.pick(*KEYS), v(self.pick("string", "string", "number", "any")))))
+            return v("map") if self.sometimes(0.3) else written
 
         def repetition() -> dict[str, Any]:
             loops = dict(self.several(lambda: (self.pick(*KEYS), v(self.pick("strings", "strings", "list", "map"))), 1, 2))
@@ -142,11 +147,14 @@ class Builder:
             host, port = lambda: self.pick("h", "::1", "[::1]", v("string")), lambda: self.pick(80, "443", 0, v("number"))
             return some(scheme=lambda: self.pick("http", "x", v("string")), host=host, port=port, query=lambda: v("map"), **texts)
 
+        def lists_to_join() -> list[Any]:
+            return self.several(lambda: v(self.pick("strings", "strings", "maps", "list")), 1, 2) if self.version >= "2015-10" else [v("strings")]
+
         def branches() -> list[Any]:
             return [self.condition(depth), *(v(kind) for _ in range(self.pick(1, 2, 2, 2) if self.version >= "2021" or self.slips() else 2))]
 
         calls = [
-            ("list_join", "string", "2014-10-16", lambda: [v("string"), *self.several(lambda: v(self.pick("strings", "list")), 1, 2)]),
+            ("list_join", "string", "2014-10-16", lambda: [v("string"), *lists_to_join()]),
             ("str_replace", "string", "2013-05-23", replacement),
             ("str_replace_strict", "string", "2017-02-24", replacement),
             ("str_replace_vstrict", "string", "2017-09-01", replacement),
@@ -161,7 +169,7 @@ class Builder:
             ("list_concat", "list", "2017-09-01", lambda: v("lists")),
             ("list_concat_unique", "list", "2017-09-01", lambda: v("lists")),
             ("contains", "boolean", "2017-09-01", lambda: [v("any"), v("list")]),
-            ("yaql", "any", "2016-10-14", lambda: {"expression": self.pick(*YAQL[:1] * 8, *YAQL), "data": v(kind)}),
+            ("yaql", "any", "2016-10-14", lambda: {"expression": "$.data +" if self.slips() else self.pick(*YAQL[:1] * 12, *YAQL), "data": v(kind)}),
             ("if", "any", "2016-10-14", branches),
             ("equals", "boolean", "2016-10-14" if self.slips() else "9999", lambda: [v("any"), v("any")]),
         ]
@@ -197,5 +205,5 @@ class Builder:
             forms += [lambda: {spelt(self.pick("and", "or")): self.several(inner, 1 if self.slips() else 2)}] * 2
         if self.version >= "2017-09-01" or self.slips():
             forms.append(lambda: {"contains": [self.value("any", 0), self.value("list", 0)]})
-            forms.append(lambda: {"yaql": {"expression": self.pick("$.data = 1", "not $.data", "$.data"), "data": self.value("any", 0)}})
+            forms.append(lambda: {"yaql": {"expression": self.pick("$.data = 1", "not $.data", "$.data" if self.slips() else "true"), "data": self.value("any", 0)}})
         return self.pick(*forms)()

@@ -12,7 +12,7 @@ Json = dict[str, Any]
 HOT_TYPES = {"string": "string", "number": "number", "boolean": "boolean", "strings": "comma_delimited_list", "map": "json"}
 CFN_TYPES = {"string": "String", "number": "Number", "boolean": "Boolean", "strings": "CommaDelimitedList", "map": "Json"}
 RELEASES = dict(zip(HOT_VERSIONS[5:], ["newton", "ocata", "pike", "queens", "rocky", "wallaby"]))
-PATTERNS = ["[a-z]*", "a|ab", ".*", r"\w+", "^a.*$", "(", r"-?\d+(\.\d)?"]
+PATTERNS = ["[a-z]*", "a|ab", ".*", r"\w+", "^a.*$", r"-?\d+(\.\d)?"]
 
 
 def parameter_value(builder: Builder, kind: str) -> Any:
@@ -31,14 +31,14 @@ def constraints(builder: Builder, kind: str, value: Any) -> dict[str, Any]:
     """By HOT's names. Most fit the parameter's type, and about half of those admit its value."""
 
     def bounds() -> Json:
-        pairs = [("min", builder.pick(0, 0, 1, -1, "1", 0.5)), ("max", builder.pick(2, 10, 10, "10", 2.5))]
-        return dict(pair for pair in pairs if builder.sometimes(0.8))
+        pairs = [("min", builder.pick(0, 0, 0, 1, -1, "1", 0.5 if kind == "number" or builder.slips() else 0)), ("max", builder.pick(2, 10, 10, "10"))]
+        return dict(pair for pair in pairs if builder.sometimes(0.9))
 
     choices = {
         "length": (("string", "strings", "map"), bounds),
         "range": (("number",), bounds),
         "modulo": (("number",), lambda: {"step": builder.pick(2, 1, -2, 0, 1.0, "2"), "offset": builder.pick(0, 0, 1, -1)}),
-        "allowed_pattern": (("string",), lambda: builder.pick(*PATTERNS)),
+        "allowed_pattern": (("string",), lambda: builder.pick("(a", "a)", "[a", "*") if builder.slips() else builder.pick(*PATTERNS)),
         "allowed_values": (
             ("string", "number", "boolean", "strings"),
             lambda: [*(value if isinstance(value, list) else [value]), *builder.several(lambda: parameter_value(builder, kind))],
@@ -63,8 +63,10 @@ def parameter(builder: Builder, name: str, values: Json) -> Json:
             definition.update({bound.title() + suffix: limit for bound, limit in rules.get(rule, {}).items()})
         definition.update({rule.title().replace("_", ""): rules[rule] for rule in rules if rule.startswith("allowed")})
     elif rules:
-        definition["constraints"] = [{rule: rules[rule]} for rule in rules]
-    extras = {"NoEcho": "true", "Description": "d"} if builder.is_cfn else {"hidden": True, "label": "l", "immutable": False, "tags": ["t"]}
+        definition["constraints"] = [{rule: rules[rule]} for rule in rules if rules[rule] != {} or builder.slips()]
+    extras = {"NoEcho": "true", "Description": "d"} if builder.is_cfn else {"hidden": True, "label": "l", "immutable": False}
+    if builder.version >= "2018" or builder.slips():
+        extras["tags"] = ["t"]
     definition.update({key: extra for key, extra in extras.items() if builder.sometimes(0.04)})
     return definition
 
@@ -74,7 +76,7 @@ def spelt(builder: Builder, parts: Json) -> Json:
 
 
 def has_conditions(builder: Builder) -> bool:
-    return builder.version >= "2016-10-14" or builder.version == "2012-12-12" or builder.slips()
+    return builder.version >= "2016-10-14" or builder.version == "2010-09-09" or builder.slips()
 
 
 def resource(builder: Builder, name: str, types: dict[str, str], style: str) -> Json:
@@ -87,8 +89,8 @@ def resource(builder: Builder, name: str, types: dict[str, str], style: str) -> 
         "depends_on": (0.25 if builder.resources else 0, lambda: builder.pick(builder.name(builder.resources), builder.several(lambda: builder.name(builder.resources)))),
         "condition": (0.3 if has_conditions(builder) else 0, lambda: builder.condition(1)),
         "metadata": (0.08, lambda: builder.value("map", 1)),
-        "deletion_policy": (0.04, lambda: builder.pick("Retain", "Delete", "retain", builder.read("string"))),
-        "external_id": (0.02, lambda: builder.value("string", 0)),
+        "deletion_policy": (0.02, lambda: builder.pick("Retain", "Delete", "retain", builder.read("string") if builder.slips() else "Delete")),
+        "external_id": (0.04 if builder.version >= "2016-10" else 0.002, lambda: builder.value("string", 0)),
     }
     definition.update({key: make() for key, (share, make) in options.items() if builder.sometimes(share)})
     return spelt(builder, definition)
@@ -135,7 +137,7 @@ def random_case(chance: random.Random) -> tuple[str, Json]:
     if builder.is_cfn:
         sections["mappings"] = {"M": {key: {"k": builder.literal("any")} for key in "ab"}}
     elif builder.parameters and builder.sometimes(0.05):
-        sections["parameter_groups"] = builder.several(lambda: {"label": "g", "parameters": [builder.name(list(builder.parameters))]})
+        sections["parameter_groups"] = builder.several(lambda: {"label": "g", "parameters": [builder.name(list(builder.parameters))]}, 0, 1 + builder.slips())
     for index in range(chance.randint(0, 3) if has_conditions(builder) else 0):
         condition = builder.condition(2)
         sections.setdefault("conditions", {})[f"c{index}"] = True if isinstance(condition, str) and not builder.slips() else condition

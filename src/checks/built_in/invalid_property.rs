@@ -6,7 +6,7 @@ use crate::eval::Stack;
 use crate::pattern;
 use crate::source::Span;
 use crate::template::{Field, Resource};
-use crate::value::{Data, Shape, Truth, Value, python};
+use crate::value::{Data, Shape, Value, python};
 
 pub static CODE: Code = Code {
     name: "invalid-property",
@@ -86,11 +86,30 @@ pub(super) fn check_constraints(path: &str, property: &Property, value: &Value, 
     Some(problem.with_hint("Change the value.").suggesting(written, allowed.iter().filter_map(Value::as_str)))
 }
 
-pub(super) fn check_both_names(property: &Property, name: &str, map: &Value, span: Span) -> Option<Diagnostic> {
-    let old_name = property.old_name.as_ref()?;
-    let is_set = |name: &str| map.get(name).is_some_and(|value| value.truthiness() == Truth::True);
-    let problem = || Diagnostic::error(&CODE, span, format!("`{name}` and its old name `{old_name}` are both set"));
-    (is_set(name) && is_set(old_name)).then(|| problem().with_hint(format!("Remove `{old_name}`.")))
+/// `is_set` says whether the engine sees a value under a name.
+pub(super) fn check_both_names(
+    property: &Property,
+    name: &str,
+    is_set: &dyn Fn(&str) -> bool,
+    span: Span,
+) -> Option<Diagnostic> {
+    let old_name = property
+        .old_name
+        .as_ref()
+        .or(property.excludes.as_ref())
+        .filter(|old_name| is_set(old_name) && is_set(name))?;
+    let problem = Diagnostic::error(&CODE, span, format!("`{name}` and its old name `{old_name}` are both set"));
+    Some(problem.with_hint(format!("Remove `{old_name}`.")))
+}
+
+pub(super) fn check_whole_function(resource: &Resource) -> Option<Diagnostic> {
+    let call = resource.properties()?.as_call()?;
+    let message =
+        format!("The properties of a built-in type must be a map as written, not the result of `{}`", call.name);
+    Some(
+        Diagnostic::error(&CODE, call.name_span, message)
+            .with_hint("Use a function for each property's value instead."),
+    )
 }
 
 pub(super) fn check_snapshot(stack: &Stack, resource: &Resource, facts: &ResourceType) -> Option<Diagnostic> {

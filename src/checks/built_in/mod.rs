@@ -62,6 +62,7 @@ fn check_resource(stack: &Stack, catalog: &Catalog, index: usize, facts: &Resour
         walk.section(&facts.update_policy, Some(policy), &stack.evaluate(policy), policy.span);
     }
     let mut problems = walk.problems;
+    problems.extend(invalid_property::check_whole_function(resource));
     problems.extend(invalid_property::check_snapshot(stack, resource, facts));
     if stack.group.is_some() {
         // To the stack that holds a group, its members' properties are a plain map.

@@ -51,10 +51,21 @@ impl<'a> Walk<'a> {
                 continue;
             };
             self.path.extend([if length == 0 { "" } else { "." }, name]);
-            self.report(
-                invalid_property::check_both_names(property, key, map, key_span).filter(|_| renamed.is_none()),
-                false,
-            );
+            let is_set = |name: &str| {
+                let early = written.and_then(|written| written.get(name)).filter(|_| top);
+                let early = early.map(|expr| self.stack.evaluate_before_creation(expr, self.catalog));
+                // An id may turn out to be unset, which the second look that `top_level` takes will show.
+                let is_id = || {
+                    written
+                        .and_then(|written| written.get(name)?.as_call())
+                        .is_some_and(|call| !top && call.function == Function::GetResource)
+                };
+                early
+                    .or_else(|| map.get(name))
+                    .is_some_and(|value| value.truthiness() == Truth::True || value.is_unknown() && is_id())
+            };
+            let both = invalid_property::check_both_names(property, key, &is_set, key_span);
+            self.report(both.filter(|_| renamed.is_none()), true);
             if top {
                 self.top_level(property, expr, &value, key_span)
             } else {
@@ -70,26 +81,25 @@ impl<'a> Walk<'a> {
     fn top_level(&mut self, property: &Property, written: Option<&Expr>, value: &Value, span: Span) {
         let first = self.problems.len();
         self.value(property, written, value, span);
-        let Some(written) = written.filter(|written| self.problems.len() > first && self.reads_resources(written))
-        else {
-            return;
-        };
+        let may_differ = self.problems.len() > first || property.keys().values().any(|inner| inner.required);
+        let Some(written) = written.filter(|written| may_differ && self.reads_resources(written)) else { return };
         let found = self.problems.split_off(first);
         self.types_only = true;
         self.value(property, Some(written), &self.stack.evaluate_before_creation(written, self.catalog), span);
         self.types_only = false;
         let seen_early = self.problems.split_off(first);
-        self.problems.extend(found.into_iter().map(|problem| {
-            let is_same = |early: &Diagnostic| {
-                early.is_error() && (early.span, early.code.name) == (problem.span, problem.code.name)
-            };
-            if !problem.is_error() || seen_early.iter().any(is_same) {
-                return problem;
-            }
-            let hint = problem.hint.iter().map(String::as_str).chain(["Validation does not see this; creation fails."]);
-            let hint = hint.collect::<Vec<_>>().join(" ");
-            unless_certain(problem, false).with_hint(hint)
-        }));
+        let same_place = |one: &Diagnostic, others: &[Diagnostic]| {
+            others.iter().any(|other| other.is_error() && other.span == one.span)
+        };
+        for problem in &found {
+            self.problems.push(match problem.is_error() && !same_place(problem, &seen_early) {
+                true => unless_certain(with_remark(problem, "Validation does not see this; creation fails."), false),
+                false => problem.clone(),
+            });
+        }
+        let only_early = seen_early.iter().filter(|problem| problem.is_error() && !same_place(problem, &found));
+        let remark = "Heat validates this before other resources exist, when their attributes are null.";
+        self.problems.extend(only_early.map(|problem| with_remark(problem, remark)));
     }
 
     fn reads_resources(&self, expr: &Expr) -> bool {
@@ -133,6 +143,7 @@ impl<'a> Walk<'a> {
             for (index, value) in converted.items().enumerate() {
                 let expr = written.map(|written| &written[index]);
                 self.path.push_str(&format!("[{index}]"));
+                self.report(item.unimplemented.then(|| unknown_property::unimplemented(self, &self.path, span)), false);
                 self.value(item, expr, &value, expr.map_or(span, |expr| expr.span));
                 self.path.truncate(length);
             }
@@ -141,4 +152,8 @@ impl<'a> Walk<'a> {
         }
         self.report(invalid_property::check_constraints(&self.path, property, &converted, span), false);
     }
+}
+
+fn with_remark(problem: &Diagnostic, remark: &str) -> Diagnostic {
+    problem.clone().with_hint(format!("{} {remark}", problem.hint.as_deref().unwrap_or_default()))
 }

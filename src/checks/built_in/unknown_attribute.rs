@@ -5,7 +5,7 @@ use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::{ReferenceState, Stack};
 use crate::template::{Item, Reference, ReferenceKind};
-use crate::value::Truth;
+use crate::value::{Truth, python};
 
 pub static CODE: Code = Code {
     name: "unknown-attribute",
@@ -18,12 +18,15 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
         let (ReferenceKind::Attribute, Item::Resource(target)) = (reference.kind, state.target?) else { return None };
         let facts = catalog.find(&stack.resources[target].resolved_type).filter(|facts| !facts.open_attributes)?;
         let written = reference.selectors().first()?;
-        let name = Some(stack.evaluate(written)).filter(|name| !name.is_secret())?;
-        let name = name.as_str().filter(|name| !facts.attributes.contains_key(*name))?;
+        let name =
+            Some(stack.evaluate(written)).filter(|name| name.is_known() && !name.holds_secret() && !name.is_null())?;
+        let name = &Some(python::text(&name)).filter(|name| !facts.attributes.contains_key(name.as_str()))?;
         let names: Vec<&str> = facts.attributes.keys().map(|name| &**name).collect();
         let problem = Diagnostic::error(&CODE, written.span, format!("`{}` has no attribute `{name}`", facts.name));
         let problem = problem.with_hint(format!("It has: {}.", names.join(", "))).suggesting(name, names);
-        let is_read = state.taken.and(stack.enabled(reference.site.owner)) == Truth::True;
+        let owner = reference.site.owner;
+        let is_external = matches!(owner, Item::Resource(index) if stack.resources[index].external);
+        let is_read = state.taken.and(stack.enabled(owner)) == Truth::True && !is_external;
         Some(unless_certain(problem, is_read && is_certain(stack, target, facts)))
     };
     uses.filter_map(problem).collect()

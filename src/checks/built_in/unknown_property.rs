@@ -16,8 +16,7 @@ pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, shown: &st
     let (type_name, path) = (&walk.facts.name, &walk.path);
     let place = if path.is_empty() { String::new() } else { format!(" under `{path}`") };
     if schema.get(key).is_some_and(|property| property.unimplemented) {
-        let message = format!("Heat does not implement `{shown}`{place} of `{type_name}`");
-        return Some(Diagnostic::error(&CODE, span, message).with_hint("Remove it."));
+        return Some(unimplemented(walk, shown, span));
     } else if schema.contains_key(key) {
         return None;
     }
@@ -28,6 +27,11 @@ pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, shown: &st
     };
     let problem = Diagnostic::error(&CODE, span, format!("`{type_name}` has no property `{shown}`{place}"));
     Some(problem.with_hint(hint).suggesting(shown, current()))
+}
+
+pub(super) fn unimplemented(walk: &Walk, name: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(&CODE, span, format!("Heat does not implement `{name}` of `{}`", walk.facts.name))
+        .with_hint("Remove it.")
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ use crate::value::{Data, Shape, Value};
 
 /// In yaql's library but not here: dates, chance, and the rarely used.
 const UNSUPPORTED: &str =
-    "call characters datetime generateMany isDatetime isTimespan localtz now random timespan utctz";
+    "call characters datetime generateMany selectAllCases isDatetime isTimespan localtz now random timespan utctz";
 
 type Body = fn(&[Object]) -> Step<Object>;
 

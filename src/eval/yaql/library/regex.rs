@@ -58,7 +58,11 @@ fn compile(source: &str) -> Step<Rc<Pattern>> {
         let has_choices = ["|", "*?", "??"].iter().any(|choice| source.contains(choice));
         pattern::compile(source).ok().map(|regex| Rc::new(Pattern { regex, has_choices }))
     };
-    COMPILED.with(|cache| cache.get(source, build)).map_or_else(|| unsupported("this regular expression"), Ok)
+    let refuse = || match pattern::fault(source) {
+        Some(fault) => failed(&format!("a regular expression is not valid: {fault}")),
+        None => unsupported("this regular expression"),
+    };
+    COMPILED.with(|cache| cache.get(source, build)).map_or_else(refuse, Ok)
 }
 
 fn pattern_of(object: &Object) -> Step<Rc<Pattern>> {
