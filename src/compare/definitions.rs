@@ -2,12 +2,12 @@
 
 use super::effects::effect_of;
 use super::model::{Detail, Effect, Remark};
-use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same, same_if_any, shown};
+use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same_if_any, shown, unquoted};
 use super::written::{self, form, prose, word};
 use crate::catalog::Catalog;
 use crate::eval::{Nested, Stack};
 use crate::source::{HashSet, Span, Text};
-use crate::template::{Expr, Field, Function, Item};
+use crate::template::{Dialect, Expr, Field, Function, Item};
 use crate::value::{Truth, Value};
 
 /// Sections that are compared name by name, or that only arrange a form.
@@ -54,9 +54,17 @@ impl<'a> Details<'a> {
         remark: Option<Remark>,
         span: Option<Span>,
     ) -> bool {
-        let found = differences(old.as_ref(), new.as_ref());
+        let found = self.differences(&old, &new);
         self.list(field, &found, remark, &|_| span);
         !found.is_empty()
+    }
+
+    fn differences(&self, old: &Option<Value>, new: &Option<Value>) -> Vec<Difference> {
+        let found = differences(old.as_ref(), new.as_ref());
+        if found.is_empty() || self.stacks[1].template.version.dialect() != Dialect::Aws {
+            return found;
+        }
+        differences(old.as_ref().map(unquoted).as_ref(), new.as_ref().map(unquoted).as_ref())
     }
 
     fn mark_last(&mut self, effect: Option<Effect>) {
@@ -72,14 +80,14 @@ impl<'a> Details<'a> {
         hide: &dyn Fn(Value) -> Value,
     ) -> bool {
         let [old, new] = exprs.map(|expr| expr.map(form).map(hide));
-        let in_text = differences(old.as_ref(), new.as_ref());
+        let in_text = self.differences(&old, &new);
         let place = |steps: &[Step]| exprs[1].map(|expr| written::place(expr, steps));
         let Some([old, new]) = values.map(|values| values.map(|value| value.map(hide))) else {
             self.list(field, &in_text, None, &place);
             return false;
         };
         let is_known = old.iter().chain(&new).all(Value::is_known);
-        let mut in_value = differences(old.as_ref(), new.as_ref());
+        let mut in_value = self.differences(&old, &new);
         let is_same = in_value.is_empty() && is_known;
         self.list(field, &in_text, is_same.then_some(Remark::SameValue), &place);
         if let ([Some(old), Some(new)], true) = (exprs, in_text.is_empty() && in_value.is_empty() && !is_known) {
@@ -107,7 +115,10 @@ impl<'a> Details<'a> {
             return None;
         }
         let [old_stack, new_stack] = self.stacks;
-        let differing = |sides: [Value; 2], span| (!same(&sides[0], &sides[1])).then_some((sides, span));
+        let differing = |sides: [Value; 2], span| {
+            let [old, new] = sides.clone().map(Some);
+            (!self.differences(&old, &new).is_empty()).then_some((sides, span))
+        };
         let Some((old_call, call)) = old.as_call().zip(new.as_call()) else {
             // Keys may have been reordered, so entries are matched by name.
             let by_key: crate::source::HashMap<_, _> =

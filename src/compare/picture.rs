@@ -127,8 +127,11 @@ fn mark(scene: &mut Scene, marks: &Marks) {
         let node = &mut scene.nodes[index];
         node.card.change = change;
         node.notes.splice(0..0, notes);
-        if let (Some(effect), None) = (effect.map(Effect::text), &node.card.badge) {
-            node.card.badge = Some(Badge { text: effect.into(), opening: Opening::Notice });
+        // A badge that opens a stack is needed to get inside; the list still tells the effect.
+        let has_room = node.card.badge.as_ref().is_none_or(|badge| badge.opening == Opening::Notice);
+        if let Some(effect) = effect.filter(|_| has_room) {
+            let opening = if effect == Effect::Created { Opening::Notice } else { Opening::Alert };
+            node.card.badge = Some(Badge { text: effect.text().into(), opening });
         }
     }
     if scene.options.view == View::Dependencies {

@@ -229,7 +229,7 @@ fn compares_aws_templates_in_either_notation() {
         LogGroupName: !Sub '/q/${Queue.QueueName}'\n      KmsKeyId: !GetAtt Queue.Arn\n      RetentionInDays: !FindInMap [Sizes, dev, days]\n";
     let long = r#"{"Resources": {"Logs": {"Properties": {"RetentionInDays": {"Fn::FindInMap": ["Sizes", "dev", "days"]},
         "KmsKeyId": {"Fn::GetAtt": ["Queue", "Arn"]}, "LogGroupName": {"Fn::Sub": "/q/${Queue.QueueName}"}}, "Type": "AWS::Logs::LogGroup"},
-        "Queue": {"Type": "AWS::SQS::Queue"}}, "Mappings": {"Sizes": {"dev": {"days": 7}}}}"#;
+        "Queue": {"Type": "AWS::SQS::Queue"}}, "Mappings": {"Sizes": {"dev": {"days": "7"}}}}"#;
     assert_eq!(
         lines(&of(short), &of(long)),
         [

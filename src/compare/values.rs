@@ -2,7 +2,7 @@
 
 use crate::source::Text;
 use crate::template::Spelling;
-use crate::value::{Data, MASK, Shape, Value};
+use crate::value::{Data, MASK, Shape, Value, python};
 
 /// The most of one value that is shown.
 const SHOWN_CHARACTERS: usize = 140;
@@ -43,6 +43,21 @@ pub(super) fn same(old: &Value, new: &Value) -> bool {
 
 pub(super) fn same_if_any(old: Option<&Value>, new: Option<&Value>) -> bool {
     old.zip(new).map_or(old.is_none() && new.is_none(), |(old, new)| same(old, new))
+}
+
+/// To AWS, `80` and `"80"` are one value, and so are `true` and `"true"`.
+pub(super) fn unquoted(value: &Value) -> Value {
+    let plain = match value.data() {
+        Data::Str(text) => match (text.parse::<bool>(), python::parse_number(text)) {
+            (Ok(flag), _) => flag.into(),
+            (_, Some(number)) if python::text(&number) == **text => number,
+            _ => value.clone(),
+        },
+        Data::List(items) => Value::list(items.iter().map(unquoted)),
+        Data::Map(entries) => Value::map(entries.iter().map(|(key, item)| (key.clone(), unquoted(item)))),
+        _ => value.clone(),
+    };
+    plain.secret_if(value.is_secret())
 }
 
 /// A hole such as `‹map_merge of port.ip›` describes one argument, and which one depends on the order of keys.

@@ -23,7 +23,7 @@ use crate::diagnostic::{Diagnostic, codes};
 use crate::source::{File, HashSet, Named, Span};
 use crate::template::{Reading, Template};
 use crate::value::Value;
-use crate::yaml::{self, Document};
+use crate::yaml::{self, Document, Entry, Node};
 
 /// The most names that one message lists.
 const MOST_NAMES: usize = 40;
@@ -60,8 +60,12 @@ pub fn read_template(file: &Rc<File>, reading: Reading, loops: &Named<Value>) ->
 /// [`yaml::parse`], for a pasted file whose top-level keys are `sections`.
 pub fn parse(file: &File, sections: &[&str]) -> Document {
     let plain = yaml::parse(file.id, &file.text);
+    let is_section = |section: &Entry<Node>| {
+        let has_plain_keys = section.value.entries().iter().all(|entry| !entry.key.contains(lines::is_false_space));
+        sections.contains(&&*section.key) && section.value.as_text().is_none() && has_plain_keys
+    };
     let is_sound =
-        plain.root.as_ref().is_some_and(|root| root.entries().iter().all(|entry| sections.contains(&&*entry.key)));
+        plain.root.as_ref().is_some_and(|root| root.as_text().is_none() && root.entries().iter().all(is_section));
     if is_sound || plain.diagnostics.iter().any(|problem| has_code(problem, &codes::LIMIT)) {
         return plain;
     }

@@ -185,7 +185,13 @@ fn problems_and_secrets_have_their_places_in_the_pasted_text() {
 
 #[test]
 fn a_pasted_environment_is_read_too() {
-    for pasted in pasted_forms("parameter_defaults:\n  public: false\n  other:\n    - 1\n") {
+    let mut forms = pasted_forms("parameter_defaults:\n  public: false\n  other:\n    - 1\n");
+    // These two are valid YAML, with another meaning.
+    forms.extend(
+        ["parameter_defaults:\n  public:\u{a0}false", "parameters:\n  public: false\n  password:\u{a0}'a: b'"]
+            .map(String::from),
+    );
+    for pasted in forms {
         let mut analyzer = Analyzer::default();
         analyzer.files.set("main.yaml", HOT);
         analyzer.files.set("env.yaml", &pasted);

@@ -88,6 +88,8 @@ pub enum Opening {
     Folded,
     /// Something that the user should know or supply; there is nothing to open.
     Notice,
+    /// In a comparison: an update would replace or delete it, or be refused.
+    Alert,
 }
 
 impl LineStyle {

@@ -49,6 +49,9 @@ impl<'a> Draft<'a> {
         problems.sort_by_key(|(span, _)| *span);
         let focus = target.as_ref().map(Target::name);
         let mut scene = Scene { options: options.clone(), stack: path, focus, ..Scene::default() };
+        if stack.template.is_outline {
+            scene.notices.push("Recovered from text without indentation: values are unknown.".to_owned());
+        }
         if options.focus.is_some() && target.is_none() {
             scene.notices.push("What was in focus is not in the template, so everything is shown.".to_owned());
         }

@@ -251,6 +251,7 @@ fn draw_badge(out: &mut String, badge: &Badge, node: &Node) {
         Opening::Closed | Opening::Folded => ("p-opener", "h6m-3-3v6"),
         Opening::Open => ("p-opener", "h6"),
         Opening::Notice => ("p-notice", ""),
+        Opening::Alert => ("p-effect", ""),
     };
     let padding = if sign.is_empty() { 12.0 } else { 23.0 };
     let text = BADGE_FONT.keep_start(&badge.text, node.rect.width - 16.0 - padding);

@@ -2,7 +2,7 @@
 
 use super::draw::{edge_body, edge_class, node_class};
 use crate::layout::{Point, Route, Segment};
-use crate::scene::{Card, Edge, Family, Light, Scene, Shape, Stroke};
+use crate::scene::{Card, Change, Edge, Family, Light, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 /// A sample is 16 pixels high.
@@ -23,6 +23,8 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
         (any(|edge| edge.active == Truth::Undecided), Edge { active: Truth::Undecided, ..base() }, "Undecided"),
         (any(|edge| edge.on_longest_chain), Edge { on_longest_chain: true, ..base() }, "Longest chain"),
         (any(|edge| edge.in_cycle), Edge { in_cycle: true, ..base() }, "Cycle"),
+        (any(|edge| edge.change == Some(Change::Added)), Edge { change: Some(Change::Added), ..base() }, "Added"),
+        (any(|edge| edge.change == Some(Change::Removed)), Edge { change: Some(Change::Removed), ..base() }, "Removed"),
     ];
     samples.extend(marks.into_iter().filter(|(used, ..)| *used).map(|(_, edge, meaning)| (edge, meaning)));
     let markup = |edge: &Edge| {

@@ -24,6 +24,7 @@ pub fn Stage() -> Html {
         let session = &state.session;
         (session.view.view, session.view.stack.clone(), session.workspace.request.root.clone())
     });
+    let comparing = use_select(|state| state.session.baseline.is_some());
     let overview = use_watch(GetOverview(stack.clone())).unwrap_or_default();
     let views = View::ALL.map(|view| Tab {
         content: text(view.title()),
@@ -34,7 +35,8 @@ pub fn Stage() -> Html {
     let status = reading.diff.as_ref().map_or_else(|| status(&app, &overview), |diff| lone_diff(&app, diff));
     let drawn = reading.diff.is_none() && matches!(overview.status, Status::Drawn | Status::Stale);
     html! {
-        <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}>
+        <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}
+            data-comparing={flag(comparing)}>
             {div("bar", [tabs("View", views.into()), when(!app.config.persistent, || html! { <EmbedControls /> })])}
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
             <WhatIfBanner />

@@ -88,6 +88,8 @@ pub struct ApplyDiff {
     pub files: Rc<FileMap>,
     /// The file that a diff is for if it names no other.
     pub open: String,
+    /// Whether a damaged diff is answered as if it were none.
+    pub only_if_whole: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -106,7 +108,8 @@ impl Query for ApplyDiff {
 
     fn answer(self, _: &mut Engine) -> Self::Answer {
         let text_of = |path: &str| self.files.get(path).map(|text| text.to_string());
-        Some(Patch::read(&self.diff)?.apply(&self.open, &text_of).map(|applied| {
+        let patch = Patch::read(&self.diff).filter(|patch| !self.only_if_whole || patch.damage().is_none())?;
+        Some(patch.apply(&self.open, &text_of).map(|applied| {
             let paths = paste::named(&Vec::from_iter(applied.files.iter().map(|(path, _)| path.clone())));
             let mut notice = match applied.is_reversed {
                 true => format!("The diff's changes are in {paths} already, so the version before it was worked out."),

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::list::rows;
 use super::versions::COMPARE;
-use crate::compare::{CHANGES, sign};
+use crate::compare::CHANGES;
 use crate::diagnostic::Severity;
 use crate::scene::View;
 use crate::web::app::App;
@@ -36,7 +36,7 @@ pub fn ReviewBanners(Props { reading }: &Props) -> Html {
     };
     let comparing = label.map(|label| {
         let counts = CHANGES.into_iter().zip(*totals).filter(|(_, count)| *count > 0);
-        let counts = counts.map(|(change, count)| span(change.name(), &format!("{}{count} {}", sign(change).trim_matches('~'), change.name())));
+        let counts = counts.map(|(change, count)| span(change.name(), &format!("{count} {}", change.name())));
         let onclick = app.on(Action::ShowPanel("Changes"));
         div(
             "review-banner comparing",
@@ -55,8 +55,7 @@ pub fn ReviewBanners(Props { reading }: &Props) -> Html {
     };
     let clean_up = |app: &App| app.clean_up(app.state().session.workspace.request.root.as_str().into());
     let mended = if reading.is_outline {
-        let rest =
-            "The text has lost its indentation. Names, types and edges come from its keywords; values are unknown.";
+        let rest = "The text has lost its indentation, so every value is unknown.";
         warning("Recovered outline. ", rest, Html::default())
     } else {
         when(!reading.clutter.is_empty(), || {

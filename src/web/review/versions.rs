@@ -81,7 +81,7 @@ impl App {
     pub(in crate::web) async fn take_version(&self, folder: Option<String>, files: FileMap, side: Side) {
         let open = self.state().session.workspace.clone();
         if let Some(text) = only_text(&files)
-            && let Some(outcome) = self.apply_diff(text, open.clone(), None).await
+            && let Some(outcome) = self.apply_diff(text, open.clone(), false, None).await
         {
             return outcome.unwrap_or_else(|reason| self.dispatch(Action::warn(reason + ".")));
         }
@@ -103,14 +103,20 @@ impl App {
     }
 
     /// `None` if the text is no diff. `first` is done before the comparison opens.
-    async fn apply_diff(&self, diff: Text, base: Workspace, first: Option<Action>) -> Option<Result<(), String>> {
+    async fn apply_diff(
+        &self,
+        diff: Text,
+        base: Workspace,
+        only_if_whole: bool,
+        first: Option<Action>,
+    ) -> Option<Result<(), String>> {
         // Spares the worker a copy of every file for each paste.
         if !diff.contains("\n+") && !diff.contains("@@ -") {
             return None;
         }
         let active = &self.state().session.active;
         let open = if base.files.contains_key(active) { active.to_string() } else { base.request.root.clone() };
-        let patched = self.ask(ApplyDiff { diff, files: base.files.clone(), open }).await??;
+        let patched = self.ask(ApplyDiff { diff, files: base.files.clone(), open, only_if_whole }).await??;
         Some(patched.map(|patched| {
             first.into_iter().for_each(|action| self.dispatch(action));
             let other = Workspace { files: patched.files, ..base.clone() };
@@ -119,16 +125,24 @@ impl App {
         }))
     }
 
+    /// Returns whether it applied. Why it did not is only mentioned: it may never have been meant for these files.
+    async fn try_diff(&self, diff: Text, base: Workspace, first: Option<Action>) -> bool {
+        let is_blank = base.files.values().all(|text| text.trim().is_empty());
+        let outcome = self.apply_diff(diff, base, true, first).await;
+        if let Some(Err(reason)) = outcome.as_ref().filter(|_| !is_blank) {
+            self.dispatch(Action::inform(format!("{reason}.")));
+        }
+        outcome == Some(Ok(()))
+    }
+
     /// A diff for the files that are open, or the files for a diff that is open. Returns whether it was either.
     pub(in crate::web) async fn pair_with_diff(&self, given: &Workspace) -> bool {
         let open = self.state().session.workspace.clone();
         for (diff, base) in [(given, &open), (&open, given)] {
-            let Some(text) = only_text(&diff.files) else { continue };
-            match self.apply_diff(text, base.clone(), None).await {
-                Some(Ok(())) => return true,
-                // Someone who opens a diff may not mean it for what happens to be open.
-                Some(Err(reason)) if *diff == open => self.dispatch(Action::warn(reason + ".")),
-                _ => {}
+            if let Some(text) = only_text(&diff.files)
+                && self.try_diff(text, base.clone(), None).await
+            {
+                return true;
             }
         }
         false
@@ -150,19 +164,10 @@ impl App {
         let Some(text) = before.files.get(&path).cloned() else { return };
         self.spawn(async move {
             let after = app.state().session.workspace.clone();
-            let is_whole = after.files.get(&path).is_some_and(|now| now.len() <= pasted.len() * 2);
+            let is_most = after.files.get(&path).is_some_and(|now| now.len() <= pasted.len() * 2);
             let restore = Action::Type { path: path.clone(), text: text.clone(), pasted_over: false };
-            let outcome = match app.apply_diff(pasted, before, Some(restore)).await {
-                None if is_whole => app.apply_diff(text, after, None).await,
-                // The picture's place explains a diff that stands alone.
-                Some(Err(_)) if is_whole && path.as_ref() == after.request.root && after.files.len() == 1 => return,
-                outcome => outcome,
-            };
-            match outcome {
-                Some(Ok(())) => {}
-                Some(Err(reason)) => app.dispatch(Action::warn(reason + ".")),
-                None if is_whole => app.clean_up(path),
-                None => {}
+            if !app.try_diff(pasted, before, Some(restore)).await && is_most && !app.try_diff(text, after, None).await {
+                app.clean_up(path);
             }
         });
     }

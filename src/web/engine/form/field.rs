@@ -113,12 +113,14 @@ impl Field {
                 false => stack.admit(parameter, &setting.value).unwrap_or_else(|_| setting.value.clone()),
             });
         let secret = underlying.as_ref().is_some_and(|value| parameter.hidden || value.holds_secret());
+        let is_unknown = underlying.as_ref().is_some_and(|value| value.is_unknown());
         let text = match path.is_empty() {
-            true => underlying.filter(|_| !secret).map(|value| parameter.input_text(&value)),
+            true => underlying.filter(|_| !secret && !is_unknown).map(|value| parameter.input_text(&value)),
             false => Some(state.value.preview(200)),
         };
         let placeholder = match (&text, parameter.kind) {
             _ if secret => MASK,
+            (None, _) if is_unknown => "unknown",
             (None, _) => "no value yet",
             (_, ParameterType::List) => "empty; commas between items",
             _ => "empty",
