@@ -197,6 +197,7 @@ resources:
       config: |
         one
         two
+      group: script
 ";
 
 #[test]

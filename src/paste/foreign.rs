@@ -21,7 +21,8 @@ pub(super) fn identify(file: &File, is_template: bool) -> Option<Diagnostic> {
         let runs_on = ["resources: ", "Resources: "].iter().any(|key| versioned.text.contains(key));
         if runs_on && versioned.has_key(VERSION_KEYS) {
             let message = "The template has lost its line breaks".into();
-            return problem(versioned, message, "Copy it again from the raw file.");
+            let problem = problem(versioned, message, "Copy it again from the raw file.")?;
+            return Some(Diagnostic { code: &codes::SYNTAX, ..problem });
         }
         if all.iter().any(|line| line.undecorated().has_key(VERSION_KEYS)) {
             return None;

@@ -89,6 +89,12 @@ Resources:
 Outputs:
   Url:
     Value: !Ref Queue
+  Settings:
+    Value:
+      first:
+        Value: 1
+      second:
+        Value: 2
 "#;
 
 const JSON: &str = "{\n  \"Description\": \"A queue\",\n  \"AWSTemplateFormatVersion\": \"2010-09-09\",\n  \"Resources\": {\n    \"Queue\": {\"Type\": \"AWS::SQS::Queue\"}\n  }\n}\n";
@@ -339,6 +345,17 @@ fn places_the_files_of_a_diff_in_the_workspace() {
     let files = [("x/main.yaml", Some("b\n")), ("x/new/c.yaml", Some("c\n")), ("x/old.yaml", None)];
     assert_eq!(applied.files, files.map(|(path, text)| (path.into(), text.map(String::from))));
     assert_eq!(applied.skipped, ["README"]);
+}
+
+#[test]
+fn follows_a_series_of_commits_and_a_rename() {
+    let step = |from, to| format!("--- a/main.yaml\n+++ b/main.yaml\n@@ -1 +1 @@\n-{from}\n+{to}\n");
+    let diff =
+        step("a", "b") + "diff --git a/x.yaml b/y.yaml\nrename from x.yaml\nrename to y.yaml\n" + &step("b", "c");
+    let held = |path: &str| ["main.yaml", "x.yaml"].contains(&path).then(|| "a\n".into());
+    let files = [("main.yaml", "c\n"), ("x.yaml", "a\n"), ("y.yaml", "a\n")];
+    let applied = Patch::read(&diff).unwrap().apply("main.yaml", &held).unwrap();
+    assert_eq!(applied.files, files.map(|(path, text)| (path.into(), Some(text.into()))));
 }
 
 #[test]

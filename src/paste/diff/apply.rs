@@ -2,10 +2,11 @@
 
 use super::{FilePatch, NO_FILE, Patch, Side};
 use crate::paste::lines::{Line, is_blank, is_false_space, lines};
-use crate::source::resolve_path;
+use crate::source::{HashMap, Named, resolve_path};
 
-/// Lines compared while looking for the places of one file's hunks.
-const MOST_COMPARISONS: usize = 20_000_000;
+/// Lines compared while looking for the places of a diff's hunks.
+const MOST_COMPARISONS: usize = 10_000_000;
+const BYTES_PER_COMPARISON: usize = 16;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Applied {
@@ -24,64 +25,86 @@ impl Patch<'_> {
         if let Some(damage) = self.damage() {
             return Err(damage);
         }
-        let (mut targets, mut skipped, mut place) = (Vec::new(), Vec::new(), None);
-        for file in self.files.iter().filter(|file| !file.hunks.is_empty()) {
-            let found = locate(file.path(), open, text_of);
-            if let Some((path, _)) = &found {
-                place.get_or_insert_with(|| folders(file.path(), path));
-            }
-            targets.push((file, found));
-        }
-        if let [(file, found @ None)] = &mut targets[..]
-            && !file.paths.contains(&NO_FILE)
-        {
-            *found = text_of(open).map(|text| (open.to_owned(), text));
-        }
-        let (theirs, ours) = place.unwrap_or_default();
-        let placed = |path: &str| resolve_path("", &[&ours, path.strip_prefix(&theirs).unwrap_or(path)].concat());
-        let mut changes = Vec::new();
-        for (file, found) in targets {
-            match found {
-                Some((path, text)) => changes.push((file, path, Some(text))),
-                None if file.paths.contains(&NO_FILE) => changes.push((file, placed(file.path()), None)),
-                None => skipped.push(file.path().to_owned()),
-            }
-        }
-        if changes.is_empty() {
-            return Err(format!("None of the files that the diff changes is here: {}", crate::paste::named(&skipped)));
-        }
-        let attempt = |is_reversed: bool| {
-            let mut files = Vec::new();
-            for (file, path, text) in &changes {
-                let [from, to] = if is_reversed { [file.paths[1], file.paths[0]] } else { file.paths };
-                if (from == NO_FILE) != text.is_none() {
-                    return Err(format!(
-                        "The diff does not apply: `{path}` is {} there",
-                        if text.is_some() { "already" } else { "not" }
-                    ));
-                }
-                let result = file.apply(text.as_deref().unwrap_or_default(), is_reversed).map_err(|(number, line)| {
-                    format!("The diff does not apply to `{path}`: the lines of hunk {number} (near line {line}) are not in it")
-                })?;
-                files.push((path.clone(), (to != NO_FILE).then_some(result)));
-            }
-            Ok(Applied { files, is_reversed, skipped: skipped.clone() })
-        };
+        let places = self.places(open, text_of);
+        let attempt = |is_reversed| self.attempt(&places, text_of, is_reversed);
         // Lines added at the end of a file leave its old text whole, so such a diff would apply twice.
-        let hunks = || changes.iter().flat_map(|(file, ..)| &file.hunks);
-        let only_adds = hunks().all(|hunk| {
-            hunk.lines.iter().all(|(side, _)| *side != Side::Old)
-                && hunk.lines.iter().any(|(side, _)| *side == Side::Both)
+        let only_adds = self.files.iter().flat_map(|file| &file.hunks).all(|hunk| {
+            let has = |wanted| hunk.lines.iter().any(|(side, _)| *side == wanted);
+            !has(Side::Old) && has(Side::Both)
         });
         match attempt(false) {
             Ok(applied) if !only_adds => Ok(applied),
             forwards => attempt(true).or(forwards),
         }
     }
+
+    /// For each file, its path here before and after.
+    fn places(&self, open: &str, text_of: &dyn Fn(&str) -> Option<String>) -> Vec<[String; 2]> {
+        let mut known: HashMap<&str, Option<String>> = HashMap::default();
+        let mut shift = None;
+        for path in self.files.iter().flat_map(|file| file.paths).filter(|path| *path != NO_FILE) {
+            if let Some(found) = known.entry(path).or_insert_with(|| locate(path, open, text_of)) {
+                shift.get_or_insert_with(|| folders(path, found));
+            }
+        }
+        let is_lone = matches!(&self.files[..], [only] if !only.paths.contains(&NO_FILE));
+        let (theirs, ours) = shift.unwrap_or_default();
+        let placed = |path: &str| resolve_path("", &[&ours, path.strip_prefix(&theirs).unwrap_or(path)].concat());
+        let place = |file: &FilePatch| match file.paths.iter().find_map(|path| known.get(path)?.clone()) {
+            None if is_lone => [open.to_owned(), open.to_owned()],
+            _ if file.is_renamed => file.paths.map(placed),
+            found => [(); 2].map(|()| found.clone().unwrap_or_else(|| placed(file.path()))),
+        };
+        self.files.iter().map(place).collect()
+    }
+
+    /// A series of commits may change one file several times. A renamed file keeps its old path too, in case it is the root.
+    fn attempt(
+        &self,
+        places: &[[String; 2]],
+        text_of: &dyn Fn(&str) -> Option<String>,
+        is_reversed: bool,
+    ) -> Result<Applied, String> {
+        let (from, to) = if is_reversed { (1, 0) } else { (0, 1) };
+        let (mut changed, mut skipped, mut room) = (Named::<Option<String>>::default(), Vec::new(), MOST_COMPARISONS);
+        let mut steps: Vec<_> = self.files.iter().zip(places).collect();
+        if is_reversed {
+            steps.reverse();
+        }
+        for (file, places) in steps {
+            let path = places[from].as_str();
+            let text = match (changed.get(path).cloned().unwrap_or_else(|| text_of(path)), file.paths[from] == NO_FILE)
+            {
+                (Some(_), true) => return Err(format!("The diff does not apply: `{path}` is already there")),
+                (None, false) => {
+                    skipped.push(file.path().to_owned());
+                    continue;
+                }
+                (text, _) => text.unwrap_or_default(),
+            };
+            room = room.checked_sub(text.len() / BYTES_PER_COMPARISON).ok_or("The diff is too large to apply")?;
+            let result = file.apply(&text, is_reversed, &mut room).map_err(|(number, line)| {
+                format!(
+                    "The diff does not apply to `{path}`: the lines of hunk {number} (near line {line}) are not in it"
+                )
+            })?;
+            for path in places {
+                changed.insert(path.as_str().into(), (file.paths[to] != NO_FILE).then(|| result.clone()));
+            }
+        }
+        if changed.is_empty() {
+            return Err(format!("None of the files that the diff changes is here: {}", crate::paste::named(&skipped)));
+        }
+        Ok(Applied {
+            files: changed.into_iter().map(|(path, text)| (path.to_string(), text)).collect(),
+            is_reversed,
+            skipped,
+        })
+    }
 }
 
 /// The longest tail of `written` that names a file, in a folder that holds `open`.
-fn locate(written: &str, open: &str, text_of: &dyn Fn(&str) -> Option<String>) -> Option<(String, String)> {
+fn locate(written: &str, open: &str, text_of: &dyn Fn(&str) -> Option<String>) -> Option<String> {
     const MOST_FOLDERS: usize = 16;
     let starts = |path: &str| {
         Vec::from_iter([0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1)).take(MOST_FOLDERS))
@@ -90,7 +113,7 @@ fn locate(written: &str, open: &str, text_of: &dyn Fn(&str) -> Option<String>) -
     starts(written).into_iter().find_map(|start| {
         holders.iter().find_map(|end| {
             let path = [&open[..*end], &written[start..]].concat();
-            text_of(&path).map(|text| (path, text))
+            text_of(&path).map(|_| path)
         })
     })
 }
@@ -112,9 +135,9 @@ fn plain(line: Line<'_>) -> impl Iterator<Item = char> {
 
 impl FilePatch<'_> {
     /// Fails with the number of a hunk and the line that it names, both from 1.
-    fn apply(&self, text: &str, is_reversed: bool) -> Result<String, (usize, usize)> {
+    fn apply(&self, text: &str, is_reversed: bool, room: &mut usize) -> Result<String, (usize, usize)> {
         let (base, inserted) = (lines(text), if is_reversed { Side::Old } else { Side::New });
-        let (mut result, mut done, mut drift, mut room) = (String::new(), 0, 0isize, MOST_COMPARISONS);
+        let (mut result, mut done, mut drift) = (String::new(), 0, 0isize);
         let keep = |result: &mut String, lines: &[Line]| lines.iter().for_each(|line| result.extend([line.text, "\n"]));
         for (index, hunk) in self.hunks.iter().enumerate() {
             let wanted: Vec<Line> =
@@ -129,8 +152,8 @@ impl FilePatch<'_> {
                 .filter(|at| (done..=last).contains(at));
             let start = outwards.find(|at| {
                 wanted.iter().zip(&base[*at..]).all(|(wanted, own)| {
-                    room = room.saturating_sub(1 + own.text.len().min(wanted.text.len()) / 16);
-                    room > 0 && plain(*wanted).eq(plain(*own))
+                    *room = room.saturating_sub(1 + own.text.len().min(wanted.text.len()) / BYTES_PER_COMPARISON);
+                    *room > 0 && plain(*wanted).eq(plain(*own))
                 })
             });
             let start = start.ok_or(failure)?;

@@ -30,6 +30,8 @@ enum Damage {
 struct FilePatch<'a> {
     /// Before and after; empty if the diff does not say.
     paths: [&'a str; 2],
+    /// Otherwise two paths are only the names that the versions had when the diff was made.
+    is_renamed: bool,
     hunks: Vec<Hunk<'a>>,
 }
 
@@ -70,8 +72,12 @@ impl<'a> Patch<'a> {
         let mut patch = Self { files: Vec::new(), damage: Vec::new(), sign };
         let mut rest = &lines[..];
         while let [line, after @ ..] = rest {
-            if let Some(paths) = paths(rest) {
-                patch.files.push(FilePatch { paths, hunks: Vec::new() });
+            let renamed =
+                || Some([line.text.strip_prefix("rename from ")?, after.first()?.text.strip_prefix("rename to ")?]);
+            let is_new =
+                |paths: &[&str; 2]| patch.files.last().is_none_or(|last| !last.is_renamed || last.paths != *paths);
+            if let Some(paths) = paths(rest).or(renamed()).filter(is_new) {
+                patch.files.push(FilePatch { paths, is_renamed: renamed().is_some(), hunks: Vec::new() });
             }
             rest = match header(*line) {
                 Some((hunk, counts)) => patch.read_hunk(hunk, counts, after),
@@ -88,7 +94,12 @@ impl<'a> Patch<'a> {
     fn without_headers(lines: &[Line<'a>]) -> Option<Self> {
         let marks_key =
             |line: &&Line, mark: char| line.text.strip_prefix(mark).is_some_and(|rest| line.from(rest).key().is_some());
-        let sign = *lines.iter().find(|line| marks_key(line, '+'))?;
+        let first = lines.iter().find(|line| marks_key(line, '+'))?;
+        // Messages quote this line, and a value may be a secret.
+        let sign = *lines
+            .iter()
+            .find(|line| marked(**line).map_or(**line, |(_, rest)| rest).opening_key().is_some())
+            .unwrap_or(first);
         let added = lines.iter().filter(|line| line.text.starts_with('+')).count();
         if added < 2 && !lines.iter().any(|line| marks_key(&line, '-')) {
             return None;

@@ -74,12 +74,18 @@ pub(in crate::paste) fn definitions(section: Section, lines: &[Line]) -> Vec<Def
     // Those followed by a keyword that data seldom has are trusted over the rest.
     let (mut likely, mut possible): (Vec<usize>, Vec<usize>) = (Vec::new(), Vec::new());
     let mut awaits_member = false;
+    // Inside an output, data may be a map of `name: {value: ...}` too. Only its first entry shows that it is data.
+    let mut is_in_data = false;
     for (index, line) in lines.iter().enumerate() {
         let name = if inline(section, *line) && !is_child(lines, index) {
             index
         } else if is_name(section, lines, index) {
             let next = lines[index + 1].key().unwrap_or_default();
             let is_common = ["description", "metadata", "condition", "version"].iter().any(|word| is(next, word));
+            is_in_data = section == Section::Outputs && is(next, "value") && (is_in_data || is_child(lines, index));
+            if is_in_data {
+                continue;
+            }
             let is_doubtful = is_child(lines, index) || (section == Section::Resources && is_common);
             if is_doubtful { &mut possible } else { &mut likely }.push(index);
             continue;
