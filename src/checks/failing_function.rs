@@ -63,8 +63,21 @@ struct Finder<'t> {
 #[derive(Clone, Copy)]
 struct Seen {
     scope: usize,
+    /// The innermost call.
+    function: Function,
     depth: u8,
     on_contents: bool,
+}
+
+impl Seen {
+    /// Whether the call takes this operand whatever is inside it. Most branches in large templates are like that.
+    fn accepts(self, operand: &Expr) -> bool {
+        match self.function {
+            Function::MapMerge => self.depth == 1 && operand.as_map().is_some(),
+            Function::ListConcat | Function::ListConcatUnique => self.depth == 1 && operand.as_list().is_some(),
+            _ => false,
+        }
+    }
 }
 
 pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
@@ -94,7 +107,9 @@ impl<'t> Finder<'t> {
             }
         };
         if let (Function::If, [condition, branches @ ..]) = (call.function, call.arguments.items()) {
-            seen.iter().for_each(|seen| self.scopes[seen.scope].branches.push((self.guards.clone(), condition)));
+            if let Some(seen) = seen.filter(|seen| !branches.iter().all(|branch| seen.accepts(branch))) {
+                self.scopes[seen.scope].branches.push((self.guards.clone(), condition));
+            }
             for (index, branch) in branches.iter().enumerate() {
                 self.guards.push(Guard { condition: condition.clone(), branch: index == 0 });
                 self.visit(branch, seen);
@@ -116,7 +131,12 @@ impl<'t> Finder<'t> {
             let depth = depth.max(seen.map_or(0, |seen| (seen.depth + 1).min(EVERYTHING)));
             self.visit(
                 &call.arguments,
-                Some(Seen { scope, depth, on_contents: on_contents || seen.is_some_and(|seen| seen.on_contents) }),
+                Some(Seen {
+                    scope,
+                    function: call.function,
+                    depth,
+                    on_contents: on_contents || seen.is_some_and(|seen| seen.on_contents),
+                }),
             );
         } else {
             let name = call
@@ -226,6 +246,8 @@ mod tests {
         for (value, expected) in [
             ("{if: [set, {str_split: [':', a, 1]}, x]}", &["url is \"example\""][..]),
             ("{map_merge: [{}, {if: [set, [a], {}]}]}", &["url is \"example\""]),
+            ("{map_merge: {if: [set, {a: 1}, [{}]]}}", &["url is \"example\""]),
+            ("{map_merge: {list_concat: [{if: [set, [a], []]}]}}", &["url is \"example\""]),
             ("{if: [set, {str_split: [':', {get_param: url}, 1]}, x]}", &[]),
             ("{if: [set, {if: [set, x, {str_split: [':', a, 1]}]}, x]}", &[]),
         ] {

@@ -2,7 +2,7 @@
 
 use super::edits;
 use super::placeholders::Replacement;
-use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::template::{Function, Template};
 
 pub static CODE: Code = Code {
@@ -11,6 +11,8 @@ pub static CODE: Code = Code {
         It is a warning if the text has a word that is spelt almost the same, and otherwise a note. \
         `str_replace_strict` makes Heat refuse such a key.",
 };
+
+const REPORTED_ALONE: usize = 2;
 
 pub(super) fn check(template: &Template, Replacement { call, text, keys }: &Replacement) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
@@ -39,6 +41,12 @@ pub(super) fn check(template: &Template, Replacement { call, text, keys }: &Repl
                 }
             }
         });
+    }
+    // Many spare keys are a common set, of which this text needs only some.
+    if problems.len() > REPORTED_ALONE && problems.iter().all(|problem| problem.severity == Severity::Note) {
+        let first =
+            Diagnostic::note(&CODE, problems[0].span, format!("{} keys do not occur in the text", problems.len()));
+        return vec![problems.into_iter().fold(first, |all, one| all.with_related(one.span, one.message))];
     }
     problems
 }
