@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Caret;
+use super::nested::nested_templates;
 use crate::eval::{Origin, Stack};
 use crate::source::{File, HashSet, Span};
 use crate::template::{Expr, Function, Item, ReferenceKind};
@@ -43,7 +44,7 @@ impl Caret<'_> {
             }
         };
         match &self.stack {
-            Some(stack) => in_template(stack, &mut keep),
+            Some(stack) => in_template(stack, &self.stacks, &mut keep),
             None => self.in_environment(&self.file, &mut keep),
         }
         found
@@ -55,10 +56,10 @@ impl Caret<'_> {
         let mut seen = HashSet::default();
         for stack in self.stacks.iter().filter(|stack| stack.group.is_none()) {
             if seen.insert(stack.template.file.id) {
-                in_template(stack, &mut |mention| all.push(mention));
+                in_template(stack, &self.stacks, &mut |mention| all.push(mention));
             } else {
                 // Another instance may hold other children.
-                about_children(stack, &mut |mention| all.push(mention));
+                about_children(stack, &self.stacks, &mut |mention| all.push(mention));
             }
         }
         let settings = self.stacks.iter().flat_map(|stack| &stack.parameters).flat_map(|state| &state.settings);
@@ -109,7 +110,7 @@ impl Caret<'_> {
     }
 }
 
-fn in_template(stack: &Rc<Stack>, visit: &mut dyn FnMut(Mention)) {
+fn in_template(stack: &Rc<Stack>, known: &[Rc<Stack>], visit: &mut dyn FnMut(Mention)) {
     let template = &stack.template;
     let mut own = |scalar, item| visit(Mention { scalar, stack: stack.clone(), item });
     template.items().for_each(|item| own(template.declaration(item).name_span, item));
@@ -131,14 +132,14 @@ fn in_template(stack: &Rc<Stack>, visit: &mut dyn FnMut(Mention)) {
             }
         });
     }
-    about_children(stack, visit);
+    about_children(stack, known, visit);
 }
 
 /// Properties name a nested template's parameters, and attributes its outputs and resources.
-fn about_children(stack: &Stack, visit: &mut dyn FnMut(Mention)) {
+fn about_children(stack: &Stack, known: &[Rc<Stack>], visit: &mut dyn FnMut(Mention)) {
     let template = &stack.template;
     for (index, resource) in template.resources.values().enumerate() {
-        for (child, groups) in nested_templates(stack, index) {
+        for (child, groups) in nested_templates(stack, index, known) {
             for entry in resource.passed_properties(groups).map_or(&[][..], Expr::entries) {
                 if let Some(item) = child.template.find(ReferenceKind::Parameter, &entry.key) {
                     visit(Mention { scalar: entry.key_span, stack: child.clone(), item });
@@ -148,7 +149,7 @@ fn about_children(stack: &Stack, visit: &mut dyn FnMut(Mention)) {
     }
     for reference in template.references.iter().filter(|reference| reference.kind == ReferenceKind::Attribute) {
         let Some(Item::Resource(index)) = reference.target else { continue };
-        for (child, groups) in nested_templates(stack, index) {
+        for (child, groups) in nested_templates(stack, index, known) {
             // A group's own attributes pass the next selector on to its members.
             let of_members = |name: &&Expr| {
                 let name = name.as_str().filter(|_| groups > 0).unwrap_or_default();
@@ -169,22 +170,6 @@ fn about_children(stack: &Stack, visit: &mut dyn FnMut(Mention)) {
             item.into_iter().for_each(|item| visit(Mention { scalar: selector.span, stack: child.clone(), item }));
         }
     }
-}
-
-/// One instance of each template file that a resource holds, with the number of groups in between.
-pub(super) fn nested_templates(stack: &Stack, resource: usize) -> Vec<(&Rc<Stack>, usize)> {
-    let mut found: Vec<(&Rc<Stack>, usize)> = Vec::new();
-    let mut seen = HashSet::default();
-    let mut pending = Vec::from_iter(stack.resources[resource].nested.stack().map(|child| (child, 0)));
-    while let Some((child, groups)) = pending.pop() {
-        if child.group.is_some() {
-            let members = child.resources.iter().rev().filter_map(|member| member.nested.stack());
-            pending.extend(members.filter(|member| seen.insert(member.id)).map(|member| (member, groups + 1)));
-        } else if !found.iter().any(|(other, _)| other.template.file.id == child.template.file.id) {
-            found.push((child, groups));
-        }
-    }
-    found
 }
 
 /// Finds `name` in a scalar as written: all of it, a variable of `Fn::Sub`, or a part between dots.

@@ -7,6 +7,7 @@ mod fixes;
 mod hover;
 mod mention;
 mod navigation;
+mod nested;
 mod outline;
 mod rename;
 mod vocabulary;

@@ -1,7 +1,7 @@
 //! Go to definition and find references.
 
 use super::Caret;
-use super::mention::nested_templates;
+use super::nested::nested_templates;
 use crate::eval::Stack;
 use crate::source::{Span, resolve_path};
 use crate::template::{Expr, Function, Item};
@@ -79,7 +79,7 @@ impl Caret<'_> {
                 stack.template.resources.values().position(|resource| self.touches(resource.declaration.span))?;
             let members = &stack.resources[holder].nested.stack()?.template.resources;
             members.values().find(|member| &*member.type_name == written)?;
-            Some(&nested_templates(stack, holder).first()?.0.template.file)
+            Some(&nested_templates(stack, holder, &self.stacks).first()?.0.template.file)
         };
         let file = self.analysis.files.find(&resolve_path(&self.file.path, written)).or_else(mapped)?;
         Some(Span::new(file.id, 0..0))

@@ -198,6 +198,10 @@ Resources:
         let root = "heat_template_version: rocky
 resources:
   one: {type: child.yaml, properties: {@: 1}}
+  off_: {type: child.yaml, condition: false, properties: {@: 1}}
+  none:
+    type: OS::Heat::ResourceGroup
+    properties: {count: 0, resource_def: {type: child.yaml, properties: {@: 2}}}
   many:
     type: OS::Heat::ResourceGroup
     properties: {resource_def: {type: child.yaml, properties: {@: 2}}}

@@ -133,6 +133,7 @@ export class Driver {
   }
 
   async setValue(name, value) {
+    if (await this.page.locator(".panel .details").count()) await this.panel("Parameters");
     const control = this.field(name).locator("input, select, textarea").first();
     if (typeof value === "boolean") await control.setChecked(value);
     else if ((await control.evaluate((element) => element.tagName)) === "SELECT") await control.selectOption(value);

@@ -62,3 +62,17 @@ pageTest("a witness turns its warning into the error, and a comment silences it"
   await app.paste(`# heatscope: ignore-file undeclared-parameter\n${template}`);
   assert.equal(await page.locator(".problem").count(), 0);
 });
+
+pageTest("a click in the picture opens the details of a resource or an edge", async (app, page) => {
+  await app.paste(template.replace("type: OS::Nova::Server", "$&\n    depends_on: disk"));
+  await app.node("disk").click();
+  await app.settled();
+  assert.match(await words(page.locator(".details")), /disk off OS::Cinder::Volume .*Turn it on with tier = "silver"/);
+  const middle = await page.locator("[data-from] path, path[data-from]").first().evaluate((path) => {
+    const { x, y } = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM());
+    return [x, y];
+  });
+  await page.mouse.click(...middle);
+  await app.settled();
+  assert.match(await words(page.locator(".details")), /server waits for disk .*depends_on disk is off/);
+});

@@ -164,6 +164,7 @@ impl Explorer {
             |node: usize| scene.nodes[node].card.subject.clone().filter(|_| scene.options.view == View::Dependencies);
         if let Some((prerequisite, dependent)) = end(scene.edges[edge].from).zip(end(scene.edges[edge].to)) {
             self.app.dispatch(Action::SelectEdge(prerequisite, dependent));
+            self.app.dispatch(Action::OfferDetails);
         }
         self.reveal(scene, Hit::Edge(edge));
     }
@@ -173,6 +174,7 @@ impl Explorer {
         if let Some(subject) = &card.subject {
             self.update(|local| local.picked = Some((subject.clone(), card.property.clone())));
             self.app.dispatch(Action::Select(Some(subject.clone())));
+            self.app.dispatch(Action::OfferDetails);
         }
         self.reveal(scene, Hit::Node(node));
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Notice, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
-use crate::scene::{Selection, View, ViewOptions};
+use crate::scene::{Kind, Selection, View, ViewOptions};
 use crate::source::Text;
 use crate::template::Dialect;
 use crate::web::engine::Place;
@@ -56,6 +56,8 @@ pub enum Action {
     /// Shows text in the editor; `true` also moves the keyboard there. Line 0 leaves the cursor alone.
     Reveal(Place, bool),
     ShowPanel(&'static str),
+    /// Turns from the form to the selection's details, unless the form is where the selection shows.
+    OfferDetails,
     TogglePanel,
     ShowTree(bool),
     PutTextInFront(bool),
@@ -174,6 +176,12 @@ impl State {
                 self.reveal = Some(Rc::new(Reveal { place, focus }));
             }
             Action::ShowPanel(name) => (self.panel, self.panel_open) = (name, true),
+            Action::OfferDetails => {
+                let is_in_form = self.selection.as_ref().is_none_or(|selection| selection.kind == Kind::Parameter);
+                if self.panel == "Parameters" && !is_in_form {
+                    self.panel = "Details";
+                }
+            }
             Action::TogglePanel => self.panel_open = !self.panel_open,
             Action::ShowTree(open) => self.tree_open = Some(open),
             Action::PutTextInFront(front) => self.text_in_front = front,
