@@ -32,8 +32,6 @@ pub struct Details {
     pub subtitle: String,
     pub description: String,
     pub span: Option<Span>,
-    /// What it describes, if that is one declared thing.
-    pub item: Option<Selection>,
     /// The type's page in the official reference.
     pub reference: Option<String>,
     /// The path of the stack inside a resource.
@@ -129,13 +127,8 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
     let (stack, template) = (&instance.stack, &instance.stack.template);
     let item = selection.kind.find(template, &selection.name)?;
     let span = Some(template.declaration(item).name_span);
-    let mut details = Details {
-        kind: selection.kind.name().into(),
-        title: selection.path(),
-        span,
-        item: Some(selection.clone()),
-        ..Details::default()
-    };
+    let mut details =
+        Details { kind: selection.kind.name().into(), title: selection.path(), span, ..Details::default() };
     let mut sections = Vec::new();
     match item {
         Item::Parameter(index) => {

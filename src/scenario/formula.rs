@@ -50,26 +50,33 @@ struct Summary {
     variables: u64,
 }
 
-pub(super) struct Formulas(IndexMap<Node, Summary, foldhash::fast::FixedState>);
+pub(super) struct Formulas {
+    nodes: IndexMap<Node, Summary, foldhash::fast::FixedState>,
+    /// A search fixes these variables first, and so changes them only when nothing else will do.
+    pub last_resorts: HashSet<usize>,
+}
 
 impl Default for Formulas {
     fn default() -> Self {
-        Self((0..3).map(|id| (Node::Constant(id), Summary::default())).collect())
+        Self {
+            nodes: (0..3).map(|id| (Node::Constant(id), Summary::default())).collect(),
+            last_resorts: HashSet::default(),
+        }
     }
 }
 
 impl Formulas {
     pub fn node(&self, formula: Formula) -> &Node {
-        self.0.get_index(formula.0 as usize).map_or(&Node::Constant(2), |(node, _)| node)
+        self.nodes.get_index(formula.0 as usize).map_or(&Node::Constant(2), |(node, _)| node)
     }
 
     pub fn first_variable(&self, formula: Formula) -> Option<usize> {
-        self.0[formula.0 as usize].first_variable
+        self.nodes[formula.0 as usize].first_variable
     }
 
     /// Never wrong when it says no.
     pub fn may_read(&self, formula: Formula, variable: usize) -> bool {
-        self.0[formula.0 as usize].variables & 1 << (variable % 64) != 0
+        self.nodes[formula.0 as usize].variables & 1 << (variable % 64) != 0
     }
 
     pub fn add(&mut self, node: Node) -> Formula {
@@ -77,7 +84,10 @@ impl Formulas {
             |variable: usize| Summary { depth: 0, first_variable: Some(variable), variables: 1 << (variable % 64) };
         let merge = |left: Summary, right: Summary| Summary {
             depth: left.depth.max(right.depth + 1),
-            first_variable: left.first_variable.or(right.first_variable),
+            first_variable: [left, right]
+                .into_iter()
+                .filter_map(|side| side.first_variable)
+                .min_by_key(|variable| !self.last_resorts.contains(variable)),
             variables: left.variables | right.variables,
         };
         let summary = match &node {
@@ -85,10 +95,10 @@ impl Formulas {
             Node::Test { picked, .. } => open(picked).map(leaf).fold(Summary::default(), merge),
             Node::Is { variable, .. } => leaf(*variable),
             Node::All(parts) | Node::Any(parts) => {
-                parts.iter().map(|part| self.0[part.0 as usize]).fold(Summary::default(), merge)
+                parts.iter().map(|part| self.nodes[part.0 as usize]).fold(Summary::default(), merge)
             }
         };
-        if summary.depth > DEPTH { Formula::UNSURE } else { Formula(self.0.insert_full(node, summary).0 as u32) }
+        if summary.depth > DEPTH { Formula::UNSURE } else { Formula(self.nodes.insert_full(node, summary).0 as u32) }
     }
 
     /// The conjunction if `all`, otherwise the disjunction, flattened and simplified.

@@ -11,7 +11,7 @@ use super::candidates::{self, Domain};
 use super::formula::{Formula, Formulas, Node, Picked, Wanted};
 use super::{Choice, Probe, Variable, Witness};
 use crate::eval::Stack;
-use crate::source::HashMap;
+use crate::source::{HashMap, Text};
 use crate::template::{Call, Expr};
 use crate::value::Truth;
 
@@ -122,9 +122,22 @@ impl<'s> Solver<'s> {
         Outcome::Found(witness)
     }
 
-    /// The variables that a formula depends on, as numbers that mean the same throughout this solver.
-    pub(super) fn variables(&self, formula: Formula) -> Vec<usize> {
-        self.formulas.variables(formula)
+    /// Each variable that the formula depends on, with the key that it reads there, if it reads just one.
+    pub(super) fn reads(&self, formula: Formula) -> Vec<(usize, Option<Text>)> {
+        let mut reads = Vec::new();
+        for leaf in self.formulas.leaves(formula) {
+            let Node::Test { test, picked, .. } = leaf else { continue };
+            let mut keyed = Vec::new();
+            self.tests[*test].expr.walk(&mut |part| {
+                let variable = self.probe.variable_read_by(part).and_then(|read| self.unknowns.get_index_of(&read));
+                let key = || part.as_call()?.operands().get(1)?.constant.as_ref()?.as_text().cloned();
+                keyed.extend(variable.map(|variable| (variable, key())));
+            });
+            let indirect = picked.iter().filter(|(variable, _)| keyed.iter().all(|(read, _)| read != variable));
+            reads.extend(indirect.map(|(variable, _)| (*variable, None)));
+            reads.append(&mut keyed);
+        }
+        reads
     }
 
     /// Whether the candidates stand for every value, as far as this formula's tests can tell.
@@ -142,7 +155,7 @@ impl<'s> Solver<'s> {
         if self.rules.is_empty() {
             return goal;
         }
-        let (mut parts, mut involved) = (vec![goal], self.variables(goal));
+        let (mut parts, mut involved) = (vec![goal], self.formulas.variables(goal));
         let mut rest: Vec<_> = self.rules.iter().collect();
         while let Some(next) =
             rest.iter().position(|(_, reads)| reads.iter().any(|variable| involved.contains(variable)))
@@ -319,6 +332,13 @@ mod tests {
         let parameters = "skip: {type: json, default: {}}, host: {type: string, default: node-0}";
         let [on, _] = outcomes(parameters, "c: {equals: [{get_param: [skip, {get_param: host}]}, 1]}");
         assert_eq!(on, "skip is {node-0: 1}");
+    }
+
+    #[test]
+    fn changes_a_plain_parameter_rather_than_a_map() {
+        let parameters = "nfs: {type: boolean, default: false}, role: {type: json, default: {}}";
+        let [on, _] = outcomes(parameters, "c: {or: [{get_param: nfs}, {equals: [{get_param: [role, nfs]}, true]}]}");
+        assert_eq!(on, "nfs is true");
     }
 
     #[test]

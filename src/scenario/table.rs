@@ -6,6 +6,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::{Formula, Solver, Witness};
 use crate::eval::Stack;
+use crate::source::{HashMap, HashSet};
 use crate::template::{Expr, Function};
 use crate::value::Truth;
 
@@ -45,12 +46,17 @@ pub fn tables(stack: &Stack) -> Vec<Table> {
     let mut solver = Solver::new(stack);
     let columns = columns(stack);
     let mut related = UnionFind::new(columns.len());
-    let mut first_reader = BTreeMap::new();
+    let mut reads = Vec::new();
     for (at, column) in columns.iter().enumerate() {
         let formula = solver.condition(&column.expr, true);
-        for variable in solver.variables(formula) {
-            related.union(at, *first_reader.entry(variable).or_insert(at));
-        }
+        reads.extend(solver.reads(formula).into_iter().map(|(variable, key)| (at, variable, key)));
+    }
+    // The keys of a map are independent of each other, unless something reads the whole of it.
+    let whole: HashSet<usize> =
+        reads.iter().filter(|(.., key)| key.is_none()).map(|(_, variable, _)| *variable).collect();
+    let mut first_reader = HashMap::default();
+    for (at, variable, key) in reads {
+        related.union(at, *first_reader.entry((variable, key.filter(|_| !whole.contains(&variable)))).or_insert(at));
     }
     let mut groups: BTreeMap<usize, Vec<Column>> = BTreeMap::new();
     columns
@@ -111,6 +117,29 @@ fn table(solver: &mut Solver, columns: Vec<Column>) -> Table {
         partial = longer;
     }
     let mut scenarios: Vec<Scenario> = partial.into_iter().map(|(_, scenario)| scenario).collect();
-    scenarios.sort_by(|left, right| right.values.cmp(&left.values));
+    // A few keep their places whichever is current. Of many, the nearest come first.
+    if scenarios.len() <= MERGED_SCENARIOS {
+        scenarios.sort_unstable_by(|left, right| right.values.cmp(&left.values));
+    }
     Table { columns, scenarios, is_cut_short }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::Analysis;
+
+    #[test]
+    fn the_keys_of_one_map_get_tables_of_their_own() {
+        let keys: String =
+            (0..4).map(|key| format!("c{key}: {{equals: [{{get_param: [role, k{key}]}}, 1]}},")).collect();
+        let sizes = |more: &str| {
+            let text = format!(
+                "heat_template_version: rocky\nparameters: {{role: {{type: json, default: {{}}}}}}\nconditions: {{{keys}{more}}}"
+            );
+            let tables = super::tables(&Analysis::of_text(&text, &[]).root.unwrap());
+            tables.iter().map(|table| table.scenarios.len()).collect::<Vec<_>>()
+        };
+        assert_eq!(sizes(""), [2, 2, 2, 2]);
+        assert_eq!(sizes("none: {equals: [{get_param: role}, {}]}"), [17]);
+    }
 }

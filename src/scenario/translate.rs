@@ -6,7 +6,7 @@ use super::formula::{Formula, Node, Wanted};
 use super::solver::{Solver, Test};
 use super::{Variable, probe};
 use crate::source::HashSet;
-use crate::template::{Call, Expr, ExprKind, Field, Function, Guard, Item, ReferenceKind, Site};
+use crate::template::{Call, Expr, ExprKind, Field, Function, Guard, Item, ParameterType, ReferenceKind, Site};
 
 /// Levels of operators and named conditions inside one another.
 const DEPTH: usize = 100;
@@ -147,9 +147,11 @@ impl Solver<'_> {
     }
 
     fn unknown(&mut self, variable: Variable) -> usize {
+        let is_json = self.probe.parameter(&variable).is_some_and(|parameter| parameter.kind == ParameterType::Json);
         let entry = self.unknowns.entry(variable);
         let index = entry.index();
         entry.or_default();
+        self.formulas.last_resorts.extend(is_json.then_some(index));
         index
     }
 }

@@ -6,7 +6,6 @@ use super::icons;
 use super::what_if::apply_button;
 use super::widgets::*;
 use crate::explain::{Apply, Details, Row, Subject, Switch, Tone, truth_text};
-use crate::scene::{Focus, View, ViewOptions};
 use crate::value::Truth;
 use crate::web::app::App;
 use crate::web::engine::explain::GetDetails;
@@ -54,17 +53,6 @@ fn heading(app: &App, details: &Details) -> Html {
     });
     let enter =
         details.inner_stack.iter().map(|path| button("link", "Open stack", app.on(Action::Enter(path.clone()))));
-    let trace = details.item.iter().cloned().map(|item| {
-        let show = move |app: &App| {
-            let options = app.state().session.view.switched_to(View::Parameters);
-            app.dispatch(Action::SetView(ViewOptions {
-                stack: item.stack.clone(),
-                focus: Some(Focus::Item(item.clone())),
-                ..options
-            }));
-        };
-        button("link", "Draw its flow", app.run(show))
-    });
     let reference = details
         .reference
         .iter()
@@ -79,7 +67,7 @@ fn heading(app: &App, details: &Details) -> Html {
         "div",
         "details-head",
         [
-            div("details-title", line.into_iter().chain([div("details-actions", reference.chain(trace).chain(enter))])),
+            div("details-title", line.into_iter().chain([div("details-actions", reference.chain(enter))])),
             when(!details.description.is_empty(), || tag("p", "description", [text(&details.description)])),
             details.switch.as_ref().map(|switch| flips(app, switch, details.kind == "condition")).unwrap_or_default(),
         ],
