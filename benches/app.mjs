@@ -1,6 +1,6 @@
 // Opens the built page, and writes the edit that the measures make in it.
 import { Driver } from "../tests/browser/driver.mjs";
-import { inTab } from "./chromium.mjs";
+import { call, inTab } from "./chromium.mjs";
 
 /**
  * @template T
@@ -11,6 +11,8 @@ export function inApp(body) {
   return inTab("/target/bench/site/index.html", async (page) => {
     const app = new Driver(page);
     await app.settled();
+    // The first edit loads the engine, which no measure should include.
+    await call(page, "app", "open", "heat_template_version: 2021-04-16\nresources: {first: {type: OS::Heat::None}}\n");
     return body(page, app);
   });
 }

@@ -81,3 +81,17 @@ export async function takeLongTasks() {
   await complete();
   return longTasks.splice(0);
 }
+
+let importing;
+
+/** Starts a clock when the page next hands its worker a large message. @type {() => void} */
+export function watchImport() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    if (message.byteLength > 200_000) importing ??= time(() => {}, () => painted().then(complete));
+    return postMessage.call(this, message, ...rest);
+  };
+}
+
+/** Milliseconds from that message to the complete picture. @type {() => Promise<number>} */
+export const importTime = () => importing ?? Promise.reject(new Error("The worker was sent no files"));
