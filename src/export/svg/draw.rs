@@ -11,6 +11,8 @@ use crate::value::Truth;
 
 const ARROW_LENGTH: f64 = 8.0;
 const ARROW_HALF_WIDTH: f64 = 3.6;
+/// In a large scene, a longer edge is drawn with fewer dashes, which are slow to paint.
+const LONG_EDGE: f64 = 1500.0;
 const BADGE_FONT: Font = Font { size: 10.0, monospace: false };
 
 /// Text that stays text in an element or a quoted attribute.
@@ -85,12 +87,14 @@ pub fn node_class(card: &Card, light: Light) -> String {
 }
 
 pub fn edge_class(edge: &Edge, light: Light) -> String {
+    let (start, end) = (edge.route.start, edge.route.end());
     let names = [
         Some(edge.stroke.name()).map(|name| if name == "value" { "flow" } else { name }),
         (edge.active == Truth::False).then_some("inactive"),
         (edge.active == Truth::Undecided).then_some("possible"),
         edge.on_longest_chain.then_some("chain"),
         edge.in_cycle.then_some("cycle"),
+        ((end.x - start.x).abs() + (end.y - start.y).abs() > LONG_EDGE).then_some("long"),
         edge.change.map(Change::name),
     ];
     classes("p-edge", &names, light)
@@ -332,37 +336,4 @@ pub fn open_edge(out: &mut String, scene: &Scene, edge: &Edge, light: Light) {
 pub fn edge_body(out: &mut String, route: &Route) {
     let [line, head] = edge_paths(route);
     let _ = write!(out, r#"<path class="p-line" d="{line}"/><path class="p-head" d="{head}"/>"#);
-}
-
-/// Many nodes as a few paths, one for each colour: for a minimap, or a scene too large to have an element for each.
-pub fn sketch_nodes(scene: &Scene) -> String {
-    let mut paths: Vec<(&str, String)> = Vec::new();
-    for node in scene.nodes.iter().filter(|node| matches!(node.card.shape, Shape::Card | Shape::Chip)) {
-        let class = if node.card.state == Truth::False { "disabled" } else { node.card.family.hue() };
-        let index = paths.iter().position(|(known, _)| *known == class).unwrap_or(paths.len());
-        paths.resize(paths.len().max(index + 1), (class, String::new()));
-        sketch_box(&mut paths[index].1, node);
-    }
-    paths
-        .iter()
-        .map(|(class, path)| format!(r#"<g class="p-{class}"><path class="p-block" d="{path}"/></g>"#))
-        .collect()
-}
-
-pub fn sketch_box(path: &mut String, node: &Node) {
-    let [x, y, width, height] =
-        [node.rect.x, node.rect.y, node.rect.width, node.rect.height].map(|length| length as i32);
-    let _ = write!(path, "M{x} {y}h{width}v{height}h-{width}z");
-}
-
-/// The `d` of these edges with their curves straightened.
-pub fn sketch_edges(edges: &mut dyn Iterator<Item = &Edge>) -> String {
-    let mut path = String::new();
-    for route in edges.map(|edge| &edge.route) {
-        let _ = write!(path, "M{} {}", route.start.x as i32, route.start.y as i32);
-        for Segment::Line(end) | Segment::Curve(_, _, end) in &route.segments {
-            let _ = write!(path, " {} {}", end.x as i32, end.y as i32);
-        }
-    }
-    path
 }

@@ -67,9 +67,12 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
          <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n<g class=\"{}\" transform=\"translate({margin} {margin})\">\n",
         Escaped(&title),
         theme.style_sheet(),
-        [(emphasis.dims, "p-dims "), (scene.nodes.len() > VAST && scene.options.view == View::Dependencies, "p-vast")]
-            .map(|(on, class)| if on { class } else { "" })
-            .concat(),
+        [
+            (emphasis.dims, "p-dims "),
+            (scene.nodes.len() > VAST && scene.options.view == View::Dependencies, "p-vast p-many")
+        ]
+        .map(|(on, class)| if on { class } else { "" })
+        .concat(),
     );
     let nodes = |out: &mut String, frames: bool| {
         for (node, light) in

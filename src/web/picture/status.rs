@@ -36,6 +36,7 @@ pub fn status(explorer: &Explorer, local: &Local, scene: &Scene, selection: Opti
         tag("strong", "p-name", [text(&selection.path())]),
         in_graph.map(|node| neighbours(scene, selection, node)).unwrap_or_default(),
         div("p-spacer", []),
+        when(explorer.app.config.panel, || button("link", "Explain", explorer.app.on(Action::ShowPanel("Details")))),
         when(!scene.is_list, || command("Show", |explorer, selection, _| explorer.go_to(selection))),
         when(opens, || {
             command(if opening == Some(Opening::Open) { "Close" } else { "Open" }, |explorer, selection, _| {

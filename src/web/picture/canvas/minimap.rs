@@ -3,8 +3,8 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
-use super::{part, set};
-use crate::export::svg::draw::{self, Px};
+use super::{part, set, sketch};
+use crate::export::svg::draw::Px;
 use crate::layout::{Point, Rect};
 use crate::scene::{Emphasis, Light, Scene};
 
@@ -41,12 +41,12 @@ impl Minimap {
                 .iter()
                 .zip(&emphasis.nodes)
                 .filter(|(_, light)| matches!(light, Light::Selected | Light::Match));
-            lit.for_each(|(node, _)| draw::sketch_box(&mut selected, node));
+            lit.for_each(|(node, _)| sketch::push_box(&mut selected, node));
             set(&self.drawing, "width", &Px(scene.width * scale).to_string());
             set(&self.drawing, "height", &Px(scene.height * scale).to_string());
             set(&self.drawing, "viewBox", &format!("0 0 {} {}", Px(scene.width), Px(scene.height)));
             self.drawing
-                .set_inner_html(&format!(r#"{}<path class="p-marked" d="{selected}"/>"#, draw::sketch_nodes(scene)));
+                .set_inner_html(&format!(r#"{}<path class="p-marked" d="{selected}"/>"#, sketch::patches(scene)));
             scale
         });
         let corner = |x: f64, y: f64| Point::new(x.clamp(0.0, scene.width) * scale, y.clamp(0.0, scene.height) * scale);

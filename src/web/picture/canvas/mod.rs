@@ -3,6 +3,7 @@
 mod input;
 mod minimap;
 mod painter;
+mod sketch;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -21,7 +22,7 @@ use crate::scene::{Emphasis, Hit, Scene, Selection, Shape, ViewOptions};
 use crate::source::HashSet;
 use crate::web::camera::{Camera, Size};
 
-const MARKUP: &str = r#"<svg class="p-scene"><g class="p-world"><g class="p-sketch"/><g class="p-frames"/><g class="p-edges" aria-hidden="true"/><g class="p-nodes"/></g></svg><div class="p-minimap" aria-hidden="true" hidden><svg></svg><div></div></div>"#;
+const MARKUP: &str = r#"<svg class="p-scene"><g class="p-world"><g class="p-threads"/><g class="p-lit-threads"/><g class="p-patches"/><g class="p-lit-patches"/><g class="p-frames"/><g class="p-edges" aria-hidden="true"/><g class="p-nodes"/></g></svg><div class="p-minimap" aria-hidden="true" hidden><svg></svg><div></div></div>"#;
 const FLIGHT_MILLISECONDS: f64 = 240.0;
 /// Going to a node zooms in at least this far, so that it can be read.
 const READING_ZOOM: f64 = 0.85;
@@ -64,6 +65,8 @@ struct Surface {
     /// What to go to once a scene has it.
     awaited: Option<Selection>,
     frame: Option<AnimationFrame>,
+    /// Whether a frame has shown the current scene.
+    is_painted: bool,
     input: Option<input::Input>,
 }
 
@@ -73,6 +76,11 @@ fn part(holder: &Element, selector: &str) -> Element {
 
 fn set(element: &Element, name: &str, text: &str) {
     let _ = element.set_attribute(name, text);
+}
+
+fn prefers_calm() -> bool {
+    let query = gloo::utils::window().match_media("(prefers-reduced-motion: reduce)");
+    query.ok().flatten().is_some_and(|query| query.matches())
 }
 
 /// Options that give the same picture, perhaps with more or less in it.
@@ -94,7 +102,7 @@ impl Canvas {
         let (painter, minimap) = (Painter::new(world.clone()), Minimap::new(part(&viewport, ".p-minimap")));
         let emphasis = Rc::new(Emphasis::none(&painter.scene));
         let size = (viewport.client_width().into(), viewport.client_height().into());
-        let (subject, camera, cameras, flight, awaited, frame, input) = Default::default();
+        let (subject, camera, cameras, flight, awaited, frame, is_painted, input) = Default::default();
         let canvas = Self(Rc::new_cyclic(|this| {
             let (this, is_fitted) = (this.clone(), true);
             RefCell::new(Surface {
@@ -112,6 +120,7 @@ impl Canvas {
                 flight,
                 awaited,
                 frame,
+                is_painted,
                 input,
             })
         }));
@@ -203,6 +212,7 @@ impl Surface {
         let is_another = is_edit && kept * 4 < scene.nodes.len().min(old.nodes.len()) && old.nodes.len() > 3;
         let continues = same_subject && old.options.view == scene.options.view && (kept > 0 || is_edit) && !is_another;
         self.painter.replace(scene.clone(), self.emphasis.clone(), continues);
+        self.is_painted = false;
 
         if !same_subject || is_another {
             self.cameras.clear();
@@ -254,15 +264,8 @@ impl Surface {
 
     fn steer(&mut self, goal: Camera, smoothly: bool) {
         let goal = goal.confined(&self.painter.scene, self.size);
-        let calm = || {
-            gloo::utils::window()
-                .match_media("(prefers-reduced-motion: reduce)")
-                .ok()
-                .flatten()
-                .is_some_and(|query| query.matches())
-        };
         self.is_fitted = false;
-        self.flight = (smoothly && !calm()).then_some((self.camera, goal, None));
+        self.flight = (smoothly && !prefers_calm()).then_some((self.camera, goal, None));
         if self.flight.is_none() {
             self.camera = goal;
         }
@@ -290,6 +293,10 @@ impl Surface {
 
     fn advance(&mut self, now: f64) {
         self.frame = None;
+        // A glide's first frame shows the old places anyway, and is slow to set up, so what is new is shown before it.
+        if std::mem::replace(&mut self.is_painted, true) {
+            self.painter.start_moves();
+        }
         if let Some((from, goal, began)) = &mut self.flight {
             let share = ((now - *began.get_or_insert(now - 16.0)) / FLIGHT_MILLISECONDS).min(1.0);
             self.camera = from.towards(*goal, 1.0 - (1.0 - share).powi(3));
@@ -308,7 +315,7 @@ impl Surface {
         }
         let unfinished = self.painter.paint(window, zoom, arriving);
         self.minimap.show(&self.painter.scene, &self.emphasis, window);
-        if unfinished || self.flight.is_some() {
+        if unfinished || self.flight.is_some() || self.painter.has_moves() {
             self.draw_soon();
         }
     }

@@ -5,17 +5,20 @@ use std::rc::Rc;
 
 use web_sys::Element;
 
-use super::{part, set};
+use super::sketch::Sketch;
+use super::{part, prefers_calm, set};
 use crate::export::svg::draw::{self, Detail};
 use crate::layout::Rect;
 use crate::scene::{Edge, Emphasis, Light, Node, Scene, Shape, View};
 use crate::source::HashMap;
 
-/// Up to this many nodes are always drawn with their text, and glide to new places.
+/// Up to this many nodes glide to new places.
+const MOST_GLIDING: usize = 130;
+/// Up to this many are always drawn, with their text.
 const SMALL: usize = 250;
-/// Above this many, only nodes near the screen have elements, and a sketch stands in when zoomed out.
+/// Above this many, only nodes near the screen have elements, and they too are sketched when zoomed out.
 const HUGE: usize = 2500;
-/// Below this zoom, text cannot be read.
+/// Below this zoom, text cannot be read, and a scene that is not small has its edges sketched.
 const TEXT_ZOOM: f64 = 0.26;
 /// Below this zoom, a resource shows only its name.
 const NAME_ZOOM: f64 = 0.6;
@@ -24,7 +27,6 @@ const VALUE_ZOOM: f64 = 0.42;
 const SKETCH_ZOOM: f64 = 0.16;
 /// Elements made or refilled in one frame, one with text counting as four. The rest wait for the next.
 const WORK_A_FRAME: usize = 280;
-const EDGES_A_PATH: usize = 250;
 
 struct Drawn {
     element: Element,
@@ -35,33 +37,25 @@ pub struct Painter {
     world: Element,
     /// Frames, edges and other nodes, from the back.
     layers: [Element; 3],
-    sketch: Element,
-    sketch_is_current: bool,
+    sketch: Sketch,
     pub scene: Rc<Scene>,
     emphasis: Rc<Emphasis>,
     nodes: Vec<Option<Drawn>>,
     edges: Vec<Option<Element>>,
-    is_far: bool,
+
     glides: bool,
+    /// Attributes that move elements, and have not been set yet.
+    moves: Vec<Move>,
 }
+
+type Move = (Element, &'static str, String);
 
 impl Painter {
     pub fn new(world: Element) -> Self {
         let layers = [".p-frames", ".p-edges", ".p-nodes"].map(|selector| part(&world, selector));
-        let (sketch, scene) = (part(&world, ".p-sketch"), Rc::<Scene>::default());
+        let (sketch, scene) = (Sketch::new(&world), Rc::<Scene>::default());
         let (emphasis, nodes, edges) = (Rc::new(Emphasis::none(&scene)), Vec::new(), Vec::new());
-        Self {
-            world,
-            layers,
-            sketch,
-            sketch_is_current: false,
-            scene,
-            emphasis,
-            nodes,
-            edges,
-            is_far: false,
-            glides: false,
-        }
+        Self { world, layers, sketch, scene, emphasis, nodes, edges, glides: false, moves: Vec::new() }
     }
 
     pub fn node_element(&self, index: usize) -> Option<&Element> {
@@ -86,7 +80,9 @@ impl Painter {
         let old_emphasis = std::mem::replace(&mut self.emphasis, emphasis.clone());
         let mut old_nodes = std::mem::replace(&mut self.nodes, scene.nodes.iter().map(|_| None).collect());
         let mut old_edges = std::mem::replace(&mut self.edges, vec![None; scene.edges.len()]);
-        (self.sketch_is_current, self.glides) = (false, continues && scene.nodes.len() <= SMALL);
+        self.start_moves();
+        self.glides = continues && scene.nodes.len() <= MOST_GLIDING && !prefers_calm();
+        self.sketch.invalidate();
         self.mark_world();
         if !continues {
             return self.layers.iter().for_each(|layer| layer.set_text_content(None));
@@ -98,7 +94,12 @@ impl Painter {
             let Some(was) = earlier[index].filter(|was| layer_of(&old.nodes[*was]) == layer_of(node)) else { continue };
             self.nodes[index] = old_nodes[was].take();
             if let Some(drawn) = &self.nodes[index] {
-                update_node(drawn, (&old.nodes[was], old_emphasis.nodes[was]), (node, emphasis.nodes[index]));
+                update_node(
+                    drawn,
+                    (&old.nodes[was], old_emphasis.nodes[was]),
+                    (node, emphasis.nodes[index]),
+                    &mut self.moves,
+                );
             }
         }
         let by_ends: HashMap<(usize, usize), usize> =
@@ -113,11 +114,27 @@ impl Painter {
                 self.edges[index] = old_edges[was].take();
             }
             if let Some(element) = &self.edges[index] {
-                update_edge(element, (&old.edges[was], old_emphasis.edges[was]), (edge, emphasis.edges[index]));
+                update_edge(
+                    element,
+                    (&old.edges[was], old_emphasis.edges[was]),
+                    (edge, emphasis.edges[index]),
+                    &mut self.moves,
+                );
             }
         }
         let left = old_nodes.into_iter().flatten().map(|drawn| drawn.element);
         left.chain(old_edges.into_iter().flatten()).for_each(|element| element.remove());
+        if !self.glides {
+            self.start_moves();
+        }
+    }
+
+    pub fn has_moves(&self) -> bool {
+        !self.moves.is_empty()
+    }
+
+    pub fn start_moves(&mut self) {
+        self.moves.drain(..).for_each(|(element, name, text)| set(&element, name, &text));
     }
 
     pub fn emphasise(&mut self, emphasis: Rc<Emphasis>) {
@@ -135,13 +152,15 @@ impl Painter {
                 set(element, "class", &draw::edge_class(&self.scene.edges[index], emphasis.edges[index]))
             });
         }
-        self.sketch_is_current &= old == emphasis;
+        self.sketch.invalidate_lights();
         self.mark_world();
     }
 
     fn mark_world(&self) {
         let classes = self.world.class_list();
-        for (class, on) in [("p-dims", self.emphasis.dims), ("p-far", self.is_far), ("p-glides", self.glides)] {
+        for (class, on) in
+            [("p-dims", self.emphasis.dims), ("p-many", self.scene.nodes.len() > SMALL), ("p-glides", self.glides)]
+        {
             let _ = classes.toggle_with_force(class, on);
         }
     }
@@ -152,10 +171,7 @@ impl Painter {
         let (scene, total) = (self.scene.clone(), self.scene.nodes.len());
         let (is_small, is_huge) = (total <= SMALL, total > HUGE);
         let sketched = is_huge && zoom < SKETCH_ZOOM;
-        if std::mem::replace(&mut self.is_far, !is_small && zoom < TEXT_ZOOM) != self.is_far {
-            self.mark_world();
-        }
-        self.show_sketch(sketched);
+        let is_far = !is_small && zoom < TEXT_ZOOM;
         let around = |share: f64| window.grown(window.width * share, window.height * share);
         // What is drawn stays until it is well out of sight, so that small movements change nothing.
         let (near, far) = (around(0.1), around(0.5));
@@ -167,7 +183,7 @@ impl Painter {
         let mut work = 0;
         let mut afford = |cost: usize| {
             work += cost;
-            is_small || work <= WORK_A_FRAME
+            work <= WORK_A_FRAME
         };
         let extra = if arriving { " data-new>" } else { ">" };
         let mut additions: [(String, Vec<(usize, Detail)>); 3] = Default::default();
@@ -176,7 +192,7 @@ impl Painter {
             let had = self.nodes[index].as_ref().map(|drawn| drawn.detail);
             let wanted = match () {
                 _ if is_small || self.emphasis.nodes[index] == Light::Selected => Some(legible),
-                _ if !self.is_far && node.rect.meets(if had == Some(legible) { &far } else { &near }) => Some(legible),
+                _ if !is_far && node.rect.meets(if had == Some(legible) { &far } else { &near }) => Some(legible),
                 _ if !is_huge || (!sketched && node.rect.meets(if had.is_some() { &far } else { &near })) => {
                     Some(Detail::Block)
                 }
@@ -190,7 +206,8 @@ impl Painter {
                     fill(drawn, node);
                 }
                 (Some(detail), None) if !is_huge || afford(1) => {
-                    let detail = if detail != Detail::Block && afford(4) { detail } else { Detail::Block };
+                    let detail =
+                        if is_small || (detail != Detail::Block && afford(4)) { detail } else { Detail::Block };
                     let (markup, added) = &mut additions[layer_of(node)];
                     draw::open_node(markup, node, self.emphasis.nodes[index]);
                     markup.push_str(if node.card.shape == Shape::Heading {
@@ -208,9 +225,9 @@ impl Painter {
         }
         for (index, edge) in scene.edges.iter().enumerate() {
             let drawn = &mut self.edges[index];
-            if is_huge && (sketched || !edge.may_cross(if drawn.is_some() { &far } else { &near })) {
+            if !is_small && (is_far || !edge.may_cross(if drawn.is_some() { &far } else { &near })) {
                 drawn.take().inspect(|element| element.remove());
-            } else if drawn.is_none() && (!is_huge || afford(1)) {
+            } else if drawn.is_none() && (is_small || afford(1)) {
                 let (markup, added) = &mut additions[1];
                 draw::open_edge(markup, &scene, edge, self.emphasis.edges[index]);
                 markup.push_str(extra);
@@ -231,28 +248,11 @@ impl Painter {
                 }
             }
         }
-        !afford(0)
-    }
-
-    fn show_sketch(&mut self, shown: bool) {
-        let _ = self.sketch.class_list().toggle_with_force("p-shown", shown);
-        if !shown || std::mem::replace(&mut self.sketch_is_current, true) {
-            return;
-        }
-        let (scene, emphasis) = (&self.scene, &self.emphasis);
-        let mut markup = String::new();
-        for edges in scene.edges.chunks(EDGES_A_PATH) {
-            markup += &format!(r#"<path class="p-threads" d="{}"/>"#, draw::sketch_edges(&mut edges.iter()));
-        }
-        markup += &draw::sketch_nodes(scene);
-        let mut lit = String::new();
-        let nodes = scene
-            .nodes
-            .iter()
-            .zip(&emphasis.nodes)
-            .filter(|(node, light)| **light != Light::None && layer_of(node) == 2);
-        nodes.for_each(|(node, _)| draw::sketch_box(&mut lit, node));
-        self.sketch.set_inner_html(&format!(r#"<g class="p-all">{markup}</g><path class="p-marked" d="{lit}"/>"#));
+        let unfinished = !afford(0);
+        // Sketched edges stay until their elements are all there.
+        let threads = is_far || (unfinished && self.sketch.shows_edges());
+        self.sketch.show(&scene, &self.emphasis, threads, sketched);
+        unfinished
     }
 }
 
@@ -266,29 +266,39 @@ fn fill(drawn: &Drawn, node: &Node) {
     drawn.element.set_inner_html(&markup);
 }
 
-fn update_node(drawn: &Drawn, (old, old_light): (&Node, Light), (node, light): (&Node, Light)) {
+fn update_node(drawn: &Drawn, (old, old_light): (&Node, Light), (node, light): (&Node, Light), moves: &mut Vec<Move>) {
     let same_card = old.card == node.card;
     if !same_card || old_light != light {
         for (before, (name, text)) in
             draw::node_attributes(old, old_light).into_iter().zip(draw::node_attributes(node, light))
         {
             match text {
-                _ if before.1 == text => {}
+                _ if before.1 == text || name == "transform" => {}
                 Some(text) => set(&drawn.element, name, &text),
                 None => drop(drawn.element.remove_attribute(name)),
             }
         }
-    } else if old.rect != node.rect {
-        set(&drawn.element, "transform", &draw::node_transform(node));
+    }
+    if old.rect != node.rect {
+        moves.push((drawn.element.clone(), "transform", draw::node_transform(node)));
     }
     if !same_card || (old.rect.width, old.rect.height) != (node.rect.width, node.rect.height) {
         fill(drawn, node);
     }
 }
 
-fn update_edge(element: &Element, (old, old_light): (&Edge, Light), (edge, light): (&Edge, Light)) {
+fn update_edge(
+    element: &Element,
+    (old, old_light): (&Edge, Light),
+    (edge, light): (&Edge, Light),
+    moves: &mut Vec<Move>,
+) {
     let look = |edge: &Edge| (edge.stroke, edge.active, edge.in_cycle, edge.on_longest_chain, edge.change);
-    if look(old) != look(edge) || old_light != light {
+    if look(old) != look(edge)
+        || old_light != light
+        || old.route.start != edge.route.start
+        || old.route.end() != edge.route.end()
+    {
         set(element, "class", &draw::edge_class(edge, light));
     }
     if old.route != edge.route {
@@ -297,7 +307,7 @@ fn update_edge(element: &Element, (old, old_light): (&Edge, Light), (edge, light
             .flatten()
             .zip(draw::edge_paths(&edge.route))
         {
-            set(path, "d", &shape);
+            moves.push((path.clone(), "d", shape));
         }
     }
 }
