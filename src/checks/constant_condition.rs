@@ -14,6 +14,8 @@ pub static CODE: Code = Code {
         A condition that is plainly `true` or `false`, or compares two constants, is taken for a deliberate switch.",
 };
 
+const ALWAYS_HINT: &str = "Every value that the parameters' types and constraints allow makes it true.";
+
 pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
     let mut finder = Finder { template, solver, problems: Vec::new() };
@@ -82,7 +84,7 @@ impl Finder<'_, '_> {
             let place = holder.map(|name| format!(" in `{name}`")).unwrap_or_default();
             let message = format!("This `{}`{place} is always {always}, whatever the parameters", call.name);
             let problem = Diagnostic::warning(&CODE, expr.span, message);
-            self.problems.push(if always { problem } else { self.explained(problem, call) });
+            self.problems.push(if always { problem.with_hint(ALWAYS_HINT) } else { self.explained(problem, call) });
         }
         true
     }

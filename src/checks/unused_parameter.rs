@@ -17,7 +17,7 @@ So is one whose description, comment or group says that it is unused, ignored, d
 Several unused parameters are reported together.",
 };
 
-const EXCUSES: [&str; 5] = ["unused", "not used", "ignored", "deprecated", "compatib"];
+const EXCUSES: [&str; 5] = ["unused", "not used", "ignored", "deprecated", "compat"];
 const NAMES_IN_MESSAGE: usize = 6;
 /// More than this many are most likely an interface, and get one note between them.
 const REPORTED_ALONE: usize = 2;
