@@ -23,7 +23,7 @@ pub static EXAMPLES: &[Example] = &[
     Example {
         title: "Web application",
         summary: "A network, servers and two conditions",
-        files: files!("": "web-app.yaml"),
+        files: files!("": "template.yaml"),
         environments: &[],
     },
     Example {

@@ -94,7 +94,7 @@ pageTest("a problem has a place, a hint and a fix, in the list and in the editor
   await app.paste(NODE.replace("get_resource: server", "get_resource: sever"));
   assert.equal((await app.resources()).settings, "enabled");
   await app.panel("Problems");
-  assert.match(await textOf(page, ".problem.error"), /sever[^]*Did you mean server\?[^]*web-app\.yaml:52:30/);
+  assert.match(await textOf(page, ".problem.error"), /sever[^]*Did you mean server\?[^]*template\.yaml:52:30/);
   await page.locator(".problem.error .message").click();
   await app.settled();
   assert.equal(await app.cursorLine(), "server: {get_resource: sever}");
@@ -233,4 +233,6 @@ pageTest("menus, tabs and the split work from the keyboard", async (app, page) =
   await page.getByRole("separator", { name: "Width of the text" }).focus();
   await app.press("ArrowRight");
   assert.ok((await width()) > before);
+  await app.click("Show the picture alone");
+  assert.equal((await page.locator(".stage").boundingBox()).width, 1400);
 });

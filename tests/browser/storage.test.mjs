@@ -34,7 +34,7 @@ pageTest("a replaced workspace with edits can be had back after a reload", async
   await app.reload();
   assert.equal(await app.text(), fixtureText("site/main.yaml"));
   await app.menu("Open", "Saved workspaces");
-  await page.getByRole("button", { name: /^Web application/ }).click();
+  await page.getByRole("button", { name: /^Pasted template/ }).click();
   await app.settled();
   assert.equal(await app.text(), NODE);
 });

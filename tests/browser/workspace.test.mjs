@@ -48,6 +48,14 @@ pageTest("the later environment wins, and the form says what it overrode", async
   assert.equal((await sources())[0], "From env/base.yaml (parameters)");
 });
 
+pageTest("a nested stack's parameter is set through an environment", async (app, page) => {
+  await app.open(fixture("site"));
+  await page.getByRole("searchbox", { name: "Find a parameter" }).fill("upstream");
+  await app.click("Set upstream");
+  await app.answer("ntp.example.com");
+  assert.match(await app.field("upstream").innerText(), /ntp\.example\.com[^]*From tried\.yaml/);
+});
+
 pageTest("each tab has its own undo history", async (app) => {
   await app.open(fixture("site"));
   await app.moveTo("default: 1|");
@@ -70,13 +78,13 @@ pageTest("files are created, renamed and deleted in the page", async (app, page)
   assert.match(await textOf(page, ".refusal"), /inside the workspace/);
   await app.answer("parts/new.yaml");
   await app.type("kept: text");
-  assert.deepEqual(await files(), ["parts", "new.yaml", "web-app.yaml"]);
+  assert.deepEqual(await files(), ["parts", "new.yaml", "template.yaml"]);
   await app.menu("File actions", "Rename");
   await app.answer("moved.yaml");
   await app.menu("File actions", "Delete");
   assert.deepEqual(await files(), []);
   await app.click("Undo");
-  assert.deepEqual(await files(), ["moved.yaml", "web-app.yaml"]);
+  assert.deepEqual(await files(), ["moved.yaml", "template.yaml"]);
   assert.equal(await app.text(), "kept: text");
 });
 

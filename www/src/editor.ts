@@ -1,8 +1,7 @@
 // CodeMirror, as src/web/browser/editor.rs sees it. Offsets count UTF-16 units, and one for a line break.
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, bracketMatching, foldGutter, foldKeymap, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, type StateEffect } from "@codemirror/state";
@@ -17,8 +16,8 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
 import { type Ask, assistance, element } from "./assist";
+import { highlighting } from "./highlighting";
 
 /** Receives an event's name, an offset and a text. Questions are answered with a promise of JSON. */
 export type EditorListener = Ask;
@@ -28,13 +27,12 @@ type Problem = [index: number, from: number, to: number, severity: Diagnostic["s
 /** Marks the app's own changes, which must not be reported back to it. */
 const fromApp = Annotation.define<true>();
 
-const highlighting = HighlightStyle.define([
-  { tag: tags.propertyName, class: "token-key" },
-  { tag: [tags.string, tags.special(tags.string)], class: "token-string" },
-  { tag: tags.comment, class: "token-comment" },
-  { tag: [tags.typeName, tags.labelName, tags.keyword, tags.meta], class: "token-tag" },
-  { tag: [tags.separator, tags.punctuation, tags.bracket], class: "token-punctuation" },
-]);
+/** Names in a message stand in backticks. */
+function prose(message: string): HTMLElement {
+  const dom = element("span", "");
+  dom.append(...message.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part)));
+  return dom;
+}
 
 function foldMarker(open: boolean): HTMLElement {
   return element("span", open ? "fold-marker" : "fold-marker folded");
@@ -52,8 +50,6 @@ const basics: Extension = [
   bracketMatching(),
   closeBrackets(),
   search({ top: true }),
-  yaml(),
-  syntaxHighlighting(highlighting),
   placeholder("Paste a Heat or CloudFormation template here, or drop a file, a folder or a zip."),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...foldKeymap]),
   keymap.of([...lintKeymap, indentWithTab]),
@@ -101,7 +97,8 @@ export class Editor {
       severity,
       source,
       message,
-      actions: fixes.map((name) => ({ name, apply: () => void this.listener("fix", index, name) })),
+      renderMessage: () => prose(message),
+      actions: fixes.map((name) => ({ name: name.replaceAll("`", ""), apply: () => void this.listener("fix", index, name) })),
     }));
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
@@ -131,6 +128,7 @@ export class Editor {
     const extensions = [
       assistance(this.listener),
       basics,
+      highlighting(path),
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${path}. Press Escape, then Tab, to leave.`, tabindex: "0" }),
       EditorView.updateListener.of((update) => this.report(update)),

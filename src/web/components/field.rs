@@ -2,12 +2,14 @@
 
 use yew::prelude::*;
 
+use super::dialog::prompt;
 use super::icons;
+use super::what_if;
 use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::eval::Origin;
 use crate::web::app::App;
-use crate::web::engine::form::{Control, Field, LocateSetting, Source};
+use crate::web::engine::form::{Control, Field, LocateSetting, SetNested, Source};
 use crate::web::hooks::use_app;
 use crate::web::state::Action;
 
@@ -45,7 +47,7 @@ pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
     html! {
         <div class="field" data-parameter={field.name.clone()} data-set={flag(typed.is_some())} data-selected={flag(*is_selected)}>
             {div("field-name", [name])}
-            {div("field-control", [control(field, typed.as_deref(), set), when(typed.is_some(), reset)])}
+            {div("field-control", [control(field, typed.as_deref(), set), when(typed.is_some(), reset), change_button(&app, field)])}
             {error}
             {when(field.selection.is_some(), || tag("p", "field-note", note))}
             {sources(&app, field)}
@@ -111,8 +113,34 @@ fn control(field: &Field, typed: Option<&str>, set: Callback<String>) -> Html {
                 }),
             )
         }
-        Control::ReadOnly => tag("code", "field-value", [text(&value)]),
+        Control::Nested { .. } => tag("code", "field-value", [text(&value)]),
     }
+}
+
+/// For a nested stack's parameter.
+fn change_button(app: &App, field: &Field) -> Html {
+    let (Control::Nested { input: Some(input) }, Some(selection), true) =
+        (&field.control, &field.selection, app.config.editable)
+    else {
+        return Html::default();
+    };
+    let (asking, selection, input) = (app.clone(), selection.clone(), input.clone());
+    let title = format!("Set {}", field.name);
+    let submit = Callback::from(move |(typed, refuse): (String, Callback<String>)| {
+        asking.ask_then(SetNested(selection.clone(), typed), move |app, change| match change {
+            Ok(change) => {
+                app.close_dialog();
+                what_if::action(app, &change).into_iter().for_each(|action| app.dispatch(action));
+            }
+            Err(reason) => refuse.emit(reason),
+        });
+    });
+    let label = title.clone();
+    icon_button(
+        icons::PENCIL,
+        &label,
+        app.run(move |app| app.open_dialog(prompt(&title, "Value", &input, "Set", submit.clone()))),
+    )
 }
 
 /// Which value won and what it overrode, unless there is only the default.

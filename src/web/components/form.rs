@@ -58,7 +58,7 @@ fn Fields() -> Html {
         div("panel-tools", tools.chain([menu("menu compact from-right", icons::MORE, "Form actions", commands)]));
 
     let row = |field: &Field| {
-        let typed = values.get(&field.name).filter(|_| field.control != Control::ReadOnly).cloned();
+        let typed = values.get(&field.name).filter(|_| !matches!(field.control, Control::Nested { .. })).cloned();
         let is_selected = selected.is_some() && field.selection == selected;
         html! { <FieldRow key={&*field.name} field={field.clone()} {typed} {is_selected} /> }
     };

@@ -12,18 +12,26 @@ use crate::web::app::App;
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::{Action, Notice, Progress};
 
-/// How long a message stays if it neither warns nor offers anything.
-const PASSING_MS: u32 = 6000;
+/// How long a notice stays, unless it warns or holds the only way back.
+fn lifetime_ms(app: &App, notice: &Notice) -> Option<u32> {
+    let state = app.state();
+    let saves = app.config.persistent && state.save_failure.is_none();
+    match &notice.offer {
+        None if !notice.is_warning => Some(6000),
+        Some((_, Action::Open(back, _))) if saves && back.id != state.session.id => Some(30_000),
+        _ => None,
+    }
+}
 
 #[component]
 pub fn Notices() -> Html {
     let app = use_app();
-    let (notices, progress) = use_select(|state| (state.notices.clone(), state.progress.clone()));
-    let passing = notices.iter().find(|notice| !notice.is_warning && notice.offer.is_none()).cloned();
+    let (notices, progress, _) =
+        use_select(|state| (state.notices.clone(), state.progress.clone(), state.save_failure.is_some()));
+    let passing = notices.iter().find_map(|notice| Some((notice.clone(), lifetime_ms(&app, notice)?)));
     use_effect_with((app.clone(), passing), |(app, passing)| {
         let app = app.clone();
-        let timer =
-            passing.clone().map(|notice| Timeout::new(PASSING_MS, move || app.dispatch(Action::Dismiss(notice))));
+        let timer = passing.clone().map(|(notice, ms)| Timeout::new(ms, move || app.dispatch(Action::Dismiss(notice))));
         move || drop(timer)
     });
     let notices: Html = notices.iter().map(|notice| show_notice(&app, notice)).collect();

@@ -78,8 +78,8 @@ fn take_paste(app: &App, event: &Event) -> Option<()> {
 #[component]
 fn Panes() -> Html {
     let app = use_app();
-    let (tree, text_in_front, panel_open) =
-        use_select(|state| (state.shows_tree(), state.text_in_front, state.panel_open));
+    let (tree, text_in_front, panel_open, picture_alone) =
+        use_select(|state| (state.shows_tree(), state.text_in_front, state.panel_open, state.picture_alone));
     let names = use_watch(GetParameterNames);
     use_effect_with((app.clone(), names), |(app, names)| {
         names.iter().for_each(|names| app.dispatch(Action::LearnParameters(names.to_vec())));
@@ -102,7 +102,8 @@ fn Panes() -> Html {
     };
     html! {
         <@{if app.config.persistent { "main" } else { "div" }} class="panes" data-editable={flag(editable)}
-            data-tree={flag(tree)} data-text-in-front={flag(text_in_front)} data-panel-open={flag(panel_open)}>
+            data-tree={flag(tree)} data-text-in-front={flag(text_in_front)} data-panel-open={flag(panel_open)}
+            data-picture-alone={flag(picture_alone)}>
             {when(editable, source)}
             <Stage />
             <Splitter split={Split::Rows} />

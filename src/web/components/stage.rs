@@ -31,13 +31,17 @@ pub fn Stage() -> Html {
         selected: view == shown,
         onclick: app.on(Action::ShowView(view)),
     });
+    let alone = use_select(|state| state.picture_alone);
+    let (icon, label) =
+        if alone { (icons::SHRINK, "Show the text and the panel") } else { (icons::EXPAND, "Show the picture alone") };
+    let widen = div("widen", [icon_button(icon, label, app.on(Action::ShowPictureAlone(!alone)))]);
     let reading = use_watch(GetReading).unwrap_or_default();
     let status = reading.diff.as_ref().map_or_else(|| status(&app, &overview), |diff| lone_diff(&app, diff));
     let drawn = reading.diff.is_none() && matches!(overview.status, Status::Drawn | Status::Stale);
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}
             data-comparing={flag(comparing)}>
-            {div("bar", [tabs("View", views.into()), when(!app.config.persistent, || html! { <EmbedControls /> })])}
+            {div("bar", [tabs("View", views.into()), if app.config.persistent { widen } else { html! { <EmbedControls /> } }])}
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
             <WhatIfBanner />
             <ReviewBanners {reading} />

@@ -8,18 +8,21 @@ use crate::web::app::App;
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::Action;
 
-/// Nothing if the change cannot be made from here.
-pub fn apply_button(app: &App, label: &str, change: &Change) -> Html {
-    let action = match &change.apply {
-        Apply::Values(values) => Action::SetValues(values.clone()),
-        Apply::Environment { .. } if !app.config.editable => return Html::default(),
-        Apply::Environment { path, text } => Action::Add {
+/// `None` if the change cannot be made from here.
+pub fn action(app: &App, change: &Change) -> Option<Action> {
+    match &change.apply {
+        Apply::Values(values) => Some(Action::SetValues(values.clone())),
+        Apply::Environment { path, text } if app.config.editable => Some(Action::Add {
             files: [(path.as_str().into(), text.as_str().into())].into(),
             apply: true,
             notice: format!("Set {} in `{path}`.", change.summary),
-        },
-        Apply::Impossible => return Html::default(),
-    };
+        }),
+        _ => None,
+    }
+}
+
+pub fn apply_button(app: &App, label: &str, change: &Change) -> Html {
+    let Some(action) = action(app, change) else { return Html::default() };
     // A forced condition would hide what the values do.
     let apply = move |app: &App| {
         stop_forcing(app);

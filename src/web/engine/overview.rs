@@ -50,8 +50,11 @@ impl Query for GetOverview {
         let obstacle =
             engine.fresh_syntax_error().or(current.diagnostics.first()).filter(|_| status != Status::Drawn).map(
                 |problem| {
-                    let message = [Some(&*problem.message), problem.hint.as_deref()].into_iter().flatten();
-                    (message.collect::<Vec<_>>().join(" "), Place::of(&current, problem.span))
+                    let message = problem.message.trim_end_matches('.');
+                    (
+                        format!("{message}. {}", problem.hint.as_deref().unwrap_or_default()),
+                        Place::of(&current, problem.span),
+                    )
                 },
             );
         let entered = (0..=self.0.len()).rev().find_map(|depth| Some((depth, shown.stack_at(&self.0[..depth])?)));

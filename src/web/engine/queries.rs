@@ -40,6 +40,7 @@ queries! {
     form::GetParameterNames,
     form::ExportForm,
     form::LocateSetting,
+    form::SetNested,
     navigation::Locate,
     navigation::LocateSelection,
     navigation::SelectionAt,

@@ -9,6 +9,7 @@ use crate::source::Text;
 use crate::template::Dialect;
 use crate::web::engine::Place;
 use crate::web::engine::baseline::Baseline;
+use crate::web::examples::EXAMPLES;
 use crate::web::workspace::FileMap;
 
 #[derive(Clone, Debug)]
@@ -61,6 +62,7 @@ pub enum Action {
     TogglePanel,
     ShowTree(bool),
     PutTextInFront(bool),
+    ShowPictureAlone(bool),
     SetTheme(Theme),
     SetSystemDark(bool),
     Notify(Rc<Notice>),
@@ -96,6 +98,9 @@ impl State {
             Action::Type { path, text, pasted_over } => {
                 if pasted_over && *path == *self.session.workspace.request.root {
                     self.change_subject();
+                    if EXAMPLES.iter().any(|example| *example.title == *self.session.workspace.name) {
+                        self.session.workspace.name = "Pasted template".into();
+                    }
                 }
                 self.withdraw_undo();
                 self.session.files_mut().insert(path, text);
@@ -173,9 +178,10 @@ impl State {
             Action::Reveal(place, focus) => {
                 self.session.open_tab(place.path.clone());
                 self.text_in_front |= focus;
+                self.picture_alone &= !focus;
                 self.reveal = Some(Rc::new(Reveal { place, focus }));
             }
-            Action::ShowPanel(name) => (self.panel, self.panel_open) = (name, true),
+            Action::ShowPanel(name) => (self.panel, self.panel_open, self.picture_alone) = (name, true, false),
             Action::OfferDetails => {
                 let is_in_form = self.selection.as_ref().is_none_or(|selection| selection.kind == Kind::Parameter);
                 if self.panel == "Parameters" && !is_in_form {
@@ -185,6 +191,7 @@ impl State {
             Action::TogglePanel => self.panel_open = !self.panel_open,
             Action::ShowTree(open) => self.tree_open = Some(open),
             Action::PutTextInFront(front) => self.text_in_front = front,
+            Action::ShowPictureAlone(alone) => self.picture_alone = alone,
             Action::SetTheme(theme) => self.theme = theme,
             Action::SetSystemDark(dark) => self.system_is_dark = dark,
             Action::Notify(notice) => self.notify(notice),

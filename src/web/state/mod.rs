@@ -31,6 +31,8 @@ pub struct State {
     pub tree_open: Option<bool>,
     /// Where there is room for only one: whether the editor shows instead of the picture.
     pub text_in_front: bool,
+    /// Whether the picture has the whole width, with the text and the panel put away.
+    pub picture_alone: bool,
     pub theme: Theme,
     pub system_is_dark: bool,
     pub notices: Vec<Rc<Notice>>,
@@ -105,6 +107,7 @@ impl State {
             panel_open: true,
             tree_open: None,
             text_in_front: false,
+            picture_alone: false,
             theme,
             system_is_dark: false,
             notices: Vec::new(),

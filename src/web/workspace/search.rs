@@ -2,6 +2,9 @@
 
 use super::file_name;
 
+/// Counts only when nothing matches better.
+const SCATTERED: usize = 1000;
+
 /// Lower is better: in the file's name, then anywhere in its path, then as letters in order.
 fn rank(path: &str, words: &[&str]) -> Option<usize> {
     let path = path.to_lowercase();
@@ -9,7 +12,7 @@ fn rank(path: &str, words: &[&str]) -> Option<usize> {
     let rank_word = |word: &&str| {
         let mut letters = path.chars();
         let ranks = [name.starts_with(word), name.contains(word), path.contains(word)];
-        let scattered = || word.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some(10);
+        let scattered = || word.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some(SCATTERED);
         ranks.iter().position(|found| *found).or_else(scattered)
     };
     words.iter().map(rank_word).sum()
@@ -22,7 +25,9 @@ pub fn matches<'a>(paths: impl Iterator<Item = &'a str>, typed: &str) -> Vec<usi
     let length = |path: &str| if words.is_empty() { 0 } else { path.len() };
     let ranked: std::collections::BinaryHeap<_> =
         paths.enumerate().filter_map(|(index, path)| Some((rank(path, &words)?, length(path), index))).collect();
-    ranked.into_sorted_vec().into_iter().map(|(.., index)| index).collect()
+    let ranked = ranked.into_sorted_vec();
+    let worst = ranked.first().map_or(0, |(best, ..)| best / SCATTERED);
+    ranked.into_iter().take_while(|(rank, ..)| rank / SCATTERED == worst).map(|(.., index)| index).collect()
 }
 
 #[cfg(test)]
@@ -30,7 +35,8 @@ mod tests {
     #[test]
     fn prefers_names_to_folders_and_folders_to_scattered_letters() {
         let paths = ["n/e/t.yaml", "net/port.yaml", "roles/subnet.yaml", "env/Network.yaml", "main.yaml"];
-        assert_eq!(super::matches(paths.into_iter(), "net"), [3, 2, 1, 0]);
+        assert_eq!(super::matches(paths.into_iter(), "net"), [3, 2, 1]);
+        assert_eq!(super::matches(paths.into_iter(), "sbnt"), [2]);
         assert_eq!(super::matches(paths.into_iter(), "net env"), [3]);
     }
 }

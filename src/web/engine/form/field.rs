@@ -9,6 +9,9 @@ use crate::template::{Item, Parameter, ParameterType, Rule};
 use crate::value::{MASK, Value};
 use crate::web::engine::{Engine, Place, Query};
 
+/// A nested value past this many bytes is not offered for editing on one line.
+const LONGEST_INPUT: usize = 2000;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
@@ -41,7 +44,10 @@ pub enum Control {
     /// Any number of the allowed values, joined by commas.
     Choices(Vec<String>),
     /// A nested stack's values come from its parent and the environments, not from the form.
-    ReadOnly,
+    Nested {
+        /// What to offer for changing; `None` if it is hidden, since the new value would be written to a file.
+        input: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,6 +131,8 @@ impl Field {
             (_, ParameterType::List) => "empty; commas between items",
             _ => "empty",
         };
+        let is_plain = state.value.is_known() && !state.value.holds_secret() && state.value.size() < LONGEST_INPUT;
+        let input = || if is_plain { parameter.input_text(&state.value) } else { String::new() };
         let description: Vec<&str> =
             [&parameter.label, &parameter.description].into_iter().flatten().map(|text| text.trim()).collect();
         Self {
@@ -132,7 +140,11 @@ impl Field {
             selection: Selection::of(path, &stack.template, Item::Parameter(index)),
             description: description.join(": "),
             rules: rules(parameter),
-            control: if path.is_empty() { control(parameter, text.as_deref()) } else { Control::ReadOnly },
+            control: if path.is_empty() {
+                control(parameter, text.as_deref())
+            } else {
+                Control::Nested { input: (!parameter.hidden).then(input) }
+            },
             text,
             placeholder: placeholder.into(),
             error: winner.and_then(|setting| stack.admit(parameter, &setting.value).err()),

@@ -2,11 +2,13 @@
 
 mod export;
 mod field;
+mod nested;
 
 use serde::{Deserialize, Serialize};
 
 pub use export::ExportForm;
 pub use field::{Control, Field, LocateSetting, Source};
+pub use nested::SetNested;
 
 use super::navigation::stacks_from;
 use super::{Engine, Query};

@@ -1,0 +1,36 @@
+//! Giving a value to a nested stack's parameter, which the form itself does not reach.
+
+use serde::{Deserialize, Serialize};
+
+use crate::eval::Origin;
+use crate::explain::{Apply, Change};
+use crate::scene::Selection;
+use crate::template::Item;
+use crate::web::engine::{Engine, Query};
+
+/// The change that gives the parameter this typed value, or why there is none.
+#[derive(Serialize, Deserialize)]
+pub struct SetNested(pub Selection, pub String);
+
+impl Query for SetNested {
+    type Answer = Result<Change, String>;
+
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let analysis = engine.shown();
+        let Some((stack, Item::Parameter(index))) = self.0.resolve(&analysis) else {
+            return Err("The parameter is no longer there.".into());
+        };
+        let parameter = &stack.template.parameters[index];
+        let values = [(parameter.declaration.name.clone(), stack.admit(parameter, &self.1.as_str().into())?)];
+        let passed_down = stack.parameters[index].settings.iter().any(|setting| setting.origin == Origin::Property);
+        let change = if passed_down {
+            Change::of(&analysis, &self.0.stack, &values)
+        } else {
+            Change::of_defaults(&analysis, &values)
+        };
+        match change.apply {
+            Apply::Impossible => Err("The parent template fixes or computes this value, so change it there.".into()),
+            _ => Ok(change),
+        }
+    }
+}
