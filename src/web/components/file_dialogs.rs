@@ -39,7 +39,9 @@ fn edit_file(app: &App, path: Text) {
     app.dispatch(Action::Reveal(Place { path, ..Place::default() }, true));
 }
 
-fn ask_for_path(app: &App, title: &str, initial: &str, verb: &'static str, accept: Box<dyn Fn(&App, Text)>) {
+type Accept = Box<dyn Fn(&App, Text)>;
+
+fn ask_for_path(app: &App, title: &str, initial: &str, verb: &'static str, accept: Accept) {
     let asking = app.clone();
     let submit =
         move |(typed, refuse): (String, Callback<String>)| match asking.state().session.workspace.free_path(&typed) {

@@ -14,8 +14,10 @@ use crate::web::engine::overview::GetOverview;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 
+type Content = fn() -> Html;
+
 /// Each tab's name and content. Only the open one is mounted, so the others cost the worker nothing.
-static PANELS: &[(&str, fn() -> Html)] = &[
+static PANELS: &[(&str, Content)] = &[
     ("Changes", || html! { <crate::web::review::ChangesPanel /> }),
     ("Parameters", || html! { <ParameterForm /> }),
     ("Details", || html! { <DetailsPanel /> }),
