@@ -18,6 +18,19 @@ export function inApp(body) {
 }
 
 /**
+ * The scripts, DOM and WebAssembly memories of the page and its worker, after garbage collection.
+ * @param {import("playwright-core").Page} page
+ * @returns {Promise<number>}
+ */
+export async function megabytes(page) {
+  let bytes = await page.evaluate(async () => (await performance.measureUserAgentSpecificMemory()).bytes);
+  for (const thread of [page, ...page.workers()]) {
+    bytes += await thread.evaluate(() => globalThis.memories.map((memory) => memory.buffer.byteLength).reduce((sum, each) => sum + each));
+  }
+  return bytes / 1e6;
+}
+
+/**
  * A new resource called `Added` that waits for `prerequisite`, and where to insert it. None for a template in JSON.
  * @param {string} template
  * @param {string} prerequisite

@@ -8,10 +8,25 @@ const SERVED = ["/benches/", "/target/bench/", "/src/catalog/"];
 // An isolated page has a finer clock, and may measure its memory.
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
+/** Runs first in the page and in its worker, because the browser's own count leaves WebAssembly memories out. */
+function watchMemories() {
+  if (globalThis.memories) return;
+  globalThis.memories = [];
+  for (const name of ["instantiate", "instantiateStreaming"]) {
+    const original = WebAssembly[name];
+    WebAssembly[name] = async (...values) => {
+      const result = await original(...values);
+      globalThis.memories.push((result.instance ?? result).exports.memory);
+      return result;
+    };
+  }
+}
+
 export const origin = await listen(async (request, response) => {
   const path = normalize(new URL(request.url, "http://localhost").pathname);
   const file = SERVED.some((folder) => path.startsWith(folder)) && (await readFile(join(project, path)).catch(() => null));
-  const body = path === "/" ? '<!doctype html><meta charset="utf-8"><body>' : file;
+  const isSiteScript = file && path.startsWith("/target/bench/site/") && path.endsWith(".js");
+  const body = path === "/" ? '<!doctype html><meta charset="utf-8"><body>' : isSiteScript ? `(${watchMemories})();${file}` : file;
   response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "text/html", ...ISOLATION }).end(body || "");
 });
 

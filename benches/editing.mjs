@@ -1,6 +1,6 @@
 // Edits in the real page: how soon they are painted, against Mermaid, and whether they leave memory behind.
 import { setTimeout as pause } from "node:timers/promises";
-import { inApp, insertion } from "./app.mjs";
+import { inApp, insertion, megabytes } from "./app.mjs";
 import { call, inTab } from "./chromium.mjs";
 import { atLeast, figure, median } from "./table.mjs";
 
@@ -64,9 +64,9 @@ export function measureLeaks([input]) {
     await call(page, "app", "open", input.text);
     // The first edits fill the undo history, and make the browser compile what they run.
     await call(page, "app", "churn", at, text, 0, 300);
-    const before = await call(page, "app", "megabytes");
+    const before = await megabytes(page);
     await call(page, "app", "churn", at, text, 300, 1000);
-    const after = await call(page, "app", "megabytes");
+    const after = await megabytes(page);
     const cells = { ours: `${figure(before)} before, ${figure(after)} after`, ratio: `${(after / before).toFixed(2)}x` };
     return [{ measure: "1,000 edits, MB", input: input.name, ...cells, target: "≤ 1.1x", met: after <= 1.1 * before }];
   });

@@ -1,6 +1,6 @@
 // Templates of 1,000 and 10,000 resources in the real page: opening, memory, an edit, and panning and zooming.
 import { execFileSync } from "node:child_process";
-import { inApp, insertion } from "./app.mjs";
+import { inApp, insertion, megabytes } from "./app.mjs";
 import { browser, call } from "./chromium.mjs";
 import { synthetic } from "./inputs.mjs";
 import { figure } from "./table.mjs";
@@ -53,7 +53,7 @@ function explore(size) {
     const longTasks = await panAndZoom(page);
     const edit = insertion(text, /^resources:\n {2}(\w+)/m.exec(text)[1]);
     const editMs = await call(page, "app", "change", { from: edit.at, insert: edit.text });
-    return { name, openMs, editMs, longTasks, megabytes: await call(page, "app", "megabytes"), resident: await residentMegabytes() };
+    return { name, openMs, editMs, longTasks, megabytes: await megabytes(page), resident: await residentMegabytes() };
   });
 }
 

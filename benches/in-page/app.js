@@ -66,9 +66,6 @@ export async function churn(at, text, first, count) {
   await complete();
 }
 
-/** The page's and its worker's scripts, WebAssembly memories and DOM, after garbage collection. @type {() => Promise<number>} */
-export const megabytes = async () => (await performance.measureUserAgentSpecificMemory()).bytes / 1e6;
-
 const longTasks = [];
 
 /** @type {() => void} */
