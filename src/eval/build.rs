@@ -153,15 +153,22 @@ impl Stack {
         }
     }
 
-    /// Heat needs a deletion policy while it still parses the template, and keeps no attributes for an external id.
+    /// Heat needs a deletion policy while it still parses the template, and keeps no attribute for an external id alone.
     fn reads_too_early(&self, resource: usize) -> Vec<Diagnostic> {
         let uses =
             self.template.references_from(Item::Resource(resource)).filter(|_| self.template.version != Version::Aws);
         let refuse = |index: usize| {
-            let Reference { kind, site, .. } = &self.template.references[index];
+            let reference @ Reference { kind, site, .. } = &self.template.references[index];
+            let attribute = |reference: &Reference| {
+                (reference.target, reference.selectors().first().and_then(|name| name.constant.clone()))
+            };
+            let is_kept = || {
+                let mut others = self.template.references.iter().filter(|other| other.site.field != Field::ExternalId);
+                others.any(|other| other.kind == *kind && attribute(other) == attribute(reference))
+            };
             let when = match (site.field, kind) {
                 (Field::DeletionPolicy, ReferenceKind::Resource | ReferenceKind::Attribute) => Truth::True,
-                (Field::ExternalId, ReferenceKind::Attribute) => self.resources[resource].enabled,
+                (Field::ExternalId, ReferenceKind::Attribute) if !is_kept() => self.resources[resource].enabled,
                 _ => Truth::False,
             };
             (when.and(self.references[index].taken) == Truth::True).then(|| {
@@ -211,7 +218,8 @@ impl Stack {
                 Some(_) => {}
             }
         }
-        self.diagnostics.extend(properties::check_value_resource(resource, &self.resources[index]));
+        self.diagnostics
+            .extend(properties::check_value_resource(resource, &self.resources[index]).filter(|_| !external));
     }
 
     fn evaluate_outputs(&mut self, budget: &Budget) {

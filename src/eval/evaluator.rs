@@ -295,8 +295,14 @@ impl<'a> Evaluator<'a> {
         invalid()
     }
 
-    /// Heat checks the literal parts of a URL without evaluating the others.
+    /// Heat checks the literal parts of a URL or a query without evaluating the others.
     fn fails_as_written(&self, call: &Call) -> bool {
+        if call.function == Function::Yaql {
+            return call
+                .arguments
+                .get("expression")
+                .is_some_and(|text| text.as_call().is_none() && text.as_str().is_none());
+        }
         let literal = call
             .arguments
             .entries()

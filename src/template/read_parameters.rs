@@ -28,7 +28,7 @@ impl Reader<'_> {
     pub fn parameter(&mut self, entry: &Entry<Node>) -> Parameter {
         let (version, node) = (self.version, &entry.value);
         self.check_keys(node, version.parameter_keys(), "a key of a parameter", Severity::Error);
-        if let Some(tags) = node.entry("tags").filter(|_| version < Version::Queens) {
+        if let Some(tags) = node.entry("tags") {
             self.expect(tags.value.as_list().is_some(), tags, "a list");
         }
         let written_type = self.required(entry, "type", "Type").map(|written| &written.value);

@@ -114,3 +114,20 @@ fn an_absent_network_is_not_an_unset_one() {
             .clean_report();
     assert_eq!(report["resources"]["g"]["implicit_depends_on"], json!([]));
 }
+
+#[test]
+fn tags_are_a_list_in_every_version() {
+    Project::hot("parameters: {p: {type: string, «tags»: a}}").error("structure");
+}
+
+#[test]
+fn a_query_must_be_text_even_in_metadata() {
+    with_resources("r: {type: A::B, metadata: {«yaql»: {expression: [a]}}}").error("function-failed");
+}
+
+#[test]
+fn an_external_id_may_read_an_attribute_that_is_read_elsewhere() {
+    let read = "{get_attr: [other, a]}";
+    with_resources(&format!("r: {{type: A::B, external_id: {read}, properties: {{p: {read}}}}}")).clean_report();
+    with_resources("r: {type: OS::Heat::Value, external_id: x, properties: {type: number, value: a}}").clean_report();
+}

@@ -48,6 +48,8 @@ def record(options: argparse.Namespace) -> collections.Counter[str]:
 
 def is_blind_spot(text: str, values: dict[str, Any], answer: dict[str, Any]) -> bool:
     error = answer.get("error", "")
+    if "Unrecognized value 'None'" in error:
+        return True  # What the engine says of a boolean parameter without a value.
     if missing := re.search(r"The Parameter \((.*)\) was not provided", error):
         # The engine needs a value for every parameter; to heatscope, one without a value is unknown.
         template = yaml.safe_load(text)

@@ -39,6 +39,40 @@ fn agrees_with_recorded_answers() {
     }
 }
 
+/// The data with each one of its parts made unknown in turn.
+fn with_one_unknown(data: &Json) -> Vec<Json> {
+    let pointers: Vec<String> = match data {
+        Json::Array(items) => (0..items.len()).map(|index| format!("/{index}")).collect(),
+        Json::Object(entries) => entries.keys().map(|key| format!("/{key}")).collect(),
+        _ => Vec::new(),
+    };
+    let mut variants = vec![json!("?")];
+    for pointer in pointers {
+        for part in with_one_unknown(data.pointer(&pointer).unwrap()) {
+            variants.push(data.clone());
+            *variants.last_mut().unwrap().pointer_mut(&pointer).unwrap() = part;
+        }
+    }
+    variants
+}
+
+#[test]
+fn what_is_known_despite_an_unknown_agrees_with_the_whole() {
+    let recorded: Json = serde_json::from_str(include_str!("../../../tests/fixtures/yaql.json")).unwrap();
+    let variants: Vec<Value> = with_one_unknown(&recorded["data"]).iter().map(value).collect();
+    let mut wrong = Vec::new();
+    for expression in recorded["answers"].as_object().unwrap().keys() {
+        let Ok(whole) = evaluate(expression, &value(&recorded["data"])) else { continue };
+        let disagrees = |partial: &Result<Value, Failure>| match partial {
+            Ok(partial) => !partial.equals(&whole).possible(),
+            Err(failure) => !matches!(failure, Failure::Unsupported(_)),
+        };
+        let partial = variants.iter().map(|data| evaluate(expression, data)).find(disagrees);
+        wrong.extend(partial.map(|partial| format!("{expression} gave {partial:?}, not {whole}")));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
 #[test]
 fn keeps_what_does_not_depend_on_an_unknown() {
     check("$.data.select($.a)", json!([{"a": 1, "b": "?"}, {"a": "?"}]), "[1, ‹x›]");
