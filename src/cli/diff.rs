@@ -146,7 +146,7 @@ impl Diff {
         }
         let mut patched = version(&self.old);
         patched.analyzer.files = old.analyzer.files.clone();
-        let is_reversed = apply(&patch, &resolve_path("", &open), &mut patched.analyzer)?;
+        let is_reversed = apply(&patch, &resolve_path("", &open), old.folder.is_none(), &mut patched.analyzer)?;
         Ok(if is_reversed { [patched, old] } else { [old, patched] })
     }
 
@@ -188,12 +188,18 @@ fn declares(name: &str, analysis: &Analysis) -> bool {
 }
 
 /// Changes the analyzer's files, never those on disk. Returns whether it now holds the older version.
-fn apply(patch: &Patch, open: &str, analyzer: &mut Analyzer) -> Result<bool, String> {
+fn apply(patch: &Patch, open: &str, is_named: bool, analyzer: &mut Analyzer) -> Result<bool, String> {
     let text_of = |path: &str| match analyzer.files.find(path) {
         Some(file) => Some(file.text.to_string()),
         None => Path::new(path).is_file().then(|| input::read(Path::new(path)).ok())?,
     };
-    let applied = patch.apply(open, &text_of)?;
+    // A diff of one file is meant for the file that was named, even if another on disk has the diff's path.
+    let to_named = (is_named && patch.paths().len() == 1)
+        .then(|| patch.apply(open, &|path| text_of(open).filter(|_| path == open)));
+    let applied = to_named
+        .and_then(Result::ok)
+        .filter(|applied| applied.files[0].0 == open)
+        .map_or_else(|| patch.apply(open, &text_of), Ok)?;
     let mut deleted = Vec::new();
     for (path, text) in applied.files {
         match text {

@@ -9,7 +9,7 @@ use crate::source::File;
 use crate::yaml::Document;
 
 /// Fewer numbers or bars than this, each on a line of its own, may be the file's own.
-const FEWEST_STRAY_LINES: usize = 3;
+const FEWEST_STRAY_LINES: usize = 2;
 
 /// What only parsing can settle.
 #[derive(Clone, Copy)]

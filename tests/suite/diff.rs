@@ -27,6 +27,8 @@ fn diff(arguments: &str, input: &str) -> (i32, String, String) {
         ("b/env.yaml", "resource_registry: {My::Child: child.yaml}"),
         ("a/child.yaml", "heat_template_version: wallaby\nresources: {inner: {type: OS::Heat::None}}"),
         ("b/child.yaml", "heat_template_version: wallaby\nresources: {}"),
+        ("copy.yaml", OLD),
+        ("main.yaml", OLD),
         ("big.yaml", "parameters: {size: 9}"),
     ];
     run(&files.map(|(path, text)| (path, text.as_bytes())), arguments, input)
@@ -43,7 +45,7 @@ fn two_files_and_a_diff_give_the_same_changes() {
     let found = changes("a/main.yaml b/main.yaml", "");
     assert_eq!(found["resources"], json!({"added": ["backup"], "removed": [], "changed": []}));
     assert_eq!(found["edges"], json!({"added": [["backup", "disk"]], "removed": []}));
-    for base in ["a/main.yaml", "a", "b/main.yaml"] {
+    for base in ["a/main.yaml", "a", "b/main.yaml", "copy.yaml"] {
         assert_eq!(changes(&format!("{base} -"), PATCH), found);
     }
 }

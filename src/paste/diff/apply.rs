@@ -103,7 +103,7 @@ impl Patch<'_> {
     }
 }
 
-/// The longest tail of `written` that names a file, in a folder that holds `open`.
+/// The longest tail of `written` that names a file, in the nearest folder that holds `open`.
 fn locate(written: &str, open: &str, text_of: &dyn Fn(&str) -> Option<String>) -> Option<String> {
     const MOST_FOLDERS: usize = 16;
     let starts = |path: &str| {
@@ -111,7 +111,7 @@ fn locate(written: &str, open: &str, text_of: &dyn Fn(&str) -> Option<String>) -
     };
     let holders = starts(open);
     starts(written).into_iter().find_map(|start| {
-        holders.iter().find_map(|end| {
+        holders.iter().rev().find_map(|end| {
             let path = [&open[..*end], &written[start..]].concat();
             text_of(&path).map(|_| path)
         })

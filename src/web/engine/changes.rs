@@ -135,12 +135,14 @@ fn list_entry(entry: &Entry, selection: Option<Selection>, rows: &mut Vec<Row>) 
 pub struct GetTotals;
 
 impl Query for GetTotals {
-    /// How many things and edges are added, removed and changed.
-    type Answer = [usize; 3];
+    /// How many resources are added, removed and changed, and how many other changes there are.
+    type Answer = ([usize; 3], usize);
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
         let totals = engine.comparison().map(|(_, comparison)| comparison.totals()).unwrap_or_default();
-        [0, 1, 2].map(|change| totals.iter().map(|(_, counts)| counts[change]).sum())
+        let resources = totals.iter().find(|(title, _)| *title == compare::title(Some(Kind::Resource)));
+        let resources = resources.map_or([0; 3], |(_, counts)| *counts);
+        (resources, totals.iter().flat_map(|(_, counts)| counts).sum::<usize>() - resources.iter().sum::<usize>())
     }
 }
 
