@@ -112,8 +112,11 @@ impl Diff {
     }
 
     fn versions(&self) -> Result<[Version; 2], String> {
-        let has_own_values = !(self.old_environment.is_empty() && self.new_environment.is_empty())
-            || !(self.old_parameter.is_empty() && self.new_parameter.is_empty());
+        let has_own_values = self.old_environment.len()
+            + self.new_environment.len()
+            + self.old_parameter.len()
+            + self.new_parameter.len()
+            > 0;
         let new_path = self.new.as_ref().unwrap_or(&self.old);
         let folders = [new_path, &self.old].into_iter().filter(|path| path.is_dir());
         let root = match (&self.root, folders.clone().next()) {

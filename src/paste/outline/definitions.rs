@@ -13,8 +13,6 @@ use crate::template::{Function, Spelling};
 const MEMBER_KEYS: [&str; 2] = ["resource_def", "resource"];
 const TEMPLATE_ENDINGS: [&str; 4] = [".yaml", ".template", ".yml", ".json"];
 const PARAMETER_TYPES: [&str; 5] = ["string", "number", "json", "comma_delimited_list", "boolean"];
-/// How far below a section's key its first definition must show what it is.
-const LOOK_AHEAD: usize = 400;
 
 /// Indexes into the lines that were searched.
 #[derive(Clone, Copy, Debug)]
@@ -28,15 +26,21 @@ pub(in crate::paste) struct Definition {
 pub(super) fn sections(lines: &[Line]) -> Vec<(Section, Range<usize>)> {
     let mut found: Vec<(Section, Range<usize>)> = Vec::new();
     let mut is_open = false;
+    let last_mains = Section::ALL.map(|section| {
+        lines
+            .iter()
+            .rposition(|line| section == Section::Conditions || is_main(section, *line) || inline(section, *line))
+    });
     for (index, line) in lines.iter().enumerate() {
         let Some(key) = line.opening_key() else { continue };
-        let below = &lines[index + 1..lines.len().min(index + LOOK_AHEAD)];
         let section = Section::named(key).filter(|section| {
             let style = |line: &Line| line.content().starts_with(char::is_uppercase);
             let is_new = |(seen, range): &(Section, Range<usize>)| {
                 seen != section && style(&lines[range.start - 1]) == style(line)
             };
-            found.iter().all(is_new) && starts_with_definition(*section, below)
+            found.iter().all(is_new)
+                && last_mains[*section as usize] > Some(index)
+                && starts_with_definition(*section, &lines[index + 1..])
         });
         // These hold maps that look like definitions, and may stand between the sections that matter.
         let after_declarations =
@@ -56,13 +60,10 @@ pub(super) fn sections(lines: &[Line]) -> Vec<(Section, Range<usize>)> {
 
 fn starts_with_definition(section: Section, lines: &[Line]) -> bool {
     let is_loop = |line: &Line| line.key().is_some_and(|key| key.starts_with("Fn::ForEach"));
-    let opens = match section {
+    match section {
         Section::Conditions => !lines.is_empty() && is_condition(lines, 0, true),
         _ => lines.first().is_some_and(|first| is_loop(first) || inline(section, *first) || is_name(section, lines, 0)),
-    };
-    opens
-        && (section == Section::Conditions
-            || lines.iter().any(|line| is_main(section, *line) || inline(section, *line)))
+    }
 }
 
 pub(in crate::paste) fn definitions(section: Section, lines: &[Line]) -> Vec<Definition> {
