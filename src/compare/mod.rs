@@ -137,7 +137,8 @@ impl Run<'_> {
                     let is_typed = matches!(item, Item::Resource(_));
                     let caption =
                         if is_typed || details.is_empty() { Details::caption(own, item) } else { String::new() };
-                    let span = own.template.declaration(item).name_span;
+                    let declaration = own.template.declaration(item);
+                    let span = if change == Change::Removed { declaration.span } else { declaration.name_span };
                     changes.entries.push(entry(Some(kind), name, change, caption, details, span));
                 }
             }

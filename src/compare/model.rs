@@ -51,7 +51,7 @@ pub struct Entry {
     pub effect: Option<Effect>,
     /// Resources that its new id would replace in turn.
     pub also_replaces: Vec<String>,
-    /// In the old version's files if it is removed, and otherwise in the new one's.
+    /// Its name in the new version or, if it is removed, its whole definition in the old one.
     pub span: Span,
 }
 
