@@ -55,7 +55,7 @@ fn EditorLink() -> Html {
 }
 
 impl App {
-    /// What is too large for a link opens from its address, if it has one.
+    /// What cannot be a link opens from its address, if it has one.
     fn editor_address(&self, code: Option<&str>) -> Option<String> {
         let home = self.host.home()?;
         let by_address = || {

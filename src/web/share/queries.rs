@@ -25,7 +25,7 @@ pub struct MakeLink {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct MadeLink {
-    /// `None` if the workspace is too large.
+    /// `None` if the workspace is too large, or its root had to be left out.
     pub code: Option<String>,
     pub left_out: LeftOut,
 }
@@ -41,7 +41,8 @@ impl Query for MakeLink {
 
     fn answer(self, _: &mut Engine) -> MadeLink {
         let redacted = Redacted::new(self.snapshot, &self.public);
-        MadeLink { code: link::encode(&redacted), left_out: redacted.left_out }
+        let has_root = redacted.left_out.files.iter().all(|(path, _)| **path != *redacted.snapshot().request.root);
+        MadeLink { code: link::encode(&redacted).filter(|_| has_root), left_out: redacted.left_out }
     }
 }
 
