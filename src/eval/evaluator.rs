@@ -157,6 +157,11 @@ impl<'a> Evaluator<'a> {
 
     fn call(&mut self, call: &Call) -> Option<Value> {
         if let Some(fault) = &call.fault {
+            if self.in_external && fault.code.name == codes::FUNCTION_UNAVAILABLE.name && !call.fault_stops_parsing {
+                // Only validation refuses a removed function. Without it, the call stays as data.
+                self.report(|| Diagnostic { severity: Severity::Warning, ..(**fault).clone() });
+                return Some(Value::map([(call.name.into(), self.value(&call.arguments))]));
+            }
             if self.reach >= if call.fault_stops_parsing { Reach::Parsing } else { Reach::Evaluation } {
                 self.problems.push((**fault).clone());
             }

@@ -131,3 +131,9 @@ fn an_external_id_may_read_an_attribute_that_is_read_elsewhere() {
     with_resources(&format!("r: {{type: A::B, external_id: {read}, properties: {{p: {read}}}}}")).clean_report();
     with_resources("r: {type: OS::Heat::Value, external_id: x, properties: {type: number, value: a}}").clean_report();
 }
+
+#[test]
+fn a_removed_function_is_data_in_an_external_resource() {
+    let report = with_resources("r: {type: A::B, external_id: x, properties: {p: {'Fn::Base64': a}}}").clean_report();
+    assert_eq!(report["resources"]["r"]["properties"]["p"], json!({"Fn::Base64": "a"}));
+}

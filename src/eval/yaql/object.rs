@@ -47,6 +47,8 @@ pub enum Form {
     Keys,
     /// A dictionary's values, which can only be iterated.
     Values,
+    /// A lazy sequence that `memorize` lets be read again.
+    Remembered,
 }
 
 /// Keys and values, by [`Object::key`].
@@ -234,7 +236,7 @@ impl Object {
     }
 
     pub fn is_stream(&self) -> bool {
-        matches!(self.kind, Kind::Stream(_))
+        matches!(self.kind, Kind::Stream(_) | Kind::Items(Form::Remembered, _))
     }
 
     /// Strings and dictionaries are not, in yaql.
@@ -282,6 +284,7 @@ impl Object {
         let presence = |item: &Object| if item.is_gap() { Truth::Undecided } else { Truth::True };
         match &self.kind {
             Kind::Plain(value) => value.truthiness(),
+            Kind::Items(Form::Remembered, _) => Truth::True,
             Kind::Items(_, items) => Truth::any(items.iter().map(presence)),
             Kind::Dict(_, entries) => Truth::any(entries.values().map(|(_, item)| presence(item))),
             _ => Truth::True,

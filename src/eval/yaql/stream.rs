@@ -136,6 +136,14 @@ impl Object {
         self.iterate()?.collect()?.into_iter().map(Object::present).collect()
     }
 
+    /// A lazy sequence in a form that can be read more than once; anything else as it is.
+    pub fn remembered(&self) -> Step<Object> {
+        if !self.is_stream() {
+            return Ok(self.clone());
+        }
+        Ok(Object { unordered: self.unordered, ..Object::sequence(Form::Remembered, self.iterate()?.collect()?) })
+    }
+
     pub fn to_tuple(&self) -> Step<Object> {
         Ok(Object::sequence(Form::Frozen, self.iterate()?.collect()?))
     }

@@ -16,10 +16,10 @@ pub const ALL: &[Builtin] = &[
     })
     .moving(),
     method("toList(collection:bag)", |a| a[0].to_tuple()).moving(),
-    method("memorize(collection:bag)", |a| if a[0].is_stream() { a[0].to_tuple() } else { Ok(a[0].clone()) }).moving(),
+    method("memorize(collection:bag)", |a| a[0].remembered()).moving(),
     method("defaultIfEmpty(collection:collection default:collection)", |a| {
-        let held = if a[0].is_list() || a[0].is_set() { a[0].clone() } else { a[0].to_tuple()? };
-        Ok(if held.is_true()? { held } else { a[1].clone() })
+        let held = a[0].remembered()?;
+        Ok(if held.iterate()?.next_present()?.is_some() { held } else { a[1].clone() })
     })
     .moving(),
     either("len(string:text)", |a| Ok(count(a[0].text().chars().count()))),

@@ -49,7 +49,7 @@ pub const ALL: &[Builtin] = &[
     })
     .moving(),
     method("assert(obj condition:lambda message:text?)", |a| {
-        let subject = if a[0].is_stream() { a[0].to_tuple()? } else { a[0].clone() };
+        let subject = a[0].remembered()?;
         if a[1].call(&[&subject])?.is_true()? { Ok(subject) } else { failed("an `assert` does not hold") }
     })
     .moving(),
