@@ -16,7 +16,8 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn of(path: &str, text: &str) -> Self {
-        let has = |keys: &[&str]| keys.iter().any(|key| has_section(text, key));
+        let sections = sections(text);
+        let has = |keys: &[&str]| sections.iter().any(|section| keys.contains(section));
         // These render to one file for each role or network, so they name no single template.
         if path.ends_with("role.j2.yaml") || path.ends_with("network.j2.yaml") || path.ends_with(".j2") {
             Self::Other
@@ -35,17 +36,14 @@ impl FileKind {
     }
 }
 
-/// Whether `key` starts a line of YAML, or is a key anywhere in JSON.
-fn has_section(text: &str, key: &str) -> bool {
-    text.match_indices(key).any(|(at, _)| {
-        let (before, after) = (&text[..at], &text[at + key.len()..]);
-        let after = match before.chars().next_back() {
-            None | Some('\n' | '\r' | '\u{feff}') => Some(after),
-            Some('"') => after.strip_prefix('"'),
-            _ => None,
-        };
-        after.is_some_and(|after| after.trim_start().starts_with(':'))
-    })
+/// The keys that start a line of YAML, or all those of JSON.
+fn sections(text: &str) -> Vec<&str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().strip_prefix(['{', '[']).is_some_and(|rest| !rest.starts_with(['%', '#'])) {
+        return text.split(':').filter_map(|before| before.trim_end().strip_suffix('"')?.rsplit('"').next()).collect();
+    }
+    let unindented = text.lines().filter(|line| !line.starts_with(' '));
+    unindented.filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '"', '\'']))).collect()
 }
 
 fn depth(path: &str) -> usize {
@@ -107,6 +105,8 @@ mod tests {
             ("\u{feff}heat_template_version: rocky\nparameters: {}", FileKind::Template),
             ("{\"Resources\" : {}}", FileKind::Template),
             ("resource_registry:\n  resources: {}", FileKind::Environment),
+            ("{% set a = 1 %}\n'resources':", FileKind::Template),
+            ("parameter_defaults:\n  Policy: {\"Resources\": []}", FileKind::Environment),
             ("parameters:\r\n  a: 1", FileKind::Environment),
             ("[{\"ParameterKey\": \"A\"}]", FileKind::Environment),
             ("# heat_template_version: rocky\n- name: Compute", FileKind::Other),
