@@ -47,13 +47,13 @@ pageTest("the form re-evaluates, leaves the text alone, and resets", async (app)
   assert.equal(await app.field("host").locator("input").inputValue(), "alpha");
 });
 
-pageTest("a refused value is explained at its field, and can be typed through", async (app, page) => {
+pageTest("a refused value is explained at its field, and can be typed through", async (app) => {
   await app.paste(NODE);
   await app.setValue("disks", "9");
   assert.match(await app.field("disks").locator(".field-error").innerText(), /4/);
   await app.setValue("disks", "");
-  await page.keyboard.type("2.50");
-  await app.settled();
+  // Slowly, so that the error comes and goes between keys.
+  for (const key of ["9", "Backspace", ..."2.50"]) await app.press(key);
   assert.equal(await app.field("disks").locator("input").inputValue(), "2.50");
   assert.equal(await app.field("disks").locator(".field-error").count(), 0);
 });
@@ -127,6 +127,7 @@ pageTest("the editor and the picture share one selection", async (app) => {
   await app.node("server").click();
   await app.settled();
   assert.equal(await app.cursorLine(), "server:");
+  await app.panel("Parameters");
   await app.moveTo("default: al|pha");
   assert.equal(await app.field("host").getAttribute("data-selected"), "true");
 });

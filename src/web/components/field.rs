@@ -48,7 +48,8 @@ pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
         <div class="field" data-parameter={field.name.clone()} data-set={flag(typed.is_some())} data-selected={flag(*is_selected)}>
             {div("field-name", [name])}
             {div("field-control", [control(field, typed.as_deref(), set), when(typed.is_some(), reset), change_button(&app, field)])}
-            {error}
+            // An absent `Option` would shift its siblings, and the control would be rebuilt under the user's fingers.
+            {error.unwrap_or_default()}
             {when(field.selection.is_some(), || tag("p", "field-note", note))}
             {sources(&app, field)}
         </div>

@@ -53,7 +53,7 @@ fn Fields() -> Html {
         item("Export as an environment file", "Hidden values are left out", app.run(export)),
         item("Reset all values", "", app.on(reset)),
     ];
-    let tools = [search_box("Find a parameter", &search, setter(&search))].into_iter().chain(scopes);
+    let tools = [search_box("Find a parameter", &search, setter(&search))].into_iter().chain([Html::from_iter(scopes)]);
     let tools =
         div("panel-tools", tools.chain([menu("menu compact from-right", icons::MORE, "Form actions", commands)]));
 
@@ -90,7 +90,7 @@ fn Fields() -> Html {
         <div ref={holder} class="form">
             {tools}
             {when(!stack.is_empty(), nested)}
-            {form.dialect.map(|chosen| dialect_choice(&app, chosen, dialect))}
+            {form.dialect.map(|chosen| dialect_choice(&app, chosen, dialect)).unwrap_or_default()}
             <div>{for groups}</div>
             {when(form.groups.is_empty(), || div("empty", [text(nothing)]))}
             {when(form.more > 0, || button("button more", &format!("Show more ({} left)", form.more), setter(&limit).reform(move |_| more)))}
