@@ -117,13 +117,4 @@ impl Engine {
                 && !self.shown.diagnostics.iter().any(|old| is_syntax(old) && old.span.file == file)
         })
     }
-
-    /// An engine that has analysed these files, the first as the root.
-    #[cfg(test)]
-    pub(crate) fn of(files: &[(&str, &str)], request: Request) -> Self {
-        let mut engine = Self::default();
-        let changes = files.iter().map(|(path, text)| ((*path).into(), Some((*text).into()))).collect();
-        engine.update(true, changes, Some(Request { root: files[0].0.into(), ..request }));
-        engine
-    }
 }
