@@ -62,6 +62,13 @@ fn a_flood_of_one_problem_is_cut_short() {
 }
 
 #[test]
+fn an_endless_query_is_stopped() {
+    expect_refusal(Project::hot(
+        "outputs: {o: {value: {yaql: {expression: 'generate(0, $ < 40, $ * 2).accumulate($1 + $2)'}}}}",
+    ));
+}
+
+#[test]
 fn nesting_is_bounded() {
     let files: Vec<_> = (0..30)
         .map(|depth| {

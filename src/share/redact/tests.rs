@@ -178,7 +178,8 @@ fn a_broken_file_is_withheld_only_if_it_may_hold_a_secret() {
 fn text_that_pasting_has_mangled_reveals_nothing() {
     let template = "parameters:\n  key:\n    type: string\n    default: sesame\n    hidden: true\nresources:\n";
     let environment = "parameter_defaults:\n  size: 2\n  key: sesame\n";
-    let manglers: [fn((usize, &str)) -> String; 6] = [
+    type Mangler = fn((usize, &str)) -> String;
+    let manglers: [Mangler; 6] = [
         |(_, line)| line.trim().into(),
         |(_, line)| line.replace("    hidden", "  hidden"),
         |(_, line)| line.replace("  ", "\u{a0}\u{a0}"),
