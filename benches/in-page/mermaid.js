@@ -19,5 +19,8 @@ export async function redraw({ names, edges }) {
   const start = performance.now();
   document.body.innerHTML = (await mermaid.render(`drawing${drawings++}`, text)).svg;
   await painted();
-  return performance.now() - start;
+  const elapsed = performance.now() - start;
+  // Past its limits Mermaid quickly draws a message instead.
+  if (!document.body.textContent.includes(`added${drawings - 1}`)) throw new Error("Mermaid did not draw the graph");
+  return elapsed;
 }
