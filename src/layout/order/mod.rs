@@ -59,7 +59,7 @@ pub fn order(graph: &Blocks, nodes: &[Node]) -> Vec<usize> {
 
 /// Small graphs come near their best in few steps for each edge, and large ones gain most in the first rounds.
 fn budget(edges: usize) -> usize {
-    edges.saturating_mul(if edges <= 600 { 300 + 26 * edges.min(100) } else { 1900 })
+    edges.saturating_mul(300 + 26 * edges.min(100)).min(edges.saturating_mul(1900).max(390_000))
 }
 
 /// Moves leaves next to the chain that they feed, where that costs no crossing. A lane between the two would have to
