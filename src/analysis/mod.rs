@@ -187,12 +187,10 @@ impl Analysis {
         path.into_iter().try_fold(self.root.as_ref()?, |stack, name| stack.child(name.as_ref()))
     }
 
-    /// Where the values of the tree's hidden parameters are written: as defaults, and in the environments.
+    /// Where the values of the tree's hidden parameters are written: as defaults, properties and in environments.
     pub fn secret_spans(&self) -> Vec<Span> {
-        let parameters = self.stacks.iter().flat_map(|stack| stack.template.parameters.values().zip(&stack.parameters));
-        let settings = parameters.filter(|(parameter, _)| parameter.hidden).flat_map(|(_, state)| &state.settings);
-        let mut spans: Vec<Span> =
-            settings.filter_map(|setting| setting.span).flat_map(|span| [span, self.origin(span)]).collect();
+        let written = self.stacks.iter().flat_map(|stack| stack.secret_spans());
+        let mut spans: Vec<Span> = written.flat_map(|span| [span, self.origin(span)]).collect();
         spans.sort_unstable();
         spans.dedup();
         spans

@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod graph;
 mod input;
+mod masking;
 mod render;
 mod terminal;
 

@@ -4,9 +4,10 @@ use std::io::IsTerminal;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::masking::secret_spans;
 use crate::analysis::Analysis;
-use crate::diagnostic::{Diagnostic, Severity, codes};
-use crate::source::{File, HashSet, Span};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::{File, Span};
 use crate::value::Value;
 
 /// Bytes of a long line shown on each side of a problem.
@@ -55,30 +56,6 @@ pub fn problems(analysis: &Analysis) -> String {
     analysis.diagnostics.iter().map(|problem| renderer.render(&[group(problem, analysis, &secrets)]) + "\n\n").collect()
 }
 
-/// In a file that cannot be read, nobody knows which values are hidden, so all of them are.
-fn secret_spans(analysis: &Analysis) -> Vec<Span> {
-    let mut spans = analysis.secret_spans();
-    let broken: HashSet<_> = analysis
-        .diagnostics
-        .iter()
-        .filter(|problem| [codes::SYNTAX.name, codes::JINJA.name].contains(&problem.code.name))
-        .flat_map(|problem| problem.rendered_span.into_iter().chain([problem.span]).map(|span| span.file))
-        .collect();
-    let may_hold_secrets = |file: &&std::rc::Rc<File>| {
-        ["hidden", "NoEcho", "parameter_defaults"].iter().any(|word| file.text.contains(word))
-            || !file.text.contains("esources")
-    };
-    for file in broken.into_iter().filter_map(|id| analysis.files.get(id)).filter(may_hold_secrets) {
-        let mut start = 0;
-        for line in file.text.split_inclusive('\n') {
-            let key_end = if line.trim_end().ends_with(':') { line.len() } else { line.find(": ").unwrap_or(0) };
-            spans.push(Span::new(file.id, start + key_end..start + line.len()));
-            start += line.len();
-        }
-    }
-    spans
-}
-
 fn group<'a>(problem: &'a Diagnostic, analysis: &'a Analysis, secrets: &[Span]) -> Group<'a> {
     let level = match problem.severity {
         Severity::Error => Level::ERROR,
@@ -121,7 +98,7 @@ fn masked_line(file: &File, span: Span, secrets: &[Span]) -> (String, std::ops::
         .collect();
     let (mut line, mut marked) = (String::new(), 0..0);
     for (offset, character) in text[start..end].char_indices().map(|(offset, character)| (start + offset, character)) {
-        let is_secret = !matches!(character, ' ' | '\t' | ':' | '"' | '\'')
+        let is_secret = !matches!(character, ' ' | '\t' | ':' | '"' | '\'' | ',' | '{' | '}')
             && nearby.iter().any(|secret| secret.range().contains(&offset));
         let hidden = character != '\t' && is_unprintable(character);
         line.push(if is_secret {

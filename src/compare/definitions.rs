@@ -312,7 +312,7 @@ impl<'a> Details<'a> {
         let exprs = self.each(indexes, |stack, index| stack.template.resources[index].properties());
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
         let mut hidden = HashSet::default();
-        states.iter().filter_map(|state| state.nested.stack()).for_each(|child| hidden_names(child, &mut hidden));
+        states.iter().filter_map(|state| state.nested.stack()).for_each(|child| hidden.extend(child.hidden_names()));
         let hide = |value: Value| conceal(value, &hidden);
         if exprs.iter().flatten().any(|expr| expr.as_call().is_some()) {
             self.expression(
@@ -352,14 +352,6 @@ impl<'a> Details<'a> {
             Item::Output(_) | Item::Assertion(_) => String::new(),
         }
     }
-}
-
-/// The hidden parameters of a nested stack, or of a group's members.
-fn hidden_names(stack: &Stack, names: &mut HashSet<Text>) {
-    names.extend(
-        stack.template.parameters.iter().filter(|(_, parameter)| parameter.hidden).map(|(name, _)| name.clone()),
-    );
-    stack.children().filter(|_| stack.group.is_some()).for_each(|(_, member)| hidden_names(member, names));
 }
 
 /// Text that is passed to a hidden parameter is a secret, though it stands in the open.

@@ -10,7 +10,7 @@ pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template
 
 use crate::diagnostic::{Diagnostic, codes};
 use crate::paste;
-use crate::source::{File, Named, Span, Text};
+use crate::source::{File, FileId, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::{self, Entry, Node};
 
@@ -25,6 +25,7 @@ pub const SECTIONS: &[&str] = &[
 
 #[derive(Debug, Default)]
 pub struct Environment {
+    pub files: Vec<FileId>,
     /// For the root template only.
     pub parameters: Named<Assignments>,
     /// For every template in the tree.
@@ -50,7 +51,7 @@ pub struct Assignment {
 impl Environment {
     /// Later files win. The AWS command line's parameter files are read too.
     pub fn read(files: &[Rc<File>]) -> Self {
-        let mut environment = Self::default();
+        let mut environment = Self { files: files.iter().map(|file| file.id).collect(), ..Self::default() };
         let mut strategies = Named::default();
         for file in files {
             let document = paste::parse(file, SECTIONS);

@@ -95,6 +95,7 @@ impl Stack {
             if self.resources[index].enabled.possible() {
                 let mut problems = Vec::new();
                 self.resources[index].nested = nest(self, index, &mut problems);
+                self.conceal_passed(index);
                 self.diagnostics.append(&mut problems);
             }
         }

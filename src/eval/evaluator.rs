@@ -416,7 +416,7 @@ fn unknown_result(call: &Call, arguments: &Value) -> Value {
             first_unknown(parts.find(|part| !part.is_known())?)
         }
     }
-    let subject = first_unknown(arguments).unwrap_or(arguments).preview(60);
+    let subject = first_unknown(arguments).unwrap_or(arguments).preview(60).replace("\\\"", "\"");
     let gives_text = matches!(
         call.function,
         Function::Join

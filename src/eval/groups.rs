@@ -56,7 +56,7 @@ pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, 
             resource.properties().and_then(|properties| path.iter().try_fold(properties, |expr, key| expr.get(key)));
         written.map_or(resource.type_span, |expr: &Expr| expr.span)
     };
-    let count = |value: Value| usize::try_from(python::to_int(&value)?).ok();
+    let count = |value: Value| usize::try_from(python::to_int(&value)?).ok().filter(|_| !value.is_secret());
     let member = |name: Text, type_name, type_span, properties| Member {
         name,
         type_name,

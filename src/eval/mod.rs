@@ -12,6 +12,7 @@ mod groups;
 mod order;
 mod parameters;
 mod properties;
+mod secrets;
 mod stack;
 mod tree;
 pub mod yaql;

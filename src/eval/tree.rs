@@ -196,8 +196,18 @@ impl Tree<'_, '_> {
             .chain(endings)
             .filter(|path| !path.is_empty() && !url.is_null())
             .map(|path| resolve_path(&base, path));
-        match paths.find(|path| self.file(path).is_some()).or_else(|| url.as_str().map(|url| resolve_path(&base, url)))
-        {
+        // Names such as `main.yaml` are common, so a guess must not lead back to a template on the way here.
+        let found =
+            paths.find(|path| self.file(path).is_some_and(|file| !is_remote || !self.ancestors.contains(&file.id)));
+        if let Some(path) = found.as_ref().filter(|path| is_remote && !is_url(path)) {
+            let note = Diagnostic::note(
+                &codes::MISSING_FILE,
+                holder.span,
+                format!("`TemplateURL` is not fetched, and is taken to mean `{path}`"),
+            );
+            holder.problems.push(note.with_hint("If the address holds another template, rename or remove that file."));
+        }
+        match found.or_else(|| url.as_str().map(|url| resolve_path(&base, url))) {
             Some(path) => self.nest_template(holder, &path.into(), &["Parameters"]),
             None => Nested::Placeholder(Placeholder::Undecided),
         }

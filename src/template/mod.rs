@@ -133,13 +133,18 @@ impl Template {
 
     /// Whether a macro could declare this name, so that using it is no error.
     pub fn may_generate(&self, name: &str) -> bool {
-        // SAM names what it generates after the resource that asks for it, or starts the name with `Serverless`.
-        let after_a_resource = || {
-            let mut prefixes = name.char_indices().filter_map(|(end, _)| self.resources.get(&name[..end]));
-            name.starts_with("Serverless") || prefixes.any(|resource| resource.type_name.starts_with(SERVERLESS))
+        const LONGEST_LOGICAL_ID: usize = 255;
+        // Modules and SAM name what they generate after the resource that asks for it. SAM has a few fixed names too.
+        let prefixes =
+            || name.char_indices().take(LONGEST_LOGICAL_ID).filter_map(|(end, _)| self.resources.get(&name[..end]));
+        let by_sam = || {
+            name.starts_with("Serverless")
+                || name == "CodeDeployServiceRole"
+                || prefixes().any(|resource| resource.type_name.starts_with(SERVERLESS))
         };
         self.has_unexpanded_loop
-            || self.unexpanded_transforms().any(|transform| !transform.starts_with(SERVERLESS) || after_a_resource())
+            || (self.version == Version::Aws && prefixes().any(|resource| resource.type_name.ends_with("::MODULE")))
+            || self.unexpanded_transforms().any(|transform| !transform.starts_with(SERVERLESS) || by_sam())
     }
 
     pub fn declaration(&self, item: Item) -> &Declaration {

@@ -40,6 +40,12 @@ impl Reader<'_> {
         let default = node.get(version.word("default", "Default")).filter(|default| !default.is_null());
         let mut constraints = if version.is_hot() { self.hot_constraints(node) } else { self.cfn_constraints(node) };
         constraints.retain(|constraint| kind.is_some_and(|kind| self.constraint_suits(constraint, kind)));
+        for constraint in constraints.iter_mut().filter(|_| hidden) {
+            // A short list of choices gives the secret away.
+            if let Rule::AllowedValues(values) = &mut constraint.rule {
+                *values = values.drain(..).map(|value| value.secret_if(true)).collect();
+            }
+        }
         Parameter {
             declaration: declaration(entry),
             kind: kind.unwrap_or(ParameterType::String),

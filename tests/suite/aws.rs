@@ -138,6 +138,22 @@ fn a_macro_may_declare_names() {
 }
 
 #[test]
+fn modules_and_sam_generate_names() {
+    let output =
+        |rest: &str| Project::of(&format!("{rest}\nOutputs: {{o: {{Value: !Ref CodeDeployServiceRole}}}}")).output();
+    assert_eq!(output("Resources: {Code: {Type: My::Org::Thing::MODULE}}"), "‹CodeDeployServiceRole›");
+    assert_eq!(output("Transform: AWS::Serverless-2016-10-31\nResources: {}"), "‹CodeDeployServiceRole›");
+}
+
+#[test]
+fn a_remote_template_with_its_parents_name_is_not_the_parent() {
+    let text = "Resources: {A: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: 'https://example.org/main.yaml'}}}";
+    let analysis = Project::of(text).analyze();
+    assert!(!analysis.has_errors());
+    assert_eq!(analysis.missing_files, ["https://example.org/main.yaml".into()]);
+}
+
+#[test]
 fn nested_stacks_and_parameter_files() {
     let parent = "Parameters: {Word: {Type: String}, Bucket: {Type: String}}
 Resources:

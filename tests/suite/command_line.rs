@@ -84,3 +84,35 @@ outputs:
     let (_, output, _) = run(&[], "check -", &template.replace("swordfish}", "'swordfish}"));
     assert!(output.contains("syntax") && !output.contains("swordfish"), "{output}");
 }
+
+#[test]
+fn a_secret_stays_masked_wherever_it_is_written() {
+    let main = "heat_template_version: wallaby
+parameters:
+  key: {type: string, hidden: true, default: SECRET1, default: SECRET2, defualt: SECRET3}
+  choice: {type: string, hidden: true, default: SECRET4, constraints: [{allowed_values: [SECRET4]}]}
+  size: {type: number, hidden: true, default: 4242}
+  open: {type: string, default: x}
+conditions: {same: {equals: [{get_param: open}, {get_param: choice}]}}
+resources:
+  a: {type: child.yaml, condition: {not: same}, properties: {pin: SECRET5}}
+  b: {type: OS::Heat::ResourceGroup, properties: {resource_def: {type: child.yaml, properties: {pin: SECRET6}}}}
+  c: {type: OS::Heat::ResourceGroup, properties: {count: {get_param: size}, resource_def: {type: OS::Heat::None}}}
+  d: {type: OS::Heat::None, properties: {x: {get_resource: a}}}
+";
+    let other = main.replace("SECRET", "SECRET0");
+    let files: &[(&str, &[u8])] = &[
+        ("main.yaml", main.as_bytes()),
+        ("other.yaml", other.as_bytes()),
+        ("child.yaml", b"heat_template_version: wallaby\nparameters: {pin: {type: number, hidden: true}}"),
+        ("env.yaml", b"parameter_defaults:\n  kye: SECRET7\nkey: SECRET8\n"),
+        ("broken.yaml", b"resource_registry: {resources: {}}\nparameters: {key: SECRET9, x: [}"),
+    ];
+    for command in ["check main.yaml", "report main.yaml", "graph main.yaml", "diff main.yaml other.yaml"] {
+        let (_, output, _) = run(files, &format!("{command} -e env.yaml -e broken.yaml"), "");
+        assert!(
+            !output.is_empty() && !["SECRET", "4242", "4,242"].iter().any(|secret| output.contains(secret)),
+            "{output}"
+        );
+    }
+}
