@@ -5,6 +5,11 @@ use std::rc::Rc;
 use heatscope::analysis::{Analysis, Analyzer, Request};
 use heatscope::catalog::Catalog;
 
+/// The command line's.
+#[cfg(not(target_arch = "wasm32"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Parses, evaluates, builds the graph and runs every check, with nothing remembered from an earlier run.
 fn analyze(text: &str, catalog: Option<&Rc<Catalog>>) -> Analysis {
     let root = String::from("template.yaml");

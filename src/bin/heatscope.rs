@@ -1,3 +1,8 @@
+/// An analysis makes many small allocations, which the system's allocator is slow at.
+#[cfg(not(target_arch = "wasm32"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
     heatscope::cli::main()
