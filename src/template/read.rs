@@ -85,7 +85,7 @@ impl Template {
         } else {
             problems.extend(short_tags.into_iter().map(|span| {
                 Diagnostic::error(&codes::SYNTAX, span, "Heat does not read short tags").with_hint(
-                    "Write the function as a map, such as `{Ref: name}`, or put text that starts with `!` in quotes.",
+                    "Write the function as a map, such as `{Ref: name}`, or put text that starts with `!` in quotes. For an AWS template, choose the AWS dialect.",
                 )
             }));
         }

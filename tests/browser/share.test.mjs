@@ -113,7 +113,7 @@ pageTest("a hidden value is in no link, snippet, zip or export", async (app, pag
   const { files } = JSON.parse(unpacked(await shared(app)));
   assert.equal(files["shared-values.yaml"], 'parameters:\n  "size": "7"\n');
   await app.click("Share");
-  assert.match(await page.locator(".share-secrets").innerText(), /None has a value here/);
+  assert.match(await page.locator(".share-secrets").innerText(), /needs nothing removed/);
 });
 
 pageTest("a broken template with a hidden parameter gives its line, not a link", async (app, page) => {

@@ -68,9 +68,11 @@ pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool, gaps:
         Nested::Placeholder(Placeholder::Unreadable(path)) => {
             ("unreadable".to_owned(), Opening::Notice, format!("Mend {path} to see inside"))
         }
-        Nested::Placeholder(Placeholder::Undecided) => {
-            ("× ?".to_owned(), Opening::Notice, "Give values to the parameters that set its size and type".to_owned())
-        }
+        Nested::Placeholder(Placeholder::Undecided) => (
+            "size unknown".to_owned(),
+            Opening::Notice,
+            "Give values to the parameters that set its size and type".to_owned(),
+        ),
         Nested::Placeholder(Placeholder::Refused) => {
             ("not opened".to_owned(), Opening::Notice, "It contains itself, or is past a limit".to_owned())
         }

@@ -100,7 +100,14 @@ impl Engine {
         self.current = Rc::new(self.analyzer.analyze(&self.request));
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
         let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();
-        if readable || self.shown.root.is_none() || !same_root || emptied {
+        // Sound text that is no template, such as a diff, is another document rather than an edit in progress.
+        let is_other = self.current.root.is_none()
+            && self
+                .current
+                .diagnostics
+                .iter()
+                .any(|problem| [codes::NOT_A_TEMPLATE.name, codes::DIFF.name].contains(&problem.code.name));
+        if readable || is_other || self.shown.root.is_none() || !same_root || emptied {
             self.shown = self.current.clone();
         }
     }

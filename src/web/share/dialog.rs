@@ -128,7 +128,7 @@ fn caution(message: &str) -> Html {
 fn secrets(LeftOut { parameters, files }: &LeftOut) -> Html {
     let named = Vec::from_iter(parameters.iter().take(MOST_NAMED).map(|name| format!("`{name}`"))).join(", ");
     let removed = match parameters.len() {
-        0 if files.is_empty() => "None has a value here.".into(),
+        0 if files.is_empty() => "This link needs nothing removed.".into(),
         0 => String::new(),
         1..=MOST_NAMED => format!("Removed from the form, environments and defaults: {named}."),
         all => format!("Removed from the form, environments and defaults: {named} and {} more.", all - MOST_NAMED),

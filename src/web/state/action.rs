@@ -98,6 +98,8 @@ impl State {
             Action::Type { path, text, pasted_over } => {
                 if pasted_over && *path == *self.session.workspace.request.root {
                     self.change_subject();
+                    self.session.workspace.request.dialect = None;
+                    self.notices.retain(|notice| notice.offer.is_some() || notice.is_warning);
                     if EXAMPLES.iter().any(|example| *example.title == *self.session.workspace.name) {
                         self.session.workspace.name = "Pasted template".into();
                     }
@@ -150,10 +152,15 @@ impl State {
                 let public = Rc::make_mut(&mut self.session.public_names);
                 for (name, hidden) in parameters {
                     if hidden {
-                        public.remove(&name)
-                    } else {
-                        public.insert(name)
-                    };
+                        public.remove(&name);
+                        self.secret_names.insert(name);
+                        continue;
+                    }
+                    // It was typed as a secret, and must not be shown or saved because the text has changed since.
+                    if self.secret_names.remove(&name) {
+                        self.session.workspace.request.values.remove(&name);
+                    }
+                    public.insert(name);
                 }
             }
             Action::Compare(baseline) => {
@@ -252,6 +259,24 @@ mod tests {
 
     fn undo(state: &mut State) {
         state.apply(state.notices.last().unwrap().offer.clone().unwrap().1);
+    }
+
+    #[test]
+    fn a_value_typed_as_a_secret_is_dropped_when_its_parameter_stops_being_hidden() {
+        let mut state = state();
+        let learn = |hidden| Action::LearnParameters(vec![("key".into(), hidden), ("size".into(), false)]);
+        state.apply(learn(true));
+        state.apply(Action::SetValues(vec![("key".into(), Some("hunter2".into())), ("size".into(), Some("2".into()))]));
+        state.apply(learn(false));
+        assert_eq!(state.session.workspace.request.values, [("size".into(), "2".into())].into());
+    }
+
+    #[test]
+    fn a_pasted_template_chooses_its_own_dialect() {
+        let mut state = state();
+        state.apply(Action::SetDialect(Some(Dialect::Aws)));
+        state.apply(Action::Type { path: "main.yaml".into(), text: "other".into(), pasted_over: true });
+        assert_eq!(state.session.workspace.request.dialect, None);
     }
 
     fn typing(path: &str) -> Action {

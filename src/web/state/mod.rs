@@ -17,6 +17,8 @@ pub struct State {
     pub session: Session,
     /// Grows when another template comes on show: the one time that a picture should fit itself afresh.
     pub subject: u32,
+    /// The parameters that were hidden when last seen.
+    secret_names: std::collections::BTreeSet<String>,
     pub selection: Option<Selection>,
     /// A prerequisite and its dependent. It counts for as long as the dependent is the selection.
     pub edge: Option<(Selection, Selection)>,
@@ -99,6 +101,7 @@ impl State {
         Self {
             session,
             subject: 0,
+            secret_names: Default::default(),
             selection: None,
             edge: None,
             selected_by_cursor: false,
