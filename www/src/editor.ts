@@ -1,6 +1,6 @@
 // CodeMirror, as src/web/browser/editor.rs sees it. Offsets count UTF-16 units, and one for a line break.
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
@@ -43,6 +43,10 @@ const basics: Extension = [
   lineNumbers(),
   foldGutter({ markerDOM: foldMarker }),
   history(),
+  // Otherwise typing that follows at once is undone together with the paste.
+  EditorState.transactionExtender.of((change) =>
+    change.isUserEvent("input.paste") ? { annotations: isolateHistory.of("full") } : null,
+  ),
   drawSelection(),
   highlightSpecialChars(),
   highlightActiveLine(),
