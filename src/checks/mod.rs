@@ -98,6 +98,15 @@ pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
 /// Runs once for each distinct stack.
 pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
     let mut problems = cycle::check(subject);
+    // The other checks evaluate again what has just proved too costly.
+    if subject
+        .stack
+        .diagnostics
+        .iter()
+        .any(|problem| problem.is_error() && problem.code.name == crate::diagnostic::codes::LIMIT.name)
+    {
+        return problems;
+    }
     problems.extend(built_in::check(subject));
     problems.extend(missing_path::check(subject));
     if subject.is_first_instance {

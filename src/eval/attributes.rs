@@ -33,7 +33,11 @@ impl Stack {
     fn unknown_attribute(&self, resource: usize, selectors: &[Value]) -> Value {
         let mut label = self.template.resources[resource].declaration.name.to_string();
         for selector in selectors {
-            label.extend([".", selector.preview(80).trim_matches('"')]);
+            label.push('.');
+            match selector.as_str().filter(|name| name.len() <= 80 && !selector.is_secret()) {
+                Some(name) => label.push_str(name),
+                None => label.push_str(selector.preview(80).trim_matches('"')),
+            }
         }
         Value::unknown(label)
     }

@@ -69,6 +69,18 @@ fn an_endless_query_is_stopped() {
 }
 
 #[test]
+fn comparing_is_bounded_and_not_repeated_by_the_checks() {
+    let conditions = lines(2000, |index| format!("  c{index}: {{equals: [{{get_param: p}}, {{get_param: p}}]}}"));
+    let mut project = Project::hot(&format!(
+        "parameters: {{p: {{type: string, default: {}}}}}\nconditions:\n{conditions}",
+        "x".repeat(1 << 20)
+    ));
+    let analysis = project.analyze();
+    assert!(analysis.diagnostics.iter().all(|problem| problem.code.name != "constant-condition"));
+    expect_refusal(project);
+}
+
+#[test]
 fn nesting_is_bounded() {
     let files: Vec<_> = (0..30)
         .map(|depth| {
