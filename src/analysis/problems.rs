@@ -148,8 +148,7 @@ pub(super) fn excuse_unused_conditions(stacks: &[Rc<Stack>], diagnostics: &mut [
         let index = template.conditions.values().position(|condition| condition.declaration.span.contains(span))?;
         Some(template.references.iter().all(|reference| reference.target != Some(Item::Condition(index))))
     };
-    let undeclared =
-        |problem: &&mut Diagnostic| problem.is_error() && problem.code.name == codes::UNDECLARED_PARAMETER.name;
+    let undeclared = |problem: &&mut Diagnostic| problem.is_error() && problem.is(&codes::UNDECLARED_PARAMETER);
     for problem in
         diagnostics.iter_mut().filter(undeclared).filter(|problem| is_unevaluated(problem.span) == Some(true))
     {

@@ -122,7 +122,7 @@ impl Analysis {
         for problem in &mut problems {
             let Some(file) = self.files.get(problem.span.file) else { continue };
             let is_rendered = self.renderings.contains_key(&file.id);
-            if problem.code.name == codes::SYNTAX.name && !is_rendered {
+            if problem.is(&codes::SYNTAX) && !is_rendered {
                 *problem = jinja::explain_unrendered(file, problem.span).map_or_else(
                     || problem.clone(),
                     |explained| Diagnostic { severity: problem.severity, ..explained },

@@ -55,11 +55,7 @@ fn undeclared(stack: &Stack, reference: &Reference) -> Option<Diagnostic> {
         Some(Item::Resource(index))
             if reference.kind == ReferenceKind::Attribute && stack.resources[index].nested.stack().is_some() =>
         {
-            stack
-                .try_evaluate(&reference.site.expr)
-                .1
-                .into_iter()
-                .find(|problem| problem.code.name == codes::NESTED_OUTPUT.name)
+            stack.try_evaluate(&reference.site.expr).1.into_iter().find(|problem| problem.is(&codes::NESTED_OUTPUT))
         }
         Some(_) => None,
     }

@@ -237,7 +237,7 @@ mod tests {
         let found = analyze(&[("t.yaml", text)])
             .diagnostics
             .into_iter()
-            .filter(|problem| problem.code.name == "function-failed");
+            .filter(|problem| problem.is(&crate::diagnostic::codes::FUNCTION_FAILED));
         found.map(|problem| describe(&problem.witness).replace('`', "")).collect()
     }
 

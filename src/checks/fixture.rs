@@ -36,8 +36,7 @@ pub fn analyze(files: &[(&str, &str)]) -> Analysis {
 #[track_caller]
 pub fn check(code: &Code, marked: &str) -> Vec<Diagnostic> {
     let analysis = analyze(&[("t.yaml", marked)]);
-    let mut found: Vec<_> =
-        analysis.diagnostics.iter().filter(|problem| problem.code.name == code.name).cloned().collect();
+    let mut found: Vec<_> = analysis.diagnostics.iter().filter(|problem| problem.is(code)).cloned().collect();
     found.sort_by_key(|problem| problem.span);
     let mut text = with_version(marked).replace(['«', '»'], "");
     for problem in found.iter().rev() {

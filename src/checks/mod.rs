@@ -103,7 +103,7 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
         .stack
         .diagnostics
         .iter()
-        .any(|problem| problem.is_error() && problem.code.name == crate::diagnostic::codes::LIMIT.name)
+        .any(|problem| problem.is_error() && problem.is(&crate::diagnostic::codes::LIMIT))
     {
         return problems;
     }

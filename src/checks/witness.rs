@@ -50,8 +50,11 @@ mod tests {
                 "parameters: {{debug: {{type: boolean, default: false}}}}\nresources: {{r: {{type: child.yaml, properties: {properties}}}}}"
             );
             let analysis = analyze(&[("root.yaml", &root), ("child.yaml", child)]);
-            let problem =
-                analysis.diagnostics.iter().find(|problem| problem.code.name == "undeclared-parameter").unwrap();
+            let problem = analysis
+                .diagnostics
+                .iter()
+                .find(|problem| problem.is(&crate::diagnostic::codes::UNDECLARED_PARAMETER))
+                .unwrap();
             assert_eq!(crate::scenario::describe(&problem.witness), witness);
             assert!(problem.hint.as_deref().unwrap_or_default().contains(hint));
         }

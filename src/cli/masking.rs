@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::analysis::Analysis;
-use crate::diagnostic::codes;
 use crate::source::{File, HashSet, Span};
 use crate::template::Template;
+use crate::template::secrecy::may_hold_secret;
 
 /// In an environment, or a template that cannot be read, any value may be a hidden parameter's, so all are masked.
 pub fn secret_spans(analysis: &Analysis) -> Vec<Span> {
@@ -18,11 +18,13 @@ pub fn secret_spans(analysis: &Analysis) -> Vec<Span> {
     let broken: HashSet<_> = analysis
         .diagnostics
         .iter()
-        .filter(|problem| [codes::SYNTAX.name, codes::JINJA.name].contains(&problem.code.name))
+        .filter(|problem| problem.stops_reading())
         .flat_map(|problem| problem.rendered_span.into_iter().chain([problem.span]).map(|span| span.file))
         .collect();
-    let may_hide =
-        |file: &&Rc<File>| ["hidden", "NoEcho", "parameter_defaults"].iter().any(|word| file.text.contains(word));
+    let hidden: HashSet<_> = analysis.stacks.iter().flat_map(|stack| stack.hidden_names()).collect();
+    // Defaults may be meant for a template that the analysis did not reach.
+    let names = || hidden.iter().map(|name| &**name).chain(["parameter_defaults"]);
+    let may_hide = |file: &&Rc<File>| may_hold_secret(&file.text, names(), None);
     let environments =
         analysis.environment.files.iter().flat_map(|id| [*id, analysis.origin(Span::new(*id, 0..0)).file]);
     let environments = environments.filter_map(|id| analysis.files.get(id));

@@ -5,7 +5,7 @@ use super::model::{Detail, Effect, Remark};
 use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same_if_any, shown, unquoted};
 use super::written::{self, form, prose, word};
 use crate::catalog::Catalog;
-use crate::eval::{Nested, Stack};
+use crate::eval::{Nested, Stack, conceal};
 use crate::source::{HashSet, Span, Text};
 use crate::template::{Dialect, Expr, Field, Function, Item};
 use crate::value::{Truth, Value};
@@ -313,7 +313,7 @@ impl<'a> Details<'a> {
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
         let mut hidden = HashSet::default();
         states.iter().filter_map(|state| state.nested.stack()).for_each(|child| hidden.extend(child.hidden_names()));
-        let hide = |value: Value| conceal(value, &hidden);
+        let hide = |value: Value| conceal(&value, &hidden, usize::MAX);
         if exprs.iter().flatten().any(|expr| expr.as_call().is_some()) {
             self.expression(
                 "properties",
@@ -352,12 +352,4 @@ impl<'a> Details<'a> {
             Item::Output(_) | Item::Assertion(_) => String::new(),
         }
     }
-}
-
-/// Text that is passed to a hidden parameter is a secret, though it stands in the open.
-fn conceal(value: Value, names: &HashSet<Text>) -> Value {
-    let Some(entries) = value.as_map().filter(|_| !names.is_empty()) else { return value };
-    let entries =
-        entries.iter().map(|(key, item)| (key.clone(), conceal(item.clone(), names).secret_if(names.contains(key))));
-    Value::map(entries).secret_if(value.is_secret())
 }

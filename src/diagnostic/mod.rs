@@ -122,6 +122,15 @@ impl Diagnostic {
         if bare { hinted.with_fix(format!("Change to `{meant}`"), span, meant) } else { hinted }
     }
 
+    pub fn is(&self, code: &Code) -> bool {
+        self.code.name == code.name
+    }
+
+    /// Whether its file's YAML or Jinja is broken.
+    pub fn stops_reading(&self) -> bool {
+        self.is(&codes::SYNTAX) || self.is(&codes::JINJA)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -157,7 +157,7 @@ impl<'a> Evaluator<'a> {
 
     fn call(&mut self, call: &Call) -> Option<Value> {
         if let Some(fault) = &call.fault {
-            if self.in_external && fault.code.name == codes::FUNCTION_UNAVAILABLE.name && !call.fault_stops_parsing {
+            if self.in_external && fault.is(&codes::FUNCTION_UNAVAILABLE) && !call.fault_stops_parsing {
                 // Only validation refuses a removed function. Without it, the call stays as data.
                 self.report(|| Diagnostic { severity: Severity::Warning, ..(**fault).clone() });
                 return Some(Value::map([(call.name.into(), self.value(&call.arguments))]));

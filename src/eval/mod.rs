@@ -22,6 +22,7 @@ pub use cache::{Cache, Fetch, Parsed};
 pub use functions::Budget;
 pub use groups::GroupKind;
 pub use properties::VALUE_TYPE;
+pub(crate) use secrets::conceal;
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};
 

@@ -25,10 +25,10 @@ impl Stack {
 
     pub(super) fn conceal_passed(&mut self, holder: usize) {
         let state = &self.resources[holder];
-        let hidden = state.nested.stack().map(|child| child.hidden_names()).filter(|names| !names.is_empty());
-        if let Some(hidden) = hidden {
-            self.resources[holder].properties = conceal(&state.properties, self.path_to_passed(holder), &hidden);
-        }
+        let Some(child) = state.nested.stack() else { return };
+        // A group's members may be groups.
+        let depth = if child.group.is_some() { usize::MAX } else { self.path_to_passed(holder).len() + 1 };
+        self.resources[holder].properties = conceal(&state.properties, &child.hidden_names(), depth);
     }
 
     /// Where the values of hidden parameters are written: this stack's settings, and what it passes to nested ones.
@@ -49,11 +49,11 @@ impl Stack {
     }
 }
 
-fn conceal(value: &Value, path: &[&str], hidden: &HashSet<Text>) -> Value {
-    let Some(entries) = value.as_map() else { return value.clone() };
-    let concealed = entries.iter().map(|(key, item)| match path.split_first() {
-        Some((step, rest)) if **key == **step => (key.clone(), conceal(item, rest, hidden)),
-        _ => (key.clone(), item.clone().secret_if(path.is_empty() && hidden.contains(key) && !item.is_unknown())),
-    });
+/// Marks as secret what stands under one of these keys, in maps down to `depth` levels.
+pub(crate) fn conceal(value: &Value, hidden: &HashSet<Text>, depth: usize) -> Value {
+    let Some(entries) = value.as_map().filter(|_| depth > 0 && !hidden.is_empty()) else { return value.clone() };
+    let concealed = entries
+        .iter()
+        .map(|(key, item)| (key.clone(), conceal(item, hidden, depth - 1).secret_if(hidden.contains(key))));
     Value::map(concealed).secret_if(value.is_secret())
 }

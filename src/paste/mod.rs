@@ -35,7 +35,7 @@ pub fn read_template(file: &Rc<File>, reading: Reading, loops: &Named<Value>) ->
     // A macro may give meaning to any key, so a template with one reads without errors even when it is flat.
     let is_flat = plain.as_ref().is_ok_and(|template| template.tree.get("Type").is_some());
     if !(is_flat || problems.iter().any(Diagnostic::is_error))
-        || problems.iter().any(|problem| has_code(problem, &codes::LIMIT))
+        || problems.iter().any(|problem| problem.is(&codes::LIMIT))
     {
         return plain;
     }
@@ -66,7 +66,7 @@ pub fn parse(file: &File, sections: &[&str]) -> Document {
     };
     let is_sound =
         plain.root.as_ref().is_some_and(|root| root.as_text().is_none() && root.entries().iter().all(is_section));
-    if is_sound || plain.diagnostics.iter().any(|problem| has_code(problem, &codes::LIMIT)) {
+    if is_sound || plain.diagnostics.iter().any(|problem| problem.is(&codes::LIMIT)) {
         return plain;
     }
     clean::clean(file, sections).map_or(plain, |(cleaned, mut document)| {
@@ -89,19 +89,19 @@ fn announcement(file: &File, cleaned: &Cleaned) -> Diagnostic {
 
 /// What a warning from this module says was left out, and the text without it.
 pub fn clean_up(problem: &Diagnostic) -> Option<(&str, &str)> {
-    let text = &problem.fixes.first().filter(|_| has_code(problem, &codes::PASTED_TEXT))?.edits.first()?.1;
+    let text = &problem.fixes.first().filter(|_| problem.is(&codes::PASTED_TEXT))?.edits.first()?.1;
     Some((problem.message.split_once(" with ")?.1.rsplit_once(", which")?.0, text))
 }
 
 /// Whether a problem tells how a file was read, which matters also where problems are not listed.
 pub fn tells_of_reading(problem: &Diagnostic) -> bool {
-    [&codes::PASTED_TEXT, &codes::LOST_INDENTATION].iter().any(|code| has_code(problem, code))
+    [&codes::PASTED_TEXT, &codes::LOST_INDENTATION].iter().any(|code| problem.is(code))
 }
 
 /// Checks of an outline would be guesses, and a fix for cleaned text would not fit the file.
 pub fn withhold_guesses(problems: &mut Vec<Diagnostic>) {
     let files = |code| -> HashSet<_> {
-        problems.iter().filter(|problem| has_code(problem, code)).map(|problem| problem.span.file).collect()
+        problems.iter().filter(|problem| problem.is(code)).map(|problem| problem.span.file).collect()
     };
     let (outlined, cleaned) = (files(&codes::LOST_INDENTATION), files(&codes::PASTED_TEXT));
     problems.retain_mut(|problem| {
@@ -110,10 +110,6 @@ pub fn withhold_guesses(problems: &mut Vec<Diagnostic>) {
         }
         tells_of_reading(problem) || !outlined.contains(&problem.span.file)
     });
-}
-
-fn has_code(problem: &Diagnostic, code: &crate::diagnostic::Code) -> bool {
-    problem.code.name == code.name
 }
 
 /// "a, b and c".

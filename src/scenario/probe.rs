@@ -78,7 +78,7 @@ impl<'s> Probe<'s> {
     pub fn evaluate(&mut self, expr: &Expr) -> (Value, Vec<Diagnostic>) {
         self.settle(expr, 0);
         let (value, mut problems) = self.scratch.try_evaluate_within(expr, &self.budget);
-        problems.retain(|problem| problem.code.name != codes::LIMIT.name);
+        problems.retain(|problem| !problem.is(&codes::LIMIT));
         (value, problems)
     }
 

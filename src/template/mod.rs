@@ -14,6 +14,7 @@ mod parameter;
 mod read;
 mod read_parameters;
 mod reference;
+pub mod secrecy;
 mod sub;
 mod version;
 

@@ -146,7 +146,7 @@ impl Template {
 
 fn named_by(call: &Call) -> Option<(ReferenceKind, &Expr)> {
     let (kind, name) = match call.function {
-        _ if call.fault.as_ref().is_some_and(|fault| fault.code.name == codes::FUNCTION_UNAVAILABLE.name) => {
+        _ if call.fault.as_ref().is_some_and(|fault| fault.is(&codes::FUNCTION_UNAVAILABLE)) => {
             return None;
         }
         Function::GetParam => (ReferenceKind::Parameter, call.operands().first()?),

@@ -116,3 +116,13 @@ resources:
         );
     }
 }
+
+#[test]
+fn a_broken_file_that_names_a_hidden_parameter_shows_no_value() {
+    let main = b"heat_template_version: rocky
+parameters: {db_key: {type: string, hidden: true, default: ''}}
+resources: {child: {type: child.yaml}}";
+    let child = b"heat_template_version: rocky\nparameters:\n  db_key: {default: swordfish ]}\n";
+    let (status, output, _) = run(&[("main.yaml", main), ("child.yaml", child)], "check main.yaml", "");
+    assert!(status == 1 && output.contains("db_key") && !output.contains("swordfish"), "{output}");
+}

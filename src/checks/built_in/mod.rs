@@ -89,6 +89,6 @@ fn too_many_edges(subject: &Subject) -> Option<Diagnostic> {
 fn problems_of(code: &crate::diagnostic::Code, resources: &str) -> Vec<String> {
     let parameters = "parameters: {open: {type: string}, key: {type: string, hidden: true, default: s3}}";
     let analysis = super::fixture::analyze(&[("t.yaml", &format!("{parameters}\nresources: {{{resources}}}"))]);
-    let own = analysis.diagnostics.iter().filter(|problem| problem.code.name == code.name);
+    let own = analysis.diagnostics.iter().filter(|problem| problem.is(code));
     own.map(|problem| format!("{}: {}", problem.severity.name(), problem.message)).collect()
 }

@@ -5,10 +5,10 @@ use super::names::Names;
 use super::outline::{Outline, Shape, bare};
 use crate::environment::{SECTIONS, is_built_in};
 use crate::template::Version;
+use crate::template::secrecy::HIDING_KEYS;
 
 const DECLARATION_KEYS: &[&str] = &["default", "Default", "hidden", "NoEcho"];
 const DEFAULT: &[&str] = &["default", "Default"];
-const HIDDEN: &[&str] = &["hidden", "NoEcho"];
 const TYPE: &[&str] = &["type", "Type"];
 const PARAMETER_SECTIONS: &[&str] = &["parameters", "Parameters", "parameter_defaults"];
 const TEMPLATE_SECTIONS: &[&str] = &[
@@ -48,7 +48,7 @@ pub struct Ingredients<'a> {
 impl Outline {
     fn is_flagged(&self, part: usize) -> bool {
         let is_on = |flag: &usize| !matches!(&*self.text(*flag).to_ascii_lowercase(), "false" | "no" | "off" | "0");
-        self.0[self.target(part)].shape == Shape::Map && self.values(part, HIDDEN).iter().any(is_on)
+        self.0[self.target(part)].shape == Shape::Map && self.values(part, HIDING_KEYS).iter().any(is_on)
     }
 
     /// The maps that declare a hidden parameter, each with its name.
@@ -66,7 +66,7 @@ impl Outline {
     pub fn stray_flag(&self) -> Option<usize> {
         let is_outside = |part: &usize| self.0[*part].parent.is_none() || PARAMETER_SECTIONS.contains(&self.key(*part));
         let maps = (0..self.0.len()).filter(is_outside).filter(|part| self.is_flagged(*part));
-        let mut flags = maps.flat_map(|map| self.values(map, HIDDEN));
+        let mut flags = maps.flat_map(|map| self.values(map, HIDING_KEYS));
         flags.find(|flag| self.0[*flag].shape == Shape::Scalar).map(|flag| self.0[flag].range.start)
     }
 

@@ -21,6 +21,7 @@ use self::names::Names;
 use self::outline::Outline;
 use crate::analysis::Request;
 use crate::source::{HashSet, Text, resolve_path};
+use crate::template::secrecy::{HIDING_KEYS, may_hide_parameters};
 
 const WITHHELD_TEXT: &str = "# Left out when shared: this file may hold the value of a hidden parameter.\n";
 
@@ -115,8 +116,8 @@ fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut
         }
         sources.push(source);
     }
-    let may_declare = |text: &str| text.contains("hidden") || text.contains("NoEcho");
-    for source in unreadable.iter().map(|(index, _)| &sources[*index]).filter(|source| may_declare(source.text)) {
+    for source in unreadable.iter().map(|(index, _)| &sources[*index]).filter(|source| may_hide_parameters(source.text))
+    {
         hidden.suspect_all_in(&jinja::mask(source.text, &source.tags));
     }
     while follow_values(&mut sources, hidden) {}
@@ -232,7 +233,7 @@ impl Setting<'_> {
 }
 
 fn declares_hidden(text: &str) -> bool {
-    ["hidden", "NoEcho"].iter().flat_map(|flag| text.split(flag).skip(1)).any(|after| {
+    HIDING_KEYS.iter().flat_map(|flag| text.split(flag).skip(1)).any(|after| {
         let value = after.trim_start_matches(['"', '\'']).strip_prefix(':').unwrap_or_default();
         value.trim_start_matches([' ', '"', '\'']).get(..4).is_some_and(|word| word.eq_ignore_ascii_case("true"))
     })

@@ -2,6 +2,7 @@
 
 use super::jinja::{WILDCARD, may_be_same};
 use crate::source::{HashSet, Text};
+use crate::template::secrecy::may_hold_secret;
 
 #[derive(Default)]
 pub struct Names {
@@ -47,9 +48,8 @@ impl Names {
 
     /// For text whose structure is unknown.
     pub fn may_occur_in(&self, text: &str) -> bool {
-        let has_pieces = |name: &Text| name.split(WILDCARD).all(|piece| text.contains(piece));
         !self.unreadable.is_empty()
             || text.contains(WILDCARD) && !self.exact.is_empty()
-            || self.exact.iter().chain(&self.fields).any(has_pieces)
+            || may_hold_secret(text, self.exact.iter().chain(&self.fields).map(|name| &**name), Some(WILDCARD))
     }
 }

@@ -106,7 +106,7 @@ impl Engine {
                 .current
                 .diagnostics
                 .iter()
-                .any(|problem| [codes::NOT_A_TEMPLATE.name, codes::DIFF.name].contains(&problem.code.name));
+                .any(|problem| problem.is(&codes::NOT_A_TEMPLATE) || problem.is(&codes::DIFF));
         if readable || is_other || self.shown.root.is_none() || !same_root || emptied {
             self.shown = self.current.clone();
         }
@@ -114,9 +114,7 @@ impl Engine {
 
     /// One in a file that could be read when the analysis on show was made, and has been edited since.
     fn fresh_syntax_error(&self) -> Option<&Diagnostic> {
-        let is_syntax = |problem: &Diagnostic| {
-            problem.is_error() && [codes::SYNTAX.name, codes::JINJA.name].contains(&problem.code.name)
-        };
+        let is_syntax = |problem: &Diagnostic| problem.is_error() && problem.stops_reading();
         self.current.diagnostics.iter().filter(|problem| is_syntax(problem)).find(|problem| {
             let file = problem.span.file;
             let texts = self.shown.files.get(file).zip(self.current.files.get(file));

@@ -58,7 +58,7 @@ impl Query for GetReading {
         let analysis = engine.current();
         let Some(file) = analysis.files.find(&engine.request().root) else { return Reading::default() };
         let mut problems = analysis.diagnostics.iter().filter(|problem| problem.span.file == file.id);
-        let is_diff = problems.clone().any(|problem| problem.code.name == codes::DIFF.name);
+        let is_diff = problems.clone().any(|problem| problem.is(&codes::DIFF));
         let diff = is_diff.then(|| Patch::read(&file.text)).flatten().map(|patch| {
             let ((message, hint), summary, mut rows) = (patch.explanation(), patch.summary(), Vec::new());
             for (heading, names) in summary.groups() {
