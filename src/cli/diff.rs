@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::input::{self, Inputs, assignment};
+use super::input::{self, Assignment, Inputs};
 use super::{Verdict, print, terminal};
 use crate::analysis::{Analysis, Analyzer};
 use crate::compare::{self, Comparer, Style};
@@ -32,10 +32,10 @@ pub struct Diff {
     #[arg(long, value_name = "FILE")]
     new_environment: Vec<PathBuf>,
     /// A parameter's value for the old version only
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = Assignment)]
     old_parameter: Vec<(String, String)>,
     /// A parameter's value for the new version only
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = Assignment)]
     new_parameter: Vec<(String, String)>,
     /// [default: by the output file's extension, otherwise text]
     #[arg(long, value_enum)]

@@ -1,10 +1,13 @@
 //! The options that say what to analyse, and reading it from disk.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, Command};
 
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::catalog::Catalog;
@@ -20,10 +23,10 @@ pub struct Inputs {
     #[arg(short, long = "environment", value_name = "FILE")]
     pub environments: Vec<PathBuf>,
     /// A value for a parameter, or for a pseudo parameter such as AWS::Region
-    #[arg(long = "parameter", value_name = "NAME=VALUE", value_parser = assignment)]
+    #[arg(long = "parameter", value_name = "NAME=VALUE", value_parser = Assignment)]
     pub parameters: Vec<(String, String)>,
     /// A parameter's value, read from a file
-    #[arg(long = "parameter-file", value_name = "NAME=PATH", value_parser = assignment)]
+    #[arg(long = "parameter-file", value_name = "NAME=PATH", value_parser = Assignment)]
     pub parameter_files: Vec<(String, String)>,
     /// Whose rules apply to a CloudFormation-style template [default: by its contents]
     #[arg(long, value_parser = PossibleValuesParser::new(["heat", "aws"]).map(|name| if name == "aws" { Dialect::Aws } else { Dialect::Heat }))]
@@ -50,8 +53,20 @@ impl JinjaData {
     }
 }
 
-pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("expected a name, then `=`")
+/// Reads `NAME=VALUE`. Its error does not repeat the text, as clap's own would: that may be a secret without its name.
+#[derive(Clone)]
+pub struct Assignment;
+
+impl TypedValueParser for Assignment {
+    type Value = (String, String);
+
+    fn parse_ref(&self, command: &Command, option: Option<&Arg>, text: &OsStr) -> Result<Self::Value, clap::Error> {
+        let text = StringValueParser::new().parse_ref(command, option, text)?;
+        text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or_else(|| {
+            let option = option.map(Arg::to_string).unwrap_or_default();
+            command.clone().error(ErrorKind::ValueValidation, format!("'{option}' expected a name, then `=`"))
+        })
+    }
 }
 
 impl Inputs {

@@ -126,3 +126,13 @@ resources: {child: {type: child.yaml}}";
     let (status, output, _) = run(&[("main.yaml", main), ("child.yaml", child)], "check main.yaml", "");
     assert!(status == 1 && output.contains("db_key") && !output.contains("swordfish"), "{output}");
 }
+
+#[test]
+fn a_value_without_a_name_is_not_repeated() {
+    for option in
+        ["report a --parameter", "check a --parameter-file", "diff a --old-parameter", "diff a --new-parameter"]
+    {
+        let (status, _, errors) = run(&[], &format!("{option} swordfish"), "");
+        assert!(status == 2 && errors.contains("expected a name, then `=`") && !errors.contains("sword"), "{errors}");
+    }
+}
