@@ -205,7 +205,12 @@ impl<'a> Details<'a> {
             None,
             parameters[1].constraints.first().map(|constraint| constraint.span),
         );
-        self.plain("hidden", parameters.map(|parameter| Some(parameter.hidden.into())), None, None);
+        self.plain(
+            "hidden",
+            parameters.map(|parameter| Some((parameter.hidden && !parameter.hidden_by_child).into())),
+            None,
+            None,
+        );
         self.plain("immutable", parameters.map(|parameter| Some(parameter.immutable.into())), None, None);
         self.plain("label", parameters.map(|parameter| prose(&parameter.label)), None, None);
         self.plain("description", parameters.map(|parameter| prose(&parameter.description)), None, None);

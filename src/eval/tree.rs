@@ -49,14 +49,18 @@ pub fn evaluate_tree(
         resources: 0,
         refusals: 0,
     };
-    let mut stack = tree.start(template, inputs.values, true);
-    stack.pseudo_parameters = pseudo_parameters;
-    for (name, value) in inputs.forced_conditions {
-        if let Some(index) = stack.template.conditions.get_index_of(name.as_str()) {
-            stack.conditions[index] = ConditionState { value: (*value).into(), forced: true };
+    let start = |tree: &mut Tree<'_, '_>, template| {
+        let mut stack = tree.start(template, inputs.values, true);
+        stack.pseudo_parameters = pseudo_parameters.clone();
+        for (name, value) in inputs.forced_conditions {
+            if let Some(index) = stack.template.conditions.get_index_of(name.as_str()) {
+                stack.conditions[index] = ConditionState { value: (*value).into(), forced: true };
+            }
         }
-    }
-    tree.fill(&mut stack, &environment.registry.root_scope());
+        stack
+    };
+    let started = start(&mut tree, template);
+    let stack = tree.complete(started, &environment.registry.root_scope(), &start);
     cache.keep_only_under(&stack);
     stack
 }
@@ -107,13 +111,30 @@ impl Tree<'_, '_> {
             .filter_map(|name| Some((name.clone(), states[template.parameters.get_index_of(name)?].value.clone())));
         let looped: Named<Value> = looped.collect();
         if !looped.is_empty()
-            && let Ok(expanded) =
+            && let Ok(mut expanded) =
                 crate::paste::read_template(&template.file, Reading::in_project(template.version.dialect()), &looped)
             && expanded.parameters.keys().eq(template.parameters.keys())
         {
+            expanded.parameters.clone_from(&template.parameters);
             template = Rc::new(expanded);
         }
         Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) }
+    }
+
+    /// Only a filled stack shows which of its parameters are secrets of nested ones. It then starts again, hiding them.
+    fn complete(
+        &mut self,
+        mut stack: Stack,
+        scope: &Scope,
+        restart: &dyn Fn(&mut Self, Rc<Template>) -> Stack,
+    ) -> Stack {
+        let before = self.resources;
+        self.fill(&mut stack, scope);
+        let Some(template) = stack.template_hiding_what_children_do() else { return stack };
+        self.resources = before;
+        let mut stack = Stack { facade: stack.facade, ..restart(self, template) };
+        self.fill(&mut stack, scope);
+        stack
     }
 
     fn fill(&mut self, stack: &mut Stack, scope: &Scope) {
@@ -300,9 +321,10 @@ impl Tree<'_, '_> {
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
             return self.refuse(&mut holder, problem);
         }
-        let Some(mut stack) = start(self) else { return Nested::Placeholder(Placeholder::Undecided) };
+        let Some(stack) = start(self) else { return Nested::Placeholder(Placeholder::Undecided) };
         let (outer_files, refusals) = (std::mem::take(&mut self.files), self.refusals);
-        self.fill(&mut stack, &holder.scope);
+        let restart = |tree: &mut Self, template| tree.start(template, &key.values.iter().cloned().collect(), false);
+        let stack = self.complete(stack, &holder.scope, &restart);
         let (stack, files) = (Rc::new(stack), std::mem::replace(&mut self.files, outer_files));
         let partial = self.refusals > refusals || self.budget.is_spent();
         self.cache.keep(key, Kept { stack: stack.clone(), template: template.clone(), files, partial });

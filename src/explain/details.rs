@@ -133,7 +133,8 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
     match item {
         Item::Parameter(index) => {
             let (parameter, value) = (&template.parameters[index], stack.parameters[index].value.clone());
-            details.subtitle = format!("{}{}", parameter.type_name, if parameter.hidden { ", hidden" } else { "" });
+            let secrecy = if parameter.hidden_by_child { ", hidden by a nested template" } else { ", hidden" };
+            details.subtitle = format!("{}{}", parameter.type_name, if parameter.hidden { secrecy } else { "" });
             details.description = parameter.description.as_deref().unwrap_or_default().trim().into();
             let mut nodes = derivation::settings(&instance, index, &[], &analysis.files);
             if nodes.len() > 1 {

@@ -34,7 +34,7 @@ use crate::source::{File, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::Node;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Template {
     pub file: Rc<File>,
     pub tree: Node,
@@ -75,13 +75,13 @@ pub struct Declaration {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Condition {
     pub declaration: Declaration,
     pub expr: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Resource {
     pub declaration: Declaration,
     /// As written; empty if missing.
@@ -91,7 +91,7 @@ pub struct Resource {
     pub fields: Vec<(Field, Expr)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Output {
     pub declaration: Declaration,
     pub description: Option<Text>,
@@ -101,7 +101,7 @@ pub struct Output {
 }
 
 /// One assertion of a CloudFormation rule, declared by the rule's name.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Assertion {
     pub declaration: Declaration,
     pub condition: Option<Expr>,

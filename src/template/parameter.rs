@@ -4,7 +4,7 @@ use super::Declaration;
 use crate::source::{Span, Text};
 use crate::value::{Value, python};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parameter {
     pub declaration: Declaration,
     pub kind: ParameterType,
@@ -15,6 +15,8 @@ pub struct Parameter {
     /// As written, not yet coerced; marked secret if the parameter is hidden.
     pub default: Option<(Value, Span)>,
     pub hidden: bool,
+    /// Whether it is hidden only because a nested template hides the same value.
+    pub hidden_by_child: bool,
     pub immutable: bool,
     pub constraints: Vec<Constraint>,
 }
@@ -28,14 +30,14 @@ pub enum ParameterType {
     Json,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Constraint {
     pub rule: Rule,
     pub description: Option<Text>,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Rule {
     Range {
         min: Option<f64>,
@@ -55,7 +57,7 @@ pub enum Rule {
     Custom(Text),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ParameterGroup {
     pub label: Option<Text>,
     pub description: Option<Text>,
@@ -63,6 +65,17 @@ pub struct ParameterGroup {
 }
 
 impl Parameter {
+    pub fn hide(&mut self) {
+        self.hidden = true;
+        self.default = self.default.take().map(|(value, span)| (value.secret_if(true), span));
+        for constraint in &mut self.constraints {
+            // A short list of choices gives the secret away.
+            if let Rule::AllowedValues(values) = &mut constraint.rule {
+                *values = values.drain(..).map(|value| value.secret_if(true)).collect();
+            }
+        }
+    }
+
     pub fn allowed_values(&self) -> Option<&[Value]> {
         self.constraints.iter().find_map(|constraint| match &constraint.rule {
             Rule::AllowedValues(values) => Some(&values[..]),

@@ -40,23 +40,22 @@ impl Reader<'_> {
         let default = node.get(version.word("default", "Default")).filter(|default| !default.is_null());
         let mut constraints = if version.is_hot() { self.hot_constraints(node) } else { self.cfn_constraints(node) };
         constraints.retain(|constraint| kind.is_some_and(|kind| self.constraint_suits(constraint, kind)));
-        for constraint in constraints.iter_mut().filter(|_| hidden) {
-            // A short list of choices gives the secret away.
-            if let Rule::AllowedValues(values) = &mut constraint.rule {
-                *values = values.drain(..).map(|value| value.secret_if(true)).collect();
-            }
-        }
-        Parameter {
+        let mut parameter = Parameter {
             declaration: declaration(entry),
             kind: kind.unwrap_or(ParameterType::String),
             type_name: written_type.and_then(Node::as_text).cloned().unwrap_or_default(),
             label: text_at(node, version.word("label", "Label")),
             description: text_at(node, version.word("description", "Description")),
-            default: default.map(|default| (default.to_value().secret_if(hidden), default.span)),
-            hidden,
+            default: default.map(|default| (default.to_value(), default.span)),
+            hidden: false,
+            hidden_by_child: false,
             immutable: flag("immutable"),
             constraints,
+        };
+        if hidden {
+            parameter.hide();
         }
+        parameter
     }
 
     fn parameter_type(&mut self, written: &Node) -> Option<ParameterType> {

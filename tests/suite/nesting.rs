@@ -217,3 +217,38 @@ fn an_edit_evaluates_only_the_stacks_that_it_reaches() {
     assert_eq!(kept(&mut project, "other.yaml", HOT), [true, false]);
     assert_eq!(kept(&mut project, "env.yaml", "parameter_defaults: {word: new}"), [false, true]);
 }
+
+#[test]
+fn a_plain_parameter_is_hidden_if_a_nested_stack_hides_its_value() {
+    let main = "heat_template_version: wallaby
+parameters:
+  typed: {type: string}
+  keys: {type: json, default: {db: sesame2}}
+  host: {type: string, default: db.example.org}
+  shared: {type: string}
+resources:
+  middle: {type: middle.yaml, properties: {plain: {get_param: typed}}}
+  group:
+    type: OS::Heat::ResourceGroup
+    properties:
+      resource_def: {type: leaf.yaml, properties: {key: {if: [true, {get_param: [keys, db]}, '']}}}
+  url: {type: leaf.yaml, properties: {key: {list_join: ['@', [user, {get_param: host}]]}}}
+outputs:
+  copy: {value: {list_join: ['', [{get_param: typed}, '!']]}}
+";
+    let middle = "heat_template_version: wallaby
+parameters: {plain: {type: string}}
+resources: {leaf: {type: leaf.yaml, properties: {key: {get_param: plain}}}}";
+    let leaf = "heat_template_version: wallaby
+parameters: {key: {type: string, hidden: true}, shared: {type: string, hidden: true}}";
+    let environment = "parameter_defaults: {shared: sesame3}";
+    let files = [("main.yaml", main), ("middle.yaml", middle), ("leaf.yaml", leaf), ("env.yaml", environment)];
+    let mut project = Project::new(&files).with("typed", "sesame1");
+    for _ in 0..2 {
+        let report = project.clean_report().to_string();
+        assert!(!report.contains("sesame") && report.contains("db.example.org"), "{report}");
+    }
+    let revealed =
+        heatscope::export::report::report(&project.analyze(), heatscope::value::Secrets::Revealed).to_string();
+    assert!(revealed.contains("sesame1!"), "{revealed}");
+}
