@@ -138,7 +138,14 @@ impl FilePatch<'_> {
     fn apply(&self, text: &str, is_reversed: bool, room: &mut usize) -> Result<String, (usize, usize)> {
         let (base, inserted) = (lines(text), if is_reversed { Side::Old } else { Side::New });
         let (mut result, mut done, mut drift) = (String::new(), 0, 0isize);
-        let keep = |result: &mut String, lines: &[Line]| lines.iter().for_each(|line| result.extend([line.text, "\n"]));
+        let ending = |line: &Line| {
+            let rest = &text[line.start + line.text.len()..];
+            ["\r\n", "\r", "\n"].into_iter().find(|ending| rest.starts_with(ending))
+        };
+        let usual = base.first().and_then(ending).unwrap_or("\n");
+        let keep = |result: &mut String, lines: &[Line]| {
+            lines.iter().for_each(|line| result.extend([line.text, ending(line).unwrap_or(usual)]))
+        };
         for (index, hunk) in self.hunks.iter().enumerate() {
             let wanted: Vec<Line> =
                 hunk.lines.iter().filter(|(side, _)| *side != inserted).map(|(_, line)| *line).collect();
@@ -169,7 +176,7 @@ impl FilePatch<'_> {
                                 .chars()
                                 .map(|own| if copied_from_page && is_false_space(own) { ' ' } else { own }),
                         );
-                        result.push('\n');
+                        result.push_str(usual);
                         continue;
                     }
                     _ => {}
