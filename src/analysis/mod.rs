@@ -4,7 +4,7 @@ mod given_names;
 mod problems;
 mod sources;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ use crate::graph::Graph;
 use crate::jinja::{Jinja, Rendering};
 use crate::source::{File, FileId, Files, HashMap, Span, Text, resolve_path};
 use crate::template::{Dialect, Reading, Template};
+use crate::value::Value;
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub struct Request {
     pub environments: Vec<String>,
     /// Parameters and pseudo parameters of the root, as typed after `--parameter NAME=`.
     pub values: BTreeMap<String, String>,
+    /// The names in `values` that were typed as secrets. They stay masked whatever the text says now.
+    pub secret_values: BTreeSet<String>,
     /// Whether a name in `values` that the root does not declare is an error. A form keeps such values quietly.
     pub reject_undeclared_values: bool,
     /// What-ifs for the root's conditions.
@@ -145,7 +148,8 @@ impl Memory {
     }
 
     fn evaluate(&mut self, template: Rc<Template>, request: &Request, fetch: &mut Fetch, analysis: &mut Analysis) {
-        let values = request.values.iter().map(|(name, text)| (name.as_str().into(), text.as_str().into())).collect();
+        let value = |name, text: &str| Value::from(text).secret_if(request.secret_values.contains(name));
+        let values = request.values.iter().map(|(name, text)| (name.as_str().into(), value(name, text))).collect();
         let inputs = RootInputs { values: &values, forced_conditions: &request.forced_conditions };
         let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);

@@ -127,6 +127,13 @@ pub struct ReferenceState {
     pub taken: Truth,
 }
 
+impl ParameterState {
+    /// Whether the user gave its value as a secret, which holds even if the parameter is no longer hidden.
+    pub fn is_typed_secret(&self) -> bool {
+        self.settings.first().is_some_and(|setting| setting.origin == Origin::User && setting.value.is_secret())
+    }
+}
+
 impl Nested {
     pub fn stack(&self) -> Option<&Rc<Stack>> {
         if let Self::Stack(stack) = self { Some(stack) } else { None }

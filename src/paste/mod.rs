@@ -113,7 +113,7 @@ pub fn withhold_guesses(problems: &mut Vec<Diagnostic>) {
 }
 
 /// "a, b and c".
-fn listed(mut parts: Vec<String>) -> String {
+pub(crate) fn listed(mut parts: Vec<String>) -> String {
     let last = parts.pop().unwrap_or_default();
     if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
 }

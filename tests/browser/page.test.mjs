@@ -143,6 +143,16 @@ pageTest("a file keeps its line breaks, and places count as the editor does", as
   assert.equal(String(buffer), text.replace("alpha", "alphabet"));
 });
 
+pageTest("mixed line endings survive edits in several places at once", async (app) => {
+  const text = "a: 1\r\nb: 2\nc: 3\r\nd: 4\ne: 5\r\n";
+  await app.open({ name: "mixed.yaml", mimeType: "text/yaml", buffer: Buffer.from(text) });
+  await app.editor((view) => view.dispatch({ changes: [{ from: 0, to: 5 }, { from: 20, insert: "x: 0\n" }] }));
+  await app.moveTo("c: 3|");
+  await app.type("3");
+  const { buffer } = await app.download(() => app.menu("File actions", "Download this file"));
+  assert.equal(String(buffer), "b: 2\nc: 33\r\nd: 4\nx: 0\ne: 5\r\n");
+});
+
 pageTest("text pasted outside the editor opens as a template", async (app, page) => {
   await page.evaluate((text) => {
     const clipboardData = new DataTransfer();

@@ -19,6 +19,7 @@ pageTest("a dropped folder gets its root and environment, and the drop can be un
 pageTest("a dropped environment joins the open template", async (app) => {
   await app.open(fixture("site/main.yaml"));
   await app.drop(fixture("site/env/large.yaml"));
+  assert.match(await textOf(app.page, ".notices"), /large\.yaml changes 1 parameter and 1 resource: copies and workers/);
   assert.equal(await app.field("copies").locator("input").inputValue(), "5");
 });
 
@@ -101,10 +102,15 @@ pageTest("a problem in a nested stack shows the chain, and broken YAML there lea
 
 pageTest("the workspace goes out as a zip and comes back the same", async (app, page) => {
   await app.open(fixture("site"));
+  await app.panel("Project");
+  await app.click("Add an environment…");
+  await app.pick("large");
+  await app.click("Apply env/large.yaml earlier");
   const { name, buffer } = await app.download(() => app.menu("Open", "Download as a zip"));
   assert.equal(name, "site.zip");
   await app.menu("Open", "Empty template");
   await app.open(upload(name, buffer));
+  assert.deepEqual(await environments(page), ["env/large.yaml", "env/base.yaml"]);
   await app.goToFile("worker");
   assert.equal(await app.text(), fixtureText("site/parts/worker.yaml"));
 
@@ -146,3 +152,11 @@ resources:
   assert.match(await textOf(page, ".notices"), /Could not fetch[^]*CORS/);
   assert.deepEqual(requested, ["/open.yaml", "/shut.yaml"]);
 }, { expectedErrors: /CORS|Failed to load resource/ });
+
+pageTest("the Project tab is whole on a phone, beside a count of problems", async (app, page) => {
+  await app.paste("heat_template_version: rocky\noutputs: {o: {value: {get_param: b}}}\n");
+  await page.setViewportSize({ width: 375, height: 740 });
+  const tabs = page.locator(".panel > .bar .tabs");
+  assert.equal(await tabs.locator(".badge").count(), 1);
+  assert.deepEqual(await tabs.evaluate((row) => [row.scrollWidth - row.clientWidth, row.clientHeight]), [0, 37]);
+});

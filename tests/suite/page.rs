@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use heatscope::share::link;
 use heatscope::web::engine::Service;
-use heatscope::web::engine::form::{ExportForm, GetForm, Scope};
+use heatscope::web::engine::form::{Control, ExportForm, GetForm, GetParameterNames, Scope};
 use heatscope::web::engine::overview::{GetOverview, Status};
+use heatscope::web::engine::project::GetEffect;
 use heatscope::web::engine::protocol::{Listed, Message, Question, decode, encode};
 use heatscope::web::link::Link;
+use heatscope::web::share::queries::{Export, Format, MakeLink};
 use heatscope::web::state::{Action, Session, State, Theme};
 use heatscope::web::workspace::Workspace;
 use proptest::prelude::*;
@@ -100,7 +103,7 @@ fn the_form_and_its_export_never_hold_a_hidden_value() {
     for typed in [None, Some("hunter3"), Some("hunter4")] {
         let mut page = Page::new(SECRET);
         page.state.apply(Action::SetValues(vec![("key".into(), typed.map(String::from))]));
-        let form = page.ask(GetForm { stack: Vec::new(), search: String::new(), scope: Scope::All, limit: 9 });
+        let form = page.ask(whole_form());
         let shown = format!("{form:?} {}", page.ask(ExportForm));
         assert!(shown.contains("key") && !shown.contains("hunter"), "{shown}");
     }
@@ -154,5 +157,62 @@ proptest! {
         page.state.apply(Action::SetValues(vec![("on".into(), Some(typed.clone()))]));
         let exported = heatscope::yaml::parse(Default::default(), &page.ask(ExportForm)).root.unwrap();
         prop_assert_eq!(exported.get("parameters").unwrap().get("on").unwrap().as_str(), Some(typed.as_str()));
+    }
+}
+
+#[test]
+fn a_typed_secret_stays_masked_when_the_text_stops_hiding_it() {
+    let mut page = Page::new("heat_template_version: rocky\nparameters:\n  key: {type: string, hidden: true}\n");
+    let names = page.ask(GetParameterNames);
+    page.state.apply(Action::LearnParameters(names));
+    page.state.apply(Action::SetValues(vec![("key".into(), Some("hunter2".into()))]));
+    page.write(
+        "heat_template_version: rocky\nparameters:\n  key: {type: string}\noutputs: {o: {value: {get_param: key}}}",
+    );
+    for _ in 0..2 {
+        let form = page.ask(whole_form());
+        assert_eq!(form.groups[0].1[0].control, Control::Secret);
+        let report = page.ask(Export { format: Format::Report, dark: false, selection: None, by_cursor: false });
+        let link = link::decode(&page.ask(MakeLink::of(&page.state)).code.unwrap());
+        let shown = format!("{form:?} {report} {link:?} {}", page.ask(ExportForm));
+        assert!(!shown.contains("hunter"), "{shown}");
+        let names = page.ask(GetParameterNames);
+        page.state.apply(Action::LearnParameters(names));
+    }
+}
+
+fn whole_form() -> GetForm {
+    GetForm { stack: Vec::new(), search: String::new(), scope: Scope::All, limit: 99 }
+}
+
+#[test]
+fn deprecated_parameters_come_last() {
+    let mut page = Page::new(
+        "heat_template_version: rocky
+parameter_groups: [{label: deprecated, parameters: [old]}]
+parameters: {old: {type: string}, new: {type: string}}",
+    );
+    let groups = page.ask(whole_form()).groups;
+    let firsts = Vec::from_iter(groups.iter().take(2).map(|(label, fields)| (&**label, &*fields[0].name)));
+    assert_eq!(firsts, [("", "new"), ("deprecated", "old")]);
+}
+
+#[test]
+fn an_environment_is_told_by_what_it_changes() {
+    let mut page = Page::new(
+        "heat_template_version: rocky
+parameters: {big: {type: boolean, default: false}}
+resources: {disk: {type: OS::Heat::None, condition: {get_param: big}}}",
+    );
+    for (path, text, effect) in [
+        ("a.yaml", "parameters: {big: true}", "`a.yaml` changes 1 parameter and 1 resource: `big` and `disk`."),
+        ("b.yaml", "parameters: {big: true}", "`b.yaml` changes nothing in this stack."),
+    ] {
+        page.state.apply(Action::Add {
+            files: [(path.into(), text.into())].into(),
+            apply: true,
+            notice: String::new(),
+        });
+        assert_eq!(page.ask(GetEffect(path.into())).unwrap(), effect);
     }
 }

@@ -169,8 +169,15 @@ export class Editor {
     }
     if (update.docChanged) {
       let kept = 0;
-      update.changes.iterGaps((_before, _after, length) => (kept += length));
-      void this.listener("change", kept, update.state.doc.toString());
+      // The first line lists the line breaks left alone, as `Kept` in src/web/workspace/line_breaks.rs.
+      const runs: number[] = [];
+      const [old, { doc }] = [update.startState.doc, update.state];
+      update.changes.iterGaps((before, after, length) => {
+        kept += length;
+        const first = old.lineAt(before).number;
+        runs.push(first - 1, doc.lineAt(after).number - 1, old.lineAt(before + length).number - first);
+      });
+      void this.listener("change", kept, `${runs.join()}\n${doc.toString()}`);
     }
     if (update.selectionSet && update.view.hasFocus) void this.listener("move", update.state.selection.main.head, "");
   }

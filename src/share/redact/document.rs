@@ -9,7 +9,7 @@ use crate::template::secrecy::HIDING_KEYS;
 
 const DECLARATION_KEYS: &[&str] = &["default", "Default", "hidden", "NoEcho"];
 const DEFAULT: &[&str] = &["default", "Default"];
-const TYPE: &[&str] = &["type", "Type"];
+pub const TYPE: &[&str] = &["type", "Type"];
 const PARAMETER_SECTIONS: &[&str] = &["parameters", "Parameters", "parameter_defaults"];
 const TEMPLATE_SECTIONS: &[&str] = &[
     "heat_template_version",
@@ -25,6 +25,8 @@ pub struct Setting<'a> {
     pub name: &'a str,
     pub part: usize,
     pub form: Form,
+    /// False if it is only that a missing template may hide the value.
+    pub is_sure: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,14 +37,6 @@ pub enum Form {
     Pair,
     /// What a template passes to a nested one, which may call functions.
     Expression,
-}
-
-/// What an expression is made of.
-#[derive(Default)]
-pub struct Ingredients<'a> {
-    pub literals: Vec<usize>,
-    pub parameters: Vec<&'a str>,
-    pub files: Vec<&'a str>,
 }
 
 impl Outline {
@@ -75,7 +69,7 @@ impl Outline {
     }
 
     /// The default, and whatever may be it: under a misspelt key, or swallowed by the text before it.
-    fn defaults(&self, declaration: usize) -> Vec<usize> {
+    pub fn defaults(&self, declaration: usize) -> Vec<usize> {
         let is_known =
             |key: &str| [Version::Queens, Version::Aws].iter().any(|version| version.parameter_keys().contains(&key));
         let is_default = |key: &str| key.eq_ignore_ascii_case("default");
@@ -91,16 +85,22 @@ impl Outline {
         values
     }
 
-    fn section(&self, part: usize) -> &str {
+    pub fn section(&self, part: usize) -> &str {
         self.0[part].parent.map_or("", |parent| self.key(parent))
     }
 
+    pub fn is_template(&self) -> bool {
+        !self.0.is_empty() && !self.values(0, TEMPLATE_SECTIONS).is_empty()
+    }
+
     pub fn settings(&self, hidden: &Names) -> Vec<Setting<'_>> {
-        let is_template = !self.0.is_empty() && !self.values(0, TEMPLATE_SECTIONS).is_empty();
+        let is_template = self.is_template();
         let mut settings = Vec::new();
         let mut add = |name, parts: Vec<usize>, form: Form| {
             let parts = parts.into_iter().filter(|part| !self.is_blank(*part));
-            settings.extend(parts.map(|part| Setting { name, part, form }));
+            let is_sure = !hidden.is_only_doubted(bare(name));
+            let parts = parts.filter(|part| is_sure || !hidden.is_harmless(self.text(*part)));
+            settings.extend(parts.map(|part| Setting { name, part, form, is_sure }));
         };
         for (name, declaration) in self.hidden_declarations() {
             add(name, self.defaults(declaration), Form::Data);
@@ -128,6 +128,9 @@ impl Outline {
             if is_structure || is_anything || is_other_pattern || name == "<<" || !hidden.may_be_hidden(name) {
                 continue;
             }
+            if (is_template || !in_parameters) && hidden.is_only_doubted(name) {
+                continue;
+            }
             if !is_template {
                 if !matches!(section, "parameter_merge_strategies" | "resource_registry") {
                     add(name, vec![part], Form::Data);
@@ -143,38 +146,20 @@ impl Outline {
 
     /// A map with an anchor may be some resource's properties, wherever it is written.
     fn is_passed_to_a_template(&self, part: usize) -> bool {
-        let Some(map) = self.0[part].parent else { return false };
+        let Some(mut map) = self.0[part].parent else { return false };
         if self.0[map].is_aliased {
             return true;
+        }
+        // The properties may be a call that gives this map.
+        while let Some(outer) =
+            self.0[map].parent.filter(|_| matches!(self.key(map), "" | "map_merge" | "if" | "Fn::If"))
+        {
+            map = outer;
         }
         let types = self.0[map].parent.map(|resource| self.values(resource, TYPE)).unwrap_or_default();
         match self.key(map) {
             "properties" | "Properties" => !types.iter().any(|name| is_built_in(self.text(*name))),
             key => key == "resource_properties",
         }
-    }
-
-    pub fn ingredients(&self, expression: usize) -> Ingredients<'_> {
-        let mut found = Ingredients::default();
-        let (mut pending, mut seen) = (vec![expression], crate::source::HashSet::default());
-        while let Some(written) = pending.pop() {
-            let part = self.target(written);
-            let children = &self.0[part].children;
-            let first = self.text(children.first().copied().unwrap_or(part));
-            let called = if written == expression { "" } else { self.key(written) };
-            match self.0[part].tag.as_deref().unwrap_or(called) {
-                _ if !seen.insert(part) => {}
-                "get_param" | "Ref" | "!Ref" => found.parameters.push(first),
-                "get_file" => found.files.push(first),
-                "get_resource" | "get_attr" | "Fn::GetAtt" | "!GetAtt" | "Fn::FindInMap" | "!FindInMap" => {}
-                "if" | "Fn::If" | "!If" => pending.extend(children.iter().skip(1)),
-                _ if self.0[part].shape == Shape::Scalar => {
-                    found.literals.extend((!self.is_blank(part)).then_some(part))
-                }
-                _ if self.0[part].shape == Shape::Map => pending.extend(children.iter().skip(1).step_by(2)),
-                _ => pending.extend(children),
-            }
-        }
-        found
     }
 }

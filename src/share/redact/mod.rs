@@ -4,8 +4,11 @@
 //! that any template hides is hidden in all of them. A file that cannot be read with certainty is withheld.
 
 mod document;
+mod doubt;
+mod ingredients;
 mod jinja;
 mod names;
+mod nesting;
 mod outline;
 mod rewrite;
 #[cfg(test)]
@@ -16,8 +19,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use self::document::{Form, Setting};
+use self::doubt::Doubt;
 use self::jinja::Tag;
 use self::names::Names;
+use self::nesting::Nesting;
 use self::outline::Outline;
 use crate::analysis::Request;
 use crate::source::{HashSet, Text, resolve_path};
@@ -29,6 +34,10 @@ const WITHHELD_TEXT: &str = "# Left out when shared: this file may hold the valu
 pub struct LeftOut {
     /// The parameters whose values were removed, sorted.
     pub parameters: Vec<String>,
+    /// Those whose values were removed only because a missing template may hide them, sorted.
+    pub doubted: Vec<String>,
+    /// One such template's path or type.
+    pub missing: String,
     /// The files whose whole text was replaced by a comment.
     pub files: Vec<(Text, Reason)>,
 }
@@ -41,6 +50,8 @@ pub enum Reason {
     Computed,
     /// `get_file` makes it a hidden parameter's value.
     Included,
+    /// `get_file` passes it to a missing template.
+    Doubted,
 }
 
 struct Source<'a> {
@@ -50,20 +61,38 @@ struct Source<'a> {
     /// `None` for a file that is not YAML, or is withheld.
     outline: Option<Outline>,
     withheld: Option<Reason>,
+    feeders: Vec<Feeder>,
+}
+
+/// A [`Setting`] that is known by where its value goes, not by its name.
+struct Feeder {
+    name: Text,
+    part: usize,
+    form: Form,
+    is_sure: bool,
+}
+
+impl Feeder {
+    fn doubted(name: &str, part: usize, form: Form) -> Self {
+        Self { name: name.into(), part, form, is_sure: false }
+    }
 }
 
 pub fn redact(files: &mut BTreeMap<Text, Text>, request: &mut Request, public: &BTreeSet<String>) -> LeftOut {
     let originals = files.clone();
     let mut hidden = Names::default();
-    let sources = read_all(&originals, request, &mut hidden);
+    let (sources, missing) = read_all(&originals, request, &mut hidden);
     let sources_settings: Vec<Vec<Setting>> = sources.iter().map(|source| source.settings(&hidden)).collect();
     let keys: HashSet<&str> = sources.iter().flat_map(Source::keys).collect();
-    let (mut left_out, mut secrets) = (LeftOut::default(), Vec::<String>::new());
+    let (mut left_out, mut secrets) = (LeftOut { missing, ..LeftOut::default() }, Vec::<String>::new());
 
+    let typed_as_secrets = std::mem::take(&mut request.secret_values);
     request.values.retain(|name, value| {
-        if hidden.may_be_hidden(outline::bare(name)) {
-            left_out.parameters.push(name.clone());
-            secrets.extend(hidden.is_certainly_hidden(name).then(|| value.clone()));
+        let is_secret = typed_as_secrets.contains(name);
+        let is_sure = is_secret || !hidden.is_only_doubted(outline::bare(name));
+        if is_secret || hidden.may_be_hidden(outline::bare(name)) && (is_sure || !hidden.is_harmless(value)) {
+            left_out.names(is_sure).push(name.clone());
+            secrets.extend((is_secret || hidden.is_certainly_hidden(name)).then(|| value.clone()));
             return false;
         }
         public.contains(name)
@@ -74,10 +103,13 @@ pub fn redact(files: &mut BTreeMap<Text, Text>, request: &mut Request, public: &
             left_out.files.push((source.path.into(), reason));
             WITHHELD_TEXT.into()
         } else if let Some(outline) = &source.outline {
-            left_out.parameters.extend(settings.iter().filter_map(|setting| source.shown_name(setting)));
+            settings
+                .iter()
+                .for_each(|setting| left_out.names(setting.is_sure).extend(source.shown_name(setting, &hidden)));
             let certain = settings.iter().filter(|setting| hidden.is_certainly_hidden(setting.name));
             secrets.extend(certain.map(|setting| setting.scalar(outline).to_owned()));
-            let text = rewrite::apply(source.text, rewrite::edits(outline, source.text, settings), &source.tags);
+            let text =
+                rewrite::apply(source.text, rewrite::edits(outline, source.text, settings, &hidden), &source.tags);
             rewrite::without_commented_values(&text, &hidden)
         } else {
             continue;
@@ -95,16 +127,25 @@ pub fn redact(files: &mut BTreeMap<Text, Text>, request: &mut Request, public: &
         }
         request.values.values_mut().for_each(|value| *value = rewrite::without_copies(value, secret));
     }
-    left_out.parameters.sort_unstable();
-    left_out.parameters.dedup();
+    left_out.doubted.retain(|name| !left_out.parameters.contains(name));
+    for names in [&mut left_out.parameters, &mut left_out.doubted] {
+        names.sort_unstable();
+        names.dedup();
+    }
     left_out
 }
 
-/// Reads each file, learns every hidden name, and decides which files to withhold.
-fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut Names) -> Vec<Source<'a>> {
+impl LeftOut {
+    fn names(&mut self, is_sure: bool) -> &mut Vec<String> {
+        if is_sure { &mut self.parameters } else { &mut self.doubted }
+    }
+}
+
+/// Reads each file, learns every hidden name, and decides which files to withhold. Also names a missing template.
+fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut Names) -> (Vec<Source<'a>>, String) {
     let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
     for (path, text) in files {
-        let mut source = Source { path, text, tags: Vec::new(), outline: None, withheld: None };
+        let mut source = Source { path, text, tags: Vec::new(), outline: None, withheld: None, feeders: Vec::new() };
         if is_meant_as_yaml(path, text, request) {
             match source.read() {
                 Ok(outline) => {
@@ -120,7 +161,9 @@ fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut
     {
         hidden.suspect_all_in(&jinja::mask(source.text, &source.tags));
     }
-    while follow_values(&mut sources, hidden) {}
+    let nesting = Nesting::of(&sources, request);
+    let doubt = Doubt::start(&mut sources, &nesting, hidden);
+    while follow_values(&mut sources, &nesting, &doubt, hidden) {}
     for (index, offset) in unreadable {
         let source = &mut sources[index];
         if hidden.may_occur_in(source.text) || hidden.may_occur_in(&jinja::mask(source.text, &source.tags)) {
@@ -128,32 +171,59 @@ fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut
             source.withheld = Some(Reason::Unreadable { line });
         }
     }
-    sources
+    (sources, doubt.missing.unwrap_or_default())
 }
 
-/// What a hidden value is made from is secret too. Returns whether that added a name.
-fn follow_values(sources: &mut [Source], hidden: &mut Names) -> bool {
-    let (mut grew, mut withheld) = (false, Vec::new());
-    for source in sources.iter() {
-        let Some(outline) = &source.outline else { continue };
+/// What a hidden value is made from is secret too. Returns whether that added anything.
+fn follow_values(sources: &mut [Source], nesting: &Nesting, doubt: &Doubt, hidden: &mut Names) -> bool {
+    let (mut grew, mut withheld, mut feeders) = (false, Vec::new(), Vec::new());
+    for (index, source) in sources.iter().enumerate() {
+        let Some((_, outline)) = source.readable() else { continue };
         for setting in source.settings(hidden) {
             let (mut names, mut removed) = (Vec::new(), vec![outline.target(setting.part)]);
             if setting.form == Form::Expression {
-                let ingredients = outline.ingredients(setting.part);
+                let ingredients = outline.ingredients(&setting, hidden);
                 (names, removed) = (ingredients.parameters, ingredients.literals);
-                withheld
-                    .extend(ingredients.files.iter().map(|file| (resolve_path(source.path, file), Reason::Included)));
+                let reason = if setting.is_sure { Reason::Included } else { Reason::Doubted };
+                withheld.extend(ingredients.files.iter().map(|file| (resolve_path(source.path, file), reason)));
+                for (resource, path) in ingredients.attributes {
+                    let Setting { name, is_sure, .. } = setting;
+                    for file in nesting.files_under(source.path, outline, resource, is_sure) {
+                        let Some((_, child)) = sources[file].readable() else { continue };
+                        // A map of several entries is a table of settings, which doubt alone does not empty.
+                        let parts = child
+                            .outputs_for(&path)
+                            .into_iter()
+                            .filter(|part| is_sure || child.0[*part].children.len() <= 2);
+                        feeders.extend(
+                            parts.map(|part| {
+                                (file, Feeder { name: name.into(), part, form: Form::Expression, is_sure })
+                            }),
+                        );
+                    }
+                }
             }
-            for part in removed {
+            for part in removed.into_iter().filter(|_| setting.is_sure) {
                 match source.jinja_sources(&outline.0[part].range) {
                     Some(fields) => fields.into_iter().for_each(|field| grew |= hidden.fields.insert(field.into())),
                     None => withheld.push((source.path.into(), Reason::Computed)),
                 }
             }
-            names
-                .iter()
-                .filter(|name| !name.contains("::") && !jinja::is_anything(name))
-                .for_each(|name| grew |= hidden.add(name));
+            for name in names.into_iter().filter(|name| !name.contains("::") && !jinja::is_anything(name)) {
+                if setting.is_sure {
+                    grew |= hidden.add(name);
+                } else {
+                    grew |= hidden.doubt(name);
+                    feeders.extend(doubt.feeders_of(sources, index, name));
+                }
+            }
+        }
+    }
+    for (index, feeder) in feeders {
+        let known = &mut sources[index].feeders;
+        if !known.iter().any(|other| other.part == feeder.part && other.is_sure >= feeder.is_sure) {
+            known.push(feeder);
+            grew = true;
         }
     }
     for (path, reason) in withheld {
@@ -189,7 +259,17 @@ impl<'a> Source<'a> {
     }
 
     fn settings(&self, hidden: &Names) -> Vec<Setting<'_>> {
-        self.outline.as_ref().map(|outline| outline.settings(hidden)).unwrap_or_default()
+        let Some(outline) = &self.outline else { return Vec::new() };
+        let is_kept = |Feeder { part, is_sure, .. }: &Feeder| {
+            outline.is_blank(*part) || !is_sure && hidden.is_harmless(outline.text(*part))
+        };
+        let fed = self.feeders.iter().filter(|feeder| !is_kept(feeder));
+        let fed = fed.map(|&Feeder { ref name, part, form, is_sure }| Setting { name, part, form, is_sure });
+        outline.settings(hidden).into_iter().chain(fed).collect()
+    }
+
+    fn readable(&self) -> Option<(&Self, &Outline)> {
+        Some((self, self.outline.as_ref().filter(|outline| !outline.0.is_empty())?))
     }
 
     fn keys(&self) -> impl Iterator<Item = &str> {
@@ -197,9 +277,9 @@ impl<'a> Source<'a> {
     }
 
     /// `None` if nothing is taken out.
-    fn shown_name(&self, setting: &Setting) -> Option<String> {
+    fn shown_name(&self, setting: &Setting, hidden: &Names) -> Option<String> {
         let outline = self.outline.as_ref()?;
-        let is_removed = setting.form != Form::Expression || !outline.ingredients(setting.part).literals.is_empty();
+        let is_removed = setting.form != Form::Expression || !outline.ingredients(setting, hidden).literals.is_empty();
         let pieces: Vec<_> = setting.name.split(jinja::WILDCARD).collect();
         let mut name = pieces.join("…");
         while name.contains("……") {

@@ -1,6 +1,6 @@
 //! The names whose values are secret.
 
-use super::jinja::{WILDCARD, may_be_same};
+use super::jinja::{WILDCARD, is_anything, may_be_same};
 use crate::source::{HashSet, Text};
 use crate::template::secrecy::may_hold_secret;
 
@@ -13,6 +13,12 @@ pub struct Names {
     unreadable: Vec<Text>,
     /// Keys of data files whose values Jinja prints into hidden ones.
     pub fields: HashSet<Text>,
+    /// Names whose values go to a missing template, which may hide them.
+    doubted: HashSet<Text>,
+    doubted_patterns: Vec<Text>,
+    /// What conditions and `allowed_values` spell out, and so is no secret.
+    pub choices: HashSet<Text>,
+    pub lacks_a_template: bool,
 }
 
 impl Names {
@@ -22,6 +28,13 @@ impl Names {
         if is_new && name.contains(WILDCARD) {
             self.patterns.push(name.into());
         }
+        is_new
+    }
+
+    /// Returns whether it is new.
+    pub fn doubt(&mut self, name: &str) -> bool {
+        let is_new = !name.is_empty() && self.doubted.insert(name.into());
+        self.doubted_patterns.extend((is_new && name.contains(WILDCARD)).then(|| name.into()));
         is_new
     }
 
@@ -43,6 +56,26 @@ impl Names {
     }
 
     pub fn may_be_hidden(&self, name: &str) -> bool {
+        self.is_suspected(name) || self.is_doubted(name)
+    }
+
+    pub fn is_only_doubted(&self, name: &str) -> bool {
+        self.is_doubted(name) && !self.is_suspected(name)
+    }
+
+    fn is_doubted(&self, name: &str) -> bool {
+        self.doubted.contains(name) || self.doubted_patterns.iter().any(|pattern| may_be_same(pattern, name))
+    }
+
+    /// Whether a scalar can stay though a missing template gets it: a switch, a small number, a choice or a Jinja variable.
+    pub fn is_harmless(&self, text: &str) -> bool {
+        const MOST_DIGITS: usize = 5;
+        let is_switch = ["true", "false", "yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        let is_small = text.len() <= MOST_DIGITS && text.bytes().all(|byte| b"0123456789-.".contains(&byte));
+        !text.is_empty() && (is_switch || is_small || is_anything(text) || self.choices.contains(text))
+    }
+
+    fn is_suspected(&self, name: &str) -> bool {
         !name.is_empty() && (self.is_certainly_hidden(name) || self.unreadable.iter().any(|text| text.contains(name)))
     }
 
@@ -50,6 +83,11 @@ impl Names {
     pub fn may_occur_in(&self, text: &str) -> bool {
         !self.unreadable.is_empty()
             || text.contains(WILDCARD) && !self.exact.is_empty()
-            || may_hold_secret(text, self.exact.iter().chain(&self.fields).map(|name| &**name), Some(WILDCARD))
+            || self.lacks_a_template && text.contains("parameter_defaults")
+            || may_hold_secret(
+                text,
+                self.exact.iter().chain(&self.fields).chain(&self.doubted).map(|name| &**name),
+                Some(WILDCARD),
+            )
     }
 }

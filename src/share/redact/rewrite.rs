@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::document::{Form, Setting};
+use super::ingredients::variables;
 use super::jinja::{self, Tag};
 use super::names::Names;
 use super::outline::{Outline, Shape};
@@ -13,19 +14,24 @@ const PLACEHOLDER: &str = "REDACTED";
 pub type Edit = (Range<usize>, String);
 
 /// Data becomes null, which Heat takes for no value at all. So does whatever shares it through an anchor.
-pub fn edits(outline: &Outline, text: &str, settings: &[Setting]) -> Vec<Edit> {
+pub fn edits(outline: &Outline, text: &str, settings: &[Setting], hidden: &Names) -> Vec<Edit> {
     let (mut edits, mut pending) = (Vec::new(), Vec::new());
     let mut gone = vec![false; outline.0.len()];
     let mut quote = |part: usize, text: String| {
         gone[part] = true;
-        edits.push((outline.0[part].range.clone(), serde_json::Value::from(text).to_string()));
+        let tag = if outline.0[part].tag.as_deref() == Some("!Sub") { "!Sub " } else { "" };
+        edits.push((outline.0[part].range.clone(), format!("{tag}{}", serde_json::Value::from(text))));
     };
-    for Setting { name, part, form } in settings {
+    for setting @ Setting { name, part, form, .. } in settings {
         match form {
             Form::Data => pending.push(*part),
             Form::Pair => quote(outline.target(*part), format!("{name}=")),
             Form::Expression => {
-                outline.ingredients(*part).literals.into_iter().for_each(|part| quote(part, PLACEHOLDER.into()))
+                for part in outline.ingredients(setting, hidden).literals {
+                    // The variables stay, and with them the edges that they make.
+                    let variables = variables(outline.text(part)).map(|name| format!("${{{name}}}"));
+                    quote(part, [PLACEHOLDER.into()].into_iter().chain(variables).collect());
+                }
             }
         }
     }

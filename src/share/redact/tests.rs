@@ -41,7 +41,7 @@ fn form_values_stay_only_for_declared_public_parameters() {
     let values = [("pw", SECRET), ("renamed", SECRET), ("size", "3"), ("OS::stack_name", "shop")];
     let outcome = share(&[("main.yaml", DECLARES)], &values);
     assert_eq!(Vec::from_iter(outcome.values.keys()), ["OS::stack_name", "size"]);
-    assert_eq!(outcome.left_out, LeftOut { parameters: vec!["pw".into()], files: Vec::new() });
+    assert_eq!(outcome.left_out, LeftOut { parameters: vec!["pw".into()], ..LeftOut::default() });
     assert_eq!(&*outcome.files["main.yaml"], DECLARES);
 }
 
@@ -123,7 +123,7 @@ fn what_a_parent_passes_to_a_hidden_parameter_is_secret() {
     let unrelated = parent("OS::Heat::None", "open").replace(SECRET, "open");
     assert_eq!(beside("main.yaml", &unrelated), unrelated);
     let includes = parent("child.yaml", "{get_file: key.pem}").replace(SECRET, "open");
-    let outcome = share(&[("child.yaml", DECLARES), ("a/main.yaml", &includes), ("a/key.pem", SECRET)], &[]);
+    let outcome = share(&[("a/child.yaml", DECLARES), ("a/main.yaml", &includes), ("a/key.pem", SECRET)], &[]);
     assert_eq!(outcome.left_out.files, [("a/key.pem".into(), Reason::Included)]);
 }
 
@@ -196,7 +196,8 @@ fn text_that_pasting_has_mangled_reveals_nothing() {
 
 #[test]
 fn a_property_named_hidden_hides_nothing() {
-    let text = "resources:\n  image:\n    type: My::Image\n    properties: {hidden: true, type: raw, size: 2}\n";
+    let text =
+        "resources:\n  image:\n    type: OS::Glance::Image\n    properties: {hidden: true, type: raw, size: 2}\n";
     assert_eq!(beside("main.yaml", text), text);
 }
 
@@ -220,4 +221,114 @@ fn no_slip_of_the_keyboard_between_words_reveals_anything() {
         }
     }
     assert!(leaks.is_empty(), "{leaks:#?}");
+}
+
+#[test]
+fn an_output_that_reaches_a_hidden_parameter_is_secret() {
+    let maker = "parameters: {seed: {type: string}}
+outputs:
+  made: {value: {key: {list_join: ['', [sesame, {get_param: seed}]]}, user: open}}
+  other: {value: open}";
+    let namesake = "outputs: {made: {value: open}}";
+    let group =
+        "type: OS::Heat::ResourceGroup, properties: {resource_def: {type: maker.yaml, properties: {seed: sesame}}}";
+    let stack = "type: AWS::CloudFormation::Stack, properties: {TemplateURL: 'https://example.org/maker.yaml', Parameters: {seed: sesame}}";
+    for (resource, read) in [
+        ("type: maker.yaml, properties: {seed: sesame}", "[m, made, key]"),
+        ("type: My::Maker, properties: {seed: sesame}", "[m, made, key]"),
+        ("type: My::Maker, properties: {map_merge: [{seed: sesame}]}", "[v, value]"),
+        (group, "[m, resource.0.made, key]"),
+        (stack, "[m, Outputs.made, key]"),
+    ] {
+        let main = format!(
+            "resources:
+  m: {{{resource}}}
+  v: {{type: OS::Heat::Value, properties: {{value: {{get_attr: [m, made, key]}}}}}}
+  user: {{type: child.yaml, properties: {{pw: {{get_attr: {read}}}}}}}"
+        );
+        let registry = "resource_registry: {My::Maker: Our::Maker, Our::Maker: maker.yaml}";
+        let files = [
+            ("main.yaml", &*main),
+            ("child.yaml", DECLARES),
+            ("maker.yaml", maker),
+            ("namesake.yaml", namesake),
+            ("env.yaml", registry),
+        ];
+        let outcome = share(&files, &[]);
+        assert_eq!(*outcome.files["maker.yaml"], maker.replace(SECRET, "\"REDACTED\""));
+        assert_eq!(&*outcome.files["namesake.yaml"], namesake);
+        assert_eq!(outcome.left_out.parameters, ["pw", "seed"]);
+    }
+}
+
+#[test]
+fn a_mapping_or_a_variable_that_reaches_a_hidden_parameter_is_secret() {
+    let template = |secret: &str, default: &str, text: &str| {
+        format!(
+            "Parameters: {{Salt: {{Type: String, Default: {default}}}}}
+Mappings:
+  Stages: {{test: {{Key: {secret}, Size: small}}, live: {{Key: {secret}, Size: large}}}}
+Resources:
+  Child:
+    Type: AWS::CloudFormation::Stack
+    Properties:
+      TemplateURL: !Sub ${{Bucket}}/child.yaml
+      Parameters:
+        pw: !If [Big, !FindInMap [Stages, !Ref Stage, Key], !Sub \"{text}${{Salt}}\"]
+"
+        )
+    };
+    assert_eq!(beside("main.yaml", &template(SECRET, SECRET, SECRET)), template("\"REDACTED\"", "null", "REDACTED"));
+}
+
+#[test]
+fn what_a_missing_template_would_get_is_left_out_unless_it_is_harmless() {
+    let main = |kind: &str, default: &str, literal: &str| {
+        format!(
+            "parameters:
+  key: {{type: string, default: {default}}}
+  stage: {{type: string, default: live}}
+  image: {{type: string, default: debian}}
+conditions: {{live: {{equals: [{{get_param: stage}}, live]}}}}
+resources:
+  web: {{type: OS::Nova::Server, properties: {{image: {{get_param: image}}}}}}
+  db:
+    type: {kind}
+    properties: {{a: {{get_param: key}}, b: {literal}, c: {{get_param: stage}}, port: 5432, tls: true, d: {{get_resource: web}}}}
+"
+        )
+    };
+    let environment = |value| format!("parameter_defaults: {{image: ubuntu, Other: {value}, Count: 3, key: {value}}}");
+    for kind in ["db.yaml", "My::Database"] {
+        let files = [("main.yaml", &*main(kind, SECRET, SECRET)), ("env.yaml", &*environment(SECRET))];
+        let outcome = share(&files, &[("key", SECRET), ("stage", "live")]);
+        assert_eq!(*outcome.files["main.yaml"], main(kind, "null", "\"REDACTED\""));
+        assert_eq!(*outcome.files["env.yaml"], environment("null"));
+        assert_eq!(Vec::from_iter(outcome.values.keys()), ["stage"]);
+        let doubted = ["Other", "b", "key"].map(String::from).into();
+        assert_eq!(outcome.left_out, LeftOut { doubted, missing: kind.into(), ..LeftOut::default() });
+    }
+    let whole = [
+        ("main.yaml", &*main("db.yaml", "open", "open")),
+        ("db.yaml", "resources: {}"),
+        ("env.yaml", &*environment("open")),
+    ];
+    assert_eq!(share(&whole, &[]).left_out, LeftOut::default());
+}
+
+#[test]
+fn doubt_follows_a_value_up_through_its_holders_and_no_further() {
+    let main = |secret: &str| {
+        format!(
+            "resources:
+  a: {{type: middle.yaml, properties: {{name: {secret}, size: open}}}}
+  b: {{type: other.yaml, properties: {{name: open}}}}"
+        )
+    };
+    let middle = "parameters: {name: {type: string}, size: {type: string}}
+resources: {r: {type: gone.yaml, properties: {key: {get_param: name}}}}";
+    let other = "parameters: {name: {type: string, default: open}}\nresources: {}";
+    let outcome = share(&[("main.yaml", &main(SECRET)), ("middle.yaml", middle), ("other.yaml", other)], &[]);
+    assert_eq!(*outcome.files["main.yaml"], main("\"REDACTED\""));
+    assert_eq!(&*outcome.files["other.yaml"], other);
 }

@@ -12,12 +12,12 @@ use super::host::{describe, item, text_item};
 use crate::limits::{FILE_BYTES, IMPORT_BYTES};
 use crate::source::Text;
 use crate::web::app::App;
-use crate::web::engine::project::GetMissingFiles;
+use crate::web::engine::project::{GetEffect, GetMissingFiles};
 use crate::web::state::{Action, Progress, Session};
 use crate::web::workspace::archive::{self, Archive};
 use crate::web::workspace::import::{Import, Imported, is_wanted, placed};
 use crate::web::workspace::survey::FileKind;
-use crate::web::workspace::{FileMap, Workspace, file_name};
+use crate::web::workspace::{FileMap, Workspace, choices, file_name};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination {
@@ -118,7 +118,8 @@ impl App {
         }
     }
 
-    async fn take_in(&self, Imported { folder, files, skipped }: Imported, destination: Destination) {
+    async fn take_in(&self, Imported { folder, mut files, skipped }: Imported, destination: Destination) {
+        let choices = choices::take(&mut files);
         let what = match files.keys().next() {
             Some(path) if files.len() == 1 => format!("`{path}`"),
             _ => format!("{} files", files.len()),
@@ -128,7 +129,8 @@ impl App {
         if let Destination::Version(side) = destination {
             self.take_version(folder, files, side).await;
         } else if destination == Destination::NewWorkspace && !only_environments {
-            let workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
+            let mut workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
+            choices.into_iter().for_each(|choices| choices::apply(&choices, &mut workspace));
             let drawn = if workspace.files.len() > 1 {
                 format!(", with `{}` as the root", workspace.request.root)
             } else {
@@ -141,9 +143,18 @@ impl App {
             let missing = self.ask(GetMissingFiles).await.unwrap_or_default();
             let files = placed(files, folder.as_deref(), &missing);
             let apply = only_environments && files.len() == 1;
+            let environment = files.keys().next().filter(|_| apply).cloned();
             self.dispatch(Action::Add { files, apply, notice: format!("Added {what}.") });
+            environment.into_iter().for_each(|path| self.tell_effect(path));
         }
         skipped.into_iter().for_each(|skipped| self.dispatch(Action::warn(skipped)));
+    }
+
+    /// Says what an environment that has just been added changes.
+    pub fn tell_effect(&self, environment: Text) {
+        self.ask_then(GetEffect(environment), |app, effect| {
+            effect.into_iter().for_each(|text| app.dispatch(Action::inform(text)))
+        });
     }
 
     /// Adds the file at a URL that a template names. Only a click leads here.
@@ -169,7 +180,7 @@ impl App {
         let workspace = &self.state().session.workspace;
         let stem = workspace.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("workspace");
         let folder = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
-        match archive::write(&folder, &workspace.files) {
+        match archive::write(&folder, &choices::beside(&workspace.files, &workspace.request)) {
             Ok(bytes) => self.host.download(&format!("{folder}.zip"), "application/zip", &bytes),
             Err(_) => self.dispatch(Action::warn("The zip file could not be written: a path may be too long.")),
         }

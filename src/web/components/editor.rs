@@ -20,6 +20,7 @@ use crate::web::engine::problems::{GetMarks, Marks};
 use crate::web::engine::project::{FileInfo, GetFileInfo};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::{Action, Reveal};
+use crate::web::workspace::line_breaks;
 
 /// What the editor has been given.
 #[derive(Default)]
@@ -135,8 +136,9 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
     match event {
         "change" => {
             let old = shown.borrow().text.clone();
-            // The editor knows only `\n`, and a file keeps the line breaks that it came with.
-            let text = Text::from(if old.contains("\r\n") { text.replace('\n', "\r\n") } else { text });
+            let Some((runs, text)) = text.split_once('\n') else { return JsValue::UNDEFINED };
+            let numbers = Vec::from_iter(runs.split(',').filter_map(|number| number.parse().ok()));
+            let text = Text::from(line_breaks::restore(&old, text.into(), numbers.as_chunks().0));
             shown.borrow_mut().text = text.clone();
             let kept = offset as usize;
             app.dispatch(Action::Type { path, pasted_over: kept * 4 < text.len(), text });

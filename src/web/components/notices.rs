@@ -28,7 +28,10 @@ pub fn Notices() -> Html {
     let app = use_app();
     let (notices, progress, _) =
         use_select(|state| (state.notices.clone(), state.progress.clone(), state.save_failure.is_some()));
-    let passing = notices.iter().find_map(|notice| Some((notice.clone(), lifetime_ms(&app, notice)?)));
+    let passing = notices
+        .iter()
+        .filter_map(|notice| Some((notice.clone(), lifetime_ms(&app, notice)?)))
+        .min_by_key(|(_, ms)| *ms);
     use_effect_with((app.clone(), passing), |(app, passing)| {
         let app = app.clone();
         let timer = passing.clone().map(|(notice, ms)| Timeout::new(ms, move || app.dispatch(Action::Dismiss(notice))));

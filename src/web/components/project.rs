@@ -82,7 +82,10 @@ fn choose_environment(app: &App) {
         unused if unused.is_empty() => app.dispatch(Action::inform(
             "The workspace has no other environment file. Drop one on the page, or make a new one.",
         )),
-        unused => pick_path(app, "Add an environment", unused, add_environment),
+        unused => pick_path(app, "Add an environment", unused, |app, path| {
+            add_environment(app, path.clone());
+            app.tell_effect(path);
+        }),
     });
 }
 

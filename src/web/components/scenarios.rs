@@ -18,10 +18,16 @@ const TICK: Icon = Icon("M5.5 12.5l4.5 4.5l8.5-10");
 #[component]
 pub fn ScenarioPanel() -> Html {
     let app = use_app();
-    let (stack, limit) = (use_select(|state| state.session.view.stack.clone()), use_state_eq(|| PAGE));
+    let limit = use_state_eq(|| PAGE);
+    let stack = use_select(|state| state.stack_in_question().clone());
+    let name = if stack.is_empty() { "This stack".into() } else { format!("The stack `{}`", stack.join("/")) };
+    let place = if stack.is_empty() { String::new() } else { format!("{name}. ") };
     let Some(found) = use_watch(GetScenarios { stack, limit: *limit }) else { return Html::default() };
     if found.tables.is_empty() {
-        return div("empty", [text("This stack has no conditions, so it always has the same resources.")]);
+        return div(
+            "empty",
+            [tag("p", "", [prose(&format!("{name} has no conditions, so it always has the same resources."))])],
+        );
     }
     let mut summary = match found.tables.len() + found.more {
         1 => "Each column is a combination of conditions that can occur.".to_owned(),
@@ -36,7 +42,7 @@ pub fn ScenarioPanel() -> Html {
         button("button more", &format!("Show more ({} left)", found.more), setter(&limit).reform(move |_| more))
     });
     let tables = found.tables.iter().map(|one| table(&app, one));
-    div("scenarios", [tag("p", "muted", [text(&summary)])].into_iter().chain(tables).chain([more]))
+    div("scenarios", [tag("p", "muted", [prose(&place), text(&summary)])].into_iter().chain(tables).chain([more]))
 }
 
 fn table(app: &App, table: &DecisionTable) -> Html {

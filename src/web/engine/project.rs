@@ -5,9 +5,15 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Query};
+use crate::compare::Comparer;
 use crate::diagnostic::Severity;
-use crate::source::{File, FileId, HashMap, Text};
+use crate::paste;
+use crate::scene::Kind;
+use crate::scene::text::count;
+use crate::source::{File, FileId, HashMap, HashSet, Text};
 use crate::web::workspace::survey::FileKind;
+
+const MOST_NAMED: usize = 4;
 
 /// Spares each keystroke a scan of every file.
 #[derive(Default)]
@@ -46,6 +52,38 @@ impl Query for GetProject {
             }
         }
         project
+    }
+}
+
+/// A sentence on what one of the environments in use changes.
+#[derive(Serialize, Deserialize)]
+pub struct GetEffect(pub Text);
+
+impl Query for GetEffect {
+    /// `None` if there is no stack to tell it by.
+    type Answer = Option<String>;
+
+    fn answer(self, engine: &mut Engine) -> Option<String> {
+        let (with, mut request) = (engine.current(), engine.request().clone());
+        let is_broken = with.diagnostics.iter().any(|problem| problem.stops_reading());
+        with.root.as_ref().filter(|_| !is_broken && !engine.is_loading())?;
+        request.environments.retain(|path| *path != *self.0);
+        let comparison = Comparer::default().compare(&engine.analyzer.analyze(&request), &with);
+        let entries = || comparison.stacks.iter().flat_map(|stack| &stack.changes.entries);
+        let (mut counts, mut names) = (Vec::new(), Vec::new());
+        for kind in [Kind::Parameter, Kind::Condition, Kind::Resource, Kind::Output] {
+            let mut seen = HashSet::default();
+            let of_kind = entries().filter(|entry| entry.kind == Some(kind)).flat_map(|entry| &entry.names);
+            // A group's members have only numbers.
+            names.extend(of_kind.filter(|name| name.parse::<usize>().is_err() && seen.insert(*name)));
+            counts.extend((!seen.is_empty()).then(|| count(seen.len(), kind.name())));
+        }
+        let (path, counts) = (self.0, paste::listed(counts));
+        Some(match names.len() {
+            0 => format!("`{path}` changes nothing in this stack."),
+            1..=MOST_NAMED => format!("`{path}` changes {counts}: {}.", paste::named(&names)),
+            _ => format!("`{path}` changes {counts}, such as {}.", paste::named(&names[..MOST_NAMED - 1])),
+        })
     }
 }
 

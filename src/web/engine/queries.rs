@@ -46,6 +46,7 @@ queries! {
     navigation::SelectionAt,
     project::GetFileInfo,
     project::GetProject,
+    project::GetEffect,
     project::GetMissingFiles,
     project::GetFileProblems,
     share::Export,

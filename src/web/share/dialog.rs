@@ -59,10 +59,8 @@ fn ShareDialog() -> Html {
             vec![caution("There is no link, because the template itself would have to be left out.")]
         }
         None => {
-            let advice = format!(
-                "Whoever gets the zip drops it on heatscope and chooses `{root}` as the root. \
-                 Values from the form are in `{VALUES_FILE}`."
-            );
+            let advice =
+                format!("Whoever gets the zip drops it on heatscope. Values from the form are in `{VALUES_FILE}`.");
             let lead = tag("strong", "", [text("This workspace is too large for a link. ")]);
             vec![tag("p", "", [lead, prose(&advice)]), div("share-actions", [zip("button primary")])]
         }
@@ -125,14 +123,25 @@ fn caution(message: &str) -> Html {
     div("share-caution", [severity_icon(Severity::Warning), tag("p", "", [prose(message)])])
 }
 
-fn secrets(LeftOut { parameters, files }: &LeftOut) -> Html {
-    let named = Vec::from_iter(parameters.iter().take(MOST_NAMED).map(|name| format!("`{name}`"))).join(", ");
+fn named(names: &[String]) -> String {
+    let first = Vec::from_iter(names.iter().take(MOST_NAMED).map(|name| format!("`{name}`"))).join(", ");
+    if names.len() > MOST_NAMED { format!("{first} and {} more", names.len() - MOST_NAMED) } else { first }
+}
+
+fn secrets(LeftOut { parameters, doubted, missing, files }: &LeftOut) -> Html {
     let removed = match parameters.len() {
-        0 if files.is_empty() => "This link needs nothing removed.".into(),
+        0 if files.is_empty() && doubted.is_empty() => "This link needs nothing removed.".into(),
         0 => String::new(),
-        1..=MOST_NAMED => format!("Removed from the form, environments and defaults: {named}."),
-        all => format!("Removed from the form, environments and defaults: {named} and {} more.", all - MOST_NAMED),
+        _ => format!("Removed from the form, environments and defaults: {}.", named(parameters)),
     };
+    let doubt = when(!doubted.is_empty(), || {
+        let why = format!(
+            "The template for `{missing}` is not in the workspace and may hide what it is given, so these values are \
+             left out: {}. Add it to share them.",
+            named(doubted)
+        );
+        tag("p", "", [prose(&why)])
+    });
     let withheld = files.iter().map(|(path, reason)| {
         let why = match reason {
             Reason::Unreadable { line } => {
@@ -140,11 +149,13 @@ fn secrets(LeftOut { parameters, files }: &LeftOut) -> Html {
             }
             Reason::Computed => "its Jinja statements spell out a hidden value".into(),
             Reason::Included => "it is a hidden parameter's value".into(),
+            Reason::Doubted => "it goes to a missing template, which may hide it".into(),
         };
         tag("p", "", [prose(&format!("`{path}` is left out: {why}."))])
     });
     let title = tag("strong", "", [text("Values of hidden parameters are left out")]);
-    let lines = [title, when(!removed.is_empty(), || tag("p", "", [prose(&removed)]))].into_iter().chain(withheld);
+    let lines =
+        [title, when(!removed.is_empty(), || tag("p", "", [prose(&removed)])), doubt].into_iter().chain(withheld);
     div("share-secrets", [icons::LOCK.html(), div("", lines)])
 }
 

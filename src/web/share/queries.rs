@@ -11,7 +11,7 @@ use crate::share::{LeftOut, Redacted, Snapshot, link};
 use crate::value::{Secrets, Value, python};
 use crate::web::engine::{Engine, Query};
 use crate::web::state::State;
-use crate::web::workspace::archive;
+use crate::web::workspace::{archive, choices};
 
 /// In a zip, the form's values travel as an environment.
 pub const VALUES_FILE: &str = "shared-values.yaml";
@@ -54,7 +54,7 @@ impl Query for MakeZip {
     type Answer = Option<Vec<u8>>;
 
     fn answer(self, _: &mut Engine) -> Self::Answer {
-        let Snapshot { mut files, request, .. } = Redacted::new(self.0.snapshot, &self.0.public).snapshot().clone();
+        let Snapshot { mut files, mut request, .. } = Redacted::new(self.0.snapshot, &self.0.public).snapshot().clone();
         let quoted = |text: &str| python::json(&Value::from(text));
         let values = request.values.iter().filter(|(name, _)| !name.contains("::"));
         let lines: String = values.map(|(name, text)| format!("  {}: {}\n", quoted(name), quoted(text))).collect();
@@ -63,9 +63,10 @@ impl Query for MakeZip {
             while files.contains_key(&*path) {
                 path.insert_str(0, "more-");
             }
+            request.environments.push(path.clone());
             files.insert(path.into(), format!("parameters:\n{lines}").into());
         }
-        archive::write(ZIP_FOLDER, &files).ok()
+        archive::write(ZIP_FOLDER, &choices::beside(&files, &request)).ok()
     }
 }
 

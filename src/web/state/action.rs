@@ -11,6 +11,7 @@ use crate::web::engine::Place;
 use crate::web::engine::baseline::Baseline;
 use crate::web::examples::EXAMPLES;
 use crate::web::workspace::FileMap;
+use crate::web::workspace::survey::is_unrelated;
 
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -90,6 +91,7 @@ impl State {
                 self.offer_undo(notice);
                 if session.id != self.session.id {
                     (self.reveal, self.tree_open) = (None, None);
+                    self.notices.retain(|notice| !matches!(notice.offer, Some((_, Action::SetValues(_)))));
                     self.change_subject();
                 }
                 self.session = Rc::unwrap_or_clone(session);
@@ -100,6 +102,9 @@ impl State {
                     self.change_subject();
                     self.session.workspace.request.dialect = None;
                     self.notices.retain(|notice| notice.offer.is_some() || notice.is_warning);
+                    if self.session.workspace.files.get(&path).is_some_and(|old| is_unrelated(old, &text)) {
+                        self.clear_values();
+                    }
                     if EXAMPLES.iter().any(|example| *example.title == *self.session.workspace.name) {
                         self.session.workspace.name = "Pasted template".into();
                     }
@@ -137,30 +142,31 @@ impl State {
             Action::CloseTab(path) => self.session.close_tab(&path),
             Action::SetRoot(path) => {
                 self.change_subject();
+                if path != self.session.workspace.request.root {
+                    self.clear_values();
+                }
                 self.request().environments.retain(|environment| *environment != path);
                 self.request().root = path;
             }
             Action::SetEnvironments(paths) => self.request().environments = paths,
-            Action::SetValues(values) => values.into_iter().for_each(|(name, text)| match text {
-                Some(text) => drop(self.request().values.insert(name, text)),
-                None => drop(self.request().values.remove(&name)),
-            }),
+            Action::SetValues(values) => values.into_iter().for_each(|(name, text)| self.set_value(name, text)),
             Action::ForceCondition(name, Some(value)) => drop(self.request().forced_conditions.insert(name, value)),
             Action::ForceCondition(name, None) => drop(self.request().forced_conditions.remove(&name)),
             Action::SetDialect(dialect) => self.request().dialect = dialect,
             Action::LearnParameters(parameters) => {
                 let public = Rc::make_mut(&mut self.session.public_names);
                 for (name, hidden) in parameters {
-                    if hidden {
-                        public.remove(&name);
-                        self.secret_names.insert(name);
-                        continue;
+                    let request = &mut self.session.workspace.request;
+                    if hidden && request.values.contains_key(&name) {
+                        request.secret_values.insert(name.clone());
                     }
-                    // It was typed as a secret, and must not be shown or saved because the text has changed since.
-                    if self.secret_names.remove(&name) {
-                        self.session.workspace.request.values.remove(&name);
-                    }
-                    public.insert(name);
+                    let (now, before) = if hidden {
+                        (&mut self.secret_names, &mut *public)
+                    } else {
+                        (&mut *public, &mut self.secret_names)
+                    };
+                    before.remove(&name);
+                    now.insert(name);
                 }
             }
             Action::Compare(baseline) => {
@@ -170,11 +176,15 @@ impl State {
                 }
                 self.session.baseline = baseline;
             }
-            Action::ShowView(view) => self.session.view = self.session.view.switched_to(view),
+            Action::ShowView(view) => {
+                self.session.view = self.session.view.switched_to(view);
+                self.show_conditions_of_selection();
+            }
             Action::SetView(options) => self.session.view = options,
             Action::Enter(stack) => (self.session.view.stack, self.session.view.focus) = (stack, None),
             Action::Select(selection) => {
                 (self.selection, self.selected_by_cursor, self.edge) = (selection, false, None);
+                self.show_conditions_of_selection();
             }
             Action::SelectEdge(prerequisite, dependent) => {
                 (self.selection, self.selected_by_cursor) = (Some(dependent.clone()), false);
@@ -214,11 +224,47 @@ impl State {
         &mut self.session.workspace.request
     }
 
+    fn set_value(&mut self, name: String, text: Option<String>) {
+        let is_secret = self.secret_names.contains(&name);
+        let request = self.request();
+        if text.is_none() {
+            request.secret_values.remove(&name);
+        } else if is_secret {
+            request.secret_values.insert(name.clone());
+        }
+        match text {
+            Some(text) => drop(request.values.insert(name, text)),
+            None => drop(request.values.remove(&name)),
+        }
+    }
+
+    /// Values belong to the template that they were typed for, though another may have parameters of the same names.
+    fn clear_values(&mut self) {
+        let back = self.session.public_values().map(|(name, text)| (name.clone(), Some(text.clone())));
+        let back = Vec::from_iter(back);
+        let request = &mut self.session.workspace.request;
+        request.secret_values.clear();
+        if !std::mem::take(&mut request.values).is_empty() {
+            let offer = (!back.is_empty()).then_some(("Restore", Action::SetValues(back)));
+            let text = "The form's values were for another template, and are cleared.".into();
+            self.notify(Rc::new(Notice { text, is_warning: false, offer }));
+        }
+    }
+
     fn change_subject(&mut self) {
         self.subject += 1;
         self.selection = None;
         self.session.view = ViewOptions { view: self.session.view.view, ..ViewOptions::default() };
         self.session.workspace.request.forced_conditions.clear();
+    }
+
+    /// The other views can draw a nested stack's things in place. That of conditions shows one stack only.
+    fn show_conditions_of_selection(&mut self) {
+        let stack = self.stack_in_question().clone();
+        let view = &mut self.session.view;
+        if view.view == View::Conditions && view.stack != stack {
+            (view.stack, view.focus) = (stack, None);
+        }
     }
 
     fn notify(&mut self, notice: Rc<Notice>) {
@@ -244,82 +290,5 @@ impl State {
     fn withdraw_undo(&mut self) {
         let id = self.session.id;
         self.notices.retain(|notice| !matches!(&notice.offer, Some((_, Action::Open(session, _))) if session.id == id));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::web::workspace::{Workspace, file_map};
-
-    fn state() -> State {
-        let files = file_map(&[("main.yaml", "resources: {}"), ("env.yaml", "parameters: {}")]);
-        State::new(Session::new(Workspace::suggested("shop", files)), Theme::System)
-    }
-
-    fn undo(state: &mut State) {
-        state.apply(state.notices.last().unwrap().offer.clone().unwrap().1);
-    }
-
-    #[test]
-    fn a_value_typed_as_a_secret_is_dropped_when_its_parameter_stops_being_hidden() {
-        let mut state = state();
-        let learn = |hidden| Action::LearnParameters(vec![("key".into(), hidden), ("size".into(), false)]);
-        state.apply(learn(true));
-        state.apply(Action::SetValues(vec![("key".into(), Some("hunter2".into())), ("size".into(), Some("2".into()))]));
-        state.apply(learn(false));
-        assert_eq!(state.session.workspace.request.values, [("size".into(), "2".into())].into());
-    }
-
-    #[test]
-    fn a_pasted_template_chooses_its_own_dialect() {
-        let mut state = state();
-        state.apply(Action::SetDialect(Some(Dialect::Aws)));
-        state.apply(Action::Type { path: "main.yaml".into(), text: "other".into(), pasted_over: true });
-        assert_eq!(state.session.workspace.request.dialect, None);
-    }
-
-    fn typing(path: &str) -> Action {
-        Action::Type { path: path.into(), text: "typed".into(), pasted_over: false }
-    }
-
-    #[test]
-    fn undoing_a_replacement_loses_neither_workspace() {
-        let mut state = state();
-        let first = state.session.workspace.clone();
-        state.apply(Action::Open(Rc::new(Session::new(Workspace::of_text(""))), "Opened.".into()));
-        state.apply(typing("template.yaml"));
-        undo(&mut state);
-        assert_eq!(state.session.workspace, first);
-        undo(&mut state);
-        assert_eq!(&*state.session.workspace.files["template.yaml"], "typed");
-    }
-
-    #[test]
-    fn a_deletion_can_be_undone_until_that_would_lose_later_work() {
-        let mut state = state();
-        state.apply(Action::DeleteFile("env.yaml".into()));
-        assert!(state.session.workspace.request.environments.is_empty());
-        undo(&mut state);
-        assert_eq!(state.session.workspace.request.environments, ["env.yaml"]);
-        state.apply(typing("main.yaml"));
-        assert!(state.notices.is_empty());
-    }
-
-    #[test]
-    fn the_root_and_tabs_follow_a_renamed_file() {
-        let mut state = state();
-        state.apply(Action::RenameFile("main.yaml".into(), "top.yaml".into()));
-        assert_eq!((&*state.session.active, &*state.session.workspace.request.root), ("top.yaml", "top.yaml"));
-    }
-
-    #[test]
-    fn a_value_stops_being_public_when_its_parameter_is_hidden() {
-        let mut state = state();
-        state.apply(Action::SetValues(vec![("key".into(), Some("x".into()))]));
-        for (hidden, public) in [(false, 1), (true, 0)] {
-            state.apply(Action::LearnParameters(vec![("key".into(), hidden)]));
-            assert_eq!(state.session.public_values().count(), public);
-        }
     }
 }

@@ -3,6 +3,8 @@
 mod action;
 pub mod saved;
 mod session;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
@@ -121,6 +123,16 @@ impl State {
 
     pub fn is_dark(&self) -> bool {
         self.theme == Theme::Dark || (self.theme == Theme::System && self.system_is_dark)
+    }
+
+    /// The selection's stack, unless the user has gone on into one below it.
+    pub fn stack_in_question(&self) -> &Vec<String> {
+        let entered = &self.session.view.stack;
+        self.selection
+            .as_ref()
+            .map(|selected| &selected.stack)
+            .filter(|stack| !entered.starts_with(stack))
+            .unwrap_or(entered)
     }
 
     pub fn shows_tree(&self) -> bool {

@@ -36,7 +36,11 @@ impl Session {
     }
 
     pub fn public_values(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.workspace.request.values.iter().filter(|(name, _)| self.public_names.contains(*name))
+        let request = &self.workspace.request;
+        request
+            .values
+            .iter()
+            .filter(|(name, _)| self.public_names.contains(*name) && !request.secret_values.contains(*name))
     }
 
     pub(super) fn files_mut(&mut self) -> &mut FileMap {

@@ -67,12 +67,17 @@ impl Archive {
     }
 }
 
-/// Everything goes inside `folder`. A file fetched from a URL goes under its scheme and host.
+/// A file fetched from a URL goes under its scheme and host.
+pub(super) fn path_inside(path: &str) -> String {
+    path.replace("://", "/")
+}
+
+/// Everything goes inside `folder`.
 pub fn write(folder: &str, files: &FileMap) -> Result<Vec<u8>, rawzip::Error> {
     const LEVEL: u8 = 6;
     let mut zip = ZipArchiveWriter::new(Vec::new());
     for (path, text) in files {
-        let path = format!("{folder}/{}", path.replace("://", "/"));
+        let path = format!("{folder}/{}", path_inside(path));
         let (mut entry, config) = zip.new_file(path.as_str()).compression_method(CompressionMethod::DEFLATE).start()?;
         let mut measured = config.wrap(std::io::sink());
         measured.write_all(text.as_bytes())?;

@@ -1,7 +1,9 @@
 //! The user's files, and what to analyse in them.
 
 pub mod archive;
+pub mod choices;
 pub mod import;
+pub mod line_breaks;
 pub mod search;
 pub mod survey;
 pub mod tree;

@@ -57,7 +57,7 @@ pub struct Source {
     pub value: String,
 }
 
-fn control(parameter: &Parameter, text: Option<&str>) -> Control {
+fn control(parameter: &Parameter, is_hidden: bool, text: Option<&str>) -> Control {
     let allowed =
         parameter.allowed_values().map(|values| values.iter().map(|value| parameter.input_text(value)).collect());
     let range = parameter.constraints.iter().find_map(|constraint| match constraint.rule {
@@ -66,7 +66,7 @@ fn control(parameter: &Parameter, text: Option<&str>) -> Control {
     });
     let (min, max) = range.unwrap_or_default();
     match (parameter.kind, allowed) {
-        _ if parameter.hidden => Control::Secret,
+        _ if is_hidden => Control::Secret,
         (ParameterType::Boolean, _) => Control::Switch,
         (ParameterType::List, Some(allowed)) => Control::Choices(allowed),
         (_, Some(allowed)) => Control::Choice(allowed),
@@ -141,7 +141,7 @@ impl Field {
             description: description.join(": "),
             rules: rules(parameter),
             control: if path.is_empty() {
-                control(parameter, text.as_deref())
+                control(parameter, parameter.hidden || state.is_typed_secret(), text.as_deref())
             } else {
                 Control::Nested { input: (!parameter.hidden).then(input) }
             },

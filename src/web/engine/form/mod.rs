@@ -65,18 +65,21 @@ fn scopes(stack: &Stack) -> Vec<[bool; 4]> {
     scopes
 }
 
-/// The template's groups, then the parameters that none of them holds.
+/// The template's groups, then the parameters that none of them holds, then TripleO's group of deprecated ones.
 fn groups(stack: &Stack) -> Vec<(String, Vec<usize>)> {
     let template = &stack.template;
     let mut placed = vec![false; template.parameters.len()];
     let mut place = |index: &usize| !std::mem::replace(&mut placed[*index], true);
-    let mut groups = Vec::new();
+    let mut groups: Vec<(String, Vec<usize>)> = Vec::new();
     for group in &template.groups {
         let members = group.members.iter().filter_map(|(name, _)| template.parameters.get_index_of(name));
         groups.push((group.label.as_deref().unwrap_or("Unnamed group").into(), members.filter(&mut place).collect()));
     }
+    let deprecated =
+        Vec::from_iter(groups.extract_if(.., |(label, _)| label.to_ascii_lowercase().starts_with("deprecated")));
     let rest = if groups.is_empty() { "" } else { "Other" };
     groups.push((rest.into(), (0..template.parameters.len()).filter(place).collect()));
+    groups.extend(deprecated);
     groups
 }
 

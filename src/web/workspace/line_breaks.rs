@@ -1,0 +1,49 @@
+//! The editor knows only `\n`, and a file keeps the line breaks that it came with, even if they are mixed.
+
+/// Line breaks that an edit left alone: the index of the first in the old text and in the new, and their number.
+pub type Kept = [usize; 3];
+
+/// The editor's text with the old one's line breaks. A new break is like the one before it.
+pub fn restore(old: &str, edited: String, kept: &[Kept]) -> String {
+    if !old.contains('\r') {
+        return edited;
+    }
+    let (mut breaks, mut bytes) = (Vec::new(), old.bytes().peekable());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\r' => breaks.push(if bytes.next_if_eq(&b'\n').is_some() { "\r\n" } else { "\r" }),
+            b'\n' => breaks.push("\n"),
+            _ => {}
+        }
+    }
+    let (mut text, mut ending, mut kept) = (String::new(), breaks[0], kept.iter().peekable());
+    for (index, line) in edited.split_inclusive('\n').enumerate() {
+        let Some(line) = line.strip_suffix('\n') else { return text + line };
+        while kept.next_if(|[_, first, count]| first + count <= index).is_some() {}
+        let old_break = kept.peek().and_then(|[old, first, _]| breaks.get(old + index.checked_sub(*first)?));
+        ending = old_break.copied().unwrap_or(ending);
+        text += line;
+        // Otherwise the two breaks would read as one.
+        text += if ending == "\n" && text.ends_with('\r') { "\r\n" } else { ending };
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn untouched_lines_keep_their_endings() {
+        let old = "a\r\nb\nc\rd\n";
+        for (edited, kept, expected) in [
+            ("ax\nb\nc\ndx\ne", &[[0, 0, 3], [3, 3, 1]][..], "ax\r\nb\nc\rdx\ne"),
+            ("a\nnew\nb\nc\nd\n", &[[0, 0, 1], [1, 2, 3]], "a\r\nnew\r\nb\nc\rd\n"),
+            ("b\nc\nd\n", &[[0, 0, 0], [1, 0, 3]], "b\nc\rd\n"),
+            ("a\nb\nc\n\n", &[[0, 0, 3], [3, 3, 1]], "a\r\nb\nc\r\r\n"),
+            ("x\ny\n", &[], "x\r\ny\r\n"),
+        ] {
+            assert_eq!(restore(old, edited.into(), kept), expected);
+        }
+    }
+}
