@@ -136,8 +136,8 @@ fn secrets(LeftOut { parameters, doubted, missing, files }: &LeftOut) -> Html {
     };
     let doubt = when(!doubted.is_empty(), || {
         let why = format!(
-            "The template for `{missing}` is not in the workspace and may hide what it is given, so these values are \
-             left out: {}. Add it to share them.",
+            "A missing template, such as `{missing}`, may hide what it is given, so these values are left out: {}. \
+             Add the templates to share them.",
             named(doubted)
         );
         tag("p", "", [prose(&why)])
