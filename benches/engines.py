@@ -21,7 +21,7 @@ from heat.engine import environment, resources, stack, template
 from heat.engine.resources.openstack.heat.none_resource import NoneResource
 from oslo_config import cfg
 
-SECONDS_EACH = 0.4
+SECONDS_EACH = 0.15
 
 
 def prepare_heat() -> Any:

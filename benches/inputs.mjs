@@ -31,6 +31,17 @@ const OTHER_CORPUS = [
 /** The folder of a whole TripleO tree, if there is one. */
 export const overcloud = hasShared ? join(shared, "corpus/tripleo-2021") : undefined;
 
+/** Every template of a folder of the corpus, if there is one. @type {(folder: string) => { path: string, text: string }[]} */
+export function templatesIn(folder) {
+  if (!hasShared) return [];
+  const paths = readdirSync(join(shared, "corpus", folder), { recursive: true, encoding: "utf8" }).filter((path) => /\.(ya?ml|json)$/.test(path));
+  const files = paths.toSorted().map((path) => join(shared, "corpus", folder, path)).map((path) => ({ path, text: readFileSync(path, "utf8") }));
+  return files.filter(({ text }) => /^\s*"?[rR]esources"?\s*:/m.test(text) && !/^resource_registry:/m.test(text));
+}
+
+/** @type {(paths: string[], input?: string) => any} */
+export const probe = (paths, input) => JSON.parse(execFileSync(join(project, "target/release/examples/probe"), paths, { input, maxBuffer: 1 << 28 }));
+
 /** @type {(size: number, seed: number) => { name: string, text: string }} */
 const generated = (size, seed) => ({ name: `generated ${size}`, text: generate(size, seed + 1) });
 
@@ -46,9 +57,8 @@ const read = (folder, name) => ({ name, text: readFileSync(folder ? join(folder,
 
 /** @type {(source: { name: string, text: string }, isKey: boolean) => Input} */
 function probed({ name, text }, isKey) {
-  const report = execFileSync(join(project, "target/release/examples/probe"), { input: text, maxBuffer: 1 << 28 });
   const isAws = /\bAWS::\w+::/.test(text) && !/\bOS::|HeatTemplateFormatVersion/.test(text);
-  return { name, text, isAws, isKey, ...JSON.parse(report) };
+  return { name, text, isAws, isKey, ...probe([], text) };
 }
 
 /** @type {(files: string[]) => Input[]} */

@@ -8,6 +8,7 @@ import { format } from "./table.mjs";
 const PARTS = {
   layout: ["./layout.mjs", "measureLayout"],
   analysis: ["./analysis.mjs", "measureAnalysis"],
+  folders: ["./analysis.mjs", "measureFolders"],
   edit: ["./editing.mjs", "measureEdits"],
   scale: ["./scale.mjs", "measureScale"],
   memory: ["./editing.mjs", "measureLeaks"],

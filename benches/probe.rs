@@ -53,10 +53,17 @@ mod native {
         })
     }
 
-    /// Reads a template from standard input, and prints its graphs and native times as JSON.
+    /// Reads a template from standard input, and prints its graphs and native times as JSON. With paths, prints only
+    /// the time of each one's analysis.
     pub fn main() -> std::io::Result<()> {
-        let text = std::io::read_to_string(std::io::stdin())?;
         let catalog = Rc::new(Catalog::built_in());
+        let texts = std::env::args().skip(1).map(std::fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
+        if !texts.is_empty() {
+            let time = |text: &String| best_milliseconds(|| analyze(text, Some(&catalog)));
+            println!("{}", Value::from_iter(texts.iter().map(time)));
+            return Ok(());
+        }
+        let text = std::io::read_to_string(std::io::stdin())?;
         let report = json!({
             "analysisMs": best_milliseconds(|| analyze(&text, Some(&catalog))),
             "graph": graph(&analyze(&text, Some(&catalog))),
