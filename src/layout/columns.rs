@@ -6,7 +6,7 @@ use super::blocks::Blocks;
 use super::{Node, Options, Rect};
 
 /// The gap that a link asks for, as a share of its rise: steep curves blur into each other.
-const GAP_PER_RISE: f64 = 0.12;
+const GAP_PER_RISE: f64 = 0.06;
 /// The same, where the picture is too tall for the screen and width costs nothing.
 const SPARE_GAP_PER_RISE: f64 = 0.6;
 

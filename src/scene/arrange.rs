@@ -17,6 +17,10 @@ const PICTURES_REMEMBERED: usize = 6;
 const NODES_WORTH_TWO_LAYOUTS: usize = 400;
 /// How much larger a picture that is already legible must come out before it is turned to run downwards.
 const TURNING_GAIN: f64 = 1.15;
+/// From this many nodes, a picture is first seen from afar.
+const MANY_NODES: usize = 20;
+/// Such a picture has cards of this height if it runs downwards, where that costs little and lets names be larger.
+const TALL_CARD: f64 = 76.0;
 const LIST_CARD_WIDTH: f64 = 240.0;
 const LIST_GAP: f64 = 12.0;
 
@@ -44,6 +48,7 @@ pub(super) struct Layouts {
 struct Picture {
     choice: ViewOptions,
     settings: layout::Options,
+    least_card_height: f64,
     /// By the id of the frame; `None` for the outermost.
     levels: HashMap<Option<String>, Level>,
 }
@@ -88,7 +93,12 @@ impl Layouts {
             let (node_gap, layer_gap) = if direction == Direction::LeftRight { (20.0, 56.0) } else { (20.0, 48.0) };
             let (aspect_ratio, keep_order) = ((width / height).clamp(0.6, 2.4), choice.view == View::Conditions);
             let settings = layout::Options { direction, node_gap, layer_gap, aspect_ratio, keep_order };
-            let mut picture = Picture { choice: choice.clone(), settings, levels: HashMap::default() };
+            let is_tall = direction == Direction::TopBottom
+                && choice.view == View::Dependencies
+                && scene.nodes.len() >= MANY_NODES;
+            let least_card_height = if is_tall { TALL_CARD } else { 0.0 };
+            let mut picture =
+                Picture { choice: choice.clone(), settings, least_card_height, levels: HashMap::default() };
             picture.place(scene, &mut self.runs);
             picture
         };
@@ -98,7 +108,13 @@ impl Layouts {
         let picture = attempt(scene, choice.direction.unwrap_or_default());
         if let Some(mut turned) = spare.filter(|_| zoom(scene) * TURNING_GAIN < 1.0) {
             let other = attempt(&mut turned, Direction::TopBottom);
-            if zoom(&turned) > zoom(scene) * if zoom(scene) < 0.5 { 1.0 } else { TURNING_GAIN } {
+            // From afar only names show, and tall cards hold larger ones.
+            let needed_gain = match zoom(scene) < 0.5 {
+                true if other.least_card_height > 0.0 => 0.8,
+                true => 1.0,
+                false => TURNING_GAIN,
+            };
+            if zoom(&turned) > zoom(scene) * needed_gain {
                 *scene = turned;
                 return other;
             }
@@ -118,7 +134,10 @@ impl Picture {
 
     fn place(&mut self, scene: &mut Scene, runs: &mut usize) {
         let mut frames: HashMap<Option<usize>, Contents> = HashMap::default();
-        for (index, node) in scene.nodes.iter().enumerate() {
+        for (index, node) in scene.nodes.iter_mut().enumerate() {
+            if node.card.shape == Shape::Card {
+                node.rect.height = node.rect.height.max(self.least_card_height);
+            }
             frames.entry(node.parent).or_default().nodes.push(index);
         }
         for (index, edge) in scene.edges.iter().enumerate() {

@@ -283,7 +283,9 @@ fn large_name(out: &mut String, node: &Node) {
     let room = height - if guard.is_some() { 20.0 } else { 4.0 };
     let wrapped = |size: f64| Font { size, monospace: false }.wrap(&name, width - 12.0, (room / size) as usize);
     let is_clean = |lines: &[String]| lines.concat() == name && breaks_between_words(lines);
-    let size = [20.0, 18.0, 16.0].into_iter().find(|size| is_clean(&wrapped(*size))).unwrap_or(14.0);
+    // Sizes that leave room for two lines, so that short and long names differ little.
+    let mut sizes = [28.0, 24.0, 22.0, 20.0, 18.0, 16.0].into_iter().filter(|size| *size <= (room / 2.0).max(20.0));
+    let size = sizes.find(|size| is_clean(&wrapped(*size))).unwrap_or(14.0);
     let lines = wrapped(size);
     let top = 2.0 + (room - size * lines.len() as f64) / 2.0;
     let _ = write!(out, r#"<text class="p-large" font-size="{}" y="{}">"#, Px(size), Px(top - 0.16 * size));

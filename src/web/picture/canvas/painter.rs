@@ -180,6 +180,7 @@ impl Painter {
         } else {
             Detail::Full
         };
+        let _ = self.world.class_list().toggle_with_force("p-distant", is_small && legible == Detail::Name);
         let mut work = 0;
         let mut afford = |cost: usize| {
             work += cost;
