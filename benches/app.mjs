@@ -2,6 +2,8 @@
 import { Driver } from "../tests/browser/driver.mjs";
 import { call, inTab } from "./chromium.mjs";
 
+const FIRST_TEMPLATE = "heat_template_version: 2021-04-16\nresources: {first: {type: OS::Heat::None}}\n";
+
 /**
  * @template T
  * @param {(page: import("playwright-core").Page, app: Driver) => Promise<T>} body
@@ -12,7 +14,19 @@ export function inApp(body) {
     const app = new Driver(page);
     await app.settled();
     // The first edit loads the engine, which no measure should include.
-    await call(page, "app", "open", "heat_template_version: 2021-04-16\nresources: {first: {type: OS::Heat::None}}\n");
+    await call(page, "app", "open", FIRST_TEMPLATE);
+    return body(page, app);
+  });
+}
+
+/** The same in a `<heat-scope>` that fills the tab. @type {typeof inApp} */
+export function inEmbed(body) {
+  return inTab("/", async (page) => {
+    await page.setContent(`<heat-scope editable panel height="880"><script type="text/yaml">${FIRST_TEMPLATE}</script></heat-scope>`);
+    await page.addScriptTag({ url: "/target/bench/site/heat-scope.js" });
+    const app = new Driver(page);
+    await app.node("first").waitFor();
+    await app.settled();
     return body(page, app);
   });
 }

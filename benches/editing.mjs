@@ -35,7 +35,10 @@ function timeMermaid(graph) {
     const first = await Promise.race([redraw(), pause(MERMAID_PATIENCE_MS, undefined, { ref: false })]);
     if (first === undefined) return undefined;
     const times = [];
-    for (let spent = first; spent < MERMAID_BUDGET_MS && times.length < TIMED_EDITS; spent += times.at(-1)) times.push(await redraw());
+    for (let spent = first; spent < MERMAID_BUDGET_MS && times.length < TIMED_EDITS; spent += times.at(-1)) {
+      await pause(PAUSE_MS);
+      times.push(await redraw());
+    }
     return median(times) ?? first;
   });
 }

@@ -8,7 +8,7 @@
 export function generate(size, seed) {
   let state = seed;
   const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
-  const [parameters, conditions, resources, finished] = [[], [], [], []];
+  const [parameters, conditions, resources, finished] = [["  announce: {type: boolean, default: true}"], [], [], []];
   const ref = (name) => `{get_resource: ${name}}`;
   const add = (name, type, properties, extra = []) =>
     resources.push([`  ${name}:`, `type: OS::${type}`, ...extra, `properties: {${properties}}`].join("\n    "));
@@ -33,7 +33,7 @@ export function generate(size, seed) {
       return `${server}_member`;
     });
     const after = finished.length && !below(3) ? [finished.at(-1 - below(Math.min(4, finished.length)))] : [];
-    add(`${service}_ready`, "Heat::Value", "value: true", [`depends_on: [${[...members, ...after].join(", ")}]`]);
+    add(`${service}_ready`, "Heat::Value", "value: {get_param: announce}", [`depends_on: [${[...members, ...after].join(", ")}]`]);
     finished.push(`${service}_ready`);
   }
   return ["heat_template_version: 2021-04-16", "parameters:", ...parameters, "conditions:", ...conditions, "resources:", ...resources, ""].join("\n");

@@ -12,6 +12,7 @@ const PARTS = {
   edit: ["./editing.mjs", "measureEdits"],
   scale: ["./scale.mjs", "measureScale"],
   memory: ["./editing.mjs", "measureLeaks"],
+  features: ["./features.mjs", "measureFeatures"],
   project: ["./project.mjs", "measureProject"],
 };
 const USAGE = `Usage: ./dev bench [OPTIONS] [TEMPLATE...]

@@ -2,10 +2,11 @@
 import { painted } from "./timing.js";
 
 const PATIENCE_MS = 90_000;
-const root = () => document.querySelector(".heatscope");
-const editor = () => document.querySelector(".cm-content").cmTile.root.view;
+const scope = () => document.querySelector("heat-scope")?.shadowRoot ?? document;
+const root = () => scope().querySelector(".heatscope");
+const editor = () => scope().querySelector(".cm-content").cmTile.root.view;
 const isIdle = () => root().dataset.busy === "false";
-const isDrawn = (name) => document.querySelector(`[data-node="${name}"]`) !== null;
+const isDrawn = (name) => scope().querySelector(`[data-node="${name}"]`) !== null;
 
 /** Resolves in the task that makes `holds` true. @type {(holds: () => boolean) => Promise<void>} */
 function until(holds) {
@@ -23,7 +24,7 @@ async function complete() {
   for (let before = -1; ; ) {
     await until(isIdle);
     await painted();
-    const now = document.querySelectorAll(".p-world *").length;
+    const now = scope().querySelectorAll(".p-world *").length;
     if (now === before && isIdle()) return;
     before = now;
   }
@@ -65,6 +66,18 @@ export async function churn(at, text, first, count) {
   }
   await complete();
 }
+
+let [actedAt, answeredAt] = [0, 0];
+
+/** Notes the last click or key, and the end of the last frame that followed it or an answer from the worker. @type {() => void} */
+export function watchInput() {
+  const answered = () => painted().then(() => (answeredAt = performance.now()));
+  for (const type of ["pointerup", "keydown", "beforeinput"]) addEventListener(type, ({ timeStamp }) => ((actedAt = timeStamp), answered()), true);
+  new MutationObserver(() => isIdle() && answered()).observe(root(), { attributeFilter: ["data-busy"] });
+}
+
+/** Milliseconds between those two. @type {() => Promise<number>} */
+export const responseTime = () => complete().then(() => answeredAt - actedAt);
 
 const longTasks = [];
 
