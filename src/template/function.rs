@@ -1,6 +1,9 @@
 //! The intrinsic functions, and the versions that have each.
 
+use std::sync::LazyLock;
+
 use super::Version::{self, *};
+use crate::source::HashMap;
 
 /// What a call does. Spellings with one meaning share a variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +87,10 @@ pub enum Availability {
 
 impl Spelling {
     pub fn named(name: &str) -> Option<&'static Spelling> {
-        SPELLINGS.iter().find(|spelling| spelling.name == name)
+        // Nearly every key of a template is asked about.
+        static BY_NAME: LazyLock<HashMap<&str, &Spelling>> =
+            LazyLock::new(|| SPELLINGS.iter().map(|spelling| (spelling.name, spelling)).collect());
+        BY_NAME.get(name).copied()
     }
 
     pub fn availability(&self, version: Version, in_condition: bool) -> Availability {
