@@ -9,6 +9,7 @@ use crate::paste;
 use crate::source::{File, FileId, HashMap, HashSet, Named, Text};
 use crate::template::{Reading, Template};
 use crate::value::Value;
+use crate::yaml::Rereader;
 
 /// Gives the file at a path, if there is one.
 pub type Fetch<'a> = dyn FnMut(&str) -> Option<Rc<File>> + 'a;
@@ -17,6 +18,8 @@ pub type Parsed = Result<Rc<Template>, Rc<[Diagnostic]>>;
 #[derive(Default)]
 pub struct Cache {
     templates: HashMap<(FileId, Reading), (Rc<File>, Parsed)>,
+    /// For whole text and for trimmed text: a root may be read both ways after each edit.
+    rereaders: [Rereader; 2],
     stacks: HashMap<Key, Kept>,
     environment: Rc<Environment>,
     pseudo_parameters: Named<Value>,
@@ -49,12 +52,23 @@ impl Cache {
         match self.templates.get(&(file.id, reading)) {
             Some((source, parsed)) if Rc::ptr_eq(source, file) => parsed.clone(),
             _ => {
-                let parsed: Parsed =
-                    paste::read_template(file, reading, &Named::default()).map(Rc::new).map_err(Into::into);
+                let parsed: Parsed = self.read(file, reading, &Named::default()).map(Rc::new).map_err(Into::into);
                 self.templates.insert((file.id, reading), (file.clone(), parsed.clone()));
                 parsed
             }
         }
+    }
+
+    /// A template that is not kept, with these values for its loops.
+    pub(super) fn read(
+        &mut self,
+        file: &Rc<File>,
+        reading: Reading,
+        loops: &Named<Value>,
+    ) -> Result<Template, Vec<Diagnostic>> {
+        let length = if reading.trimmed { file.text.trim_end().len() } else { file.text.len() };
+        let document = self.rereaders[usize::from(reading.trimmed)].parse(file.id, &file.text, length);
+        paste::read_template(file, document, reading, loops)
     }
 
     pub(super) fn stack(&self, key: &Key) -> Option<&Kept> {

@@ -112,7 +112,7 @@ impl Tree<'_, '_> {
         let looped: Named<Value> = looped.collect();
         if !looped.is_empty()
             && let Ok(mut expanded) =
-                crate::paste::read_template(&template.file, Reading::in_project(template.version.dialect()), &looped)
+                self.cache.read(&template.file, Reading::in_project(template.version.dialect()), &looped)
             && expanded.parameters.keys().eq(template.parameters.keys())
         {
             expanded.parameters.clone_from(&template.parameters);

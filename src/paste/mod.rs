@@ -28,9 +28,14 @@ use crate::yaml::{self, Document, Entry, Node};
 /// The most names that one message lists.
 const MOST_NAMES: usize = 40;
 
-/// [`Template::read`], for text that may have been pasted.
-pub fn read_template(file: &Rc<File>, reading: Reading, loops: &Named<Value>) -> Result<Template, Vec<Diagnostic>> {
-    let plain = Template::read(file, reading, loops);
+/// [`Template::of_document`], for text that may have been pasted.
+pub fn read_template(
+    file: &Rc<File>,
+    document: Document,
+    reading: Reading,
+    loops: &Named<Value>,
+) -> Result<Template, Vec<Diagnostic>> {
+    let plain = Template::of_document(file, document, reading.dialect, loops);
     let problems = plain.as_ref().map_or_else(|problems| problems, |template| &template.diagnostics);
     // A macro may give meaning to any key, so a template with one reads without errors even when it is flat.
     let is_flat = plain.as_ref().is_ok_and(|template| template.tree.get("Type").is_some());

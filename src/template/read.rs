@@ -55,19 +55,9 @@ const INCLUDE: &str = "Fn::Transform";
 impl Template {
     /// Fails, with the reasons, only if the YAML is broken or the file is no template.
     /// `loop_values` overrides the defaults of the parameters that `Fn::ForEach` loops over.
-    pub fn read(
-        file: &Rc<File>,
-        Reading { dialect, trimmed }: Reading,
-        loop_values: &Named<Value>,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let document = yaml::parse(file.id, if trimmed { file.text.trim_end() } else { &file.text });
-        Self::of_document(file, document, dialect, loop_values)
-    }
-
-    /// The same, from a tree whose spans point into `file`.
     pub fn of_document(
         file: &Rc<File>,
-        yaml::Document { root, short_tags, diagnostics: mut problems }: yaml::Document,
+        yaml::Document { root, short_tags, diagnostics: mut problems, .. }: yaml::Document,
         dialect: Option<Dialect>,
         loop_values: &Named<Value>,
     ) -> Result<Self, Vec<Diagnostic>> {

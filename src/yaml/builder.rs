@@ -1,12 +1,13 @@
 //! Events to a tree: anchors, merge keys, duplicate keys, tags and limits.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::libyaml::{Event, Marked};
 use super::{Document, Entry, Node, NodeKind, scalar};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::limits;
-use crate::source::{FileId, HashMap, Named, Span, Text};
+use crate::source::{FileId, HashMap, HashSet, Named, Span, Text};
 use crate::value::{Value, python};
 
 const STANDARD_TAG: &str = "tag:yaml.org,2002:";
@@ -16,8 +17,11 @@ const FEW_KEYS: usize = 12;
 pub struct Builder<'a> {
     file: FileId,
     text: &'a str,
-    /// Bytes before the text that the parser sees: a byte-order mark.
+    /// Bytes before the text that the parser sees: a byte-order mark, or what an edit has not touched.
     skipped: usize,
+    /// Maps around that text.
+    depth: usize,
+    has_merged: bool,
     open: Vec<Collection>,
     /// The children of every open collection, keys and values alternating in maps.
     children: Vec<Node>,
@@ -47,8 +51,27 @@ struct Extent {
 
 impl<'a> Builder<'a> {
     pub fn new(file: FileId, text: &'a str, skipped: usize) -> Self {
-        let (open, children, anchors, document) = Default::default();
-        Self { file, text, skipped, open, children, anchors, aliased_bytes: 0, nodes: 0, stopped: false, document }
+        let (depth, has_merged, anchors, aliased_bytes, nodes, stopped, document) = Default::default();
+        let (open, children) = (Vec::with_capacity(16), Vec::with_capacity(128));
+        Self {
+            file,
+            text,
+            skipped,
+            depth,
+            has_merged,
+            open,
+            children,
+            anchors,
+            aliased_bytes,
+            nodes,
+            stopped,
+            document,
+        }
+    }
+
+    /// For a piece of a file, so that the limits count what is around it.
+    pub fn inside(self, depth: usize, nodes: usize) -> Self {
+        Self { depth, nodes, ..self }
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -58,6 +81,8 @@ impl<'a> Builder<'a> {
     pub fn finish(mut self) -> Document {
         let empty = Node { span: self.span(0..0), kind: NodeKind::Scalar(Value::NULL) };
         self.document.root = (!self.stopped).then(|| self.children.pop().unwrap_or(empty));
+        let is_plain = self.document.diagnostics.is_empty() && self.anchors.is_empty() && !self.has_merged;
+        self.document.plain_nodes = is_plain.then_some(self.nodes);
         self.document
     }
 
@@ -115,6 +140,15 @@ impl<'a> Builder<'a> {
             .open
             .last()
             .is_some_and(|open| open.is_map && (self.children.len() - open.first_child).is_multiple_of(2));
+        // libyaml puts the value of a `? key` that has none where the next entry begins.
+        if range.is_empty()
+            && !is_key
+            && self.open.last().is_some_and(|open| open.is_map)
+            && !self.text.as_bytes()[..range.start].ends_with(b":")
+            && let Some(key) = self.children.last()
+        {
+            span = Span { start: key.span.end, ..key.span };
+        }
         if plain && !is_key && tag.is_none() && matches!(text, "=" | "<<") {
             self.complain(span, &format!("A bare `{text}` has a special meaning in YAML 1.1"), "Put it in quotes.");
         }
@@ -153,7 +187,7 @@ impl<'a> Builder<'a> {
             let message =
                 format!("The file has more than {} values, counting those that aliases repeat", limits::YAML_NODES);
             self.stop(Diagnostic::error(&codes::LIMIT, span, message));
-        } else if self.open.len() + extent.depth > limits::YAML_DEPTH {
+        } else if self.depth + self.open.len() + extent.depth > limits::YAML_DEPTH {
             let message = format!("Lists and maps are nested more than {} deep", limits::YAML_DEPTH);
             self.stop(Diagnostic::error(&codes::LIMIT, span, message));
         }
@@ -179,10 +213,7 @@ impl<'a> Builder<'a> {
         let span = self.children[first_child..].iter().fold(start, |span, child| span.through(child.span));
         let span = if in_block { span } else { span.through(self.span(range)) };
         let kind = if is_map {
-            let mut children = self.children.drain(first_child..);
-            let pairs: Vec<_> = std::iter::from_fn(|| children.next().zip(children.next())).collect();
-            drop(children);
-            NodeKind::Map(self.entries(pairs).into())
+            NodeKind::Map(self.take_entries(first_child))
         } else {
             NodeKind::List(self.children.drain(first_child..).collect())
         };
@@ -227,21 +258,38 @@ impl<'a> Builder<'a> {
         }
         let written =
             self.text.get(span.start as usize - self.skipped..span.end as usize - self.skipped).unwrap_or_default();
-        let key_span = written
-            .find(tag)
-            .map_or(span, |at| Span::new(self.file, span.start as usize + at..span.start as usize + at + tag.len()));
+        let at = if written.starts_with(tag) { Some(0) } else { written.find(tag) };
+        let key_span =
+            at.map_or(span, |at| Span::new(self.file, span.start as usize + at..span.start as usize + at + tag.len()));
         let rest = written.get((key_span.end - span.start) as usize..).unwrap_or_default();
         node.span.start = span.end - rest.trim_start().len() as u32;
         self.document.short_tags.push(key_span);
-        let key =
-            if matches!(tag, "!Ref" | "!Condition") { tag[1..].into() } else { format!("Fn::{}", &tag[1..]).into() };
+        let name = &tag[1..];
+        let key = if matches!(name, "Ref" | "Condition") { name.into() } else { ["Fn::", name].concat().into() };
         Node { span, kind: NodeKind::Map([Entry { key, key_span, value: node }].into()) }
     }
 
-    fn entries(&mut self, pairs: Vec<(Node, Node)>) -> Vec<Entry<Node>> {
+    fn take_entries(&mut self, first_child: usize) -> Rc<[Entry<Node>]> {
+        let (pairs, _) = self.children[first_child..].as_chunks_mut();
+        let entries = if has_usual_keys(pairs) {
+            let take = |[key, value]: &mut [Node; 2]| Entry {
+                key: key.as_text().cloned().unwrap_or_default(),
+                key_span: key.span,
+                value: std::mem::replace(value, Node { span: value.span, kind: NodeKind::Scalar(Value::NULL) }),
+            };
+            pairs.iter_mut().map(take).collect()
+        } else {
+            let pairs = pairs.to_vec();
+            self.resolve_keys(pairs).into()
+        };
+        self.children.truncate(first_child);
+        entries
+    }
+
+    fn resolve_keys(&mut self, pairs: Vec<[Node; 2]>) -> Vec<Entry<Node>> {
         let mut merged = Vec::new();
         let mut own = Vec::with_capacity(pairs.len());
-        for (key, value) in pairs {
+        for [key, value] in pairs {
             let Some(scalar) = key.scalar() else {
                 let problem =
                     Diagnostic::error(&codes::SYNTAX, key.span, format!("A key cannot be {}", key.kind_name()));
@@ -249,6 +297,7 @@ impl<'a> Builder<'a> {
                 break;
             };
             if scalar.as_str() == Some("<<") && key.span.range().len() == 2 {
+                self.has_merged = true;
                 // The first of several sources wins, so it is applied last.
                 for source in value.as_list().unwrap_or(std::slice::from_ref(&value)).iter().rev() {
                     if source.as_map().is_none() {
@@ -265,11 +314,6 @@ impl<'a> Builder<'a> {
                 own.push(Entry { key: name, key_span: key.span, value });
             }
         }
-        let distinct =
-            |(index, entry): (usize, &Entry<Node>)| own[..index].iter().all(|earlier| earlier.key != entry.key);
-        if merged.is_empty() && own.len() <= FEW_KEYS && own.iter().enumerate().all(distinct) {
-            return own;
-        }
         let mut by_key = Named::with_capacity_and_hasher(merged.len() + own.len(), Default::default());
         for (entry, is_own) in
             merged.into_iter().map(|entry| (entry, false)).chain(own.into_iter().map(|entry| (entry, true)))
@@ -284,6 +328,17 @@ impl<'a> Builder<'a> {
         }
         by_key.into_values().map(|(entry, _)| entry).collect()
     }
+}
+
+/// Distinct strings, none of which merges.
+fn has_usual_keys(pairs: &[[Node; 2]]) -> bool {
+    let keys = || pairs.iter().map(|[key, _]| key.as_str());
+    let mut seen =
+        HashSet::with_capacity_and_hasher(if pairs.len() > FEW_KEYS { pairs.len() } else { 0 }, Default::default());
+    keys().enumerate().all(|(index, key)| {
+        key.is_some_and(|key| key != "<<")
+            && if pairs.len() > FEW_KEYS { seen.insert(key) } else { keys().take(index).all(|earlier| earlier != key) }
+    })
 }
 
 fn is_short_tag(tag: &str) -> bool {
