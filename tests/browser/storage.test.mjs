@@ -28,6 +28,14 @@ pageTest("text, values and the view survive a reload, but a hidden value is not 
   assert.equal(await page.locator(".stage [role=tab][aria-selected=true]").innerText(), "Conditions");
 });
 
+pageTest("values are saved in a workspace that has the parameters of the one before", async (app) => {
+  await app.open(fixture("node.yaml"));
+  await app.open(fixture("node.yaml"));
+  await app.setValue("host", "gamma");
+  await app.reload();
+  assert.equal(await app.field("host").locator("input").inputValue(), "gamma");
+});
+
 pageTest("a replaced workspace with edits can be had back after a reload", async (app, page) => {
   await app.paste(NODE);
   await app.open(fixture("site"));

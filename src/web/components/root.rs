@@ -81,7 +81,8 @@ fn Panes() -> Html {
     let (tree, text_in_front, panel_open, picture_alone) =
         use_select(|state| (state.shows_tree(), state.text_in_front, state.panel_open, state.picture_alone));
     let names = use_watch(GetParameterNames);
-    use_effect_with((app.clone(), names), |(app, names)| {
+    // Each workspace must learn them, even if the last had the same names.
+    use_effect_with((names.as_ref().map(std::rc::Rc::as_ptr), app.clone(), names), |(_, app, names)| {
         names.iter().for_each(|names| app.dispatch(Action::LearnParameters(names.to_vec())));
     });
     let editable = app.config.editable;

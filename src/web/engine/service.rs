@@ -1,15 +1,19 @@
 //! Takes the page's messages, and answers its questions.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::protocol::{Message, Question, Reply};
 use super::{Engine, queries};
+use crate::analysis::Analysis;
 
 #[derive(Default)]
 pub struct Service {
     pub engine: Engine,
     watches: BTreeMap<u32, Watch>,
     asks: Vec<(u32, Question)>,
+    /// Freeing a large analysis takes milliseconds, so it waits until the answers are out.
+    replaced: Option<Rc<Analysis>>,
 }
 
 struct Watch {
@@ -26,6 +30,11 @@ impl Service {
             let answer = self.watches.remove(&id).and_then(|watch| watch.answer);
             self.watches.extend(question.map(|question| (id, Watch { question, answered_at: None, answer })));
         }
+        if message.reset {
+            // An answer about another workspace is news even if it reads the same.
+            self.watches.values_mut().for_each(|watch| watch.answer = None);
+        }
+        self.replaced = Some(self.engine.current());
         self.engine.update(message.reset, message.files, message.request);
         message.baseline.into_iter().for_each(|baseline| self.engine.set_baseline(baseline));
         self.asks = message.asks;
@@ -50,5 +59,6 @@ impl Service {
             }
         }
         reply(Reply::Done { loading: self.engine.is_loading() });
+        self.replaced = None;
     }
 }
