@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::family::short_type;
+use super::family::{Families, short_type};
 use super::{Badge, Card, Edge, Family, Node, Note, Opening, Scene, Selection, Shape, Target, ViewOptions};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Origin, Stack};
 use crate::layout::Rect;
-use crate::source::{HashMap, Span, Text};
+use crate::source::{HashMap, Span};
 use crate::template::{Expr, Function, Item};
 use crate::value::{Truth, Value};
 
@@ -26,13 +26,13 @@ pub(super) struct Draft<'a> {
     /// How often each id has been asked for.
     ids: HashMap<String, u32>,
     pairs: HashMap<(usize, usize), usize>,
-    families: HashMap<(Text, Text), Family>,
+    families: &'a mut Families,
     /// Errors and warnings by place, each also at the resources that lead to its stack.
     problems: Vec<(Span, &'a Diagnostic)>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(analysis: &'a Analysis, options: &'a ViewOptions) -> Option<Self> {
+    pub fn new(analysis: &'a Analysis, options: &'a ViewOptions, families: &'a mut Families) -> Option<Self> {
         let target = Target::of(analysis, options);
         let mut path = Vec::new();
         let mut stack = analysis.root.as_ref()?;
@@ -55,7 +55,7 @@ impl<'a> Draft<'a> {
         if options.focus.is_some() && target.is_none() {
             scene.notices.push("What was in focus is not in the template, so everything is shown.".to_owned());
         }
-        let (ids, pairs, families) = Default::default();
+        let (ids, pairs) = Default::default();
         Some(Self { analysis, options, stack, target, scene, ids, pairs, families, problems })
     }
 
@@ -94,9 +94,7 @@ impl<'a> Draft<'a> {
             Item::Condition(_) | Item::Assertion(_) => Family::Condition,
             Item::Output(_) => Family::Output,
             Item::Resource(index) => {
-                let names =
-                    (stack.template.resources[index].type_name.clone(), stack.resources[index].resolved_type.clone());
-                *self.families.entry(names).or_insert_with_key(|(written, resolved)| Family::of(written, resolved))
+                self.families.of(&stack.template.resources[index].type_name, &stack.resources[index].resolved_type)
             }
         }
     }

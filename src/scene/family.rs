@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::source::{HashMap, Text};
+
+const TYPES_REMEMBERED: usize = 2000;
+
 macro_rules! families {
     ($($family:ident $label:literal $hue:literal $icon:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -94,6 +98,19 @@ impl Family {
     /// An SVG path to stroke, 16 pixels square.
     pub fn icon(self) -> &'static str {
         LOOKS[self as usize].2
+    }
+}
+
+/// Remembers the families of types between scenes, because finding one takes hundreds of searches.
+#[derive(Default)]
+pub(super) struct Families(HashMap<(Text, Text), Family>);
+
+impl Families {
+    pub fn of(&mut self, written: &Text, resolved: &Text) -> Family {
+        if self.0.len() > TYPES_REMEMBERED {
+            self.0.clear();
+        }
+        *self.0.entry((written.clone(), resolved.clone())).or_insert_with(|| Family::of(written, resolved))
     }
 }
 

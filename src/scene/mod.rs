@@ -45,6 +45,7 @@ use crate::analysis::Analysis;
 pub struct Composer {
     layouts: arrange::Layouts,
     tracer: flow::Tracer,
+    families: family::Families,
     current: Rc<Scene>,
 }
 
@@ -56,7 +57,7 @@ impl Composer {
 
     /// The boxes and edges of a view, sized but not placed. Drafts can be merged by node id before they are arranged.
     pub fn draft(&mut self, analysis: &Analysis, options: &ViewOptions) -> Scene {
-        let Some(mut draft) = draft::Draft::new(analysis, options) else {
+        let Some(mut draft) = draft::Draft::new(analysis, options, &mut self.families) else {
             return Scene { options: options.clone(), ..Scene::default() };
         };
         match options.view {

@@ -2,9 +2,9 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
-import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -71,7 +71,14 @@ export class Editor {
     parent: HTMLElement,
     private readonly listener: EditorListener,
   ) {
-    this.view = new EditorView({ parent });
+    this.view = new EditorView({
+      parent,
+      // An edit is reported before it is drawn, so that the worker analyses it meanwhile.
+      dispatchTransactions: (transactions, view) => {
+        transactions.forEach((transaction) => this.reportEdit(transaction));
+        view.update(transactions);
+      },
+    });
   }
 
   /** Shows a file. Where `text` differs from what was last shown of it, the change can be undone. */
@@ -96,6 +103,7 @@ export class Editor {
   setProblems(json: string): void {
     const { state } = this.view;
     const diagnostics = (JSON.parse(json) as Problem[]).map(([index, from, to, severity, source, message, fixes]) => ({
+      identity: JSON.stringify([index, severity, source, message, fixes]),
       from: Math.min(from, state.doc.length),
       to: Math.min(to, state.doc.length),
       severity,
@@ -104,7 +112,11 @@ export class Editor {
       renderMessage: () => prose(message),
       actions: fixes.map((name) => ({ name: name.replaceAll("`", ""), apply: () => void this.listener("fix", index, name) })),
     }));
-    this.view.dispatch(setDiagnostics(state, diagnostics));
+    // The editor moves its marks with each edit, and setting the same ones again would lay the page out early.
+    const shown = new Set<string>();
+    forEachDiagnostic(state, (mark, from, to) => shown.add(`${from} ${to} ${"identity" in mark && mark.identity}`));
+    const isShown = shown.size === diagnostics.length && diagnostics.every(({ from, to, identity }) => shown.has(`${from} ${to} ${identity}`));
+    if (!isShown) this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
   reveal(from: number, to: number): void {
@@ -135,7 +147,7 @@ export class Editor {
       highlighting(path),
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${path}. Press Escape, then Tab, to leave.`, tabindex: "0" }),
-      EditorView.updateListener.of((update) => this.report(update)),
+      EditorView.updateListener.of((update) => this.reportMove(update)),
     ];
     return EditorState.create({ doc, extensions });
   }
@@ -160,25 +172,27 @@ export class Editor {
     });
   }
 
-  private report(update: ViewUpdate): void {
-    if (update.transactions.some((transaction) => transaction.annotation(fromApp))) return;
-    if (update.transactions.some((transaction) => transaction.isUserEvent("input.paste"))) {
+  private reportEdit(edit: Transaction): void {
+    if (!edit.docChanged || edit.annotation(fromApp)) return;
+    if (edit.isUserEvent("input.paste")) {
       let pasted = "";
-      update.changes.iterChanges((_fromA, _toA, _fromB, _toB, inserted) => (pasted = inserted.toString()));
+      edit.changes.iterChanges((_fromA, _toA, _fromB, _toB, inserted) => (pasted = inserted.toString()));
       void this.listener("paste", 0, pasted);
     }
-    if (update.docChanged) {
-      let kept = 0;
-      // The first line lists the line breaks left alone, as `Kept` in src/web/workspace/line_breaks.rs.
-      const runs: number[] = [];
-      const [old, { doc }] = [update.startState.doc, update.state];
-      update.changes.iterGaps((before, after, length) => {
-        kept += length;
-        const first = old.lineAt(before).number;
-        runs.push(first - 1, doc.lineAt(after).number - 1, old.lineAt(before + length).number - first);
-      });
-      void this.listener("change", kept, `${runs.join()}\n${doc.toString()}`);
-    }
-    if (update.selectionSet && update.view.hasFocus) void this.listener("move", update.state.selection.main.head, "");
+    let kept = 0;
+    // The first line lists the line breaks left alone, as `Kept` in src/web/workspace/line_breaks.rs.
+    const runs: number[] = [];
+    const [old, doc] = [edit.startState.doc, edit.newDoc];
+    edit.changes.iterGaps((before, after, length) => {
+      kept += length;
+      const first = old.lineAt(before).number;
+      runs.push(first - 1, doc.lineAt(after).number - 1, old.lineAt(before + length).number - first);
+    });
+    void this.listener("change", kept, `${runs.join()}\n${doc.toString()}`);
+  }
+
+  private reportMove({ transactions, selectionSet, view, state }: ViewUpdate): void {
+    if (transactions.some((transaction) => transaction.annotation(fromApp))) return;
+    if (selectionSet && view.hasFocus) void this.listener("move", state.selection.main.head, "");
   }
 }

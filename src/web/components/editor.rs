@@ -140,8 +140,12 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
             let numbers = Vec::from_iter(runs.split(',').filter_map(|number| number.parse().ok()));
             let text = Text::from(line_breaks::restore(&old, text.into(), numbers.as_chunks().0));
             shown.borrow_mut().text = text.clone();
-            let kept = offset as usize;
-            app.dispatch(Action::Type { path, pasted_over: kept * 4 < text.len(), text });
+            let pasted_over = offset as usize * 4 < text.len();
+            app.dispatch(Action::Type { path, pasted_over, text });
+            // Typing changes no component's question, so the worker need not wait for them to render.
+            if !pasted_over {
+                app.sync_worker();
+            }
         }
         "paste" => app.follow_paste(path, text.into()),
         "move" => app.ask_then(SelectionAt(cursor()), |app, found| {

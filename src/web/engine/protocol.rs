@@ -54,7 +54,7 @@ pub struct Message {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply<'a> {
-    Answer(u32, &'a [u8]),
+    Answer(u32, #[serde(serialize_with = "in_one_piece")] &'a [u8]),
     /// `loading` if a part that the analysis needs is on its way.
     Done {
         loading: bool,
@@ -63,6 +63,11 @@ pub enum Reply<'a> {
     Loaded,
     /// For the user.
     Warning(&'a str),
+}
+
+/// Serde would write a slice byte by byte.
+fn in_one_piece<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {

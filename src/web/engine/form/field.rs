@@ -92,7 +92,7 @@ fn rules(parameter: &Parameter) -> String {
         Rule::Custom(name) => Some(name.to_string()),
         Rule::AllowedValues(_) => None,
     });
-    let secrecy = parameter.hidden.then(|| "hidden, so a value typed here is not saved".into());
+    let secrecy = parameter.hidden.then(|| "hidden, never saved".into());
     [parameter.type_name.to_string()].into_iter().chain(constraints).chain(secrecy).collect::<Vec<_>>().join(" · ")
 }
 
