@@ -1,19 +1,15 @@
 //! Takes the page's messages, and answers its questions.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::protocol::{Message, Question, Reply};
 use super::{Engine, queries};
-use crate::analysis::Analysis;
 
 #[derive(Default)]
 pub struct Service {
     pub engine: Engine,
     watches: BTreeMap<u32, Watch>,
     asks: Vec<(u32, Question)>,
-    /// Freeing a large analysis takes milliseconds, so it waits until the answers are out.
-    replaced: Option<Rc<Analysis>>,
 }
 
 struct Watch {
@@ -34,7 +30,6 @@ impl Service {
             // An answer about another workspace is news even if it reads the same.
             self.watches.values_mut().for_each(|watch| watch.answer = None);
         }
-        self.replaced = Some(self.engine.current());
         self.engine.update(message.reset, message.files, message.request);
         message.baseline.into_iter().for_each(|baseline| self.engine.set_baseline(baseline));
         self.asks = message.asks;
@@ -59,6 +54,5 @@ impl Service {
             }
         }
         reply(Reply::Done { loading: self.engine.is_loading() });
-        self.replaced = None;
     }
 }
