@@ -46,7 +46,8 @@ pub fn matches_whole(pattern: &str, text: &str, try_all: bool) -> Option<bool> {
     thread_local! {
         static COMPILED: RefCell<HashMap<String, Option<Rc<Regex>>>> = RefCell::default();
     }
-    if pattern.len().saturating_mul(text.len()) > limits::REGEX_WORK {
+    // In AWS's Java patterns, unlike Python's, `&&` intersects classes.
+    if (try_all && pattern.contains("&&")) || pattern.len().saturating_mul(text.len()) > limits::REGEX_WORK {
         return None;
     }
     let anchored = format!(r"\A(?:{}){}", translate(pattern, text.is_ascii()), if try_all { r"\z" } else { "" });
@@ -108,6 +109,7 @@ mod tests {
             assert_eq!(matches_whole(pattern, text, false), Some(expected), "{pattern}");
         }
         assert_eq!(matches_whole("a|ab", "ab", true), Some(true));
+        assert_eq!(matches_whole("[a-z&&[^a]]", "b", true), None);
     }
 
     #[test]

@@ -12,9 +12,12 @@ mod failing_function;
 mod fixture;
 mod function_too_new;
 pub mod ignore;
+mod invalid_name;
+mod invalid_output;
 mod lookalike;
 mod misread_scalar;
 mod missing_path;
+mod missing_transform;
 mod not_a_function;
 mod optional_resource;
 mod placeholder_in_word;
@@ -51,8 +54,11 @@ static CODES: &[&Code] = &[
     &constant_condition::CODE,
     &function_too_new::CODE,
     &ignore::CODE,
+    &invalid_name::CODE,
+    &invalid_output::CODE,
     &misread_scalar::CODE,
     &missing_path::CODE,
+    &missing_transform::CODE,
     &not_a_function::CODE,
     &optional_resource::CODE,
     &placeholder_in_word::CODE,
@@ -89,6 +95,8 @@ pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
         problems.extend(not_a_function::check(template, map, in_condition));
         problems.extend(stray_key::check(template, map, in_condition));
     });
+    problems.extend(invalid_name::check(template));
+    problems.extend(missing_transform::check(template));
     problems.extend(swallowed_section::check(template));
     problems.extend(cloud_limit::check_size(template));
     problems.extend(ignore::check(template));
@@ -109,6 +117,7 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
     }
     problems.extend(built_in::check(subject));
     problems.extend(missing_path::check(subject));
+    problems.extend(invalid_output::check(subject.stack));
     if subject.is_first_instance {
         problems.extend(unused_parameter::check(subject));
         problems.extend(misread_scalar::check(subject));

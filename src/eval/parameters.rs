@@ -116,6 +116,12 @@ pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> 
             (python::to_number(given).map(|number| if aws { given.clone() } else { number }), "a number")
         }
         (ParameterType::Boolean, _) => (python::to_bool(given).map(Value::from), "true or false"),
+        (ParameterType::List, Some(text))
+            if &*parameter.type_name == "List<Number>"
+                && text.split(',').any(|item| !text.is_empty() && python::parse_number(item.trim()).is_none()) =>
+        {
+            (None, "a list of numbers")
+        }
         (ParameterType::List, Some("")) if !aws => (Some(Value::list([])), ""),
         (ParameterType::List, Some(text)) => {
             (Some(Value::list(text.split(',').map(|item| if aws { item.trim() } else { item }.into()))), "")

@@ -105,11 +105,11 @@ impl Tree<'_, '_> {
             .map(|parameter| parameters::resolve(parameter, template.version, &sources, &mut problems))
             .collect();
         // What a loop generates depends on its list, so such a template is read again for these values.
-        let looped = template
-            .loop_parameters
-            .keys()
-            .filter_map(|name| Some((name.clone(), states[template.parameters.get_index_of(name)?].value.clone())));
-        let looped: Named<Value> = looped.collect();
+        let value_of = |name: &Text| match template.parameters.get_index_of(name) {
+            Some(index) => states[index].value.clone(),
+            None => parameters::pseudo_value(name, &self.inherited),
+        };
+        let looped: Named<Value> = template.loop_parameters.keys().map(|name| (name.clone(), value_of(name))).collect();
         if !looped.is_empty()
             && let Ok(mut expanded) =
                 self.cache.read(&template.file, Reading::in_project(template.version.dialect()), &looped)

@@ -1,5 +1,6 @@
 //! Expands `Fn::ForEach` in the tree, as AWS's language extensions do before anything else is read.
 
+use super::Template;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::limits;
 use crate::source::{HashSet, Named, Span, Text};
@@ -8,17 +9,24 @@ use crate::yaml::{Entry, Node, NodeKind};
 
 const LOOP: &str = "Fn::ForEach::";
 
-/// The expanded tree, and the parameters that it looped over.
-pub fn expand(tree: &Node, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) -> (Node, Named<Value>) {
-    let mut expander =
-        Expander { tree, overrides, used: Named::default(), bindings: Vec::new(), entries: 0, bytes: 0, problems };
-    let expanded = if has_loop(tree) { expander.node(tree) } else { tree.clone() };
-    (expanded, expander.used)
+impl Template {
+    /// `overrides` has the values of parameters and pseudo parameters, where they are not the defaults.
+    pub(super) fn expand_loops(&mut self, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) {
+        self.first_loop = first_loop(&self.tree);
+        if self.first_loop.is_some() {
+            let (tree, (used, bindings, unexpanded, entries, bytes)) = (&self.tree.clone(), Default::default());
+            let mut expander = Expander { tree, overrides, used, bindings, unexpanded, entries, bytes, problems };
+            self.tree = expander.node(tree);
+            (self.loop_parameters, self.unexpanded_prefixes) = (expander.used, expander.unexpanded);
+        }
+    }
 }
 
-fn has_loop(node: &Node) -> bool {
-    node.entries().iter().any(|entry| entry.key.starts_with(LOOP) || has_loop(&entry.value))
-        || node.as_list().is_some_and(|items| items.iter().any(has_loop))
+fn first_loop(node: &Node) -> Option<Span> {
+    let in_entry = |entry: &Entry<Node>| {
+        entry.key.starts_with(LOOP).then_some(entry.key_span).or_else(|| first_loop(&entry.value))
+    };
+    node.entries().iter().find_map(in_entry).or_else(|| node.as_list()?.iter().find_map(first_loop))
 }
 
 struct Expander<'a> {
@@ -27,6 +35,8 @@ struct Expander<'a> {
     used: Named<Value>,
     /// Each enclosing loop's identifier and current item.
     bindings: Vec<(Text, String)>,
+    /// How the keys begin that loops have failed to generate.
+    unexpanded: Vec<Text>,
     entries: usize,
     bytes: usize,
     problems: &'a mut Vec<Diagnostic>,
@@ -105,10 +115,12 @@ impl Expander<'_> {
         let Some((identifier, collection, body)) = parts else {
             let problem =
                 Diagnostic::error(&codes::FUNCTION_ARGUMENTS, entry.key_span, "`Fn::ForEach` takes a list of 3 items");
+            self.unexpanded.push("".into());
             return self.problems.push(problem.with_hint("Write `[identifier, list, {key: value}]`."));
         };
         let collection = self.node(collection);
         let Some(items) = self.look_up(&collection).as_ref().and_then(items_of) else {
+            self.leave_unexpanded(body);
             return self.problems.push(not_expanded(collection.span));
         };
         for item in items {
@@ -126,13 +138,29 @@ impl Expander<'_> {
                     limits::VALUE_BYTES >> 20
                 );
                 self.problems.push(Diagnostic::error(&codes::LIMIT, entry.key_span, message));
+                self.unexpanded.push("".into());
             }
         }
+    }
+
+    fn leave_unexpanded(&mut self, body: &[Entry<Node>]) {
+        for entry in body {
+            match entry.value.as_list() {
+                Some([_, _, inner]) if entry.key.starts_with(LOOP) => self.leave_unexpanded(inner.entries()),
+                _ => self.unexpanded.extend(entry.key.split(['$', '&']).next().map(Text::from)),
+            }
+        }
+        self.unexpanded.dedup();
     }
 
     /// The value of what may stand for a collection: literals, parameters and mappings.
     fn look_up(&mut self, node: &Node) -> Option<Value> {
         if let Some(name) = node.get("Ref").and_then(Node::as_text) {
+            if name.starts_with("AWS::") {
+                let value = self.overrides.get(name).cloned();
+                self.used.insert(name.clone(), value.clone().unwrap_or_default());
+                return value;
+            }
             let parameter = self.tree.get("Parameters")?.get(name)?;
             // AWS refuses to loop over a `NoEcho` parameter, whose items would show in names.
             let hidden = parameter.get("NoEcho").is_some_and(|flag| python::to_bool(&flag.to_value()) == Some(true));
@@ -140,12 +168,12 @@ impl Expander<'_> {
             self.used.insert(name.clone(), value.clone().unwrap_or_default());
             return value.filter(|value| !hidden && !value.holds_secret());
         }
-        if let Some([name, outer, inner, ..]) = node.get("Fn::FindInMap").and_then(Node::as_list) {
-            let mappings = self.tree.get("Mappings")?;
-            let found = [name, outer, inner]
-                .into_iter()
-                .try_fold(mappings, |map, key| map.get(&python::text(&self.look_up(key)?)));
-            return found.map(Node::to_value);
+        if let Some([name, outer, inner, options @ ..]) = node.get("Fn::FindInMap").and_then(Node::as_list) {
+            let [name, outer, inner] = [name, outer, inner].map(|key| self.look_up(key).filter(Value::is_known));
+            let found = [name?, outer?, inner?]
+                .iter()
+                .try_fold(self.tree.get("Mappings")?, |map, key| map.get(&python::text(key)));
+            return found.map(Node::to_value).or_else(|| self.look_up(options.first()?.get("DefaultValue")?));
         }
         match node.as_list() {
             Some(items) => items.iter().map(|item| self.look_up(item)).collect::<Option<Vec<_>>>().map(Value::from),
@@ -163,6 +191,6 @@ fn items_of(collection: &Value) -> Option<Vec<String>> {
 
 fn not_expanded(span: Span) -> Diagnostic {
     Diagnostic::note(&codes::NOT_EVALUATED, span, "This loop is not drawn, because its list is not known").with_hint(
-        "Give the parameter a value. Lists, parameters that are not `NoEcho`, and `Fn::FindInMap` can be looped over.",
+        "Give a value to each parameter that the list depends on, `AWS::Region` included. Lists, parameters that are not `NoEcho`, and `Fn::FindInMap` can be looped over.",
     )
 }

@@ -7,6 +7,7 @@ mod detect;
 mod expr;
 mod forms;
 mod function;
+mod globals;
 mod loops;
 mod members;
 mod names;
@@ -57,9 +58,12 @@ pub struct Template {
     pub included_paths: Vec<(Text, Span)>,
     /// Whether it reads its holder through `resource_facade`.
     pub reads_facade: bool,
-    /// The list parameters that `Fn::ForEach` loops over, with the values that this reading used.
+    /// The parameters and pseudo parameters that the lists of `Fn::ForEach` come from, with the values that this reading used.
     pub loop_parameters: Named<Value>,
-    has_unexpanded_loop: bool,
+    /// The key of the first `Fn::ForEach`.
+    pub first_loop: Option<Span>,
+    /// How the names begin that loops over unknown lists would generate.
+    unexpanded_prefixes: Vec<Text>,
     /// Recovered from text without indentation: it has names, types and references, but no values.
     pub is_outline: bool,
     /// Problems that hold under any values.
@@ -123,13 +127,22 @@ impl Resource {
     }
 }
 
-const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
+pub const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
 const SERVERLESS: &str = "AWS::Serverless";
 
 impl Template {
     /// The macros that heatscope does not expand.
     pub fn unexpanded_transforms(&self) -> impl Iterator<Item = &Text> {
         self.transforms.iter().filter(|name| &***name != LANGUAGE_EXTENSIONS)
+    }
+
+    /// Whether some macro may change the template in any way.
+    pub fn has_unknown_macro(&self) -> bool {
+        self.unexpanded_transforms().any(|name| !name.starts_with(SERVERLESS))
+    }
+
+    fn uses_sam(&self) -> bool {
+        self.transforms.iter().any(|name| name.starts_with(SERVERLESS))
     }
 
     /// Whether a macro could declare this name, so that using it is no error.
@@ -143,9 +156,10 @@ impl Template {
                 || name == "CodeDeployServiceRole"
                 || prefixes().any(|resource| resource.type_name.starts_with(SERVERLESS))
         };
-        self.has_unexpanded_loop
+        self.unexpanded_prefixes.iter().any(|prefix| name.starts_with(&**prefix))
             || (self.version == Version::Aws && prefixes().any(|resource| resource.type_name.ends_with("::MODULE")))
-            || self.unexpanded_transforms().any(|transform| !transform.starts_with(SERVERLESS) || by_sam())
+            || self.has_unknown_macro()
+            || (self.uses_sam() && by_sam())
     }
 
     pub fn declaration(&self, item: Item) -> &Declaration {

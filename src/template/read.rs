@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::calls::Place;
 use super::{
-    Assertion, Condition, Declaration, Dialect, Expr, Field, Output, Resource, Template, Version, detect, loops,
+    Assertion, Condition, Declaration, Dialect, Expr, Field, Output, Resource, Template, Version, detect, globals,
 };
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::source::{File, HashSet, Named, Span, Text};
@@ -68,10 +68,12 @@ impl Template {
         let mut template = Self::empty(file, version, tree);
         if version == Version::Aws {
             template.transforms = transform_names(&template.tree);
-            let known = problems.len();
-            (template.tree, template.loop_parameters) = loops::expand(&template.tree, loop_values, &mut problems);
-            // A loop that is not expanded may declare any name, as a macro may.
-            template.has_unexpanded_loop = problems.len() > known;
+            template.expand_loops(loop_values, &mut problems);
+            if template.uses_sam()
+                && let Some(tree) = globals::inherit(&template.tree, &mut problems)
+            {
+                template.tree = tree;
+            }
         } else {
             problems.extend(short_tags.into_iter().map(|span| {
                 Diagnostic::error(&codes::SYNTAX, span, "Heat does not read short tags").with_hint(
@@ -105,7 +107,8 @@ impl Template {
             faulty_calls: Vec::new(),
             included_paths: Vec::new(),
             reads_facade: false,
-            has_unexpanded_loop: false,
+            first_loop: None,
+            unexpanded_prefixes: Vec::new(),
             is_outline: false,
             loop_parameters: Named::default(),
             diagnostics: Vec::new(),

@@ -6,7 +6,8 @@ use serde_json::json;
 
 use crate::project::Project;
 
-const DECLARATIONS: &str = "
+const DECLARATIONS: &str = "# heatscope: ignore-file invalid-output
+Transform: AWS::LanguageExtensions
 Parameters:
   Flag: {Type: String, Default: true}
   Size: {Type: Number, Default: 3}
@@ -123,6 +124,58 @@ Resources:
     let report = Project::of(text).with("Names", "x,y").clean_report();
     assert_eq!(report["resources"].as_object().unwrap().len(), 4);
     assert_eq!(report["resources"]["Alarmy"]["depends_on"], json!(["Queuey"]));
+}
+
+#[test]
+fn loops_look_lists_up_in_mappings() {
+    let text = |list: &str, name: &str| {
+        format!(
+            "Transform: AWS::LanguageExtensions
+Mappings: {{Zones: {{eu-west-1: {{Names: [a, b]}}}}}}
+Resources:
+  Fn::ForEach::Queues: [Zone, {list}, {{'Queue${{Zone}}': {{Type: T}}}}]
+Outputs: {{o: {{Value: !Ref {name}}}}}"
+        )
+    };
+    let names =
+        |mut project: Project| Vec::from_iter(project.clean_report()["resources"].as_object().unwrap().keys().cloned());
+    let by_region = "!FindInMap [Zones, !Ref 'AWS::Region', Names, {DefaultValue: [c]}]";
+    assert_eq!(names(Project::of(&text(by_region, "Queuea")).with("AWS::Region", "eu-west-1")), ["Queuea", "Queueb"]);
+    assert_eq!(names(Project::of(&text(by_region, "Queuec")).with("AWS::Region", "us-east-1")), ["Queuec"]);
+    assert_eq!(names(Project::of(&text(by_region, "Queuez"))), [""; 0]);
+    Project::of(&text(by_region, "«Other»")).error("undeclared-parameter");
+}
+
+#[test]
+fn serverless_resources_inherit_globals() {
+    let text = "Transform: AWS::Serverless-2016-10-31
+Globals:
+  Function: {Timeout: 3, Layers: [a], Role: {Fn::Sub: shared}, Environment: {Variables: {TABLE: !Ref Table, MODE: shared}}}
+Resources:
+  Table: {Type: AWS::Serverless::SimpleTable}
+  Bare: {Type: AWS::Serverless::Function}
+  Apart: {Type: AWS::Serverless::Function, IgnoreGlobals: [Environment, Role]}
+  Own:
+    Type: AWS::Serverless::Function
+    Properties: {Layers: [b], Role: {Fn::Join: ['', [own]]}, Environment: {Variables: {TABLE: none}}}";
+    let resources = Project::of(text).clean_report()["resources"].clone();
+    assert_eq!(resources["Bare"]["depends_on"], json!(["Table"]));
+    assert_eq!(resources["Apart"]["properties"], json!({"Timeout": 3, "Layers": ["a"]}));
+    let variables = json!({"Variables": {"TABLE": "none", "MODE": "shared"}});
+    assert_eq!(
+        resources["Own"]["properties"],
+        json!({"Layers": ["a", "b"], "Role": "own", "Environment": variables, "Timeout": 3})
+    );
+    Project::of(&text.replace("!Ref Table", "!Ref «Absent»")).error("undeclared-parameter");
+}
+
+#[test]
+fn a_list_of_numbers_holds_numbers() {
+    let text = |default: &str| {
+        format!("Parameters: {{Ports: {{Type: List<Number>, Default: {default}}}}}\nResources: {{A: {{Type: T}}}}")
+    };
+    Project::of(&text("'80, 443'")).clean_report();
+    assert!(Project::of(&text("«'80,web'»")).error("parameter-value").contains("a list of numbers"));
 }
 
 #[test]
