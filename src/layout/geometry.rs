@@ -35,7 +35,7 @@ impl Rect {
     }
 
     /// The smallest box that holds these boxes and routes.
-    pub(super) fn around(boxes: &[Rect], routes: &[Route]) -> Self {
+    pub fn around(boxes: &[Rect], routes: &[Route]) -> Self {
         let (mut low, mut high) = (Point::new(f64::MAX, f64::MAX), Point::new(f64::MIN, f64::MIN));
         let mut cover = |point: Point| {
             low = Point::new(low.x.min(point.x), low.y.min(point.y));

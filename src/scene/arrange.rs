@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Scene, Shape, Stroke, View, ViewOptions};
-use crate::graph::EdgeKind;
-use crate::layout::{self, Direction, Layout, Rect};
+use super::level::{Contents, Level};
+use super::{Scene, Shape, View, ViewOptions};
+use crate::layout::{self, Direction, Rect};
 use crate::source::HashMap;
 
 /// From the bottom of a frame's text to its contents.
 const FRAME_HEADER: f64 = 14.0;
 const FRAME_PADDING: f64 = 20.0;
-/// A box keeps its place while its text needs no more than this much less room.
-const SLACK: f64 = 48.0;
+/// For each frame, as far as they hold no more than `NODES_REMEMBERED` together.
+const LAYOUTS_REMEMBERED: usize = 8;
+const NODES_REMEMBERED: usize = 2000;
 const PICTURES_REMEMBERED: usize = 6;
 /// Above this size, only one direction is tried.
 const NODES_WORTH_TWO_LAYOUTS: usize = 400;
@@ -50,21 +51,7 @@ struct Picture {
     settings: layout::Options,
     least_card_height: f64,
     /// By the id of the frame; `None` for the outermost.
-    levels: HashMap<Option<String>, Level>,
-}
-
-struct Level {
-    ids: HashMap<String, usize>,
-    /// Each edge's index in the layout, and whether it is implicit.
-    edges: HashMap<layout::Edge, (usize, bool)>,
-    layout: Layout,
-}
-
-/// The indexes of the nodes and edges directly inside one frame.
-#[derive(Clone, Default)]
-struct Contents {
-    nodes: Vec<usize>,
-    edges: Vec<usize>,
+    levels: HashMap<Option<String>, Vec<Level>>,
 }
 
 impl Layouts {
@@ -126,10 +113,10 @@ impl Layouts {
 impl Picture {
     /// Whether the scene is an edit of this picture, not another template.
     fn resembles(&self, scene: &Scene) -> bool {
-        let Some(level) = self.levels.get(&None) else { return false };
+        let Some(level) = self.levels.get(&None).and_then(|levels| levels.first()) else { return false };
         let outermost = || scene.nodes.iter().filter(|node| node.parent.is_none());
-        let kept = outermost().filter(|node| level.ids.contains_key(&node.id)).count();
-        kept * 3 >= outermost().count().max(level.ids.len())
+        let kept = outermost().filter(|node| level.has(&node.id)).count();
+        kept * 3 >= outermost().count().max(level.node_count())
     }
 
     fn place(&mut self, scene: &mut Scene, runs: &mut usize) {
@@ -149,8 +136,9 @@ impl Picture {
         let mut earlier = std::mem::take(&mut self.levels);
         for (frame, contents) in frames.iter().rev() {
             let key = frame.map(|frame| scene.nodes[frame].id.clone());
-            let level = self.place_level(scene, contents, earlier.remove(&key), runs);
-            let Layout { width, height, .. } = level.layout;
+            let mut levels = earlier.remove(&key).unwrap_or_default();
+            self.place_level(scene, contents, &mut levels, runs);
+            let (width, height) = levels[0].size();
             if let Some(frame) = frame {
                 let rect = &mut scene.nodes[*frame].rect;
                 rect.width = rect.width.max((width + 2.0 * FRAME_PADDING).ceil());
@@ -158,7 +146,7 @@ impl Picture {
             } else {
                 (scene.width, scene.height) = (width, height);
             }
-            self.levels.insert(key, level);
+            self.levels.insert(key, levels);
         }
         for (frame, contents) in &frames {
             let Some(frame) = frame.map(|frame| &scene.nodes[frame]) else { continue };
@@ -172,78 +160,16 @@ impl Picture {
         scene.direction = self.settings.direction;
     }
 
-    fn place_level(&self, scene: &mut Scene, contents: &Contents, earlier: Option<Level>, runs: &mut usize) -> Level {
-        let local = |node: usize| contents.nodes.binary_search(&node).unwrap_or_default();
-        let describe = |index: &usize| {
-            let edge = &scene.edges[*index];
-            let ends = layout::Edge { from: local(edge.from), to: local(edge.to) };
-            (ends, edge.stroke == Stroke::Waits(EdgeKind::Implicit))
-        };
-        let edges: Vec<_> = contents.edges.iter().map(describe).collect();
-        let reused = earlier.as_ref().and_then(|level| level.reuse(scene, contents, &edges));
-        let (mut level, (boxes, routes)) = match (earlier, reused) {
-            (Some(level), Some(places)) => (level, places),
-            (earlier, _) => {
-                let describe = |index: &usize| {
-                    let node = &scene.nodes[*index];
-                    let was = earlier.as_ref().and_then(|level| Some(level.layout.boxes[*level.ids.get(&node.id)?]));
-                    let previous = was.as_ref().map(Rect::center);
-                    layout::Node { previous, ..layout::Node::new(node.rect.width, node.rect.height) }
-                };
-                let nodes: Vec<_> = contents.nodes.iter().map(describe).collect();
-                let ends: Vec<_> = edges.iter().map(|(ends, _)| *ends).collect();
+    /// `levels` has the frame's recent layouts, the latest first. Undoing an edit finds its old picture among them.
+    fn place_level(&self, scene: &mut Scene, contents: &Contents, levels: &mut Vec<Level>, runs: &mut usize) {
+        match levels.iter_mut().position(|level| level.reuse(scene, contents, self.settings.node_gap)) {
+            Some(index) => levels[..=index].rotate_right(1),
+            None => {
                 *runs += 1;
-                let layout = layout::layout(&nodes, &ends, &self.settings);
-                let edges = edges.iter().enumerate().map(|(index, (ends, implicit))| (*ends, (index, *implicit)));
-                let level = Level { ids: HashMap::default(), edges: edges.collect(), layout };
-                (level, ((0..nodes.len()).collect(), (0..ends.len()).collect()))
+                levels.insert(0, Level::lay_out(scene, contents, levels.first(), &self.settings));
+                levels.truncate((NODES_REMEMBERED / contents.nodes.len().max(1)).clamp(1, LAYOUTS_REMEMBERED));
             }
-        };
-        level.ids.clear();
-        for (node, place) in contents.nodes.iter().zip(boxes) {
-            scene.nodes[*node].rect = level.layout.boxes[place];
-            level.ids.insert(scene.nodes[*node].id.clone(), place);
         }
-        for (edge, place) in contents.edges.iter().zip(routes) {
-            scene.edges[*edge].route = level.layout.routes[place].clone();
-        }
-        level
-    }
-}
-
-impl Level {
-    /// If the structure is the same, each node's box and each edge's route in this layout.
-    fn reuse(
-        &self,
-        scene: &Scene,
-        contents: &Contents,
-        edges: &[(layout::Edge, bool)],
-    ) -> Option<(Vec<usize>, Vec<usize>)> {
-        let boxes = &self.layout.boxes;
-        if contents.nodes.len() != boxes.len() {
-            return None;
-        }
-        let by_id: Vec<_> = contents.nodes.iter().map(|node| self.ids.get(&scene.nodes[*node].id).copied()).collect();
-        let mut taken = vec![false; boxes.len()];
-        by_id.iter().flatten().for_each(|place| taken[*place] = true);
-        // A renamed node takes the box that has fallen vacant.
-        let mut vacant = (0..boxes.len()).filter(|place| !taken[*place]);
-        let places: Vec<usize> = by_id.iter().map(|place| place.or_else(|| vacant.next())).collect::<Option<_>>()?;
-        let fits = |(node, place): (&usize, &usize)| {
-            let (needed, held) = (scene.nodes[*node].rect, boxes[*place]);
-            (needed.height - held.height).abs() < 0.01 && (-0.01..=SLACK).contains(&(held.width - needed.width))
-        };
-        if !contents.nodes.iter().zip(&places).all(fits) {
-            return None;
-        }
-        let route = |(ends, _): &(layout::Edge, bool)| {
-            self.edges.get(&layout::Edge { from: places[ends.from], to: places[ends.to] }).copied()
-        };
-        let routes: Vec<(usize, bool)> = edges.iter().map(route).collect::<Option<_>>()?;
-        // Implicit edges come and go with values, and one that has gone is no reason to move anything.
-        let written = |(_, implicit): &&(usize, bool)| !implicit;
-        let complete = routes.iter().filter(written).count() == self.edges.values().filter(written).count();
-        complete.then(|| (places, routes.into_iter().map(|(route, _)| route).collect()))
     }
 }
 

@@ -13,6 +13,7 @@ mod emphasis;
 mod family;
 pub mod flow;
 mod focus;
+mod level;
 mod model;
 mod options;
 mod parameters;

@@ -1,7 +1,7 @@
 //! What is at a point of a scene, in a part of it, or next to a node.
 
 use super::{Edge, Scene, Shape};
-use crate::layout::{Point, Rect, Segment};
+use crate::layout::{Point, Rect, Route, Segment};
 
 /// By index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,21 +36,24 @@ impl Rect {
     }
 }
 
+/// For each segment of a route, a box that holds it.
+pub(super) fn hulls(route: &Route) -> impl Iterator<Item = Rect> {
+    route.segments.iter().scan(route.start, |start, segment| {
+        let corners = match *segment {
+            Segment::Line(end) => [*start, end, end, end],
+            Segment::Curve(first, second, end) => [*start, first, second, end],
+        };
+        *start = corners[3];
+        let extreme =
+            |pick: fn(f64, f64) -> f64| corners.iter().fold(*start, |a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y)));
+        Some(Rect::between(extreme(f64::min), extreme(f64::max)))
+    })
+}
+
 impl Edge {
     /// Errs towards yes.
     pub fn may_cross(&self, area: &Rect) -> bool {
-        let mut start = self.route.start;
-        self.route.segments.iter().any(|segment| {
-            let corners = match *segment {
-                Segment::Line(end) => [start, end, end, end],
-                Segment::Curve(first, second, end) => [start, first, second, end],
-            };
-            start = corners[3];
-            let extreme = |pick: fn(f64, f64) -> f64| {
-                corners.iter().fold(start, |a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y)))
-            };
-            Rect::between(extreme(f64::min), extreme(f64::max)).meets(area)
-        })
+        hulls(&self.route).any(|hull| hull.meets(area))
     }
 
     fn distance(&self, point: Point) -> f64 {

@@ -52,6 +52,16 @@ fn a_new_edge_or_resource_is_laid_out() {
     }
 }
 
+#[test]
+fn undoing_an_edit_brings_the_picture_back() {
+    let mut composer = Composer::default();
+    let mut draw = |text: &str| composer.scene(&Analysis::of_text(text, &[]), &ViewOptions::default(), Pane::default());
+    let first = draw(SHOP);
+    assert_ne!(places(&draw(&SHOP.replace("depends_on: net", "depends_on: [net, disk]"))), places(&first));
+    draw(&SHOP.replace("    depends_on: net\n", ""));
+    assert_eq!(draw(SHOP), first);
+}
+
 /// For each resource, whether it has a condition and what it refers to, and how.
 fn template(resources: &[(bool, Vec<(usize, u8)>)]) -> String {
     let mut text = String::from(
@@ -95,6 +105,27 @@ proptest! {
                 prop_assert!(scene.nodes[..index].iter().all(|other| !other.rect.meets(&node.rect)));
                 let picked = scene.pick(node.rect.center(), 1.0);
                 prop_assert!(picked == Some(Hit::Node(index)) || node.card.shape == Shape::Heading);
+            }
+        }
+    }
+
+    #[test]
+    fn unconnected_resources_come_and_go_without_moving_or_touching_the_others(
+        resources in prop::collection::vec((any::<bool>(), prop::collection::vec((0..12usize, 0..3u8), 1..3)), 2..12),
+        steps in prop::collection::vec(prop::collection::vec(1..40usize, 0..5), 1..6),
+    ) {
+        let (text, mut composer) = (template(&resources), Composer::default());
+        let first = composer.scene(&Analysis::of_text(&text, &[]), &ViewOptions::default(), Pane::default());
+        for lengths in steps {
+            let added = lengths.iter().enumerate().map(|(index, length)| format!("  {}{index}: {{type: T}}\n", "x".repeat(*length)));
+            let edited = Analysis::of_text(&(text.clone() + &added.collect::<String>()), &[]);
+            let scene = composer.scene(&edited, &ViewOptions::default(), Pane::default());
+            let (old, new) = scene.nodes.split_at(first.nodes.len());
+            prop_assert!(old.iter().zip(&first.nodes).all(|(now, before)| now.rect == before.rect));
+            for node in new {
+                prop_assert!(scene.bounds().grown(0.1, 0.1).holds(&node.rect));
+                prop_assert_eq!(scene.nodes.iter().filter(|other| other.rect.meets(&node.rect)).count(), 1);
+                prop_assert!(!scene.edges.iter().any(|edge| edge.may_cross(&node.rect)));
             }
         }
     }
