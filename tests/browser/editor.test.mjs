@@ -94,3 +94,14 @@ pageTest("the editor folds and searches", async (app, page) => {
   await app.press("Enter");
   assert.equal(await app.cursorLine(), "hidden: true");
 });
+
+pageTest("Enter indents under a key, and keeps the column after a value", async (app) => {
+  await app.paste("heat_template_version: rocky\nresources:");
+  for (const line of ["net:", "type: OS::Neutron::Net", "properties: # later", "tags:", "- a", "- b: 1", "c: |", "text"]) {
+    await app.press("Escape");
+    await app.press("Enter");
+    await app.type(line);
+  }
+  const columns = (await app.text()).split("\n").map((line) => line.search(/\S/));
+  assert.deepEqual(columns, [0, 0, 2, 4, 4, 6, 8, 8, 10, 12]);
+});

@@ -18,6 +18,7 @@ import {
 } from "@codemirror/view";
 import { type Ask, assistance, element } from "./assist";
 import { highlighting } from "./highlighting";
+import { indentation } from "./indentation";
 
 /** Receives an event's name, an offset and a text. Questions are answered with a promise of JSON. */
 export type EditorListener = Ask;
@@ -53,6 +54,7 @@ const basics: Extension = [
   highlightActiveLineGutter(),
   bracketMatching(),
   closeBrackets(),
+  indentation,
   search({ top: true }),
   placeholder("Paste a Heat or CloudFormation template here, or drop a file, a folder or a zip."),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...foldKeymap]),
