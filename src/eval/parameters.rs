@@ -107,7 +107,7 @@ pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> 
     };
     let (coerced, needed) = match (parameter.kind, given.as_str()) {
         _ if parameter.type_name.starts_with("AWS::SSM::Parameter::Value") => {
-            (Some(Value::unknown(format_args!("SSM parameter {}", given.preview(80)))), "")
+            (Some(Value::unknown(format_args!("SSM parameter {}", given.preview(80).trim_matches('"')))), "")
         }
         _ if given.is_unknown() => (Some(given.clone().certainly_present()), ""),
         (ParameterType::String, Some(_)) => (Some(version.hide_dynamic_references(given.clone())), ""),

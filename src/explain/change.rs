@@ -47,7 +47,8 @@ impl Change {
             };
             let underneath = root.parameters[index].settings.iter().find(|setting| setting.origin != Origin::User);
             let held = underneath.and_then(|setting| root.admit(parameter, &setting.value).ok());
-            held.is_none_or(|held| held.equals(value) != Truth::True).then(|| parameter.input_text(value))
+            held.is_none_or(|held| held.equals(value) != Truth::True)
+                .then(|| parameter.input_text(root.template.version, value))
         };
         let root = analysis.root.iter();
         let form =

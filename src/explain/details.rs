@@ -55,7 +55,9 @@ pub struct Switch {
 pub fn details(analysis: &Analysis, subject: &Subject, toggled: &[u32]) -> Option<Details> {
     let (mut details, sections) = match subject {
         Subject::Stack(path) => of_stack(&Instance::at(analysis, path)?),
-        Subject::Item(selection) => of_item(analysis, selection)?,
+        Subject::Item(selection) => {
+            of_item(analysis, selection).or_else(|| of_pseudo_parameter(analysis, selection))?
+        }
         Subject::Edge(prerequisite, dependent) => {
             of_edge(analysis, prerequisite, dependent).or_else(|| of_item(analysis, dependent))?
         }
@@ -120,6 +122,18 @@ fn of_edge(analysis: &Analysis, prerequisite: &Selection, dependent: &Selection)
         Node::section("Between", vec![end("is created first", prerequisite), end("waits", dependent)]),
     ];
     Some((details, sections.into_iter().flatten().collect()))
+}
+
+fn of_pseudo_parameter(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<Node>)> {
+    let (stack, expr) = selection.resolve_pseudo(analysis)?;
+    let details = Details {
+        kind: "pseudo parameter".into(),
+        title: selection.path(),
+        span: Some(expr.span),
+        ..Details::default()
+    };
+    let value = Node::section("Value", vec![Node::new(&selection.name, Source::Data(stack.evaluate(expr)))]);
+    Some((details, value.into_iter().chain(impact::sections(analysis, selection)).collect()))
 }
 
 fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<Node>)> {

@@ -86,7 +86,8 @@ fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)
     stack.template.references.iter().zip(&stack.references).enumerate().filter_map(
         move |(index, (reference, state))| {
             let site = &reference.site;
-            let (Item::Resource(dependent), Item::Resource(prerequisite)) = (site.owner, state.target?) else {
+            let target = state.target.or_else(|| stack.template.serverless_owner_of(reference.name.as_str()?))?;
+            let (Item::Resource(dependent), Item::Resource(prerequisite)) = (site.owner, target) else {
                 return None;
             };
             if !aws && !matches!(site.field, Field::Properties | Field::Metadata | Field::DependsOn) {

@@ -120,7 +120,7 @@ impl Candidates<'_> {
         let stack = self.probe.stack;
         let Ok(held) = stack.admit(parameter, value) else { return };
         let survives_typing = || {
-            let typed = stack.admit(parameter, &parameter.input_text(&held).into());
+            let typed = stack.admit(parameter, &parameter.input_text(stack.template.version, &held).into());
             typed.is_ok_and(|typed| typed.equals(&held) == Truth::True)
         };
         // A number parameter holds `true` as it is, which cannot be typed. It is offered 1 as well.

@@ -3,7 +3,7 @@
 use super::{Choice, Probe, Variable, named};
 use crate::eval::{Origin, Stack};
 use crate::source::Text;
-use crate::template::Item;
+use crate::template::{Item, Version};
 use crate::value::{Truth, Value};
 
 #[derive(Debug, PartialEq)]
@@ -33,7 +33,8 @@ pub fn lift<S: AsRef<str>>(root: &Stack, path: &[S], values: &[(Text, Value)]) -
             settings.is_none_or(|settings| settings.iter().any(|setting| setting.origin == Origin::Property))
         };
         if !values.is_empty() && !values.iter().any(is_passed) {
-            return Lifted::Defaults(values);
+            // AWS has no `parameter_defaults`.
+            return if root.template.version == Version::Aws { Lifted::Fixed } else { Lifted::Defaults(values) };
         }
         match through(parent, holder, &values) {
             Some(lifted) => values = lifted,
@@ -47,6 +48,7 @@ pub fn lift<S: AsRef<str>>(root: &Stack, path: &[S], values: &[(Text, Value)]) -
 fn through(parent: &Stack, holder: usize, values: &[(Text, Value)]) -> Option<Vec<(Text, Value)>> {
     let template = &parent.template;
     let properties = template.resources[holder].properties()?;
+    let properties = if template.version == Version::Aws { properties.get("Parameters")? } else { properties };
     let mut probe = Probe::new(parent);
     let mut witness = Vec::new();
     for (name, value) in values {

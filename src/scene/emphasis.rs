@@ -64,6 +64,13 @@ impl Emphasis {
         Self { dims: nodes.contains(&Light::Match), nodes, ..Self::none(scene) }
     }
 
+    /// Lights nothing unless the scene marks its longest chain.
+    pub fn of_longest_chain(scene: &Scene) -> Self {
+        let edges =
+            scene.edges.iter().map(|edge| if edge.on_longest_chain { Light::Match } else { Light::None }).collect();
+        Self { edges, ..Self::of_nodes(scene, &|node| scene.nodes[node].card.on_longest_chain) }
+    }
+
     /// The nodes whose name or type holds every word.
     pub fn of_search(scene: &Scene, text: &str) -> Self {
         let text = text.to_lowercase();

@@ -34,6 +34,7 @@ fn exists(analysis: &Analysis, view: View, selection: &Selection) -> bool {
     let declares = |stack: &Rc<Stack>| stack.template.parameters.contains_key(&*selection.name);
     let shared = view == View::Parameters && selection.kind == Kind::Parameter && selection.stack.is_empty();
     selection.resolve(analysis).is_some()
+        || (view == View::Parameters && selection.resolve_pseudo(analysis).is_some())
         || (shared && analysis.root.iter().flat_map(flow::distinct_stacks).any(|(_, stack)| declares(stack)))
 }
 

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use super::draft::{Draft, origin_name};
 use super::flow::{self, Role, Step, Tracer, Way};
 use super::text::count;
-use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Shape, Target};
+use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Selection, Shape, Target};
 use crate::eval::{Origin, Stack};
 use crate::limits::TRACE_STEPS;
-use crate::source::{HashMap, HashSet, Named};
-use crate::template::Item;
+use crate::source::{HashMap, HashSet, Named, Span};
+use crate::template::{Item, Version};
 use crate::value::Value;
 
 /// The least reach that fills a meter.
@@ -33,18 +33,29 @@ impl Users {
                 users.entry(target).or_default().push(reference.site.owner);
             }
         }
+        for (name, item, _) in stack.template.loop_dependents() {
+            if let Some(index) = stack.template.parameters.get_index_of(name) {
+                users.entry(Item::Parameter(index)).or_default().push(item);
+            }
+        }
         Self(users)
     }
 
     /// Everything that uses an item, directly or through conditions.
     pub fn reach(&self, item: Item) -> Vec<Item> {
-        let (mut reached, mut seen) = (vec![item], HashSet::from_iter([item]));
+        self.spread([item]).split_off(1)
+    }
+
+    /// These items, and everything that uses one.
+    fn spread(&self, items: impl IntoIterator<Item = Item>) -> Vec<Item> {
+        let mut seen = HashSet::default();
+        let mut reached = Vec::from_iter(items.into_iter().filter(|item| seen.insert(*item)));
         let mut done = 0;
         while let Some(item) = reached.get(done).copied() {
             reached.extend(self.0.get(&item).into_iter().flatten().filter(|user| seen.insert(**user)));
             done += 1;
         }
-        reached.split_off(1)
+        reached
     }
 }
 
@@ -64,6 +75,18 @@ fn draw_overview(draft: &mut Draft) {
         node.card.meter = Some((reach.len() * 100).div_ceil(widest) as u8);
         draft.add(node);
     }
+    let pseudo = stack.template.pseudo_uses();
+    if !pseudo.is_empty() {
+        add_heading(draft, "Pseudo parameters", "The cloud gives these. The form can try values.");
+    }
+    for (name, uses) in &pseudo {
+        let (reach, expr) = (users.spread(uses.iter().map(|site| site.owner)), &uses[0].expr);
+        let selection = Selection { kind: Kind::Parameter, stack: path.clone(), name: name.to_string() };
+        let mut node = pseudo_node(selection, &stack.evaluate(expr), expr.span);
+        node.card = node.card.line(LineStyle::Caption, reach_text(&reach));
+        node.card.meter = Some((reach.len() * 100).div_ceil(widest.max(reach.len())) as u8);
+        draft.add(node);
+    }
     let deeper = if path.is_empty() { draw_nested_names(draft) } else { 0 };
     let unused = reaches.iter().filter(|(_, reach)| reach.is_empty()).count();
     let mut parts = vec![count(reaches.len(), "parameter")];
@@ -72,6 +95,11 @@ fn draw_overview(draft: &mut Draft) {
     draft.scene.is_list = true;
     draft.scene.summary =
         if draft.scene.nodes.is_empty() { "This template has no parameters.".to_owned() } else { parts.join(" · ") };
+}
+
+fn pseudo_node(selection: Selection, value: &Value, first_use: Span) -> Node {
+    let card = Card::new(Shape::Card, Family::Parameter, Some(selection.clone())).title(&selection.name);
+    Node::new(selection.path(), card, first_use).with_value(value)
 }
 
 fn reach_text(reach: &[Item]) -> String {
@@ -103,7 +131,12 @@ fn draw_nested_names(draft: &mut Draft) -> usize {
     let mut names: Vec<_> = names.into_iter().collect();
     names.sort_by_key(|(_, (_, _, files))| Reverse(files.len()));
     let Some(widest) = names.first().map(|(_, (_, _, files))| files.len()) else { return 0 };
-    add_heading(draft, "In nested stacks", "Set these under parameter_defaults.");
+    let is_aws = root.template.version == Version::Aws;
+    add_heading(
+        draft,
+        "In nested stacks",
+        if is_aws { "Their parents do not pass these." } else { "Set these under parameter_defaults." },
+    );
     for (_, (stack, index, files)) in &names {
         let mut node = draft.item(&[], stack, Item::Parameter(*index));
         node.card = node.card.line(LineStyle::Caption, format!("in {}", count(files.len(), "template")));
@@ -146,7 +179,7 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
             .len()
     };
     let tallies = [
-        (tally(&|step| step.role == Role::Parameter), "parameter"),
+        (tally(&|step| matches!(step.role, Role::Parameter | Role::Pseudo)), "parameter"),
         (tally(&|step| step.role == Role::Condition), "condition"),
         (tally(&|step| step.owner.kind == Kind::Resource && step.role.is_end()), "resource"),
         (tally(&|step| step.owner.kind == Kind::Output && step.role.is_end()), "output"),
@@ -185,6 +218,7 @@ fn step_node(draft: &mut Draft, step: &Step) -> Node {
             node.notes.push(Note::new("Sets", &*step.owner.name));
             return node.with_value(&step.value);
         }
+        Role::Pseudo => pseudo_node(step.owner.clone(), &step.value, step.span),
         Role::Parameter | Role::Condition => draft.item(path, stack, step.item),
         Role::Switch => {
             let mut node = draft.named(path, stack, step.item, None);

@@ -30,13 +30,16 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
     }
     let mut matches = Vec::new();
     for (order, (path, stack)) in stacks.iter().enumerate() {
-        for item in stack.template.items() {
-            let name = stack.template.declaration(item).name.to_lowercase();
+        let (template, pseudo) = (&stack.template, stack.template.pseudo_uses());
+        let declared = template.items().map(|item| (&template.declaration(item).name, Some(item)));
+        for (written, item) in declared.chain(pseudo.keys().map(|name| (name, None))) {
+            let name = written.to_lowercase();
             let type_name =
-                if let Item::Resource(index) = item { &*stack.template.resources[index].type_name } else { "" };
+                if let Some(Item::Resource(index)) = item { &*template.resources[index].type_name } else { "" };
             let lowered_type = type_name.to_lowercase();
+            let pseudo = || Some(Selection { kind: Kind::Parameter, stack: path.clone(), name: written.to_string() });
             if text.split_whitespace().all(|word| name.contains(word) || lowered_type.contains(word))
-                && let Some(selection) = Selection::of(path, &stack.template, item)
+                && let Some(selection) = item.map_or_else(pseudo, |item| Selection::of(path, template, item))
             {
                 let closeness = [name == text, name.starts_with(&text), name.contains(&text)].map(|close| !close);
                 let detail = if type_name.is_empty() { selection.kind.name() } else { type_name }.to_owned();

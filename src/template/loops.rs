@@ -1,5 +1,7 @@
 //! Expands `Fn::ForEach` in the tree, as AWS's language extensions do before anything else is read.
 
+use indexmap::IndexSet;
+
 use super::Template;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::limits;
@@ -14,10 +16,13 @@ impl Template {
     pub(super) fn expand_loops(&mut self, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) {
         self.first_loop = first_loop(&self.tree);
         if self.first_loop.is_some() {
-            let (tree, (used, bindings, unexpanded, entries, bytes)) = (&self.tree.clone(), Default::default());
-            let mut expander = Expander { tree, overrides, used, bindings, unexpanded, entries, bytes, problems };
+            let (tree, (used, read, sources, bindings, unexpanded, entries, bytes)) =
+                (&self.tree.clone(), Default::default());
+            let mut expander =
+                Expander { tree, overrides, used, read, sources, bindings, unexpanded, entries, bytes, problems };
             self.tree = expander.node(tree);
             (self.loop_parameters, self.unexpanded_prefixes) = (expander.used, expander.unexpanded);
+            self.loops = expander.sources.into_iter().collect();
         }
     }
 }
@@ -33,6 +38,9 @@ struct Expander<'a> {
     tree: &'a Node,
     overrides: &'a Named<Value>,
     used: Named<Value>,
+    /// The parameters that the list being looked up has read.
+    read: Vec<Text>,
+    sources: IndexSet<(Text, Span), foldhash::fast::FixedState>,
     /// Each enclosing loop's identifier and current item.
     bindings: Vec<(Text, String)>,
     /// How the keys begin that loops have failed to generate.
@@ -119,7 +127,9 @@ impl Expander<'_> {
             return self.problems.push(problem.with_hint("Write `[identifier, list, {key: value}]`."));
         };
         let collection = self.node(collection);
-        let Some(items) = self.look_up(&collection).as_ref().and_then(items_of) else {
+        let items = self.look_up(&collection).as_ref().and_then(items_of);
+        self.sources.extend(self.read.drain(..).map(|name| (name, entry.span())));
+        let Some(items) = items else {
             self.leave_unexpanded(body);
             return self.problems.push(not_expanded(collection.span));
         };
@@ -156,6 +166,7 @@ impl Expander<'_> {
     /// The value of what may stand for a collection: literals, parameters and mappings.
     fn look_up(&mut self, node: &Node) -> Option<Value> {
         if let Some(name) = node.get("Ref").and_then(Node::as_text) {
+            self.read.push(name.clone());
             if name.starts_with("AWS::") {
                 let value = self.overrides.get(name).cloned();
                 self.used.insert(name.clone(), value.clone().unwrap_or_default());

@@ -60,6 +60,8 @@ pub struct Template {
     pub reads_facade: bool,
     /// The parameters and pseudo parameters that the lists of `Fn::ForEach` come from, with the values that this reading used.
     pub loop_parameters: Named<Value>,
+    /// Each parameter that a loop's list comes from, with the whole loop.
+    loops: Vec<(Text, Span)>,
     /// The key of the first `Fn::ForEach`.
     pub first_loop: Option<Span>,
     /// How the names begin that loops over unknown lists would generate.
@@ -162,6 +164,12 @@ impl Template {
             || (self.uses_sam() && by_sam())
     }
 
+    /// The resource behind a name such as `Handler.Alias`, which SAM creates after it.
+    pub fn serverless_owner_of(&self, name: &str) -> Option<Item> {
+        let (index, _, resource) = self.resources.get_full(name.split_once('.')?.0)?;
+        (self.uses_sam() && resource.type_name.starts_with(SERVERLESS)).then_some(Item::Resource(index))
+    }
+
     pub fn declaration(&self, item: Item) -> &Declaration {
         match item {
             Item::Parameter(index) => &self.parameters[index].declaration,
@@ -200,6 +208,40 @@ impl Template {
             }
         };
         optional.into_iter().filter_map(|(field, expr)| Some((field, expr?))).collect()
+    }
+
+    /// The name of each parameter that a loop's list comes from, with each item that the loop generates or stands in.
+    pub fn loop_dependents(&self) -> impl Iterator<Item = (&Text, Item, Span)> {
+        self.loops.iter().flat_map(|(name, span)| {
+            let is_shaped = |item: &Item| {
+                let declared = self.declaration(*item).span;
+                span.contains(declared) || declared.contains(*span)
+            };
+            self.items().filter(is_shaped).map(move |item| (name, item, *span))
+        })
+    }
+
+    /// The pseudo parameter that a call reads. `AWS::NoValue` is only a way to write nothing.
+    pub fn pseudo_parameter_of(&self, expr: &Expr) -> Option<&'static str> {
+        let call =
+            expr.as_call().filter(|call| matches!(call.function, Function::GetParam | Function::ParameterRef))?;
+        let name = call
+            .operands()
+            .first()?
+            .as_str()
+            .filter(|name| *name != "AWS::NoValue" && !self.parameters.contains_key(*name))?;
+        self.version.pseudo_parameters().iter().copied().find(|pseudo| *pseudo == name)
+    }
+
+    /// Each pseudo parameter that is read, with its uses.
+    pub fn pseudo_uses(&self) -> Named<Vec<&Site>> {
+        let mut uses = Named::<Vec<&Site>>::default();
+        for Reference { site, .. } in self.references.iter().filter(|reference| reference.target.is_none()) {
+            self.pseudo_parameter_of(&site.expr)
+                .into_iter()
+                .for_each(|name| uses.entry(name.into()).or_default().push(site));
+        }
+        uses
     }
 
     /// Where in [`Template::references`] the uses made by `owner` stand.

@@ -1,6 +1,6 @@
 //! Parameter declarations.
 
-use super::Declaration;
+use super::{Declaration, Version};
 use crate::source::{Span, Text};
 use crate::value::{Value, python};
 
@@ -84,12 +84,15 @@ impl Parameter {
     }
 
     /// What to type in the form, or after `--parameter NAME=`, to give this value. Does not mask.
-    pub fn input_text(&self, value: &Value) -> String {
+    pub fn input_text(&self, version: Version, value: &Value) -> String {
+        let text = |value: &Value| {
+            if version == Version::Aws && value.as_bool().is_some() { python::json(value) } else { python::text(value) }
+        };
         match (self.kind, value.as_list()) {
-            (ParameterType::List, Some(items)) => items.iter().map(python::text).collect::<Vec<_>>().join(","),
+            (ParameterType::List, Some(items)) => items.iter().map(text).collect::<Vec<_>>().join(","),
             (ParameterType::Json, _) if value.as_str() == Some("") => String::new(),
             (ParameterType::Json | ParameterType::Boolean, _) => python::json(value),
-            _ => python::text(value),
+            _ => text(value),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::calls::Place;
 use super::{
     Assertion, Condition, Declaration, Dialect, Expr, Field, Output, Resource, Template, Version, detect, globals,
+    read_parameters,
 };
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::source::{File, HashSet, Named, Span, Text};
@@ -107,6 +108,7 @@ impl Template {
             faulty_calls: Vec::new(),
             included_paths: Vec::new(),
             reads_facade: false,
+            loops: Vec::new(),
             first_loop: None,
             unexpanded_prefixes: Vec::new(),
             is_outline: false,
@@ -140,6 +142,7 @@ impl Reader<'_> {
         template.description = text_at(&tree, version.word("description", "Description"));
         template.mappings = tree.get("Mappings").filter(|_| !version.is_hot()).map(Node::to_value).unwrap_or_default();
         template.parameters = self.each(&tree, "parameters", "Parameters", Self::parameter);
+        read_parameters::apply_console_labels(&tree, &mut template.parameters);
         template.groups = self.groups(&tree, &template.parameters);
         if version.has_conditions() {
             template.conditions = self.each(&tree, "conditions", "Conditions", Self::condition);

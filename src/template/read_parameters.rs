@@ -248,9 +248,21 @@ fn members(names: &[Node]) -> Vec<(Text, Span)> {
     names.iter().map(|name| (python::text(&name.to_value()).into(), name.span)).collect()
 }
 
-/// The groups of AWS's console, which the engine does not check.
+/// What a template tells AWS's console, which the engine does not check.
+fn for_console<'a>(tree: &'a Node, key: &str) -> Option<&'a Node> {
+    tree.get("Metadata")?.get("AWS::CloudFormation::Interface")?.get(key)
+}
+
+pub(super) fn apply_console_labels(tree: &Node, parameters: &mut Named<Parameter>) {
+    for entry in for_console(tree, "ParameterLabels").map_or(&[][..], Node::entries) {
+        if let Some(parameter) = parameters.get_mut(&entry.key) {
+            parameter.label = text_at(&entry.value, "default").or(parameter.label.take());
+        }
+    }
+}
+
 fn console_groups(tree: &Node) -> Option<Vec<ParameterGroup>> {
-    let groups = tree.get("Metadata")?.get("AWS::CloudFormation::Interface")?.get("ParameterGroups")?.as_list()?;
+    let groups = for_console(tree, "ParameterGroups")?.as_list()?;
     let read = |node: &Node| {
         let label = node.get("Label").and_then(|label| text_at(label, "default"));
         Some(ParameterGroup { label, description: None, members: members(node.get("Parameters")?.as_list()?) })

@@ -72,6 +72,17 @@ for (const [reducedMotion, animates] of [["no-preference", true], ["reduce", fal
   }, { reducedMotion });
 }
 
+shopTest("an edit that leaves nothing to draw for a moment does not move the camera", async (app, page) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await action(app, "Zoom in");
+  const before = await camera(page);
+  await app.moveTo("resources:|\n");
+  await app.type("\nother:");
+  assert.deepEqual(await names(page), []);
+  await app.press("ControlOrMeta+z");
+  assert.deepEqual([(await names(page)).length, await camera(page)], [6, before]);
+});
+
 shopTest("focus, depth and filters say what they hide", async (app, page) => {
   await app.node("port").click();
   await action(app, "Focus");
@@ -99,6 +110,8 @@ shopTest("why one resource waits for another, step by step", async (app, page) =
 shopTest("waves, the longest chain and search pick resources out", async (app, page) => {
   await action(app, "Longest chain");
   assert.deepEqual(await names(page, ".p-chain"), ["mount", "net", "port", "server"]);
+  assert.deepEqual(await names(page, ".p-match"), ["mount", "net", "port", "server"]);
+  assert.match(await page.locator(".p-status").innerText(), /4 resources, from net to mount/);
   await action(app, "Waves");
   await app.click(/^Wave 1/);
   assert.deepEqual(await names(page, ".p-match"), ["disk", "net", "pool"]);

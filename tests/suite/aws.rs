@@ -1,6 +1,7 @@
 //! CloudFormation by AWS's rules, and where those differ from Heat's.
 
 use heatscope::diagnostic::Severity;
+use heatscope::scenario::{Lifted, lift};
 use heatscope::template::Dialect;
 use serde_json::json;
 
@@ -223,4 +224,37 @@ Outputs: {o: {Value: !GetAtt Child.Outputs.Out}}";
             r#""hi!""#
         );
     }
+}
+
+#[test]
+fn an_alias_waits_for_its_function() {
+    let text = "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Handler: {Type: AWS::Serverless::Function, Properties: {AutoPublishAlias: live}}
+  Permit: {Type: AWS::Lambda::Permission, Properties: {FunctionName: !Ref Handler.Alias}}";
+    assert_eq!(Project::of(text).clean_report()["resources"]["Permit"]["depends_on"], json!(["Handler"]));
+}
+
+#[test]
+fn choices_are_typed_as_aws_reads_them() {
+    let text = "Metadata: {AWS::CloudFormation::Interface: {ParameterLabels: {Audit: {default: Keep logs}}}}
+Parameters: {Audit: {Type: String, Default: true, AllowedValues: [true, false]}}
+Resources: {A: {Type: T}}";
+    let template = Project::of(text).analyze().root.unwrap().template.clone();
+    let audit = &template.parameters[0];
+    let typed = audit.allowed_values().unwrap().iter().map(|value| audit.input_text(template.version, value));
+    assert_eq!(
+        (Vec::from_iter(typed), audit.label.as_deref()),
+        (vec!["true".into(), "false".into()], Some("Keep logs"))
+    );
+}
+
+#[test]
+fn a_nested_stack_is_changed_only_through_what_its_parent_passes() {
+    let parent = "Parameters: {Word: {Type: String, Default: a}}
+Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml, Parameters: {Passed: !Ref Word}}}}";
+    let child = "Parameters: {Passed: {Type: String}, Own: {Type: String, Default: a}}\nResources: {A: {Type: T}}";
+    let root = Project::new(&[("main.yaml", parent), ("child.yaml", child)]).analyze().root.unwrap();
+    let lifted = |name: &str| lift(&root, &["Child"], &[(name.into(), "b".into())]);
+    assert_eq!((lifted("Passed"), lifted("Own")), (Lifted::Root(vec![("Word".into(), "b".into())]), Lifted::Fixed));
 }

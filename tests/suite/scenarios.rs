@@ -100,7 +100,10 @@ fn every_analysis(text: &str) -> Vec<Analysis> {
 /// As if typed into the form.
 fn applied(text: &str, analysis: &Analysis, witness: &[(Text, Value)]) -> Analysis {
     let parameters = &analysis.root.as_ref().unwrap().template.parameters;
-    let typed: Vec<String> = witness.iter().map(|(name, value)| parameters[name].input_text(value)).collect();
+    let typed: Vec<String> = witness
+        .iter()
+        .map(|(name, value)| parameters[name].input_text(heatscope::template::Version::Wallaby, value))
+        .collect();
     Analysis::of_text(
         text,
         &witness.iter().zip(&typed).map(|((name, _), typed)| (&**name, &**typed)).collect::<Vec<_>>(),

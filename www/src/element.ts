@@ -5,7 +5,7 @@ import { configOf, parseParameters } from "./element-source";
 import type * as Embed from "./embed";
 import type { Mounted } from "./heatscope-web.js";
 
-const DEFAULT_HEIGHT = "480px";
+const [DEFAULT_HEIGHT, HEIGHT_WITH_PANEL] = ["480px", "680px"];
 const START_MARGIN = "200px";
 /** Attributes that a running app follows. A change of any other starts it afresh. */
 const LIVE = ["view", "focus", "theme", "parameters"];
@@ -142,8 +142,9 @@ export class HeatScopeElement extends HTMLElement {
 
   attributeChangedCallback(name: string, before: string | null, now: string | null): void {
     const app = this.#run?.app;
-    if (name === "height") this.#setHeight(now);
-    else if (!app || !LIVE.includes(name)) {
+    this.#setHeight(this.getAttribute("height"));
+    if (name === "height") return;
+    if (!app || !LIVE.includes(name)) {
       if (before !== now) this.#restart();
     } else {
       try {
@@ -156,7 +157,7 @@ export class HeatScopeElement extends HTMLElement {
 
   #setHeight(written: string | null): void {
     const { style } = this.#sheet.cssRules[0] as CSSStyleRule;
-    style.height = DEFAULT_HEIGHT;
+    style.height = this.hasAttribute("panel") ? HEIGHT_WITH_PANEL : DEFAULT_HEIGHT;
     if (written) style.height = Number(written) > 0 ? `${written}px` : written;
   }
 

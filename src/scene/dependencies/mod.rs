@@ -64,6 +64,7 @@ pub(super) fn draw(draft: &mut Draft) {
     ];
     let phrase = |(number, noun, rest): (usize, &str, &str)| (number > 0).then(|| count(number, noun) + rest);
     scene.hidden = hidden.into_iter().filter_map(phrase).collect();
+    scene.notices.extend(stack.template.unexpanded_transforms().map(|name| format!("{name} is not expanded.")));
     scene.notices.extend(nesting::partial_group(stack));
     scene.notices.extend(tally.gaps.notices());
 }
@@ -78,6 +79,10 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
     });
     let chain = timing.as_ref().filter(|_| options.longest_chain && parent.is_none()).map(Order::longest_chain);
     let chain = chain.filter(|chain| chain.len() > 1).unwrap_or_default();
+    if let [last, .., first] = chain[..] {
+        let [first, last] = [first, last].map(|index| &stack.template.resources[index].declaration.name);
+        draft.scene.notices.push(format!("Longest chain: {}, from {first} to {last}.", count(chain.len(), "resource")));
+    }
     let chain_edges: HashSet<Pair> = chain.windows(2).map(|pair| (pair[1], pair[0])).collect();
 
     let mut node_of = vec![None; shown.len()];

@@ -20,6 +20,7 @@ pub(super) struct Flow {
     pub ends: HashMap<Item, Vec<usize>>,
     /// The attributes that are read of each resource.
     pub attributes: HashMap<usize, Vec<usize>>,
+    pub pseudo_parameters: HashMap<&'static str, usize>,
 }
 
 pub(super) struct Vertex {
@@ -84,6 +85,7 @@ impl Flow {
             }
         }
         builder.pass_through_value_resources();
+        builder.feed_loops();
         builder.flow
     }
 }
@@ -196,6 +198,10 @@ impl Builder<'_> {
                 _ => place.blurred(),
             };
         }
+        if let Some(name) = self.stack.template.pseudo_parameter_of(expr) {
+            let source = self.pseudo_vertex(name, expr);
+            return self.feed(source, sink, expr.span);
+        }
         let source = match target {
             Some(Item::Condition(index)) => self.stack.parameters.len() + index,
             Some(Item::Parameter(index)) if selectors.is_empty() => index,
@@ -233,6 +239,34 @@ impl Builder<'_> {
         let into_sink = Sink { place: sink.place.blurred(), ..sink.clone() };
         self.read(&call.arguments, if selectors.is_empty() { &into_sink } else { &into_source });
         self.feed(source, sink, expr.span);
+    }
+
+    fn pseudo_vertex(&mut self, name: &'static str, expr: &Expr) -> usize {
+        let known = self.flow.pseudo_parameters.get(name).copied();
+        let vertex = known.unwrap_or_else(|| self.vertex(self.owner, Role::Pseudo, name.to_owned(), Some(expr)));
+        *self.flow.pseudo_parameters.entry(name).or_insert(vertex)
+    }
+
+    /// A loop's list decides what the loop generates.
+    fn feed_loops(&mut self) {
+        let template = &self.stack.template;
+        for (name, item, span) in template.loop_dependents() {
+            let Some(from) =
+                template.parameters.get_index_of(name).or(self.flow.pseudo_parameters.get(&**name).copied())
+            else {
+                continue;
+            };
+            let is_switch = |vertex: &&usize| self.flow.vertices[**vertex].role == Role::Switch;
+            let to = match (item, self.flow.ends.get(&item).and_then(|ends| ends.iter().find(is_switch))) {
+                (Item::Condition(index), _) => template.parameters.len() + index,
+                (Item::Resource(_) | Item::Output(_), switch) => {
+                    switch.copied().unwrap_or_else(|| self.vertex(item, Role::Switch, String::new(), None))
+                }
+                _ => continue,
+            };
+            let passage = Passage::Into(Keys::anywhere());
+            self.link(Link { from, to, passage, stroke: Stroke::Decides, taken: Truth::True, span });
+        }
     }
 
     fn shared_vertex(&mut self, item: Item, role: Role, label: String, expr: &Expr, call: &Call) -> (usize, bool) {

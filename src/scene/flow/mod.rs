@@ -30,6 +30,8 @@ pub enum Role {
     /// The entry of an environment that sets a parameter.
     Environment(Origin),
     Parameter,
+    /// A pseudo parameter, such as `AWS::Region`. Its item is the first that reads it.
+    Pseudo,
     /// A part of a parameter, such as `.storage.cidr`.
     Selector,
     Condition,

@@ -82,7 +82,7 @@ impl<'a> Walk<'a> {
                         flow.ends.get(&item).into_iter().flatten().filter(wanted).map(|vertex| (instance, *vertex)),
                     );
                 }
-                None => {}
+                None => spots.extend(flow.pseudo_parameters.get(&*self.start.name).map(|vertex| (instance, *vertex))),
             }
         }
         if self.start.kind == Kind::Parameter && self.start.stack.is_empty() {
@@ -324,7 +324,10 @@ impl<'a> Walk<'a> {
             (Role::Switch, ..) | (_, _, None) => truth(stack.enabled(item)),
             (_, _, Some(expr)) => stack.evaluate(expr),
         };
-        let owner = Selection::of(path, &stack.template, item)?;
+        let owner = match role {
+            Role::Pseudo => Selection { kind: Kind::Parameter, stack: path.clone(), name: vertex.label.clone() },
+            _ => Selection::of(path, &stack.template, item)?,
+        };
         let span = vertex.expr.as_ref().map_or(stack.template.declaration(item).name_span, |expr| expr.span);
         let (stack, label, key) = (stack.clone(), vertex.label.clone(), vertex.key.clone());
         let value =

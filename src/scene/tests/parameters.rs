@@ -117,3 +117,34 @@ outputs:
     let scene = trace(&tree(&[("a.yaml", text)]), "a");
     assert_eq!(["picked", "whole", "indexed", "other"].map(|id| scene.node(id).is_some()), [true, true, true, false]);
 }
+
+const QUEUES: &str = "Transform: AWS::LanguageExtensions
+Parameters: {Names: {Type: CommaDelimitedList, Default: 'a,b'}}
+Conditions: {Home: !Equals [!Ref 'AWS::Region', eu-west-1]}
+Resources:
+  Fn::ForEach::Queues: [Name, !Ref Names, {'Queue${Name}': {Type: AWS::SQS::Queue}}]
+  Logs: {Type: AWS::S3::Bucket, Condition: Home, Properties: {BucketName: !Sub 'logs-${AWS::Region}', Tags: !Ref 'AWS::NoValue'}}";
+
+#[test]
+fn a_pseudo_parameter_is_listed_found_and_traced() {
+    let analysis = Analysis::of_text(QUEUES, &[("AWS::Region", "eu-west-1")]);
+    let overview = draw(&analysis, ViewOptions { view: View::Parameters, ..ViewOptions::default() });
+    assert_eq!(says(&overview, "AWS::Region"), "AWS::Region | \"eu-west-1\" | 1 resource, 1 condition");
+    assert!(overview.node("AWS::NoValue").is_none());
+    assert_eq!(
+        search(&analysis, View::Parameters, &[], "region", 5).0[0].selection,
+        Selection::new(Kind::Parameter, "AWS::Region")
+    );
+    assert_eq!(trace(&analysis, "AWS::Region").summary, "AWS::Region reaches 1 condition · 1 resource");
+    assert_eq!(says(&trace(&analysis, "Logs.BucketName"), "AWS::Region"), "AWS::Region | \"eu-west-1\"");
+}
+
+#[test]
+fn a_list_reaches_what_its_loop_generates() {
+    let analysis = Analysis::of_text(QUEUES, &[]);
+    assert_eq!(ids(&trace(&analysis, "Names")), ["Names", "Queuea", "Queueb"]);
+    assert!(
+        says(&draw(&analysis, ViewOptions { view: View::Parameters, ..ViewOptions::default() }), "Names")
+            .ends_with("2 resources")
+    );
+}

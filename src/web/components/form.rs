@@ -70,6 +70,7 @@ fn Fields() -> Html {
         let summary = tag("summary", "", [text(label), span("count", &format!(" {}", fields.len()))]);
         html! { <details class="field-group" open=true>{summary}{rows}</details> }
     });
+    let dialect = || form.dialect.map(|chosen| dialect_choice(&app, chosen, dialect)).unwrap_or_default();
     let more = *limit + PAGE * 2;
     let nested = || {
         tag(
@@ -90,8 +91,10 @@ fn Fields() -> Html {
         <div ref={holder} class="form">
             {tools}
             {when(!stack.is_empty(), nested)}
-            {form.dialect.map(|chosen| dialect_choice(&app, chosen, dialect)).unwrap_or_default()}
+            {when(app.config.persistent, dialect)}
             <div>{for groups}</div>
+            // An embed has room for few rows, and its readers come for the parameters.
+            {when(!app.config.persistent, dialect)}
             {when(form.groups.is_empty(), || div("empty", [text(nothing)]))}
             {when(form.more > 0, || button("button more", &format!("Show more ({} left)", form.more), setter(&limit).reform(move |_| more)))}
         </div>

@@ -133,7 +133,7 @@ fn emphasis(
         let lit = Emphasis::of_selection(scene, selection);
         Emphasis { dims: lit.dims && !by_cursor, ..lit }
     } else {
-        Emphasis::none(scene)
+        Emphasis::of_longest_chain(scene)
     }
 }
 

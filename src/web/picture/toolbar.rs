@@ -80,7 +80,7 @@ fn focus(explorer: &Explorer, options: &ViewOptions, scene: &Scene) -> Html {
             choose,
         )
     };
-    let name = span("p-name", scene.focus.as_deref().unwrap_or("Focus"));
+    let name = span("p-name", scene.focus.as_deref().unwrap_or("Focus not found"));
     div(
         "p-focused",
         [name, when(options.view == View::Dependencies, depth), icon_button(icons::CLOSE, "Leave the focus", leave)],

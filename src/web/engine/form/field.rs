@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Analysis;
 use crate::eval::{Origin, Setting, Stack};
 use crate::scene::Selection;
-use crate::template::{Item, Parameter, ParameterType, Rule};
+use crate::template::{Item, Parameter, ParameterType, Rule, Version};
 use crate::value::{MASK, Value};
 use crate::web::engine::{Engine, Place, Query};
 
@@ -57,9 +57,10 @@ pub struct Source {
     pub value: String,
 }
 
-fn control(parameter: &Parameter, is_hidden: bool, text: Option<&str>) -> Control {
-    let allowed =
-        parameter.allowed_values().map(|values| values.iter().map(|value| parameter.input_text(value)).collect());
+fn control(parameter: &Parameter, version: Version, is_hidden: bool, text: Option<&str>) -> Control {
+    let allowed = parameter
+        .allowed_values()
+        .map(|values| values.iter().map(|value| parameter.input_text(version, value)).collect());
     let range = parameter.constraints.iter().find_map(|constraint| match constraint.rule {
         Rule::Range { min, max } => Some((min, max)),
         _ => None,
@@ -111,7 +112,7 @@ fn source(analysis: &Analysis, setting: &Setting) -> Source {
 impl Field {
     pub(super) fn of(analysis: &Analysis, path: &[String], stack: &Stack, index: usize) -> Self {
         let (parameter, state) = (&stack.template.parameters[index], &stack.parameters[index]);
-        let winner = state.settings.first();
+        let (version, winner) = (stack.template.version, state.settings.first());
         let from_form = winner.is_some_and(|setting| setting.origin == Origin::User);
         let underlying =
             state.settings.get(usize::from(from_form)).map(|setting| match state.value.is_known() && !from_form {
@@ -121,7 +122,7 @@ impl Field {
         let secret = underlying.as_ref().is_some_and(|value| parameter.hidden || value.holds_secret());
         let is_unknown = underlying.as_ref().is_some_and(|value| value.is_unknown());
         let text = match path.is_empty() {
-            true => underlying.filter(|_| !secret && !is_unknown).map(|value| parameter.input_text(&value)),
+            true => underlying.filter(|_| !secret && !is_unknown).map(|value| parameter.input_text(version, &value)),
             false => Some(state.value.preview(200)),
         };
         let placeholder = match (&text, parameter.kind) {
@@ -132,7 +133,7 @@ impl Field {
             _ => "empty",
         };
         let is_plain = state.value.is_known() && !state.value.holds_secret() && state.value.size() < LONGEST_INPUT;
-        let input = || if is_plain { parameter.input_text(&state.value) } else { String::new() };
+        let input = || if is_plain { parameter.input_text(version, &state.value) } else { String::new() };
         let description: Vec<&str> =
             [&parameter.label, &parameter.description].into_iter().flatten().map(|text| text.trim()).collect();
         Self {
@@ -141,7 +142,7 @@ impl Field {
             description: description.join(": "),
             rules: rules(parameter),
             control: if path.is_empty() {
-                control(parameter, parameter.hidden || state.is_typed_secret(), text.as_deref())
+                control(parameter, version, parameter.hidden || state.is_typed_secret(), text.as_deref())
             } else {
                 Control::Nested { input: (!parameter.hidden).then(input) }
             },

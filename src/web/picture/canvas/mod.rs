@@ -54,6 +54,8 @@ struct Surface {
     minimap: Minimap,
     emphasis: Rc<Emphasis>,
     subject: Option<u32>,
+    /// The scene that the camera was placed for. An edit that leaves nothing to draw does not replace it.
+    framed: Rc<Scene>,
     size: Size,
     camera: Camera,
     /// The user has not moved the camera since it fitted the scene, so it goes on keeping the scene in sight.
@@ -102,7 +104,7 @@ impl Canvas {
         let (painter, minimap) = (Painter::new(world.clone()), Minimap::new(part(&viewport, ".p-minimap")));
         let emphasis = Rc::new(Emphasis::none(&painter.scene));
         let size = (viewport.client_width().into(), viewport.client_height().into());
-        let (subject, camera, cameras, flight, awaited, frame, is_painted, input) = Default::default();
+        let (subject, framed, camera, cameras, flight, awaited, frame, is_painted, input) = Default::default();
         let canvas = Self(Rc::new_cyclic(|this| {
             let (this, is_fitted) = (this.clone(), true);
             RefCell::new(Surface {
@@ -113,6 +115,7 @@ impl Canvas {
                 minimap,
                 emphasis,
                 subject,
+                framed,
                 size,
                 camera,
                 is_fitted,
@@ -202,7 +205,7 @@ impl Canvas {
 
 impl Surface {
     fn change_scene(&mut self, subject: u32, scene: &Rc<Scene>) {
-        let old = self.painter.scene.clone();
+        let old = self.framed.clone();
         let old_ids: HashSet<&str> = old.nodes.iter().map(|node| &*node.id).collect();
         let kept = scene.nodes.iter().filter(|node| old_ids.contains(&*node.id)).count();
         let same_subject = self.subject.replace(subject) == Some(subject);
@@ -213,6 +216,11 @@ impl Surface {
         let continues = same_subject && old.options.view == scene.options.view && (kept > 0 || is_edit) && !is_another;
         self.painter.replace(scene.clone(), self.emphasis.clone(), continues);
         self.is_painted = false;
+        if is_edit && scene.nodes.is_empty() {
+            self.flight = None;
+            return self.draw(false);
+        }
+        self.framed = scene.clone();
 
         if !same_subject || is_another {
             self.cameras.clear();
