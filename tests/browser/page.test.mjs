@@ -239,7 +239,7 @@ pageTest("menus, tabs and the split work from the keyboard", async (app, page) =
   await page.getByRole("tab", { name: "Dependencies" }).focus();
   await app.press("End");
   assert.equal(await textOf(page, ".stage [aria-selected=true]"), "Conditions");
-  const width = async () => (await page.locator(".source").boundingBox()).width;
+  const width = async () => (await page.locator("section.source").boundingBox()).width;
   const before = await width();
   await page.getByRole("separator", { name: "Width of the text" }).focus();
   await app.press("ArrowRight");

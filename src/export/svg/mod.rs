@@ -53,7 +53,7 @@ impl Theme {
 
 /// The whole scene, with a legend and a line on what it hides. `emphasis` is for a selection.
 pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
-    let plain = Emphasis::none(scene);
+    let plain = Emphasis::of_longest_chain(scene);
     let emphasis = emphasis.unwrap_or(&plain);
     let inner_width = scene.width.max(LEAST_WIDTH).ceil();
     let (footer, footer_height) = footer(scene, inner_width);
