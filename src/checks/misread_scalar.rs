@@ -55,7 +55,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let allowed = constraints.iter().filter_map(|constraint| constraint.get("allowed_values"));
         let direct = ["default", "Default", "AllowedValues"].into_iter().filter_map(|key| entry.value.get(key));
         let before = reader.problems.len();
-        direct.chain(allowed).for_each(|node| reader.node(node, expected, parameter.hidden));
+        direct.chain(allowed).for_each(|node| reader.node(node, expected, parameter.has_secret_part()));
         // A default in quotes would no longer be among allowed values that are not, so they are mended together.
         let mut fixes: Vec<_> =
             reader.problems[before..].iter_mut().flat_map(|problem| &mut problem.fixes).take(MENDED_TOGETHER).collect();

@@ -21,7 +21,7 @@ pub fn secret_spans(analysis: &Analysis) -> Vec<Span> {
         .filter(|problem| problem.stops_reading())
         .flat_map(|problem| problem.rendered_span.into_iter().chain([problem.span]).map(|span| span.file))
         .collect();
-    let hidden: HashSet<_> = analysis.stacks.iter().flat_map(|stack| stack.hidden_names()).collect();
+    let hidden: HashSet<_> = analysis.stacks.iter().flat_map(|stack| stack.hidden_names().cloned()).collect();
     // Defaults may be meant for a template that the analysis did not reach.
     let names = || hidden.iter().map(|name| &**name).chain(["parameter_defaults"]);
     let may_hide = |file: &&Rc<File>| may_hold_secret(&file.text, names(), None);
@@ -44,7 +44,7 @@ fn hidden_declarations(template: &Template) -> Vec<Span> {
     for entry in
         template.tree.get(template.version.word("parameters", "Parameters")).map_or(&[][..], |node| node.entries())
     {
-        if template.parameters.get(&entry.key).is_some_and(|parameter| parameter.hidden) {
+        if template.parameters.get(&entry.key).is_some_and(|parameter| parameter.has_secret_part()) {
             // All but the keys and the harmless values, so that a misspelt or repeated `default` is covered.
             let mut start = entry.key_span.end;
             for field in entry.value.entries().iter().filter(|field| entry.span().contains(field.key_span)) {

@@ -179,7 +179,7 @@ impl<'a> Details<'a> {
 
     pub fn parameter(&mut self, indexes: [usize; 2]) {
         let parameters = self.each(indexes, |stack, index| &stack.template.parameters[index]);
-        let is_hidden = parameters.iter().any(|parameter| parameter.hidden);
+        let is_hidden = parameters.iter().any(|parameter| parameter.has_secret_part());
         let defaults = self.each(indexes, |stack, index| {
             let parameter = &stack.template.parameters[index];
             let (default, _) = parameter.default.as_ref()?;
@@ -316,9 +316,8 @@ impl<'a> Details<'a> {
     fn properties(&mut self, indexes: [usize; 2], in_use: bool, facts: Option<&crate::catalog::ResourceType>) {
         let exprs = self.each(indexes, |stack, index| stack.template.resources[index].properties());
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
-        let mut hidden = HashSet::default();
-        states.iter().filter_map(|state| state.nested.stack()).for_each(|child| hidden.extend(child.hidden_names()));
-        let hide = |value: Value| conceal(&value, &hidden, usize::MAX);
+        let hidden = self.each(indexes, Stack::passed_secrets).into_iter().flatten().collect();
+        let hide = |value: Value| conceal(&value, &hidden);
         if exprs.iter().flatten().any(|expr| expr.as_call().is_some()) {
             self.expression(
                 "properties",
@@ -336,7 +335,7 @@ impl<'a> Details<'a> {
             let exprs = by_key.each_ref().map(|entries| entries.get(key).map(|entry| &entry.value));
             let (first, path) = (self.found.len(), format!("properties.{key}"));
             let may_differ = self.expression(&path, exprs, in_use.then(|| values.clone()), &|value| {
-                hide(value).secret_if(hidden.contains(key))
+                hide(Value::map([(key.clone(), value)])).get(key).unwrap_or_default()
             });
             if let (true, Some(facts), Some(detail)) = (may_differ, facts, self.found.get_mut(first)) {
                 detail.effect = effect_of(facts, key, &values);

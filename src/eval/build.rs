@@ -55,6 +55,7 @@ impl Stack {
             diagnostics: Vec::new(),
             facade: None,
             included: Rc::default(),
+            secrecy: Default::default(),
         }
     }
 

@@ -36,6 +36,8 @@ pub(super) struct Key {
     pub values: Vec<(Text, Value)>,
     pub facade: Option<Value>,
     pub scope: Scope,
+    /// For a masked stack: the id of its plain twin.
+    pub plain: Option<u64>,
 }
 
 pub(super) struct Kept {
@@ -114,7 +116,8 @@ impl Cache {
         let mut reached = HashSet::default();
         let mut pending = vec![root];
         while let Some(stack) = pending.pop() {
-            pending.extend(stack.children().map(|(_, child)| &**child).filter(|child| reached.insert(child.id)));
+            let inner = stack.children().map(|(_, child)| child).chain(&stack.secrecy.plain);
+            pending.extend(inner.map(|inner| &**inner).filter(|inner| reached.insert(inner.id)));
         }
         self.stacks.retain(|_, kept| reached.contains(&kept.stack.id));
     }

@@ -366,7 +366,10 @@ impl<'a> Evaluator<'a> {
             let span = call.arguments.items().get(at + 1).unwrap_or(written).span;
             self.report(|| Diagnostic::error(&codes::FUNCTION_ARGUMENTS, span, message).with_hint("Use a string."));
         }
-        stack.attribute(index, path, self.budget).unwrap_or_else(|missing| {
+        let is_masked = path.first().is_some_and(Value::is_secret) && stack.secrecy.plain.is_some();
+        let plain = is_masked.then(|| Vec::from_iter(stack.plain().evaluate(&call.arguments).items().skip(1)));
+        let found = stack.attribute(index, plain.as_deref().unwrap_or(path), self.budget);
+        found.map(|value| value.secret_if(is_masked)).unwrap_or_else(|missing| {
             self.report(|| missing.diagnostic(call.arguments.items().get(1).unwrap_or(written).span));
             invalid()
         })

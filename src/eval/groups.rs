@@ -47,10 +47,17 @@ pub(super) struct Members {
     pub definition: Span,
 }
 
-/// `None` if their number, names or types are not known.
-pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, budget: &Budget) -> Option<Members> {
+/// `None` if their number, names or types are not known. Those come from `plain`, the properties of the plain twin.
+pub(super) fn members(
+    kind: GroupKind,
+    resource: &Resource,
+    properties: &Value,
+    plain: &Value,
+    budget: &Budget,
+) -> Option<Members> {
     properties.as_map()?;
-    let given = |key: &str| properties.get(key).filter(|value| !value.is_null());
+    let given = |key: &str| plain.get(key).filter(|value| !value.is_null());
+    let passed = |key: &str| properties.get(key).unwrap_or_default();
     let span_at = |path: &[&str]| {
         let written =
             resource.properties().and_then(|properties| path.iter().try_fold(properties, |expr, key| expr.get(key)));
@@ -68,14 +75,14 @@ pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, 
     match kind {
         GroupKind::Counted | GroupKind::Scaling => {
             let key = kind.member_properties_path()[0];
-            let (definition, counted) = (given(key)?, kind == GroupKind::Counted);
+            let (definition, counted) = (passed(key), kind == GroupKind::Counted);
             let size = if counted {
-                count(properties.get("count").map_or(1.into(), |count| if count.is_null() { 1.into() } else { count }))?
+                count(given("count").unwrap_or(1.into()))?
             } else {
                 count(given("desired_capacity").or(given("min_size"))?)?
             };
             let (type_name, skipped) =
-                (public_text(&definition.get("type")?)?, skipped_names(given("removal_policies"))?);
+                (public_text(&given(key)?.get("type")?)?, skipped_names(given("removal_policies"))?);
             let index_var = given("index_var").map_or(Some("%index%".into()), |name| name.as_text().cloned())?;
             let shared = definition.get("properties").unwrap_or_default();
             let shared = if counted { without(&shared, |_, value| value.is_null()) } else { shared };
@@ -111,12 +118,7 @@ pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, 
                 let after = index.checked_sub(1).filter(|_| in_turn).map(|previous| previous.to_string().into());
                 Some(Member {
                     after,
-                    ..member(
-                        index.to_string().into(),
-                        public_text(&type_name)?,
-                        span,
-                        given("resource_properties").unwrap_or_default(),
-                    )
+                    ..member(index.to_string().into(), public_text(&type_name)?, span, passed("resource_properties"))
                 })
             });
             Some(Members { size, shown: shown.collect::<Option<_>>()?, definition: span_at(&["resource_properties"]) })
@@ -130,7 +132,7 @@ pub(super) fn members(kind: GroupKind, resource: &Resource, properties: &Value, 
                     .filter(|_| !server.may_be_absent())?
                     .clone()
                     .into_iter()
-                    .chain([("server".into(), server.clone())]);
+                    .chain([("server".into(), passed("servers").get(name)?)]);
                 Some(member(name.clone(), type_name.into(), resource.type_span, Value::map(own)))
             });
             let shown: Vec<Member> = shown.collect::<Option<_>>()?;

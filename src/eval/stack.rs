@@ -28,6 +28,7 @@ pub struct Stack {
     pub(super) facade: Option<Value>,
     /// What `get_file` gives, by the path as written.
     pub(super) included: Rc<HashMap<Text, Text>>,
+    pub(super) secrecy: super::secrets::Secrecy,
 }
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ use super::parameters::{self, Sources};
 use super::properties::Handover;
 use super::{
     CFN_STACK_TYPE, ConditionState, Group, GroupKind, Nested, Placeholder, ResourceState, Stack, conditions, groups,
+    passed_path,
 };
 use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::{Environment, Resolution, Scope, Target};
@@ -49,18 +50,27 @@ pub fn evaluate_tree(
         resources: 0,
         refusals: 0,
     };
-    let start = |tree: &mut Tree<'_, '_>, template| {
-        let mut stack = tree.start(template, inputs.values, true);
+    let mut evaluate = |values: &Named<Value>, plain: Option<Rc<Stack>>| {
+        (tree.resources, tree.budget) = (0, Budget::default());
+        let mut stack = tree.start(template.clone(), values, true, plain.as_deref());
         stack.pseudo_parameters = pseudo_parameters.clone();
         for (name, value) in inputs.forced_conditions {
             if let Some(index) = stack.template.conditions.get_index_of(name.as_str()) {
                 stack.conditions[index] = ConditionState { value: (*value).into(), forced: true };
             }
         }
+        tree.fill(&mut stack, &environment.registry.root_scope(), plain);
         stack
     };
-    let started = start(&mut tree, template);
-    let stack = tree.complete(started, &environment.registry.root_scope(), &start);
+    // A value that was typed as a secret is masked in the same way as one that a nested stack hides.
+    let unmarked = inputs.values.iter().map(|(name, value)| (name.clone(), Value::new(value.data().clone())));
+    let mut stack = evaluate(&unmarked.collect(), None);
+    let is_typed_secret = |(name, value): (&Text, &Value)| {
+        value.is_secret() && template.parameters.get(name).is_some_and(|parameter| !parameter.hidden)
+    };
+    if stack.secrecy.needs_masking || inputs.values.iter().any(is_typed_secret) {
+        stack = evaluate(inputs.values, Some(Rc::new(stack)));
+    }
     cache.keep_only_under(&stack);
     stack
 }
@@ -89,6 +99,13 @@ struct Holder<'a> {
     problems: &'a mut Vec<Diagnostic>,
 }
 
+impl Holder<'_> {
+    /// What it holds in the plain tree, if this is the masked one.
+    fn plain(&self) -> Option<&Nested> {
+        Some(&self.stack.secrecy.plain.as_ref()?.resources[self.index].nested)
+    }
+}
+
 impl Tree<'_, '_> {
     fn file(&mut self, path: &str) -> Option<Rc<File>> {
         let file = (self.fetch)(path);
@@ -96,14 +113,19 @@ impl Tree<'_, '_> {
         file
     }
 
-    fn start(&mut self, mut template: Rc<Template>, given: &Named<Value>, is_root: bool) -> Stack {
+    fn start(&mut self, template: Rc<Template>, given: &Named<Value>, is_root: bool, plain: Option<&Stack>) -> Stack {
+        let mut template = plain.map_or(template, Stack::template_hiding_secrets);
         let (sources, mut problems) =
             (Sources { environment: self.environment, given, is_root, budget: &self.budget }, Vec::new());
-        let states: Vec<_> = template
-            .parameters
-            .values()
-            .map(|parameter| parameters::resolve(parameter, template.version, &sources, &mut problems))
-            .collect();
+        let version = template.version;
+        let resolve = |parameter, problems: &mut _| parameters::resolve(parameter, version, &sources, problems);
+        let declared = template.clone();
+        let states: Vec<_> = declared.parameters.values().map(|parameter| resolve(parameter, &mut problems)).collect();
+        if let Some(plain) = plain {
+            let mut stack = Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) };
+            stack.show_plain_parts(plain, &|index| resolve(&plain.template.parameters[index], &mut Vec::new()));
+            return stack;
+        }
         // What a loop generates depends on its list, so such a template is read again for these values.
         let value_of = |name: &Text| match template.parameters.get_index_of(name) {
             Some(index) => states[index].value.clone(),
@@ -121,23 +143,9 @@ impl Tree<'_, '_> {
         Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) }
     }
 
-    /// Only a filled stack shows which of its parameters are secrets of nested ones. It then starts again, hiding them.
-    fn complete(
-        &mut self,
-        mut stack: Stack,
-        scope: &Scope,
-        restart: &dyn Fn(&mut Self, Rc<Template>) -> Stack,
-    ) -> Stack {
-        let before = self.resources;
-        self.fill(&mut stack, scope);
-        let Some(template) = stack.template_hiding_what_children_do() else { return stack };
-        self.resources = before;
-        let mut stack = Stack { facade: stack.facade, ..restart(self, template) };
-        self.fill(&mut stack, scope);
-        stack
-    }
-
-    fn fill(&mut self, stack: &mut Stack, scope: &Scope) {
+    /// With `plain`, this is the masked twin of that stack.
+    fn fill(&mut self, stack: &mut Stack, scope: &Scope, plain: Option<Rc<Stack>>) {
+        stack.secrecy.plain = plain;
         let (template, registry) = (stack.template.clone(), &self.environment.registry);
         self.resources += template.resources.len() + 1;
         self.include_files(stack);
@@ -159,6 +167,9 @@ impl Tree<'_, '_> {
             self.nest(Holder { stack, index, scope, span: resource.type_span, problems }, resolution)
         });
         self.ancestors.pop();
+        if stack.secrecy.plain.is_none() {
+            stack.find_secrets();
+        }
     }
 
     fn include_files(&mut self, stack: &mut Stack) {
@@ -174,9 +185,18 @@ impl Tree<'_, '_> {
     }
 
     fn nest(&mut self, holder: Holder, resolution: &Resolution) -> Nested {
+        // What the plain tree refused stays refused, though a limit might now be met at another place.
+        if let Some(Nested::Placeholder(Placeholder::Refused)) = holder.plain() {
+            let refusals = holder.stack.plain().diagnostics.iter().filter(|problem| {
+                problem.span == holder.span && (problem.is(&codes::LIMIT) || problem.is(&codes::NESTING))
+            });
+            holder.problems.extend(refusals.take(1).cloned());
+            self.refusals += 1;
+            return Nested::Placeholder(Placeholder::Refused);
+        }
         let (name, version) = (&resolution.name, holder.stack.template.version);
         match resolution.target {
-            Target::Template => self.nest_template(holder, name, &[]),
+            Target::Template => self.nest_template(holder, name),
             _ if &**name == CFN_STACK_TYPE => self.nest_by_url(holder),
             Target::BuiltIn => GroupKind::of(name).map_or(Nested::None, |kind| self.nest_group(holder, kind)),
             Target::Unmapped if version == Version::Aws || name.is_empty() => Nested::None,
@@ -202,7 +222,7 @@ impl Tree<'_, '_> {
 
     /// `TemplateURL` names a path before packaging, or a bucket that mirrors the workspace.
     fn nest_by_url(&mut self, holder: Holder) -> Nested {
-        let url = holder.stack.resources[holder.index]
+        let url = holder.stack.plain().resources[holder.index]
             .properties
             .get("TemplateURL")
             .filter(|url| !url.is_secret())
@@ -229,13 +249,12 @@ impl Tree<'_, '_> {
             holder.problems.push(note.with_hint("If the address holds another template, rename or remove that file."));
         }
         match found.or_else(|| url.as_str().map(|url| resolve_path(&base, url))) {
-            Some(path) => self.nest_template(holder, &path.into(), &["Parameters"]),
+            Some(path) => self.nest_template(holder, &path.into()),
             None => Nested::Placeholder(Placeholder::Undecided),
         }
     }
 
-    /// The child's values are the holder's properties, or the map under the key in `inside`.
-    fn nest_template(&mut self, mut holder: Holder, path: &Text, inside: &[&str]) -> Nested {
+    fn nest_template(&mut self, mut holder: Holder, path: &Text) -> Nested {
         let Some(file) = self.file(path) else {
             holder.problems.push(missing_file(path, holder.span));
             return Nested::Placeholder(Placeholder::MissingFile(path.clone()));
@@ -256,6 +275,7 @@ impl Tree<'_, '_> {
             }
         };
         let (resource, state) = (&parent.resources[holder.index], &holder.stack.resources[holder.index]);
+        let inside = passed_path(&state.resolved_type);
         let written =
             resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
         let values = inside
@@ -271,22 +291,27 @@ impl Tree<'_, '_> {
             values: given.clone().into_iter().collect(),
             facade: facade.clone(),
             scope: holder.scope.clone(),
+            plain: None,
         };
-        self.shared(holder, key, &child, |tree| Some(Stack { facade, ..tree.start(child.clone(), &given, false) }))
+        self.shared(holder, key, &child, |tree, plain| {
+            Some(Stack { facade, ..tree.start(child.clone(), &given, false, plain) })
+        })
     }
 
     fn nest_group(&mut self, holder: Holder, kind: GroupKind) -> Nested {
         let (parent, index) = (holder.stack.template.clone(), holder.index);
         let properties = holder.stack.resources[index].properties.clone();
+        let plain = holder.stack.plain().resources[index].properties.clone();
         let key = Key {
             template: Rc::as_ptr(&parent).addr(),
             group: Some(index),
             values: vec![(Text::default(), properties.clone())],
             facade: None,
             scope: holder.scope.clone(),
+            plain: None,
         };
-        self.shared(holder, key, &parent, |tree| {
-            let members = groups::members(kind, &parent.resources[index], &properties, &tree.budget)?;
+        self.shared(holder, key, &parent, |tree, _| {
+            let members = groups::members(kind, &parent.resources[index], &properties, &plain, &tree.budget)?;
             let template = Rc::new(parent.for_members(members.definition, members.shown));
             Some(Stack {
                 group: Some(Group { kind, size: members.size }),
@@ -299,14 +324,22 @@ impl Tree<'_, '_> {
     fn shared(
         &mut self,
         mut holder: Holder,
-        key: Key,
+        mut key: Key,
         template: &Rc<Template>,
-        start: impl FnOnce(&mut Self) -> Option<Stack>,
+        start: impl FnOnce(&mut Self, Option<&Stack>) -> Option<Stack>,
     ) -> Nested {
         if self.ancestors.len() > limits::STACK_DEPTH {
             let message = format!("Stacks are nested more than {} deep", limits::STACK_DEPTH);
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
             return self.refuse(&mut holder, problem);
+        }
+        let plain = holder.plain().and_then(Nested::stack).cloned();
+        if let Some(plain) = &plain {
+            // A stack that no mask reaches is in both trees.
+            let is_same = self.cache.stack(&key).is_some_and(|kept| kept.stack.id == plain.id);
+            key.plain = (plain.secrecy.needs_masking || !is_same).then_some(plain.id);
+        } else if let Some(undecided) = holder.plain() {
+            return undecided.clone();
         }
         if let Some(kept) = self.cache.stack(&key) {
             self.refusals += usize::from(kept.partial);
@@ -321,10 +354,9 @@ impl Tree<'_, '_> {
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
             return self.refuse(&mut holder, problem);
         }
-        let Some(stack) = start(self) else { return Nested::Placeholder(Placeholder::Undecided) };
+        let Some(mut stack) = start(self, plain.as_deref()) else { return Nested::Placeholder(Placeholder::Undecided) };
         let (outer_files, refusals) = (std::mem::take(&mut self.files), self.refusals);
-        let restart = |tree: &mut Self, template| tree.start(template, &key.values.iter().cloned().collect(), false);
-        let stack = self.complete(stack, &holder.scope, &restart);
+        self.fill(&mut stack, &holder.scope, plain);
         let (stack, files) = (Rc::new(stack), std::mem::replace(&mut self.files, outer_files));
         let partial = self.refusals > refusals || self.budget.is_spent();
         self.cache.keep(key, Kept { stack: stack.clone(), template: template.clone(), files, partial });

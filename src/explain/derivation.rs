@@ -173,8 +173,11 @@ pub(super) fn settings(instance: &Instance, index: usize, keys: &[Value], files:
         let passed = (setting.origin == Origin::Property)
             .then(|| passed(&label, instance, &declared.declaration.name, keys))
             .flatten();
+        // What the holder writes is not marked part by part.
+        let is_secret = declared.hidden
+            || passed.is_some() && part.as_ref().is_some_and(Value::holds_secret) && declared.has_secret_part();
         let mut node = passed.unwrap_or_else(|| Node::new(label, part.clone().map_or(Source::Nothing, Source::Data)));
-        (node.row.span, node.is_secret) = (node.row.span.or(setting.span), declared.hidden);
+        (node.row.span, node.is_secret) = (node.row.span.or(setting.span), is_secret);
         nodes.push(match rank {
             _ if part.is_none() && !declared.hidden => {
                 node.noted("has nothing at this path").toned(if rank == 0 { Tone::Plain } else { Tone::Idle })

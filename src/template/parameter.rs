@@ -15,7 +15,7 @@ pub struct Parameter {
     /// As written, not yet coerced; marked secret if the parameter is hidden.
     pub default: Option<(Value, Span)>,
     pub hidden: bool,
-    /// Whether it is hidden only because a nested template hides the same value.
+    /// Whether only a nested template hides its value or, if it is not `hidden`, a part of it.
     pub hidden_by_child: bool,
     pub immutable: bool,
     pub constraints: Vec<Constraint>,
@@ -74,6 +74,10 @@ impl Parameter {
                 *values = values.drain(..).map(|value| value.secret_if(true)).collect();
             }
         }
+    }
+
+    pub fn has_secret_part(&self) -> bool {
+        self.hidden || self.hidden_by_child
     }
 
     pub fn allowed_values(&self) -> Option<&[Value]> {

@@ -10,6 +10,7 @@ mod functions;
 mod graph_command;
 mod language;
 mod limits;
+mod masking;
 mod nesting;
 mod page;
 mod project;

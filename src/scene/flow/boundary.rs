@@ -48,7 +48,7 @@ pub(in crate::scene) fn feeds_hidden_parameter(holder: &Stack, owner: Item, plac
     };
     let path = place.split(':').next().unwrap_or_default();
     inner_stacks(holder, resource, &[]).iter().any(|inner| {
-        let hidden = inner.stack.template.parameters.iter().filter(|(_, parameter)| parameter.hidden);
+        let hidden = inner.stack.template.parameters.iter().filter(|(_, parameter)| parameter.has_secret_part());
         let mut wanted = hidden.map(|(name, _)| inner.parameters.then(name).keys.join("."));
         wanted.any(|wanted| path == "properties" || leads_to(&wanted, place) || leads_to(path, &wanted))
     })

@@ -93,7 +93,7 @@ fn rules(parameter: &Parameter) -> String {
         Rule::Custom(name) => Some(name.to_string()),
         Rule::AllowedValues(_) => None,
     });
-    let secrecy = parameter.hidden.then(|| "hidden, never saved".into());
+    let secrecy = parameter.has_secret_part().then(|| "hidden, never saved".into());
     [parameter.type_name.to_string()].into_iter().chain(constraints).chain(secrecy).collect::<Vec<_>>().join(" · ")
 }
 
@@ -142,9 +142,9 @@ impl Field {
             description: description.join(": "),
             rules: rules(parameter),
             control: if path.is_empty() {
-                control(parameter, version, parameter.hidden || state.is_typed_secret(), text.as_deref())
+                control(parameter, version, parameter.has_secret_part() || state.is_typed_secret(), text.as_deref())
             } else {
-                Control::Nested { input: (!parameter.hidden).then(input) }
+                Control::Nested { input: (!parameter.has_secret_part()).then(input) }
             },
             text,
             placeholder: placeholder.into(),

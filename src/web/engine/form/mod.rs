@@ -164,7 +164,12 @@ impl Query for GetParameterNames {
         let Some(root) = &engine.shown().root else { return Vec::new() };
         let pseudo = root.template.version.pseudo_parameters().iter().map(|name| (name.to_string(), false));
         pseudo
-            .chain(root.template.parameters.iter().map(|(name, parameter)| (name.to_string(), parameter.hidden)))
+            .chain(
+                root.template
+                    .parameters
+                    .iter()
+                    .map(|(name, parameter)| (name.to_string(), parameter.has_secret_part())),
+            )
             .collect()
     }
 }
