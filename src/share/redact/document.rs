@@ -3,7 +3,10 @@
 use super::jinja;
 use super::names::Names;
 use super::outline::{Outline, Shape, bare};
+use super::passing::PROPERTIES;
 use crate::environment::{SECTIONS, is_built_in};
+use crate::eval::passed_path;
+use crate::source::HashSet;
 use crate::template::Version;
 use crate::template::secrecy::HIDING_KEYS;
 
@@ -95,6 +98,7 @@ impl Outline {
 
     pub fn settings(&self, hidden: &Names) -> Vec<Setting<'_>> {
         let is_template = self.is_template();
+        let passed = if is_template { self.passed_entries() } else { HashSet::default() };
         let mut settings = Vec::new();
         let mut add = |name, parts: Vec<usize>, form: Form| {
             let parts = parts.into_iter().filter(|part| !self.is_blank(*part));
@@ -137,29 +141,38 @@ impl Outline {
                 }
             } else if in_parameters && (self.is_declaration(part) || !self.values(part, DECLARATION_KEYS).is_empty()) {
                 add(name, self.defaults(part), Form::Data);
-            } else if in_parameters || self.is_passed_to_a_template(part) {
+            } else if in_parameters || passed.contains(&part) {
                 add(name, vec![part], Form::Expression);
             }
         }
         settings
     }
 
-    /// A map with an anchor may be some resource's properties, wherever it is written.
-    fn is_passed_to_a_template(&self, part: usize) -> bool {
-        let Some(mut map) = self.0[part].parent else { return false };
-        if self.0[map].is_aliased {
-            return true;
+    /// The values that may go to a nested template under their keys. A slip may have put their holder anywhere.
+    fn passed_entries(&self) -> HashSet<usize> {
+        let mut passed = HashSet::default();
+        for (index, part) in self.0.iter().enumerate() {
+            if let Some(holder) = part.parent.filter(|_| PROPERTIES.contains(&self.key(index))) {
+                let name = self.type_name(holder);
+                if !is_built_in(name) || !passed_path(name).is_empty() {
+                    passed.extend(self.passed_by(holder).entries);
+                }
+            }
+            // A map with an anchor may be some resource's properties, and a chain's type may have another name.
+            if part.is_aliased || self.key(index) == "resource_properties" {
+                passed.extend(self.reached(self.spread(vec![index]).0, &[""]));
+            }
         }
-        // The properties may be a call that gives this map.
-        while let Some(outer) =
-            self.0[map].parent.filter(|_| matches!(self.key(map), "" | "map_merge" | "if" | "Fn::If"))
-        {
-            map = outer;
-        }
-        let types = self.0[map].parent.map(|resource| self.values(resource, TYPE)).unwrap_or_default();
-        match self.key(map) {
-            "properties" | "Properties" => !types.iter().any(|name| is_built_in(self.text(*name))),
-            key => key == "resource_properties",
-        }
+        passed
+    }
+
+    /// The parameters that may refuse a placeholder.
+    pub fn constrained_parameters(&self) -> impl Iterator<Item = &str> {
+        const CONSTRAINTS: &[&str] = &["constraints", "AllowedPattern", "AllowedValues", "MinLength", "MaxLength"];
+        let is_constrained = |declaration: &usize| {
+            ["number", "boolean", "json"].contains(&&*self.type_name(*declaration).to_ascii_lowercase())
+                || !self.values(*declaration, CONSTRAINTS).is_empty()
+        };
+        self.members(PARAMETER_SECTIONS).into_iter().filter(is_constrained).map(|declaration| self.key(declaration))
     }
 }

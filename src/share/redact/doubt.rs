@@ -33,13 +33,13 @@ impl Doubt {
             }
             declared.extend(names(PARAMETERS));
             hidden.choices.extend(outline.choices().map(Text::from));
-            let definitions = (0..outline.0.len()).filter(|part| outline.defines_members(*part));
+            hidden.constrained.extend(outline.constrained_parameters().map(Text::from));
             let mut feeders = Vec::new();
-            for resource in outline.members(&["resources", "Resources"]).into_iter().chain(definitions) {
+            for resource in outline.holders() {
                 let held = nesting.held_by(source.path, outline, resource);
                 let files = if held.is_computed { &nesting.mapped_files } else { &held.files };
                 files.iter().for_each(|file| doubt.holders[*file].push((index, resource)));
-                let passed = held.missing.iter().flat_map(|_| outline.passed_by(resource));
+                let passed = held.missing.iter().flat_map(|_| outline.passed_by(resource).all());
                 feeders.extend(passed.map(|part| Feeder::doubted(outline.key(part), part, Form::Expression)));
                 doubt.missing = doubt.missing.or(held.missing);
             }
@@ -70,9 +70,8 @@ impl Doubt {
         for (holder, resource) in &self.holders[index] {
             let Some((_, outline)) = sources[*holder].readable() else { continue };
             let mut passed = outline.passed_by(*resource);
-            // Properties that are one call may give any parameter.
-            passed.retain(|part| may_be_same(outline.key(*part), name) || outline.key(*part).ends_with("roperties"));
-            add(*holder, passed, Form::Expression);
+            passed.entries.retain(|part| may_be_same(outline.key(*part), name));
+            add(*holder, passed.all(), Form::Expression);
         }
         found
     }

@@ -10,7 +10,9 @@ mod jinja;
 mod names;
 mod nesting;
 mod outline;
+mod passing;
 mod rewrite;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 
@@ -163,7 +165,8 @@ fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut
     }
     let nesting = Nesting::of(&sources, request);
     let doubt = Doubt::start(&mut sources, &nesting, hidden);
-    while follow_values(&mut sources, &nesting, &doubt, hidden) {}
+    let wholes = passed_wholes(&sources, &nesting);
+    while follow_values(&mut sources, &nesting, &doubt, &wholes, hidden) {}
     for (index, offset) in unreadable {
         let source = &mut sources[index];
         if hidden.may_occur_in(source.text) || hidden.may_occur_in(&jinja::mask(source.text, &source.tags)) {
@@ -174,16 +177,51 @@ fn read_all<'a>(files: &'a BTreeMap<Text, Text>, request: &Request, hidden: &mut
     (sources, doubt.missing.unwrap_or_default())
 }
 
+/// A call that gives a nested template all its values.
+struct Whole {
+    source: usize,
+    call: usize,
+    /// The sources that may get them.
+    files: Vec<usize>,
+}
+
+fn passed_wholes(sources: &[Source], nesting: &Nesting) -> Vec<Whole> {
+    let mut wholes = Vec::new();
+    for (index, source) in sources.iter().enumerate() {
+        let Some((_, outline)) = source.readable() else { continue };
+        for holder in outline.holders() {
+            wholes.extend(outline.passed_by(holder).calls.into_iter().map(|call| Whole {
+                source: index,
+                call,
+                files: nesting.files_under(source.path, outline, holder, true),
+            }));
+        }
+    }
+    wholes
+}
+
 /// What a hidden value is made from is secret too. Returns whether that added anything.
-fn follow_values(sources: &mut [Source], nesting: &Nesting, doubt: &Doubt, hidden: &mut Names) -> bool {
+fn follow_values(
+    sources: &mut [Source],
+    nesting: &Nesting,
+    doubt: &Doubt,
+    wholes: &[Whole],
+    hidden: &mut Names,
+) -> bool {
     let (mut grew, mut withheld, mut feeders) = (false, Vec::new(), Vec::new());
+    for Whole { source, call, files } in wholes {
+        let name = files.iter().find_map(|file| sources[*file].hidden_parameter(hidden));
+        let feeder = |name: &str| Feeder { name: name.into(), part: *call, form: Form::Expression, is_sure: true };
+        feeders.extend(name.map(|name| (*source, feeder(name))));
+    }
     for (index, source) in sources.iter().enumerate() {
         let Some((_, outline)) = source.readable() else { continue };
         for setting in source.settings(hidden) {
             let (mut names, mut removed) = (Vec::new(), vec![outline.target(setting.part)]);
             if setting.form == Form::Expression {
                 let ingredients = outline.ingredients(&setting, hidden);
-                (names, removed) = (ingredients.parameters, ingredients.literals);
+                (names, removed) =
+                    (ingredients.parameters, ingredients.literals.iter().map(|(part, _)| *part).collect());
                 let reason = if setting.is_sure { Reason::Included } else { Reason::Doubted };
                 withheld.extend(ingredients.files.iter().map(|file| (resolve_path(source.path, file), reason)));
                 for (resource, path) in ingredients.attributes {
@@ -270,6 +308,13 @@ impl<'a> Source<'a> {
 
     fn readable(&self) -> Option<(&Self, &Outline)> {
         Some((self, self.outline.as_ref().filter(|outline| !outline.0.is_empty())?))
+    }
+
+    /// The name of a hidden parameter that it declares. It is empty if the file cannot be read and may have one.
+    fn hidden_parameter(&self, hidden: &Names) -> Option<&str> {
+        let Some((_, outline)) = self.readable() else { return may_hide_parameters(self.text).then_some("") };
+        let mut names = outline.members(&["parameters", "Parameters"]).into_iter().map(|part| outline.key(part));
+        names.find(|name| outline.is_template() && hidden.is_certainly_hidden(name))
     }
 
     fn keys(&self) -> impl Iterator<Item = &str> {

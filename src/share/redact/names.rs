@@ -18,6 +18,8 @@ pub struct Names {
     doubted_patterns: Vec<Text>,
     /// What conditions and `allowed_values` spell out, and so is no secret.
     pub choices: HashSet<Text>,
+    /// The parameters that some template gives constraints, or a type that not any text has.
+    pub constrained: HashSet<Text>,
     pub lacks_a_template: bool,
 }
 
@@ -67,12 +69,16 @@ impl Names {
         self.doubted.contains(name) || self.doubted_patterns.iter().any(|pattern| may_be_same(pattern, name))
     }
 
-    /// Whether a scalar can stay though a missing template gets it: a switch, a small number, a choice or a Jinja variable.
+    /// Whether a scalar can stay though a missing template gets it: a switch, a small number, an address
+    /// range, a choice or a Jinja variable.
     pub fn is_harmless(&self, text: &str) -> bool {
         const MOST_DIGITS: usize = 5;
         let is_switch = ["true", "false", "yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
         let is_small = text.len() <= MOST_DIGITS && text.bytes().all(|byte| b"0123456789-.".contains(&byte));
-        !text.is_empty() && (is_switch || is_small || is_anything(text) || self.choices.contains(text))
+        let is_range = text
+            .split_once('/')
+            .is_some_and(|(address, bits)| address.parse::<std::net::IpAddr>().is_ok() && bits.parse::<u8>().is_ok());
+        !text.is_empty() && (is_switch || is_small || is_range || is_anything(text) || self.choices.contains(text))
     }
 
     fn is_suspected(&self, name: &str) -> bool {

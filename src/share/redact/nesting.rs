@@ -1,16 +1,13 @@
 //! Which files a resource may hold, under any of the workspace's environments.
 
 use super::Source;
-use super::document::TYPE;
 use super::jinja::{self, may_be_same};
 use super::outline::{Outline, Shape};
+use super::passing::PROPERTIES;
 use crate::analysis::Request;
 use crate::environment::{is_built_in, is_template_path};
+use crate::eval::{GroupKind, stack_properties};
 use crate::source::{HashSet, Text, resolve_path};
-use crate::template::SPELLINGS;
-
-const PROPERTIES: &[&str] = &["properties", "Properties"];
-const STACK_TYPE: &str = "AWS::CloudFormation::Stack";
 
 pub struct Nesting {
     /// Each source's path, as it is once rendered.
@@ -116,13 +113,13 @@ impl Nesting {
 
     /// For a resource, or the definition of a group's members.
     pub fn held_by(&self, path: &str, outline: &Outline, resource: usize) -> Held {
-        let type_name = outline.values(resource, TYPE).first().map_or("", |name| outline.text(*name));
-        let properties = outline.values(resource, PROPERTIES);
+        let type_name = outline.type_name(resource);
+        let (properties, _) = outline.spread(outline.values(resource, PROPERTIES));
         let is_aws = outline.values(0, &["resources", "HeatTemplateFormatVersion"]).is_empty();
-        if type_name == STACK_TYPE {
+        if let Some([template, _]) = stack_properties(type_name) {
             // The address may be computed, so a file counts if its name is written anywhere in it.
             let written = outline
-                .reached(properties, &["TemplateURL"])
+                .reached(properties, &[template])
                 .into_iter()
                 .flat_map(|url| outline.within(outline.target(url)));
             let names = Vec::from_iter(written.filter_map(|part| outline.text(part).rsplit(['/', '}']).next()));
@@ -132,10 +129,13 @@ impl Nesting {
             return Held { missing: files.is_empty().then(|| outline.key(resource).into()), files, is_computed: false };
         }
         let mut held = match type_name {
-            "OS::Heat::ResourceChain" => {
+            _ if GroupKind::of(type_name) == Some(GroupKind::Chain) => {
                 return self.held_by_chain(path, outline, outline.reached(properties, &["resources"]));
             }
-            _ if type_name.is_empty() || jinja::is_anything(type_name) => {
+            _ if type_name.is_empty()
+                || jinja::is_anything(type_name)
+                || outline.defines_members(resource) && !outline.passed_by(resource).calls.is_empty() =>
+            {
                 self.held_by_computed_type(outline.key(resource))
             }
             _ => self.held_by_type(path, type_name),
@@ -171,31 +171,8 @@ impl Nesting {
 
     /// The sources whose outputs may be a resource's attributes. With `guess`, all of them if its type is computed.
     pub fn files_under(&self, path: &str, outline: &Outline, resource: usize, guess: bool) -> Vec<usize> {
-        let definitions = outline.within(outline.target(resource)).filter(|part| outline.defines_members(*part));
-        let held = definitions.chain([resource]).map(|part| self.held_by(path, outline, part));
+        let held = outline.with_definitions(resource).into_iter().map(|part| self.held_by(path, outline, part));
         held.flat_map(|held| if held.is_computed && guess { (0..self.paths.len()).collect() } else { held.files })
             .collect()
-    }
-}
-
-impl Outline {
-    pub fn defines_members(&self, part: usize) -> bool {
-        matches!(self.key(part), "resource_def" | "resource") && PROPERTIES.contains(&self.section(part))
-    }
-
-    /// The values that a resource gives to a nested template's parameters.
-    pub fn passed_by(&self, resource: usize) -> Vec<usize> {
-        let properties = self.values(resource, PROPERTIES);
-        let maps = match self.values(resource, TYPE).first().map(|name| self.text(*name)) {
-            Some(STACK_TYPE) => self.reached(properties, &["Parameters"]),
-            Some("OS::Heat::ResourceChain") => self.reached(properties, &["resource_properties"]),
-            _ => properties,
-        };
-        let values = |map: usize| {
-            let entries = self.reached(vec![map], &[""]);
-            let is_function = |entry: &usize| SPELLINGS.iter().any(|spelling| spelling.name == self.key(*entry));
-            if entries.is_empty() || entries.iter().all(is_function) { vec![map] } else { entries }
-        };
-        maps.into_iter().flat_map(values).collect()
     }
 }

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::document::{Form, Setting};
-use super::ingredients::variables;
 use super::jinja::{self, Tag};
 use super::names::Names;
 use super::outline::{Outline, Shape};
 
 /// For a place where null would break the text. It needs no quotes in YAML or a shell.
-const PLACEHOLDER: &str = "REDACTED";
+pub const PLACEHOLDER: &str = "REDACTED";
 
 pub type Edit = (Range<usize>, String);
 
@@ -17,21 +16,16 @@ pub type Edit = (Range<usize>, String);
 pub fn edits(outline: &Outline, text: &str, settings: &[Setting], hidden: &Names) -> Vec<Edit> {
     let (mut edits, mut pending) = (Vec::new(), Vec::new());
     let mut gone = vec![false; outline.0.len()];
-    let mut quote = |part: usize, text: String| {
+    let mut replace = |part: usize, yaml: String| {
         gone[part] = true;
-        let tag = if outline.0[part].tag.as_deref() == Some("!Sub") { "!Sub " } else { "" };
-        edits.push((outline.0[part].range.clone(), format!("{tag}{}", serde_json::Value::from(text))));
+        edits.push((outline.0[part].range.clone(), yaml));
     };
     for setting @ Setting { name, part, form, .. } in settings {
         match form {
             Form::Data => pending.push(*part),
-            Form::Pair => quote(outline.target(*part), format!("{name}=")),
+            Form::Pair => replace(outline.target(*part), serde_json::Value::from(format!("{name}=")).to_string()),
             Form::Expression => {
-                for part in outline.ingredients(setting, hidden).literals {
-                    // The variables stay, and with them the edges that they make.
-                    let variables = variables(outline.text(part)).map(|name| format!("${{{name}}}"));
-                    quote(part, [PLACEHOLDER.into()].into_iter().chain(variables).collect());
-                }
+                outline.ingredients(setting, hidden).literals.into_iter().for_each(|(part, yaml)| replace(part, yaml))
             }
         }
     }

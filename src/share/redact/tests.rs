@@ -332,3 +332,110 @@ resources: {r: {type: gone.yaml, properties: {key: {get_param: name}}}}";
     assert_eq!(*outcome.files["main.yaml"], main("\"REDACTED\""));
     assert_eq!(&*outcome.files["other.yaml"], other);
 }
+
+/// The errors that whoever opens the link sees.
+fn errors(files: &BTreeMap<Text, Text>) -> Vec<String> {
+    let mut analyzer = crate::analysis::Analyzer::default();
+    files.iter().for_each(|(path, text)| _ = analyzer.files.set(path, text));
+    let analysis = analyzer.analyze(&Request { root: "main.yaml".into(), ..Request::default() });
+    analysis.diagnostics.into_iter().filter(|problem| problem.is_error()).map(|problem| problem.message).collect()
+}
+
+#[test]
+fn a_call_that_gives_all_the_properties_gives_the_hidden_one() {
+    for resource in [
+        "type: child.yaml, properties: {get_param: all}",
+        "type: child.yaml, properties: {if: [big, {map_merge: [{size: 2}, {get_param: all}]}, {}]}",
+        "type: OS::Heat::ResourceChain, properties: {resources: [child.yaml], resource_properties: {get_param: all}}",
+        "type: OS::Heat::ResourceGroup, properties: {resource_def: {type: child.yaml, properties: {get_param: all}}}",
+        "type: OS::Heat::ResourceGroup, properties: {resource_def: {get_param: all}}",
+        "type: OS::Heat::ResourceGroup, properties: {get_param: all}",
+        "type: OS::Heat::Stack, properties: {template: {get_file: child.yaml}, parameters: {get_param: all}}",
+    ] {
+        let main = |default| {
+            format!("parameters: {{all: {{type: json, default: {default}}}}}\nresources: {{r: {{{resource}}}}}")
+        };
+        assert_eq!(beside("main.yaml", &main("{pw: sesame}")), main("null"));
+    }
+    let open = "parameters: {all: {type: json, default: {a: b}}}\nresources: {r: {type: open.yaml, properties: {get_param: all}}}";
+    let files = [("main.yaml", open), ("child.yaml", DECLARES), ("open.yaml", "resources: {}")];
+    assert_eq!(&*share(&files, &[]).files["main.yaml"], open);
+}
+
+#[test]
+fn every_kind_of_holder_may_miss_its_template() {
+    let stack = "{Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: gone.yaml, Parameters: {A: sesame}}}";
+    for main in [
+        &*format!("Resources:\n  Fn::ForEach::A: [i, [a], {{'Fn::ForEach::B': [j, [b], {{'S${{i}}': {stack}}}]}}]"),
+        "Resources: {A: {Type: AWS::Serverless::Application, Properties: {Location: gone.yaml, Parameters: {A: sesame}}}}",
+        "resources: {a: {type: OS::Heat::Stack, properties: {template: {get_file: gone.yaml}, parameters: {a: sesame}}}}",
+        "resources: {a: {type: OS::Heat::ResourceGroup, properties: {map_merge: [{resource_def: {type: gone.yaml, properties: {a: sesame}}}]}}}",
+    ] {
+        assert_eq!(*share(&[("main.yaml", main)], &[]).files["main.yaml"], main.replace(SECRET, "\"REDACTED\""));
+        let whole = [("main.yaml", &*main.replace(SECRET, "open")), ("gone.yaml", "resources: {}")];
+        assert_eq!(share(&whole, &[]).left_out, LeftOut::default());
+    }
+}
+
+#[test]
+fn only_the_declared_variables_of_a_substitution_stay() {
+    let hot = |value| {
+        format!("parameters: {{sesame: {{}}}}\nresources: {{r: {{type: child.yaml, properties: {{pw: {value}}}}}}}")
+            .replacen(SECRET, "a", 1)
+    };
+    assert_eq!(beside("main.yaml", &hot("'x${sesame}${a}'")), hot("\"REDACTED\""));
+    let aws = |value| {
+        format!(
+            "Parameters: {{A: {{Type: String}}}}\nResources: {{R: {{Type: child.yaml, Properties: {{pw: {value}}}}}}}"
+        )
+    };
+    for (written, shared) in [
+        ("!Sub '${A}${sesame}${sesame.x}${R.Id}${AWS::Region}'", "!Sub \"REDACTED${A}${R.Id}${AWS::Region}\""),
+        ("{'Fn::Sub': ['${b}${sesame}', {b: '${A}'}]}", "{'Fn::Sub': [\"REDACTED${b}\", {b: \"REDACTED\"}]}"),
+        ("!Base64 sesame", "!Base64 \"REDACTED\""),
+    ] {
+        assert_eq!(beside("main.yaml", &aws(written)), aws(shared));
+    }
+}
+
+#[test]
+fn leaving_values_out_causes_no_errors() {
+    let hot = |kind: &str, value: &str| {
+        format!("heat_template_version: rocky\nresources: {{r: {{type: {kind}, properties: {{pw: {value}}}}}}}")
+    };
+    let child = "heat_template_version: rocky\nparameters: {pw: {type: string, hidden: true}}";
+    for (value, kept) in [
+        ("{digest: [sha256, sesame]}", "sha256"),
+        ("{str_split: [',', 'a,sesame', 1]}", "[',', "),
+        ("{list_join: ['-', [sesame, b]]}", "['-', "),
+        ("{yaql: {expression: 'str(int($.data[0]))', data: ['12345678', sesame]}}", "str(int($.data[0]))"),
+        ("{yaql: {expression: \"$.data + 'sesame'\", data: a}}", "yaql"),
+        ("{str_replace_strict: {template: sesame-X, params: {X: b}}}", "X:"),
+        ("{make_url: {host: a, port: 8080, password: sesame}}", "port"),
+    ] {
+        for kind in ["gone.yaml", "child.yaml"] {
+            let files = share(&[("main.yaml", &hot(kind, value)), ("child.yaml", child)], &[]).files;
+            assert!(files["main.yaml"].contains(kept), "{files:?}");
+            assert_eq!(errors(&files), [""; 0], "{files:?}");
+        }
+    }
+    let strict = child.replace("hidden", "constraints: [{allowed_pattern: '[a-z]+'}], hidden");
+    assert_eq!(
+        errors(&share(&[("main.yaml", &hot("child.yaml", SECRET)), ("child.yaml", &strict)], &[]).files),
+        [""; 0]
+    );
+    let kept = "A: !Select [0, !Cidr [10.0.0.0/16, 2, 8]], B: !ImportValue shared-vpc";
+    let aws = format!(
+        "Mappings: {{M: {{a: {{b: a/sesame}}}}}}
+Resources:
+  S:
+    Type: AWS::CloudFormation::Stack
+    Properties:
+      TemplateURL: gone.yaml
+      Parameters: {{{kept}, C: !Select [1, !Split ['/', a/sesame]], D: !Select [1, !Split ['/', !Sub a/sesame]],
+        E: !Select [1, !Split ['/', !FindInMap [M, a, b]]]}}"
+    );
+    let files = share(&[("main.yaml", &aws)], &[]).files;
+    assert!(files["main.yaml"].contains(kept), "{files:?}");
+    assert_eq!(errors(&files), [""; 0], "{files:?}");
+}
