@@ -11,7 +11,6 @@ use crate::web::engine::Place;
 use crate::web::engine::baseline::Baseline;
 use crate::web::examples::EXAMPLES;
 use crate::web::workspace::FileMap;
-use crate::web::workspace::survey::is_unrelated;
 
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -83,6 +82,7 @@ impl Action {
 }
 
 const MOST_NOTICES: usize = 3;
+const CLEARED: &str = "The form's values were for another template, and are cleared.";
 
 impl State {
     pub fn apply(&mut self, action: Action) {
@@ -98,13 +98,14 @@ impl State {
             }
             Action::Resume(session) => self.session = Rc::unwrap_or_clone(session),
             Action::Type { path, text, pasted_over } => {
-                if pasted_over && *path == *self.session.workspace.request.root {
+                let (old, is_root) = (self.root_text(), *path == *self.session.workspace.request.root);
+                if is_root && self.session.shelf.is_replaced(&path, &old, &text, pasted_over) {
+                    self.swap_values(&path, &text);
+                }
+                if pasted_over && is_root {
                     self.change_subject();
                     self.session.workspace.request.dialect = None;
-                    self.notices.retain(|notice| notice.offer.is_some() || notice.is_warning);
-                    if self.session.workspace.files.get(&path).is_some_and(|old| is_unrelated(old, &text)) {
-                        self.clear_values();
-                    }
+                    self.notices.retain(|notice| notice.offer.is_some() || notice.is_warning || notice.text == CLEARED);
                     if EXAMPLES.iter().any(|example| *example.title == *self.session.workspace.name) {
                         self.session.workspace.name = "Pasted template".into();
                     }
@@ -143,7 +144,8 @@ impl State {
             Action::SetRoot(path) => {
                 self.change_subject();
                 if path != self.session.workspace.request.root {
-                    self.clear_values();
+                    let text = self.session.workspace.files.get(&*path).cloned().unwrap_or_default();
+                    self.swap_values(&path, &text);
                 }
                 self.request().environments.retain(|environment| *environment != path);
                 self.request().root = path;
@@ -238,16 +240,23 @@ impl State {
         }
     }
 
-    /// Values belong to the template that they were typed for, though another may have parameters of the same names.
-    fn clear_values(&mut self) {
+    fn root_text(&self) -> Text {
+        let workspace = &self.session.workspace;
+        workspace.files.get(&*workspace.request.root).cloned().unwrap_or_default()
+    }
+
+    /// Call before this file, with this text, becomes the root.
+    fn swap_values(&mut self, path: &str, text: &str) {
         let back = self.session.public_values().map(|(name, text)| (name.clone(), Some(text.clone())));
         let back = Vec::from_iter(back);
-        let request = &mut self.session.workspace.request;
-        request.secret_values.clear();
-        if !std::mem::take(&mut request.values).is_empty() {
+        let old = self.root_text();
+        let Session { workspace, shelf, .. } = &mut self.session;
+        let had_values = !workspace.request.values.is_empty();
+        if shelf.swap(&mut workspace.request, &old, path, text) {
+            self.notices.retain(|notice| notice.text != CLEARED);
+        } else if had_values {
             let offer = (!back.is_empty()).then_some(("Restore", Action::SetValues(back)));
-            let text = "The form's values were for another template, and are cleared.".into();
-            self.notify(Rc::new(Notice { text, is_warning: false, offer }));
+            self.notify(Rc::new(Notice { text: CLEARED.into(), is_warning: false, offer }));
         }
     }
 

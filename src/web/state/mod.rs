@@ -3,6 +3,7 @@
 mod action;
 pub mod saved;
 mod session;
+mod shelf;
 #[cfg(test)]
 mod tests;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::shelf::Shelf;
 use crate::scene::ViewOptions;
 use crate::source::Text;
 use crate::web::engine::baseline::Baseline;
@@ -24,15 +25,16 @@ pub struct Session {
     pub edited: bool,
     /// The version that it is compared with. It is neither saved nor shared.
     pub baseline: Option<Rc<Baseline>>,
+    pub shelf: Shelf,
 }
 
 impl Session {
     pub fn new(workspace: Workspace) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
         let active = Text::from(workspace.request.root.as_str());
-        let (view, public_names, edited) = Default::default();
+        let (view, public_names, edited, shelf) = Default::default();
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self { id, workspace, tabs: vec![active.clone()], active, view, public_names, edited, baseline: None }
+        Self { id, workspace, tabs: vec![active.clone()], active, view, public_names, edited, baseline: None, shelf }
     }
 
     pub fn public_values(&self) -> impl Iterator<Item = (&String, &String)> {

@@ -51,6 +51,39 @@ fn values_outlive_a_new_version_or_a_diff_but_not_another_template() {
 }
 
 #[test]
+fn values_come_back_with_their_template() {
+    let edit = |text: &str, pasted_over| Action::Type { path: "main.yaml".into(), text: text.into(), pasted_over };
+    let first = "parameters:\n  key:\n    hidden: true\nresources:\n  disk:\n    type: Disk\n  web:\n    type: Web";
+    let (other, third) = ("resources:\n  queue:\n    type: Queue", "outputs: {}");
+    let root = |path: &str| Action::SetRoot(path.into());
+    // Each step, with whether the form has the value after it.
+    for steps in [
+        vec![(edit("", false), true), (edit(first, true), true)],
+        vec![(edit("a", true), true), (edit("a:", false), true), (edit(first, true), true)],
+        vec![(edit(other, true), false), (edit(first, true), true), (edit(other, true), false)],
+        vec![
+            (edit(other, true), false),
+            (edit(third, true), false),
+            (edit(other, true), false),
+            (edit(first, false), true),
+        ],
+        vec![(edit("", false), true), (edit(other, true), false), (edit("", false), false), (edit(first, true), true)],
+        vec![(root("env.yaml"), false), (root("main.yaml"), true)],
+    ] {
+        let mut state = state();
+        state.apply(edit(first, true));
+        state.apply(Action::LearnParameters(vec![("key".into(), true)]));
+        state.apply(Action::SetValues(vec![("key".into(), Some("hunter2".into()))]));
+        for (action, is_there) in steps {
+            state.apply(action);
+            let request = &state.session.workspace.request;
+            assert_eq!(request.values.get("key").map(String::as_str), is_there.then_some("hunter2"));
+            assert_eq!((request.secret_values.contains("key"), state.notices.is_empty()), (is_there, is_there));
+        }
+    }
+}
+
+#[test]
 fn the_conditions_on_show_are_those_of_the_selection() {
     let mut state = state();
     let inside = |stack: &str| Selection { stack: vec![stack.into()], ..Selection::new(Kind::Parameter, "size") };
