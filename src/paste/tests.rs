@@ -404,4 +404,6 @@ fn a_diff_leaves_the_endings_of_other_lines_alone() {
     let patch = Patch::read("--- a/f.yaml\n+++ b/f.yaml\n@@ -1,3 +1,3 @@\n a: 1\n b: 2\n-c: 3\n+c: 4\n").unwrap();
     let applied = patch.apply("f.yaml", &|_| Some("a: 1\r\nb: 2\nc: 3\r\nd: 5\n".into())).unwrap();
     assert_eq!(applied.files[0].1.as_deref(), Some("a: 1\r\nb: 2\nc: 4\r\nd: 5\n"));
+    let applied = patch.apply("f.yaml", &|_| Some("a: 1\nb: 2\r\nc: 3\r\nd: 5\n".into())).unwrap();
+    assert_eq!(applied.files[0].1.as_deref(), Some("a: 1\nb: 2\r\nc: 4\r\nd: 5\n"));
 }

@@ -142,9 +142,10 @@ impl FilePatch<'_> {
             let rest = &text[line.start + line.text.len()..];
             ["\r\n", "\r", "\n"].into_iter().find(|ending| rest.starts_with(ending))
         };
-        let usual = base.first().and_then(ending).unwrap_or("\n");
+        // As in the editor, a new line ends like the one before it. `passed` counts the old lines above it.
+        let usual = |passed: usize| base[..passed.max(1).min(base.len())].iter().rev().find_map(ending).unwrap_or("\n");
         let keep = |result: &mut String, lines: &[Line]| {
-            lines.iter().for_each(|line| result.extend([line.text, ending(line).unwrap_or(usual)]))
+            lines.iter().for_each(|line| result.extend([line.text, ending(line).unwrap_or_else(|| usual(base.len()))]))
         };
         for (index, hunk) in self.hunks.iter().enumerate() {
             let wanted: Vec<Line> =
@@ -176,7 +177,7 @@ impl FilePatch<'_> {
                                 .chars()
                                 .map(|own| if copied_from_page && is_false_space(own) { ' ' } else { own }),
                         );
-                        result.push_str(usual);
+                        result.push_str(usual(done));
                         continue;
                     }
                     _ => {}
