@@ -47,6 +47,19 @@ pageTest("the form re-evaluates, leaves the text alone, and resets", async (app)
   assert.equal(await app.field("host").locator("input").inputValue(), "alpha");
 });
 
+pageTest("undoing a deletion or a paste loses nothing that was typed", async (app, page) => {
+  await app.paste(NODE);
+  await app.setValue("password", "hunter2");
+  for (const change of [() => app.press("Delete"), () => app.paste("resources: {}\n")]) {
+    await page.locator(".cm-content").focus();
+    await app.press("Control+a");
+    await change();
+    await app.press("Control+z");
+    assert.equal(await app.text(), NODE);
+    assert.equal(await app.field("password").locator("input").inputValue(), "hunter2");
+  }
+});
+
 pageTest("a refused value is explained at its field, and can be typed through", async (app) => {
   await app.paste(NODE);
   await app.setValue("disks", "9");
