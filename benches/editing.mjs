@@ -13,17 +13,19 @@ const PAUSE_MS = 300;
 const MERMAID_BUDGET_MS = 2500;
 const MERMAID_PATIENCE_MS = 45_000;
 
-/** @type {(input: Input, edit: { at: number, text: string }) => Promise<number>} */
+/** Until a new resource is drawn, and until a comment is, which no picture can be sooner than. @type {(input: Input, edit: { at: number, text: string }) => Promise<number[]>} */
 function timeEdits(input, { at, text }) {
   return inApp(async (page) => {
     await call(page, "app", "open", input.text);
     await call(page, "app", "churn", at, text, 100, WARMING_EDITS);
-    const times = [];
+    const [times, floors] = [[], []];
     for (let number = 0; number < TIMED_EDITS; number++) {
       await pause(PAUSE_MS);
       times.push(await call(page, "app", "add", at, text.replace("Added", `Added${number}`), `Added${number}`));
+      await pause(PAUSE_MS);
+      floors.push(await call(page, "app", "type", at, `# ${number}\n`));
     }
-    return median(times);
+    return [times, floors].map(median);
   });
 }
 
@@ -53,9 +55,9 @@ export async function measureEdits(inputs) {
       rows.push({ ...row, ours: "needs block-style YAML" });
       continue;
     }
-    const [ours, mermaid] = [await timeEdits(input, edit), await timeMermaid(input.graph)];
+    const [[ours, floor], mermaid] = [await timeEdits(input, edit), await timeMermaid(input.graph)];
     const peerMs = mermaid ?? MERMAID_PATIENCE_MS;
-    rows.push({ ...row, ours: figure(ours), peers: `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`, ...atLeast(peerMs / ours, 10) });
+    rows.push({ ...row, ours: `${figure(ours)}; the text alone ${figure(floor)}`, peers: `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`, ...atLeast(peerMs / ours, 10) });
   }
   return rows;
 }

@@ -50,6 +50,9 @@ export function add(at, text, name) {
   return time(() => editor().dispatch({ changes: { from: at, insert: text } }), () => until(() => isDrawn(name)).then(painted));
 }
 
+/** Milliseconds from an insertion to the next frame, which shows its text whatever the worker does. @type {(at: number, text: string) => Promise<number>} */
+export const type = (at, text) => time(() => editor().dispatch({ changes: { from: at, insert: text } }), painted);
+
 /** Milliseconds from an edit to the frame after the worker's last answer. @type {(change: object) => Promise<number>} */
 export function change(changes) {
   return time(() => editor().dispatch({ changes }), () => until(() => !isIdle()).then(() => until(isIdle)).then(painted));
