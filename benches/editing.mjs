@@ -9,7 +9,7 @@ import { atLeast, figure, median } from "./table.mjs";
 
 const [WARMING_EDITS, TIMED_EDITS] = [6, 9];
 /** Long enough for the last edit's animation to end. */
-const PAUSE_MS = 300;
+const PAUSE_MS = 500;
 const MERMAID_BUDGET_MS = 2500;
 const MERMAID_PATIENCE_MS = 45_000;
 
