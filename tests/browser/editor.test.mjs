@@ -105,3 +105,18 @@ pageTest("Enter indents under a key, and keeps the column after a value", async 
   const columns = (await app.text()).split("\n").map((line) => line.search(/\S/));
   assert.deepEqual(columns, [0, 0, 2, 4, 4, 6, 8, 8, 10, 12]);
 });
+
+pageTest("Enter keeps the level elsewhere", async (app) => {
+  for (const [marked, column] of [
+    ["a:\n  b:\n¦    c: 1", 4],
+    ["a:\n  - {get_param: x}¦", 2],
+    ["a:\n  b: 1 # note:¦", 2],
+    ["a:\n  b: |\n    echo Usage:¦", 4],
+    ["a:\n  b: [¦]", 4],
+  ]) {
+    await app.paste(marked.replace("¦", ""));
+    await app.editor((view, anchor) => view.dispatch({ selection: { anchor } }), marked.indexOf("¦"));
+    await app.press("Enter");
+    assert.equal(await app.editor(({ state }) => /^ */.exec(state.doc.lineAt(state.selection.main.head).text)[0].length), column, marked);
+  }
+});

@@ -1,14 +1,12 @@
-// Where a new line starts. The parser's own rule leaves it in the first column after a key that has no value yet.
-import { indentService } from "@codemirror/language";
+// Indents the line after a key that has no value yet, which the parser's own rule leaves at the key's level or less.
+import { indentService, syntaxTree } from "@codemirror/language";
 
-export const indentation = indentService.of((context, position) => {
-  const { from } = context.lineAt(position, 1);
+/** Captures what stands before the key. A tag, an anchor, `|` or `>`, and a comment may follow the colon. */
+const OPEN_KEY = /^( *(?:- +)*)(?:"[^"]*"|'[^']*'|[^\s#[{"'](?:(?!:\s| #).)*):(?:\s+[!&]\S+)?(?:\s+[|>][\d+-]*)?(?:\s+#.*|\s*)$/;
+
+export const indentation = indentService.of(({ state, simulatedBreak, unit }, position) => {
   // Only for Enter: lines that exist keep the indentation that gives them their meaning.
-  if (context.simulatedBreak !== position || from !== position) return undefined;
-  const before = context.lineAt(position, -1).text;
-  const [start = ""] = /^ *(- +)*/.exec(before) ?? [];
-  if (/^\s*#/.test(before)) return before.search(/\S/);
-  if (/[[{]\s*$/.test(before)) return undefined;
-  if (/:(\s+[!&]\S+)?(\s+[|>][\d+-]*)?\s*(\s#.*)?$/.test(before)) return start.length + context.unit;
-  return /:\s/.test(before) ? start.length : /^ */.exec(before)?.[0].length;
+  if (simulatedBreak !== position || syntaxTree(state).resolveInner(position, -1).name === "BlockLiteralContent") return undefined;
+  const before = OPEN_KEY.exec(state.sliceDoc(state.doc.lineAt(position).from, position))?.[1];
+  return before === undefined ? undefined : before.length + unit;
 });
