@@ -157,6 +157,18 @@ fn trace(expr: &Expr, path: &[Text], visit: &mut dyn FnMut(&Expr, &[Text])) {
         (Some((Function::If, [_, operands @ ..]) | (Function::MapMerge, operands)), _) => {
             operands.iter().for_each(|operand| trace(operand, path, visit));
         }
+        (Some((Function::MapReplace, [map, changes])), [key, rest @ ..]) => {
+            trace(map, path, visit);
+            match changes.get("keys").map(|keys| keys.constant.as_ref().and_then(Value::as_map)) {
+                Some(Some(renames)) => {
+                    let old_keys = renames.iter().filter(|(_, new)| new.as_text() == Some(key));
+                    old_keys.for_each(|(old, _)| trace(map, &[std::slice::from_ref(old), rest].concat(), visit));
+                }
+                None if changes.as_map().is_some() => {}
+                // Any key may get this name.
+                _ => trace(map, &[], visit),
+            }
+        }
         (Some((Function::MapReplace, [map, ..])), _) => trace(map, path, visit),
         (None, []) if expr.constant.is_none() => expr.children().for_each(|child| trace(child, path, visit)),
         (None, [key, rest @ ..]) if expr.as_map().is_some() => {

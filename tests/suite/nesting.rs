@@ -252,3 +252,19 @@ parameters: {key: {type: string, hidden: true}, shared: {type: string, hidden: t
         heatscope::export::report::report(&project.analyze(), heatscope::value::Secrets::Revealed).to_string();
     assert!(revealed.contains("sesame1!"), "{revealed}");
 }
+
+#[test]
+fn a_secret_is_followed_through_a_renamed_key() {
+    let leaf = "heat_template_version: wallaby\nparameters: {key: {type: string, hidden: true}, host: {type: string}}";
+    for (keys, shows_host) in [("{old: key}", true), ("{get_param: renames}", false)] {
+        let main = format!(
+            "heat_template_version: wallaby
+parameters:
+  all: {{type: json, default: {{old: sesame, host: db}}}}
+  renames: {{type: json, default: {{old: key}}}}
+resources: {{leaf: {{type: leaf.yaml, properties: {{map_replace: [{{get_param: all}}, {{keys: {keys}}}]}}}}}}"
+        );
+        let report = Project::new(&[("main.yaml", &main), ("leaf.yaml", leaf)]).clean_report().to_string();
+        assert!(!report.contains("sesame") && report.contains("\"db\"") == shows_host, "{report}");
+    }
+}
