@@ -43,7 +43,8 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     for (knot, members) in petgraph::algo::kosaraju_scc(&possible).iter().enumerate() {
         members.iter().for_each(|member| knot_of[member.index()] = knot);
     }
-    let knotted = || edges.iter().enumerate().filter(|(_, edge)| knot_of[edge.dependent] == knot_of[edge.prerequisite]);
+    let is_knotted = |edge: &Edge| !edge.is_approximate && knot_of[edge.dependent] == knot_of[edge.prerequisite];
+    let knotted = || edges.iter().enumerate().filter(|(_, edge)| is_knotted(edge));
     let mut search = Search { subject, solver, waits: HashMap::default(), paths: 0, evaluations: 0 };
     for (index, edge) in knotted() {
         let active = search.when_active(edge);

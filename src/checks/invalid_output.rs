@@ -20,11 +20,14 @@ pub(super) fn check(stack: &Stack) -> Vec<Diagnostic> {
     for (output, state) in
         template.outputs.values().zip(&stack.outputs).filter(|(_, state)| state.enabled == Truth::True)
     {
-        if matches!(state.value.data(), Data::List(_) | Data::Map(_)) {
+        // Such as `Rain::Env`, which a packaging tool replaces.
+        let is_directive = matches!(output.value.entries(), [only] if only.key.contains("::"));
+        if matches!(state.value.data(), Data::List(_) | Data::Map(_)) && !is_directive {
             let message =
                 format!("The output `{}` must be text, but is {}", output.declaration.name, state.value.kind_name());
             problems.push(
-                Diagnostic::error(&CODE, output.value.span, message).with_hint("`Fn::Join` turns a list into text."),
+                Diagnostic::error(&CODE, output.value.span, message)
+                    .with_hint("`Fn::Join` and `Fn::ToJsonString` give text."),
             );
         }
         let Some(name) = output.export.as_ref().and_then(|export| export.get("Name")) else { continue };
@@ -50,7 +53,9 @@ mod tests {
     fn a_list_is_no_value() {
         check(
             &CODE,
-            &format!("{HEAD} {{A: {{Value: «!Split [',', a]»}}, B: {{Value: 1}}, C: {{Value: [], Condition: Never}}}}"),
+            &format!(
+                "{HEAD} {{A: {{Value: «!Split [',', a]»}}, B: {{Value: {{Rain::Env: X}}}}, C: {{Value: [], Condition: Never}}}}"
+            ),
         );
     }
 

@@ -115,8 +115,10 @@ fn in_template(stack: &Rc<Stack>, known: &[Rc<Stack>], visit: &mut dyn FnMut(Men
     let mut own = |scalar, item| visit(Mention { scalar, stack: stack.clone(), item });
     template.items().for_each(|item| own(template.declaration(item).name_span, item));
     for reference in &template.references {
-        reference.target.into_iter().for_each(|item| own(reference.name.span, item));
+        let target = reference.target.or_else(|| template.serverless_owner_of(reference.name.as_str()?));
+        target.into_iter().for_each(|item| own(reference.name.span, item));
     }
+    template.global_names.iter().for_each(|(span, item)| own(*span, *item));
     let mut parameter = |name: &str, span| {
         template.find(ReferenceKind::Parameter, name).into_iter().for_each(|item| own(span, item));
     };

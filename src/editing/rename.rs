@@ -176,6 +176,20 @@ resources:
     }
 
     #[test]
+    fn follows_sam_globals_and_aliases() {
+        let text = "Transform: AWS::Serverless-2016-10-31
+Globals:
+  Function: {Layers: [!Ref @], Role: !GetAtt @.Arn}
+  Api: {Name: !Sub '${@}'}
+Resources:
+  §@: {Type: AWS::Serverless::LayerVersion}
+  Handler: {Type: AWS::Serverless::Function, Properties: {Role: own}}
+Outputs: {o: {Value: !Ref @.Alias}}
+";
+        assert_renames(&[("t.yaml", text)], "Shared", "Common");
+    }
+
+    #[test]
     fn follows_short_tags_and_sub() {
         let text = "AWSTemplateFormatVersion: '2010-09-09'
 Resources:

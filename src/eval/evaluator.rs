@@ -1,8 +1,8 @@
 //! Evaluates one expression against a stack, which may still be under construction.
 
+use super::Stack;
 use super::functions::{self, Budget, Fault, Outcome, PathRules, select_path, string};
 use super::yaql::STOCK_ITEM_LIMIT;
-use super::{Stack, parameters};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::limits;
 use crate::template::{Call, Expr, ExprKind, Function, ReferenceKind, Spelling, Version};
@@ -326,7 +326,7 @@ impl<'a> Evaluator<'a> {
             self.stack.parameters[index].value.clone()
         } else if template.version.pseudo_parameters().contains(&text) {
             self.deployment_reads += usize::from(!self.stack.pseudo_parameters.contains_key(text));
-            parameters::pseudo_value(text, &self.stack.pseudo_parameters)
+            self.stack.pseudo_value(text)
         } else if template.version == Version::Aws
             && template.resources.contains_key(text)
             && call.arguments.as_call().is_some()

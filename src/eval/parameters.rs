@@ -2,7 +2,7 @@
 
 use super::constraints::Judge;
 use super::functions::{Budget, as_text};
-use super::{Origin, ParameterState, Setting};
+use super::{Origin, ParameterState, Setting, Stack};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::{Assignments, Environment};
 use crate::source::{Named, Span};
@@ -135,6 +135,12 @@ pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> 
     coerced
         .map(|value| value.secret_if(given.is_secret()))
         .ok_or_else(|| format!("must be {needed}, but is {}", given.preview(60)))
+}
+
+impl Stack {
+    pub fn pseudo_value(&self, name: &str) -> Value {
+        pseudo_value(name, &self.pseudo_parameters)
+    }
 }
 
 /// What the user has set, or what follows from the region.

@@ -125,14 +125,11 @@ fn of_edge(analysis: &Analysis, prerequisite: &Selection, dependent: &Selection)
 }
 
 fn of_pseudo_parameter(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<Node>)> {
-    let (stack, expr) = selection.resolve_pseudo(analysis)?;
-    let details = Details {
-        kind: "pseudo parameter".into(),
-        title: selection.path(),
-        span: Some(expr.span),
-        ..Details::default()
-    };
-    let value = Node::section("Value", vec![Node::new(&selection.name, Source::Data(stack.evaluate(expr)))]);
+    let (stack, span) = selection.resolve_pseudo(analysis)?;
+    let details =
+        Details { kind: "pseudo parameter".into(), title: selection.path(), span: Some(span), ..Details::default() };
+    let value =
+        Node::section("Value", vec![Node::new(&selection.name, Source::Data(stack.pseudo_value(&selection.name)))]);
     Some((details, value.into_iter().chain(impact::sections(analysis, selection)).collect()))
 }
 

@@ -69,9 +69,15 @@ fn draw_overview(draft: &mut Draft) {
     if !reaches.is_empty() {
         add_heading(draft, "Parameters by reach", "Pick one to see where it goes.");
     }
+    // A loop generates nothing until its list has a value.
+    let awaits_value = |index: usize, reach: &[Item]| {
+        reach.is_empty()
+            && stack.template.loop_parameters.contains_key(&stack.template.parameters[index].declaration.name)
+    };
     for (index, reach) in &reaches {
         let mut node = draft.item(&path, stack, Item::Parameter(*index));
-        node.card = node.card.line(LineStyle::Caption, reach_text(reach));
+        let caption = if awaits_value(*index, reach) { "decides a loop".to_owned() } else { reach_text(reach) };
+        node.card = node.card.line(LineStyle::Caption, caption);
         node.card.meter = Some((reach.len() * 100).div_ceil(widest) as u8);
         draft.add(node);
     }
@@ -80,15 +86,15 @@ fn draw_overview(draft: &mut Draft) {
         add_heading(draft, "Pseudo parameters", "The cloud gives these. The form can try values.");
     }
     for (name, uses) in &pseudo {
-        let (reach, expr) = (users.spread(uses.iter().map(|site| site.owner)), &uses[0].expr);
+        let reach = users.spread(uses.users.iter().copied());
         let selection = Selection { kind: Kind::Parameter, stack: path.clone(), name: name.to_string() };
-        let mut node = pseudo_node(selection, &stack.evaluate(expr), expr.span);
+        let mut node = pseudo_node(selection, &stack.pseudo_value(name), uses.first);
         node.card = node.card.line(LineStyle::Caption, reach_text(&reach));
         node.card.meter = Some((reach.len() * 100).div_ceil(widest.max(reach.len())) as u8);
         draft.add(node);
     }
     let deeper = if path.is_empty() { draw_nested_names(draft) } else { 0 };
-    let unused = reaches.iter().filter(|(_, reach)| reach.is_empty()).count();
+    let unused = reaches.iter().filter(|(index, reach)| reach.is_empty() && !awaits_value(*index, reach)).count();
     let mut parts = vec![count(reaches.len(), "parameter")];
     parts.extend((unused > 0).then(|| format!("{unused} unused")));
     parts.extend((deeper > 0).then(|| format!("{deeper} more in nested stacks")));

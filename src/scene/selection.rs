@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::source::Span;
-use crate::template::{Expr, Item, Template};
+use crate::template::{Item, Template};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -80,15 +80,15 @@ impl Selection {
         Some((stack, self.kind.find(&stack.template, &self.name)?))
     }
 
-    /// For a pseudo parameter that its stack reads: the stack, and the first call that does.
-    pub fn resolve_pseudo<'a>(&self, analysis: &'a Analysis) -> Option<(&'a Rc<Stack>, &'a Expr)> {
+    /// For a pseudo parameter that its stack reads: the stack, and the first place that does.
+    pub fn resolve_pseudo<'a>(&self, analysis: &'a Analysis) -> Option<(&'a Rc<Stack>, Span)> {
         let stack = analysis.stack_at(&self.stack).filter(|_| self.kind == Kind::Parameter)?;
-        Some((stack, &stack.template.pseudo_uses().get(&*self.name)?.first()?.expr))
+        Some((stack, stack.template.pseudo_uses().get(&*self.name)?.first))
     }
 
     /// Where its name is declared or, for a pseudo parameter, first used.
     pub fn span(&self, analysis: &Analysis) -> Option<Span> {
         let declared = self.resolve(analysis).map(|(stack, item)| stack.template.declaration(item).name_span);
-        declared.or_else(|| Some(self.resolve_pseudo(analysis)?.1.span))
+        declared.or_else(|| Some(self.resolve_pseudo(analysis)?.1))
     }
 }

@@ -9,9 +9,11 @@ mod forms;
 mod function;
 mod globals;
 mod loops;
+mod macros;
 mod members;
 mod names;
 mod parameter;
+mod pseudo;
 mod read;
 mod read_parameters;
 mod reference;
@@ -23,6 +25,7 @@ use std::rc::Rc;
 
 pub use expr::{Call, Expr, ExprKind};
 pub use function::{Availability, Function, SPELLINGS, Spelling};
+pub use macros::LANGUAGE_EXTENSIONS;
 pub use members::Member;
 pub use parameter::{Constraint, Parameter, ParameterGroup, ParameterType, Rule};
 pub use read::Reading;
@@ -52,6 +55,8 @@ pub struct Template {
     pub assertions: Vec<Assertion>,
     /// Every use of a name, on every branch, grouped by owner.
     pub references: Vec<Reference>,
+    /// The names that SAM's `Globals` refers to, whether or not a resource inherits them.
+    pub global_names: Vec<(Span, Item)>,
     /// Every call that has a [`Call::fault`], on every branch. Whether it is an error depends on the branch taken.
     pub faulty_calls: Vec<Site>,
     /// The paths that `get_file` names.
@@ -129,47 +134,7 @@ impl Resource {
     }
 }
 
-pub const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
-const SERVERLESS: &str = "AWS::Serverless";
-
 impl Template {
-    /// The macros that heatscope does not expand.
-    pub fn unexpanded_transforms(&self) -> impl Iterator<Item = &Text> {
-        self.transforms.iter().filter(|name| &***name != LANGUAGE_EXTENSIONS)
-    }
-
-    /// Whether some macro may change the template in any way.
-    pub fn has_unknown_macro(&self) -> bool {
-        self.unexpanded_transforms().any(|name| !name.starts_with(SERVERLESS))
-    }
-
-    fn uses_sam(&self) -> bool {
-        self.transforms.iter().any(|name| name.starts_with(SERVERLESS))
-    }
-
-    /// Whether a macro could declare this name, so that using it is no error.
-    pub fn may_generate(&self, name: &str) -> bool {
-        const LONGEST_LOGICAL_ID: usize = 255;
-        // Modules and SAM name what they generate after the resource that asks for it. SAM has a few fixed names too.
-        let prefixes =
-            || name.char_indices().take(LONGEST_LOGICAL_ID).filter_map(|(end, _)| self.resources.get(&name[..end]));
-        let by_sam = || {
-            name.starts_with("Serverless")
-                || name == "CodeDeployServiceRole"
-                || prefixes().any(|resource| resource.type_name.starts_with(SERVERLESS))
-        };
-        self.unexpanded_prefixes.iter().any(|prefix| name.starts_with(&**prefix))
-            || (self.version == Version::Aws && prefixes().any(|resource| resource.type_name.ends_with("::MODULE")))
-            || self.has_unknown_macro()
-            || (self.uses_sam() && by_sam())
-    }
-
-    /// The resource behind a name such as `Handler.Alias`, which SAM creates after it.
-    pub fn serverless_owner_of(&self, name: &str) -> Option<Item> {
-        let (index, _, resource) = self.resources.get_full(name.split_once('.')?.0)?;
-        (self.uses_sam() && resource.type_name.starts_with(SERVERLESS)).then_some(Item::Resource(index))
-    }
-
     pub fn declaration(&self, item: Item) -> &Declaration {
         match item {
             Item::Parameter(index) => &self.parameters[index].declaration,
@@ -219,29 +184,6 @@ impl Template {
             };
             self.items().filter(is_shaped).map(move |item| (name, item, *span))
         })
-    }
-
-    /// The pseudo parameter that a call reads. `AWS::NoValue` is only a way to write nothing.
-    pub fn pseudo_parameter_of(&self, expr: &Expr) -> Option<&'static str> {
-        let call =
-            expr.as_call().filter(|call| matches!(call.function, Function::GetParam | Function::ParameterRef))?;
-        let name = call
-            .operands()
-            .first()?
-            .as_str()
-            .filter(|name| *name != "AWS::NoValue" && !self.parameters.contains_key(*name))?;
-        self.version.pseudo_parameters().iter().copied().find(|pseudo| *pseudo == name)
-    }
-
-    /// Each pseudo parameter that is read, with its uses.
-    pub fn pseudo_uses(&self) -> Named<Vec<&Site>> {
-        let mut uses = Named::<Vec<&Site>>::default();
-        for Reference { site, .. } in self.references.iter().filter(|reference| reference.target.is_none()) {
-            self.pseudo_parameter_of(&site.expr)
-                .into_iter()
-                .for_each(|name| uses.entry(name.into()).or_default().push(site));
-        }
-        uses
     }
 
     /// Where in [`Template::references`] the uses made by `owner` stand.

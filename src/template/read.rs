@@ -85,6 +85,9 @@ impl Template {
         let has_macros = template.unexpanded_transforms().next().is_some();
         let mut reader = Reader { file, version, resource_names: HashSet::default(), has_macros, problems };
         reader.read_sections(&mut template);
+        if let Some(globals) = template.tree.get("Globals").filter(|_| template.uses_sam()) {
+            template.global_names = template.names_in(&reader.expr(globals, Place::Value));
+        }
         template.diagnostics = reader.problems;
         template.collect_references();
         Ok(template)
@@ -105,6 +108,7 @@ impl Template {
             outputs: Named::default(),
             assertions: Vec::new(),
             references: Vec::new(),
+            global_names: Vec::new(),
             faulty_calls: Vec::new(),
             included_paths: Vec::new(),
             reads_facade: false,

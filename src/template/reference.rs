@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Call, Expr, ExprKind, Function, Template};
 use crate::diagnostic::codes;
-use crate::source::Text;
+use crate::source::{Span, Text};
 
 /// Something declared, by its index in its section of the [`Template`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -111,6 +111,13 @@ impl Template {
         for (field, expr) in self.fields(owner) {
             Cursor::new(owner, field).descend(expr, visit);
         }
+    }
+
+    /// What an expression outside any item refers to, and where each name stands.
+    pub(super) fn names_in(&self, expr: &Expr) -> Vec<(Span, Item)> {
+        let named = expr.as_call().and_then(named_by);
+        let own = named.and_then(|(kind, name)| Some((name.span, self.find(kind, name.as_str()?)?)));
+        own.into_iter().chain(expr.children().flat_map(|child| self.names_in(child))).collect()
     }
 
     pub(crate) fn collect_references(&mut self) {

@@ -258,3 +258,16 @@ Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: 
     let lifted = |name: &str| lift(&root, &["Child"], &[(name.into(), "b".into())]);
     assert_eq!((lifted("Passed"), lifted("Own")), (Lifted::Root(vec![("Word".into(), "b".into())]), Lifted::Fixed));
 }
+
+#[test]
+fn what_sam_generates_closes_no_cycle() {
+    let text = "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Api: {Type: AWS::Serverless::Api, Properties: {DefinitionBody: {uri: !GetAtt Handler.Arn}}}
+  Handler:
+    Type: AWS::Serverless::Function
+    Properties: {Events: {Get: {Properties: {RestApiId: !Ref Api}}}, DeploymentPreference: {Hooks: {PreTraffic: !Ref Hook}}}
+  Hook: {Type: AWS::Serverless::Function, Properties: {Environment: {Variables: {New: !Ref Handler.Version}}}}";
+    assert_eq!(Project::of(text).clean_report()["resources"]["Handler"]["depends_on"], json!(["Api", "Hook"]));
+    assert!(Project::of(&text.replace("Events:", "Environment:")).analyze().has_errors());
+}

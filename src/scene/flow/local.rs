@@ -198,8 +198,8 @@ impl Builder<'_> {
                 _ => place.blurred(),
             };
         }
-        if let Some(name) = self.stack.template.pseudo_parameter_of(expr) {
-            let source = self.pseudo_vertex(name, expr);
+        if let Some(name) = self.stack.template.pseudo_parameter_read_by(expr) {
+            let source = self.pseudo_vertex(name, self.owner, Some(expr));
             return self.feed(source, sink, expr.span);
         }
         let source = match target {
@@ -241,9 +241,9 @@ impl Builder<'_> {
         self.feed(source, sink, expr.span);
     }
 
-    fn pseudo_vertex(&mut self, name: &'static str, expr: &Expr) -> usize {
+    fn pseudo_vertex(&mut self, name: &'static str, user: Item, expr: Option<&Expr>) -> usize {
         let known = self.flow.pseudo_parameters.get(name).copied();
-        let vertex = known.unwrap_or_else(|| self.vertex(self.owner, Role::Pseudo, name.to_owned(), Some(expr)));
+        let vertex = known.unwrap_or_else(|| self.vertex(user, Role::Pseudo, name.to_owned(), expr));
         *self.flow.pseudo_parameters.entry(name).or_insert(vertex)
     }
 
@@ -251,8 +251,10 @@ impl Builder<'_> {
     fn feed_loops(&mut self) {
         let template = &self.stack.template;
         for (name, item, span) in template.loop_dependents() {
-            let Some(from) =
-                template.parameters.get_index_of(name).or(self.flow.pseudo_parameters.get(&**name).copied())
+            let Some(from) = template
+                .parameters
+                .get_index_of(name)
+                .or_else(|| Some(self.pseudo_vertex(template.pseudo_parameter(name)?, item, None)))
             else {
                 continue;
             };

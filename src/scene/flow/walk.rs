@@ -320,6 +320,7 @@ impl<'a> Walk<'a> {
         let truth = |truth: Truth| truth.decided().map_or_else(|| Value::unknown("undecided"), Value::from);
         let value = match (role, item, &vertex.expr) {
             (Role::Parameter, Item::Parameter(index), _) => stack.parameters[index].value.clone(),
+            (Role::Pseudo, ..) => stack.pseudo_value(&vertex.label),
             (Role::Condition, Item::Condition(index), _) => truth(stack.conditions[index].value),
             (Role::Switch, ..) | (_, _, None) => truth(stack.enabled(item)),
             (_, _, Some(expr)) => stack.evaluate(expr),

@@ -148,3 +148,19 @@ fn a_list_reaches_what_its_loop_generates() {
             .ends_with("2 resources")
     );
 }
+
+#[test]
+fn a_loop_alone_may_read_the_region_or_await_a_value() {
+    let text = "Transform: AWS::LanguageExtensions
+Parameters: {Later: {Type: CommaDelimitedList}}
+Mappings: {Zones: {eu-west-1: {Names: [a]}}}
+Resources:
+  Fn::ForEach::Now: [Zone, !FindInMap [Zones, !Ref 'AWS::Region', Names], {'Net${Zone}': {Type: T}}]
+  Fn::ForEach::Later: [Name, !Ref Later, {'Queue${Name}': {Type: T}}]";
+    let analysis = Analysis::of_text(text, &[("AWS::Region", "eu-west-1")]);
+    assert_eq!(ids(&trace(&analysis, "AWS::Region")), ["AWS::Region", "Neta"]);
+    assert!(
+        says(&draw(&analysis, ViewOptions { view: View::Parameters, ..ViewOptions::default() }), "Later")
+            .ends_with("decides a loop")
+    );
+}
