@@ -3,7 +3,7 @@
 use super::edits;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
-use crate::template::{Function, LANGUAGE_EXTENSIONS, Template, Version};
+use crate::template::{LANGUAGE_EXTENSIONS, Template, Version};
 
 pub static CODE: Code = Code {
     name: "missing-transform",
@@ -16,15 +16,7 @@ pub(super) fn check(template: &Template) -> Option<Diagnostic> {
     if template.version != Version::Aws || is_declared || template.has_unknown_macro() {
         return None;
     }
-    let mut first = template.first_loop.map(|span| ("Fn::ForEach", span));
-    for item in template.items() {
-        template.visit_calls(item, &mut |_, _, call| {
-            if matches!(call.function, Function::Length | Function::ToJsonString) {
-                first.get_or_insert((call.name, call.name_span));
-            }
-        });
-    }
-    let (name, span) = first?;
+    let (name, span) = template.first_extension?;
     let problem = Diagnostic::error(&CODE, span, format!("`{name}` needs the `{LANGUAGE_EXTENSIONS}` transform"))
         .with_hint("Name it first under `Transform`.");
     let (file, top) = (&template.file, template.tree.entries().first()?.key_span);

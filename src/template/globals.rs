@@ -14,8 +14,7 @@ pub fn inherit(tree: &Node, problems: &mut Vec<Diagnostic>) -> Option<Node> {
     let mut inheriting = |resource: &Entry<Node>| {
         let (shared, size) = by_kind.get(resource.value.get("Type")?.as_str()?.strip_prefix("AWS::Serverless::")?)?;
         bytes += size;
-        let ignored = resource.value.get("IgnoreGlobals");
-        let ignored = ignored.map_or(&[][..], |names| names.as_list().unwrap_or(std::slice::from_ref(names)));
+        let ignored = resource.value.get("IgnoreGlobals").map_or(&[][..], Node::one_or_many);
         let is_taken =
             |entry: &&Entry<Node>| ignored.iter().all(|name| ![Some("*"), Some(&*entry.key)].contains(&name.as_str()));
         let taken = shared.value.as_map().filter(|_| bytes <= limits::ALIAS_BYTES)?.iter().filter(is_taken).cloned();

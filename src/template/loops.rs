@@ -14,8 +14,8 @@ const LOOP: &str = "Fn::ForEach::";
 impl Template {
     /// `overrides` has the values of parameters and pseudo parameters, where they are not the defaults.
     pub(super) fn expand_loops(&mut self, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) {
-        self.first_loop = first_loop(&self.tree);
-        if self.first_loop.is_some() {
+        self.first_extension = first_loop(&self.tree).map(|span| ("Fn::ForEach", span));
+        if self.first_extension.is_some() {
             let (tree, (used, read, sources, bindings, unexpanded, entries, bytes)) =
                 (&self.tree.clone(), Default::default());
             let mut expander =

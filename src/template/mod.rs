@@ -67,8 +67,8 @@ pub struct Template {
     pub loop_parameters: Named<Value>,
     /// Each parameter that a loop's list comes from, with the whole loop.
     loops: Vec<(Text, Span)>,
-    /// The key of the first `Fn::ForEach`.
-    pub first_loop: Option<Span>,
+    /// The name and the key of a function of AWS's language extensions: the first loop, or else the first call.
+    pub first_extension: Option<(&'static str, Span)>,
     /// How the names begin that loops over unknown lists would generate.
     unexpanded_prefixes: Vec<Text>,
     /// Recovered from text without indentation: it has names, types and references, but no values.

@@ -113,7 +113,7 @@ impl Template {
             included_paths: Vec::new(),
             reads_facade: false,
             loops: Vec::new(),
-            first_loop: None,
+            first_extension: None,
             unexpanded_prefixes: Vec::new(),
             is_outline: false,
             loop_parameters: Named::default(),
@@ -123,7 +123,7 @@ impl Template {
 }
 
 fn transform_names(tree: &Node) -> Vec<Text> {
-    let declared = tree.get("Transform").map_or(&[][..], |node| node.as_list().unwrap_or(std::slice::from_ref(node)));
+    let declared = tree.get("Transform").map_or(&[][..], Node::one_or_many);
     let included =
         tree.get(INCLUDE).into_iter().chain(tree.entries().iter().filter_map(|section| section.value.get(INCLUDE)));
     declared.iter().chain(included).filter_map(|node| node.get("Name").unwrap_or(node).as_text().cloned()).collect()
@@ -294,7 +294,7 @@ impl Reader<'_> {
     fn resource_field(&mut self, field: Field, written: &Entry<Node>) -> Option<Expr> {
         let node = &written.value;
         if field == Field::DependsOn {
-            let names = node.as_list().unwrap_or(std::slice::from_ref(node));
+            let names = node.one_or_many();
             self.expect(
                 names.iter().all(|name| name.as_text().is_some()),
                 written,

@@ -123,6 +123,7 @@ impl Template {
     pub(crate) fn collect_references(&mut self) {
         let (mut references, mut faulty_calls, mut included_paths, mut reads_facade) =
             (Vec::new(), Vec::new(), Vec::new(), false);
+        let mut first_extension = self.first_extension;
         for owner in self.items() {
             let mut add = |kind, site, name: &Expr| {
                 let target = name.as_str().and_then(|name| self.find(kind, name));
@@ -137,6 +138,9 @@ impl Template {
                 if call.fault.is_some() {
                     faulty_calls.push(cursor.site(expr));
                 }
+                if matches!(call.function, Function::Length | Function::ToJsonString) {
+                    first_extension.get_or_insert((call.name, call.name_span));
+                }
                 reads_facade |= call.function == Function::ResourceFacade;
                 if let (Function::GetFile, Some(path)) = (call.function, call.arguments.as_str()) {
                     included_paths.push((path.into(), call.arguments.span));
@@ -148,6 +152,7 @@ impl Template {
         }
         (self.references, self.faulty_calls) = (references, faulty_calls);
         (self.included_paths, self.reads_facade) = (included_paths, reads_facade);
+        self.first_extension = first_extension;
     }
 }
 

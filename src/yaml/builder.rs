@@ -299,7 +299,7 @@ impl<'a> Builder<'a> {
             if scalar.as_str() == Some("<<") && key.span.range().len() == 2 {
                 self.has_merged = true;
                 // The first of several sources wins, so it is applied last.
-                for source in value.as_list().unwrap_or(std::slice::from_ref(&value)).iter().rev() {
+                for source in value.one_or_many().iter().rev() {
                     if source.as_map().is_none() {
                         self.complain(
                             key.span,

@@ -44,6 +44,11 @@ impl Node {
         if let NodeKind::List(items) = &self.kind { Some(items) } else { None }
     }
 
+    /// A list's items; anything else as the only one.
+    pub fn one_or_many(&self) -> &[Node] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
     pub fn as_map(&self) -> Option<&[Entry<Node>]> {
         if let NodeKind::Map(entries) = &self.kind { Some(entries) } else { None }
     }
