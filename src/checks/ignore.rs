@@ -23,6 +23,7 @@ struct Silence<'f> {
 
 fn silences(file: &File) -> Vec<Silence<'_>> {
     let mut found = Vec::new();
+    // A search for one character is several times quicker than for the whole mark.
     for (at, _) in file.text.match_indices('#').filter(|(at, _)| file.text[*at..].starts_with(MARK)) {
         let rest = file.text[at + MARK.len()..].split(['\n', '\r', '#']).next().unwrap_or_default();
         let stands_alone = edits::indentation(file, at as u32).is_some();

@@ -70,9 +70,10 @@ impl Level {
     pub fn reuse(&mut self, scene: &mut Scene, contents: &Contents, gap: f64) -> bool {
         let links = contents.links(scene);
         let Some((mut places, unplaced)) = self.assign(scene, contents, &links) else { return false };
-        let Some(routes) = self.routes(&links, &places) else { return false };
         let mut is_taken = vec![false; self.layout.boxes.len()];
-        places.iter().filter_map(|place| *place).for_each(|place| is_taken[place] = true);
+        places.iter().flatten().for_each(|place| is_taken[*place] = true);
+        let keeps_ends = self.edges.keys().all(|ends| is_taken[ends.from] && is_taken[ends.to]);
+        let Some(routes) = self.routes(&links, &places).filter(|_| keeps_ends) else { return false };
         for node in &unplaced {
             let spot = self.free_spot(scene.nodes[contents.nodes[*node]].rect, &is_taken, gap);
             let place = is_taken.iter().position(|taken| !taken).unwrap_or(is_taken.len());
@@ -131,10 +132,7 @@ impl Level {
         // Implicit edges come and go with values, and one that has gone is no reason to move anything.
         let written = |(_, implicit): &&(usize, bool)| !implicit;
         let complete = routes.iter().filter(written).count() == self.edges.values().filter(written).count();
-        let mut is_taken = vec![false; self.layout.boxes.len()];
-        places.iter().flatten().for_each(|place| is_taken[*place] = true);
-        let keeps_ends = self.edges.keys().all(|ends| is_taken[ends.from] && is_taken[ends.to]);
-        (complete && keeps_ends).then(|| routes.into_iter().map(|(route, _)| route).collect())
+        complete.then(|| routes.into_iter().map(|(route, _)| route).collect())
     }
 
     /// The first clear place along the top of the picture, or else along its bottom, or else below it.

@@ -131,7 +131,6 @@ impl<'a> Edit<'a> {
         let first = entries.partition_point(|entry| (entry.key_span.start as usize) < self.replaced.start);
         let first = first.checked_sub(1)?;
         let next = entries.partition_point(|entry| entry.key_span.start as usize <= self.replaced.end + indentation);
-        let next = next.max(first + 1);
         let line_of = |entry: &Entry<Node>| {
             self.line_of(entry).filter(|line| line + indentation == entry.key_span.start as usize)
         };
