@@ -1,77 +1,35 @@
-"""Compare heatscope with the Heat engine on seeded random templates, valid and invalid.
+"""Compare heatscope with the Heat engine on seeded random input, valid and invalid.
 
-    python tools/differential --reference ../shared --bin target/release/heatscope --count 5000 --seed 1
+    python tools/differential templates --count 5000 --seed 1
+    python tools/differential projects --count 1000 --seed 1
 
-Needs openstack-heat, and a reference folder with `conformance` and `reference/heat_engine.py`.
-The templates and the engine's answers stay in --home, so a difference can be looked at and run again.
+Needs openstack-heat, python-heatclient, and a reference folder with `conformance` and `reference/`.
+The input and the engine's answers stay in --home, so a difference can be looked at and run again.
 """
 
 import argparse
-import collections
-import json
-import random
-import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
-import yaml
-from templates import random_case
+import projects
+import single
 
-CHECKS = "graph,values,errors,implicit,schema"
-# Before the reference tries the real types, it validates with stand-ins, which accept neither of these.
-STAND_IN_ARTEFACTS = ("deletion policy not supported", "update_policy", "UpdatePolicy")
-
-
-def record(options: argparse.Namespace) -> collections.Counter[str]:
-    sys.path.insert(0, str(options.reference / "reference"))
-    from heat_engine import ask
-
-    for folder in ("corpus", "answers"):
-        shutil.rmtree(options.home / folder, ignore_errors=True)
-        (options.home / folder).mkdir(parents=True)
-    tally = collections.Counter[str]()
-    with (options.home / "answers/random.alone.jsonl").open("w") as answers:
-        for index in range(options.count):
-            text, values = random_case(random.Random(f"{options.seed}/{index}"))
-            answer: dict[str, Any] = ask(text, values)
-            if is_blind_spot(text, values, answer):
-                tally["left out"] += 1
-                continue
-            tally[next((key for key in ("error", "schema_error") if key in answer), "accepted")] += 1
-            (options.home / f"corpus/{index}.yaml").write_text(text)
-            answers.write(json.dumps({"template": f"{index}.yaml", "parameters": values, "heat": answer}, default=list) + "\n")
-    return tally
-
-
-def is_blind_spot(text: str, values: dict[str, Any], answer: dict[str, Any]) -> bool:
-    error = answer.get("error", "")
-    if "Unrecognized value 'None'" in error:
-        return True  # What the engine says of a boolean parameter without a value.
-    if missing := re.search(r"The Parameter \((.*)\) was not provided", error):
-        # The engine needs a value for every parameter; to heatscope, one without a value is unknown.
-        template = yaml.safe_load(text)
-        declared = template.get("parameters") or template.get("Parameters")
-        return isinstance(declared, dict) and missing[1] in declared and values.get(missing[1]) is None
-    return any(artefact in error for artefact in STAND_IN_ARTEFACTS)
+KINDS = {"templates": single.run, "projects": projects.run}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kind", nargs="?", choices=KINDS, default="templates")
     parser.add_argument("--reference", type=Path, default=Path("../shared"))
-    parser.add_argument("--bin", default="target/release/heatscope")
+    parser.add_argument("--bin", type=Path, default=Path("target/release/heatscope"))
     parser.add_argument("--home", type=Path, default=Path("target/differential"))
-    parser.add_argument("--count", type=int, default=5000)
+    parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--show", default="20", help="how many differences to print")
-    parser.add_argument("--again", action="store_true", help="use the answers already in --home")
+    parser.add_argument("--show", type=int, default=20, help="how many differences to print")
+    parser.add_argument("--engines", type=int, default=2, help="how many engines create stacks at once")
+    parser.add_argument("--again", action="store_true", help="use only the answers already in --home")
     options = parser.parse_args()
-    if not options.again:
-        print("the engine:", dict(record(options)), flush=True)
-    conformance = [sys.executable, options.reference / "conformance", "--home", options.home, "--check", CHECKS]
-    return subprocess.run([*conformance, "--bin", options.bin, "--show", options.show]).returncode
+    return KINDS[options.kind](options)
 
 
 if __name__ == "__main__":
