@@ -182,6 +182,17 @@ impl Files {
     }
 }
 
+/// A file's bytes as text. The error follows "it" or the file's name in a sentence.
+pub fn decode(bytes: &[u8]) -> Result<&str, String> {
+    str::from_utf8(bytes).map_err(|error| {
+        if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            return "is UTF-16, not UTF-8 text".into();
+        }
+        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count();
+        format!("is not UTF-8 text (line {line})")
+    })
+}
+
 pub fn is_url(path: &str) -> bool {
     path.contains("://")
 }

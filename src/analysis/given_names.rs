@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::{Assignments, Environment, is_template_path};
 use crate::eval::{Cache, Fetch, Nested, Placeholder, Stack};
 use crate::source::{HashSet, Span, Text, resolve_path};
-use crate::template::{Dialect, Reading, Template};
+use crate::template::{Dialect, Expr, Reading, Template};
 
 fn declares(template: &Template, name: &str) -> bool {
     template.parameters.contains_key(name) || template.version.pseudo_parameters().contains(&name)
@@ -65,14 +65,14 @@ pub(super) fn check_defaults(
         .registry
         .template_paths()
         .cloned()
-        .chain(templates.iter().flat_map(|template| nested_paths(template)))
+        .chain(templates.iter().flat_map(|template| nested_paths(template)).map(|(path, _)| path))
         .collect();
     while let Some(path) = paths.pop().filter(|_| !unclaimed.is_empty()) {
         if seen.insert(path.clone()) {
             match fetch(&path).and_then(|file| cache.template(&file, Reading::in_project(Dialect::Heat)).ok()) {
                 Some(template) => {
                     unclaimed.retain(|name| !template.parameters.contains_key(*name));
-                    paths.extend(nested_paths(&template));
+                    paths.extend(nested_paths(&template).into_iter().map(|(path, _)| path));
                     templates.push(template);
                 }
                 None => complete = false,
@@ -106,13 +106,20 @@ pub(super) fn check_defaults(
 }
 
 /// The templates that resources and groups name by path, enabled or not.
-pub(super) fn nested_paths(template: &Template) -> impl Iterator<Item = Text> {
-    let written = template.resources.values().flat_map(|resource| {
-        let member_types = resource
-            .properties()
-            .into_iter()
-            .flat_map(|properties| properties.children().filter_map(|definition| definition.get("type")?.as_str()));
-        member_types.chain([&*resource.type_name])
-    });
-    written.filter(|name| is_template_path(name)).map(|path| resolve_path(&template.file.path, path).into())
+pub(super) fn nested_paths(template: &Template) -> Vec<(Text, Span)> {
+    let mut paths = Vec::new();
+    let mut add = |type_name: &str, span| {
+        if is_template_path(type_name) {
+            paths.push((resolve_path(&template.file.path, type_name).into(), span));
+        }
+    };
+    for resource in template.resources.values() {
+        for definition in resource.properties().into_iter().flat_map(Expr::children) {
+            if let Some(member_type) = definition.get("type") {
+                add(member_type.as_str().unwrap_or_default(), member_type.span);
+            }
+        }
+        add(&resource.type_name, resource.type_span);
+    }
+    paths
 }

@@ -1,6 +1,8 @@
 //! The one entry point: files and values to an [`Analysis`]. Does no I/O and never fails.
 
 mod given_names;
+mod named_files;
+mod overridden_values;
 mod problems;
 mod sources;
 
@@ -9,6 +11,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::named_files::ReadFailure;
 use self::sources::{Shelf, Sources};
 use crate::catalog::Catalog;
 use crate::checks;
@@ -35,6 +38,10 @@ pub struct Request {
     pub secret_values: BTreeSet<String>,
     /// Whether a name in `values` that the root does not declare is an error. A form keeps such values quietly.
     pub reject_undeclared_values: bool,
+    /// Whether a file that the loader does not find is an error. A template that is pasted comes without its files.
+    pub reject_missing_files: bool,
+    /// Whether an environment's `parameters` win over `values`, as in Heat's client. A form's values come last.
+    pub environments_win: bool,
     /// What-ifs for the root's conditions.
     pub forced_conditions: BTreeMap<String, bool>,
     /// `None` chooses by the template's contents.
@@ -42,7 +49,7 @@ pub struct Request {
 }
 
 /// Gives the text of a file that is not in the workspace yet.
-pub type Loader = Box<dyn FnMut(&str) -> Option<String>>;
+pub type Loader = Box<dyn FnMut(&str) -> Result<String, ReadFailure>>;
 
 /// Keeps files between analyses, and parses and evaluates again only what a change reaches.
 #[derive(Default)]
@@ -70,6 +77,8 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     /// Paths and URLs that were needed and not found.
     pub missing_files: Vec<Text>,
+    /// Files that were needed and exist, but could not or might not be read.
+    pub unreadable_files: Vec<(Text, ReadFailure)>,
     /// What made each of the files that are rendered from Jinja. Their problems have been moved to their sources.
     pub renderings: HashMap<FileId, Rc<Rendering>>,
     graphs: HashMap<u64, Rc<Graph>>,
@@ -81,6 +90,9 @@ impl Analyzer {
         let mut sources = Sources::new(shelf, &mut self.jinja, &mut self.rendered_files);
         let request = sources.with_rendered_paths(request);
         let mut analysis = self.memory.analyze(&request, self.catalog.clone(), &mut |path| sources.fetch(path));
+        if sources.has_loader() {
+            named_files::check(&mut analysis, &mut sources, &request);
+        }
         sources.finish(&mut analysis);
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
         crate::paste::withhold_guesses(&mut analysis.diagnostics);
@@ -93,6 +105,16 @@ impl Analyzer {
     pub fn rendered_paths(&mut self, source: &str) -> Vec<Text> {
         let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
         self.jinja.targets(source, &mut |path| shelf.read(path))
+    }
+
+    /// Whether a path exists only once it is rendered. Fails if a file that would tell cannot be read.
+    pub fn is_rendered(&mut self, path: &str) -> Result<bool, String> {
+        let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
+        let has_source = self.jinja.has_source(&resolve_path("", path), &mut |path| shelf.read(path));
+        match shelf.unreadable_files().first() {
+            Some((path, failure)) if !has_source => Err(failure.describe(path)),
+            _ => Ok(has_source),
+        }
     }
 
     /// What gives a path that exists only once it is rendered, whether or not an analysis needs it.
@@ -141,7 +163,7 @@ impl Memory {
     fn read_root(&mut self, file: &Rc<File>, dialect: Option<Dialect>, fetch: &mut Fetch) -> Parsed {
         let has_registry = self.environment.registry.template_paths().next().is_some();
         let template = self.cache.template(file, Reading { dialect, trimmed: has_registry })?;
-        if !has_registry && given_names::nested_paths(&template).any(|path| fetch(&path).is_some()) {
+        if !has_registry && given_names::nested_paths(&template).iter().any(|(path, _)| fetch(path).is_some()) {
             return self.cache.template(file, Reading { dialect, trimmed: true });
         }
         Ok(template)
@@ -149,7 +171,12 @@ impl Memory {
 
     fn evaluate(&mut self, template: Rc<Template>, request: &Request, fetch: &mut Fetch, analysis: &mut Analysis) {
         let value = |name, text: &str| Value::from(text).secret_if(request.secret_values.contains(name));
-        let values = request.values.iter().map(|(name, text)| (name.as_str().into(), value(name, text))).collect();
+        let mut values = request.values.iter().map(|(name, text)| (name.as_str().into(), value(name, text))).collect();
+        if request.environments_win {
+            let files = &self.environment_files;
+            let warnings = overridden_values::yield_to_environment(&mut values, &template, &self.environment, files);
+            analysis.diagnostics.extend(warnings);
+        }
         let inputs = RootInputs { values: &values, forced_conditions: &request.forced_conditions };
         let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);

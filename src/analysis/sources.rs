@@ -2,28 +2,48 @@
 
 use std::rc::Rc;
 
-use super::{Analysis, Loader, Request};
+use super::{Analysis, Loader, ReadFailure, Request};
 use crate::diagnostic::{Diagnostic, Fix, codes};
 use crate::jinja::{self, Jinja, Rendering};
-use crate::source::{File, FileId, Files, HashMap, HashSet, Named, Span, Text, resolve_path};
+use crate::source::{File, FileId, Files, HashMap, Named, Span, Text, resolve_path};
 
 /// The files that really exist.
 pub(super) struct Shelf<'a> {
     files: &'a mut Files,
     loader: &'a mut Option<Loader>,
-    absent: HashSet<Text>,
+    failures: Named<ReadFailure>,
 }
 
 impl<'a> Shelf<'a> {
     pub fn new(files: &'a mut Files, loader: &'a mut Option<Loader>) -> Self {
-        Self { files, loader, absent: HashSet::default() }
+        Self { files, loader, failures: Named::default() }
     }
 
     pub fn read(&mut self, path: &str) -> Option<Rc<File>> {
-        if self.files.find(path).is_none() && self.loader.is_some() && self.absent.insert(path.into()) {
-            self.files.set(path, &self.loader.as_mut()?(path)?);
+        if let Some(text) = self.load(path) {
+            self.files.set(path, &text);
         }
         self.files.find(path).cloned()
+    }
+
+    pub fn unreadable_files(&self) -> Vec<(Text, ReadFailure)> {
+        let existing = self.failures.iter().filter(|(_, failure)| failure.exists);
+        existing.map(|(path, failure)| (path.clone(), failure.clone())).collect()
+    }
+
+    /// The text of a file that is not in the workspace yet.
+    fn load(&mut self, path: &str) -> Option<String> {
+        let loader = self.loader.as_mut()?;
+        if self.files.find(path).is_some() || self.failures.contains_key(path) {
+            return None;
+        }
+        match loader(path) {
+            Ok(text) => Some(text),
+            Err(failure) => {
+                self.failures.insert(path.into(), failure);
+                None
+            }
+        }
     }
 }
 
@@ -45,6 +65,33 @@ impl<'a> Sources<'a> {
 
     pub fn fetch(&mut self, path: &str) -> Option<Rc<File>> {
         self.shelf.read(path).or_else(|| self.render(resolve_path("", path).into()))
+    }
+
+    pub fn has_loader(&self) -> bool {
+        self.shelf.loader.is_some()
+    }
+
+    /// Why the loader cannot give a file, unless Jinja does. The file is neither kept nor rendered for this.
+    pub fn failure(&mut self, path: &str) -> Option<ReadFailure> {
+        self.shelf.load(path);
+        let failure = self.shelf.failures.get(path)?.clone();
+        if !failure.exists && self.jinja.has_source(path, &mut |path| self.shelf.read(path)) {
+            return None;
+        }
+        Some(failure)
+    }
+
+    pub fn unreadable_files(&self) -> Vec<(Text, ReadFailure)> {
+        self.shelf.unreadable_files()
+    }
+
+    /// The top of a file, or of the Jinja source that fails to give it.
+    pub fn start_of(&mut self, path: &str) -> Option<Span> {
+        if let Some(file) = self.fetch(path) {
+            return Some(Span::new(file.id, 0..0));
+        }
+        let rendering = self.asked.get(resolve_path("", path).as_str())?.as_ref()?;
+        Some(Span::new(rendering.source.id, 0..0))
     }
 
     fn render(&mut self, path: Text) -> Option<Rc<File>> {

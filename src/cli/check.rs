@@ -42,7 +42,8 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Verdict {
-        let (mut analyzer, mut seen) = (input::analyzer(), HashSet::default());
+        let mut analyzer = input::analyzer(self.inputs.boundary(&self.templates)?);
+        let mut seen = HashSet::default();
         let (mut analyses, mut unreadable) = (Vec::new(), Vec::new());
         for template in &self.templates {
             match self.inputs.analyze_with(&mut analyzer, template) {

@@ -1,12 +1,14 @@
 //! `heatscope diff`.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::boundary::Boundary;
 use super::input::{self, Assignment, Inputs};
-use super::{Verdict, print, terminal};
-use crate::analysis::{Analysis, Analyzer};
+use super::{Verdict, output, terminal};
+use crate::analysis::{Analysis, Analyzer, ReadFailure};
 use crate::compare::{self, Comparer, Style};
 use crate::export::svg::{Theme, svg};
 use crate::paste::{self, Patch};
@@ -62,6 +64,7 @@ enum Format {
 /// Where one version comes from.
 struct Version {
     analyzer: Analyzer,
+    boundary: Boundary,
     root: PathBuf,
     /// Environments are looked for in it first.
     folder: Option<PathBuf>,
@@ -73,9 +76,12 @@ impl Diff {
         let [old, new] = self.analyze(&mut versions)?;
         for (side, name) in [(&old, "old"), (&new, "new")] {
             terminal::warn_of_reading(side);
+            if let Some((path, failure)) = side.unreadable_files.first() {
+                return Err(format!("nothing is compared: in the {name} version, {}", failure.describe(path)));
+            }
             if side.root.is_none() {
-                eprint!("{}", terminal::problems(side));
-                eprintln!("The {name} version cannot be read, so nothing is compared.");
+                output::tell(&terminal::problems(side));
+                output::tell(&format!("The {name} version cannot be read, so nothing is compared."));
                 return Ok(false);
             }
         }
@@ -93,25 +99,30 @@ impl Diff {
                 svg(&composer.arrange(draft, Pane::default()), self.theme, None)
             }
         };
-        match &self.output {
-            Some(path) if path.as_os_str() != "-" => {
-                std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-            }
-            _ => print(text.as_bytes())?,
-        }
+        output::write(self.output.as_deref(), &text)?;
         Ok(!new.has_errors())
     }
 
     fn format(&self) -> Format {
-        self.format.unwrap_or(match self.output.as_ref().and_then(|path| path.extension()?.to_str()) {
-            Some("json") => Format::Json,
-            Some("md") => Format::Markdown,
-            Some("svg") => Format::Svg,
+        self.format.unwrap_or(match output::extension(self.output.as_deref()).as_str() {
+            "json" => Format::Json,
+            "md" => Format::Markdown,
+            "svg" => Format::Svg,
             _ => Format::Text,
         })
     }
 
+    fn version(&self, path: &Path, root_inside: &Path) -> Result<Version, String> {
+        let boundary = Boundary::around(&[path], &self.inputs.allowed)?;
+        let folder = path.is_dir().then(|| path.to_owned());
+        let root = if folder.is_some() { path.join(root_inside) } else { path.to_owned() };
+        boundary.check_named(&root)?;
+        Ok(Version { analyzer: input::analyzer(boundary.clone()), boundary, root, folder })
+    }
+
     fn versions(&self) -> Result<[Version; 2], String> {
+        let own_files = self.new.iter().chain(&self.old_environment).chain(&self.new_environment).chain([&self.old]);
+        input::check_standard_input(own_files.map(PathBuf::as_path).chain(self.inputs.paths()))?;
         let has_own_values = self.old_environment.len()
             + self.new_environment.len()
             + self.old_parameter.len()
@@ -121,19 +132,12 @@ impl Diff {
         let folders = [new_path, &self.old].into_iter().filter(|path| path.is_dir());
         let root = match (&self.root, folders.clone().next()) {
             (Some(_), None) => return Err("--root needs a folder to compare".into()),
-            (None, Some(folder)) => suggest_root(folder)?,
+            (None, Some(folder)) => suggest_root(folder, &Boundary::around(&[folder], &self.inputs.allowed)?)?,
             (root, _) => root.clone().unwrap_or_default(),
         };
-        let version = |path: &PathBuf| match path.is_dir() {
-            true => Version { analyzer: input::analyzer(), root: path.join(&root), folder: Some(path.clone()) },
-            false => Version { analyzer: input::analyzer(), root: path.clone(), folder: None },
-        };
-        let [mut old, mut new] = [&self.old, new_path].map(version);
+        let mut old = self.version(&self.old, &root)?;
+        let mut new = self.version(new_path, &root)?;
         let open = input::add(&mut old.analyzer, &old.root)?;
-        if *new_path == self.old {
-            // Standard input can be read only once.
-            new.analyzer.files = old.analyzer.files.clone();
-        }
         let name = input::add(&mut new.analyzer, &new.root)?;
         let given = new.analyzer.files.find(&name).map(|file| file.text.clone()).unwrap_or_default();
         let Some(patch) = Patch::read(&given).filter(|_| *new_path != self.old) else {
@@ -147,9 +151,9 @@ impl Diff {
             // Its analysis says why, and lists the names in it.
             return Ok([old, new]);
         }
-        let mut patched = version(&self.old);
+        let mut patched = self.version(&self.old, &root)?;
         patched.analyzer.files = old.analyzer.files.clone();
-        let is_reversed = apply(&patch, &resolve_path("", &open), old.folder.is_none(), &mut patched.analyzer)?;
+        let is_reversed = apply(&patch, &resolve_path("", &open), old.folder.is_none(), &mut patched)?;
         Ok(if is_reversed { [patched, old] } else { [old, patched] })
     }
 
@@ -157,7 +161,7 @@ impl Diff {
     fn analyze(&self, versions: &mut [Version; 2]) -> Result<[Analysis; 2], String> {
         let own = [(&self.old_environment, &self.old_parameter), (&self.new_environment, &self.new_parameter)];
         let [old, new] = [0, 1].map(|side| {
-            let (Version { analyzer, root, folder }, mut inputs) = (&mut versions[side], self.inputs.clone());
+            let (Version { analyzer, boundary, root, folder }, mut inputs) = (&mut versions[side], self.inputs.clone());
             inputs.environments.extend(own[side].0.iter().cloned());
             inputs.parameters.extend(own[side].1.iter().cloned());
             for path in &mut inputs.environments {
@@ -167,6 +171,7 @@ impl Diff {
                     .filter(|inside| inside.is_file())
                     .unwrap_or(path.clone());
             }
+            inputs.paths().try_for_each(|path| boundary.check_named(path))?;
             if !(inputs.parameters.is_empty() && inputs.parameter_files.is_empty()) {
                 let bare = Inputs { parameters: Vec::new(), parameter_files: Vec::new(), ..inputs.clone() };
                 let bare = bare.analyze_with(analyzer, root)?;
@@ -191,10 +196,20 @@ fn declares(name: &str, analysis: &Analysis) -> bool {
 }
 
 /// Changes the analyzer's files, never those on disk. Returns whether it now holds the older version.
-fn apply(patch: &Patch, open: &str, is_named: bool, analyzer: &mut Analyzer) -> Result<bool, String> {
+fn apply(patch: &Patch, open: &str, is_named: bool, version: &mut Version) -> Result<bool, String> {
+    let Version { analyzer, boundary, .. } = version;
+    let unreadable = RefCell::new(None);
     let text_of = |path: &str| match analyzer.files.find(path) {
         Some(file) => Some(file.text.to_string()),
-        None => Path::new(path).is_file().then(|| input::read(Path::new(path)).ok())?,
+        None => match boundary.read(Path::new(path)) {
+            Ok(text) => Some(text),
+            Err(failure) => {
+                if failure.exists {
+                    unreadable.replace(Some(failure.describe(path)));
+                }
+                None
+            }
+        },
     };
     // A diff of one file is meant for the file that was named, even if another on disk has the diff's path.
     let to_named = (is_named && patch.paths().len() == 1)
@@ -202,7 +217,11 @@ fn apply(patch: &Patch, open: &str, is_named: bool, analyzer: &mut Analyzer) -> 
     let applied = to_named
         .and_then(Result::ok)
         .filter(|applied| applied.files[0].0 == open)
-        .map_or_else(|| patch.apply(open, &text_of), Ok)?;
+        .map_or_else(|| patch.apply(open, &text_of), Ok);
+    if let Some(reason) = unreadable.take() {
+        return Err(format!("the diff cannot be applied: {reason}"));
+    }
+    let applied = applied?;
     let mut deleted = Vec::new();
     for (path, text) in applied.files {
         match text {
@@ -211,23 +230,22 @@ fn apply(patch: &Patch, open: &str, is_named: bool, analyzer: &mut Analyzer) -> 
         }
     }
     if let Some(mut from_disk) = analyzer.loader.take() {
-        analyzer.loader =
-            Some(Box::new(move |path| from_disk(path).filter(|_| !deleted.iter().any(|gone| gone == path))));
+        analyzer.loader = Some(Box::new(move |path| {
+            if deleted.iter().any(|gone| gone == path) { Err(ReadFailure::absent()) } else { from_disk(path) }
+        }));
     }
     if applied.is_reversed {
-        eprintln!("warning: the files have the diff's changes already, so they are taken as the new version");
+        output::tell("warning: the files have the diff's changes already, so they are taken as the new version");
     }
     if !applied.skipped.is_empty() {
-        eprintln!(
-            "warning: {}",
-            terminal::printable(&format!("the diff also changes {}, not found here", paste::named(&applied.skipped)))
-        );
+        let skipped = paste::named(&applied.skipped);
+        output::tell(&terminal::printable(&format!("warning: the diff also changes {skipped}, not found here")));
     }
     Ok(applied.is_reversed)
 }
 
 /// The root that the page would choose for this folder.
-fn suggest_root(folder: &Path) -> Result<PathBuf, String> {
+fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
     let (mut files, mut pending) = (FileMap::new(), vec![PathBuf::new()]);
     while let Some(inner) = pending.pop().filter(|_| files.len() < crate::limits::IMPORT_FILES) {
         let entries = folder
@@ -244,11 +262,18 @@ fn suggest_root(folder: &Path) -> Result<PathBuf, String> {
             } else if entry.path().is_file()
                 && [".yaml", ".yml", ".json", ".template"].iter().any(|end| name.ends_with(end))
             {
-                files.extend(input::read(&entry.path()).map(|text| (name.into(), text.into())));
+                match boundary.read(&entry.path()) {
+                    Ok(text) => drop(files.insert(name.into(), text.into())),
+                    // It may be the root, and the one that changed.
+                    Err(failure) => {
+                        let reason = failure.describe(&entry.path().to_string_lossy());
+                        return Err(format!("cannot choose the root, so name it with --root: {reason}"));
+                    }
+                }
             }
         }
     }
     let root = survey::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?;
-    eprintln!("Comparing {}; --root chooses another template.", terminal::printable(&root));
+    output::tell(&terminal::printable(&format!("Comparing {root}; --root chooses another template.")));
     Ok(root.into())
 }

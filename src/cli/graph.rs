@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::input::Inputs;
-use super::{Verdict, print, terminal};
+use super::{Verdict, output, terminal};
 use crate::analysis::Analysis;
 use crate::diagnostic::closest;
 use crate::export::svg::{Theme, svg};
@@ -96,7 +96,7 @@ impl Graph {
     pub fn run(self) -> Verdict {
         let analysis = self.inputs.analyze(&self.template)?;
         if analysis.root.is_none() {
-            eprint!("{}", terminal::problems(&analysis));
+            output::tell(&terminal::problems(&analysis));
             return Ok(false);
         }
         let scene = Composer::default().scene(&analysis, &self.options(&analysis)?, Pane::default());
@@ -106,24 +106,21 @@ impl Graph {
             Format::Mermaid => mermaid(&scene),
             Format::Json => terminal::escape_json_controls(format!("{}\n", scene_json(&scene))),
         };
-        match &self.output {
-            Some(path) if path.as_os_str() != "-" => {
-                std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-            }
-            _ => print(text.as_bytes())?,
+        output::write(self.output.as_deref(), &text)?;
+        for (path, failure) in &analysis.unreadable_files {
+            output::tell(&terminal::printable(&format!("error: {}", failure.describe(path))));
         }
         if analysis.has_errors() {
-            eprintln!("The template has errors, which `heatscope check` lists. What could be understood is drawn.");
+            output::tell("The template has errors, which `heatscope check` lists. What could be understood is drawn.");
         }
         Ok(!analysis.has_errors())
     }
 
     fn format(&self) -> Format {
-        let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        self.format.unwrap_or(match extension {
-            Some("dot" | "gv") => Format::Dot,
-            Some("mmd" | "mermaid") => Format::Mermaid,
-            Some("json") => Format::Json,
+        self.format.unwrap_or(match output::extension(self.output.as_deref()).as_str() {
+            "dot" | "gv" => Format::Dot,
+            "mmd" | "mermaid" => Format::Mermaid,
+            "json" => Format::Json,
             _ => Format::Svg,
         })
     }

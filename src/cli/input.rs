@@ -1,5 +1,6 @@
 //! The options that say what to analyse, and reading it from disk.
 
+use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,9 +10,10 @@ use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, Command};
 
-use crate::analysis::{Analysis, Analyzer, Request};
+use super::boundary::{Allowed, Boundary};
+use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
 use crate::catalog::Catalog;
-use crate::source::is_url;
+use crate::source::{HashMap, decode, is_url};
 use crate::template::Dialect;
 use crate::{jinja, limits};
 
@@ -22,7 +24,7 @@ pub struct Inputs {
     /// An environment file, or an AWS parameter file; later ones win
     #[arg(short, long = "environment", value_name = "FILE")]
     pub environments: Vec<PathBuf>,
-    /// A value for a parameter, or for a pseudo parameter such as AWS::Region
+    /// A value for a parameter, or for a pseudo parameter such as AWS::Region; in Heat, an environment's `parameters` win
     #[arg(long = "parameter", value_name = "NAME=VALUE", value_parser = Assignment)]
     pub parameters: Vec<(String, String)>,
     /// A parameter's value, read from a file
@@ -33,6 +35,8 @@ pub struct Inputs {
     pub dialect: Option<Dialect>,
     #[command(flatten)]
     pub jinja: JinjaData,
+    #[command(flatten)]
+    pub allowed: Allowed,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -46,6 +50,10 @@ pub struct JinjaData {
 }
 
 impl JinjaData {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.roles_file.iter().chain(&self.networks_file).map(PathBuf::as_path)
+    }
+
     pub fn give_to(&self, analyzer: &mut Analyzer) -> Result<(), String> {
         analyzer.jinja.roles_path = self.roles_file.as_ref().map(|path| add(analyzer, path)).transpose()?;
         analyzer.jinja.networks_path = self.networks_file.as_ref().map(|path| add(analyzer, path)).transpose()?;
@@ -71,7 +79,23 @@ impl TypedValueParser for Assignment {
 
 impl Inputs {
     pub fn analyze(&self, template: &Path) -> Result<Analysis, String> {
-        self.analyze_with(&mut analyzer(), template).inspect(super::terminal::warn_of_reading)
+        let mut analyzer = analyzer(self.boundary(&[template])?);
+        self.analyze_with(&mut analyzer, template).inspect(super::terminal::warn_of_reading)
+    }
+
+    /// What these templates may read. Fails if a file that the user named cannot be used.
+    pub fn boundary(&self, templates: &[impl AsRef<Path>]) -> Result<Boundary, String> {
+        let boundary = Boundary::around(templates, &self.allowed)?;
+        let named = || templates.iter().map(AsRef::as_ref).chain(self.paths());
+        check_standard_input(named())?;
+        named().try_for_each(|path| boundary.check_named(path))?;
+        Ok(boundary)
+    }
+
+    /// The files that the options name.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let value_files = self.parameter_files.iter().map(|(_, path)| Path::new(path));
+        self.environments.iter().map(PathBuf::as_path).chain(value_files).chain(self.jinja.paths())
     }
 
     /// One analyzer for several templates reads and parses the files that they share once.
@@ -86,6 +110,8 @@ impl Inputs {
             environments,
             values,
             reject_undeclared_values: true,
+            reject_missing_files: !is_stream(template),
+            environments_win: true,
             dialect: self.dialect,
             ..Request::default()
         };
@@ -93,15 +119,24 @@ impl Inputs {
     }
 }
 
+pub fn check_standard_input<'a>(named: impl Iterator<Item = &'a Path>) -> Result<(), String> {
+    if named.filter(|path| is_standard_input(path)).count() > 1 {
+        return Err("standard input can be read only once; put all but one of the inputs in files".into());
+    }
+    Ok(())
+}
+
 /// Reads the files that templates name from disk as they are needed. Nothing is fetched over a network.
-pub fn analyzer() -> Analyzer {
+pub fn analyzer(boundary: Boundary) -> Analyzer {
     let mut analyzer = Analyzer::default();
     analyzer.catalog = Some(Catalog::built_in().into());
     analyzer.jinja.renderer = Some(Box::new(jinja::engine::render));
-    analyzer.loader =
-        Some(Box::new(
-            |path| if is_url(path) || !Path::new(path).is_file() { None } else { read(Path::new(path)).ok() },
-        ));
+    analyzer.loader = Some(Box::new(move |path| {
+        if is_url(path) {
+            return Err(ReadFailure::absent());
+        }
+        boundary.read(Path::new(path))
+    }));
     analyzer
 }
 
@@ -112,26 +147,48 @@ pub fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
     } else {
         path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     };
-    if analyzer.files.find(&name).is_none() && (path.exists() || analyzer.rendering(&name).is_none()) {
+    if analyzer.files.find(&name).is_some() {
+        return Ok(name);
+    }
+    if path.exists() || is_stream(path) || !analyzer.is_rendered(&name)? {
         analyzer.files.set(&name, &read(path)?);
     }
     Ok(name)
 }
 
+/// Reads a file that the user named.
 pub fn read(path: &Path) -> Result<String, String> {
-    let whole = |source: Box<dyn Read>| {
-        let mut bytes = Vec::new();
-        source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > limits::FILE_BYTES {
-            return Err(io::Error::other(format!("it is larger than {} MB", limits::FILE_BYTES >> 20)));
-        }
-        String::from_utf8(bytes)
-            .map_err(|error| io::Error::other(format!("it is not UTF-8 text ({error}); save it as UTF-8")))
-    };
-    let text = if path == Path::new("-") {
-        whole(Box::new(io::stdin()))
-    } else {
-        File::open(path).and_then(|file| whole(Box::new(file)))
-    };
-    text.map_err(|error| format!("cannot read {}: {error}", path.display()))
+    let text = if is_stream(path) { read_stream(path) } else { read_file(path) };
+    text.map_err(|reason| format!("cannot read {}: {reason}", path.display()))
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    ["-", "/dev/stdin", "/dev/fd/0"].iter().any(|name| path == Path::new(name))
+}
+
+/// Standard input or a pipe, such as the shell's `<(...)`: it has no folder, and gives its text only once.
+pub fn is_stream(path: &Path) -> bool {
+    is_standard_input(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Keeps the text, which each template of `check` and each side of `diff` asks for again.
+fn read_stream(path: &Path) -> Result<String, String> {
+    thread_local! {
+        static KEPT: RefCell<HashMap<PathBuf, Result<String, String>>> = RefCell::default();
+    }
+    let read_once = || if is_standard_input(path) { read_text(io::stdin()) } else { read_file(path) };
+    KEPT.with_borrow_mut(|kept| kept.entry(path.to_owned()).or_insert_with(read_once).clone())
+}
+
+pub fn read_file(path: &Path) -> Result<String, String> {
+    read_text(File::open(path).map_err(|error| error.to_string())?)
+}
+
+fn read_text(source: impl Read) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(format!("it is larger than {} MB", limits::FILE_BYTES >> 20));
+    }
+    decode(&bytes).map(str::to_owned).map_err(|reason| format!("it {reason}; save it as UTF-8"))
 }

@@ -1,10 +1,15 @@
 //! The command line: arguments, disk and terminal.
 
+// `eprintln!` and `println!` panic when they cannot write.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
+
+mod boundary;
 mod check;
 mod diff;
 mod graph;
 mod input;
 mod masking;
+mod output;
 mod render;
 mod terminal;
 
@@ -62,7 +67,7 @@ pub fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(reason) => {
-            eprintln!("error: {}", terminal::printable(&reason));
+            output::tell(&format!("error: {}", terminal::printable(&reason)));
             ExitCode::from(2)
         }
     }

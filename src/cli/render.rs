@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use super::boundary::{Allowed, Boundary};
 use super::input::{self, JinjaData};
-use super::{Verdict, print, terminal};
+use super::{Verdict, output, print, terminal};
 use crate::analysis::Request;
 
 #[derive(clap::Args)]
@@ -13,11 +14,17 @@ pub struct Render {
     path: PathBuf,
     #[command(flatten)]
     data: JinjaData,
+    #[command(flatten)]
+    allowed: Allowed,
 }
 
 impl Render {
     pub fn run(self) -> Verdict {
-        let mut analyzer = input::analyzer();
+        let boundary = Boundary::around(&[&self.path], &self.allowed)?;
+        let named = || self.data.paths().chain([self.path.as_path()]);
+        input::check_standard_input(named())?;
+        named().try_for_each(|path| boundary.check_named(path))?;
+        let mut analyzer = input::analyzer(boundary);
         self.data.give_to(&mut analyzer)?;
         let given = input::add(&mut analyzer, &self.path)?;
         let path = match &analyzer.rendered_paths(&given)[..] {
@@ -30,7 +37,7 @@ impl Render {
             if analysis.root.is_some() || !analysis.has_errors() {
                 return Err(format!("{path} is a file on disk, so it is not rendered"));
             }
-            eprint!("{}", terminal::problems(&analysis));
+            output::tell(&terminal::problems(&analysis));
             return Ok(false);
         };
         if std::io::stdout().is_terminal() {

@@ -5,8 +5,9 @@ use std::io::IsTerminal;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::masking::secret_spans;
+use super::output;
 use crate::analysis::Analysis;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::source::{File, Span};
 use crate::value::Value;
 
@@ -41,11 +42,15 @@ pub fn escape_json_controls(json: String) -> String {
         .collect()
 }
 
-/// For commands that do not list problems: how a pasted file was read is told all the same.
+/// For commands that do not list problems: that an input was not taken as it was given is told all the same.
 pub fn warn_of_reading(analysis: &Analysis) {
-    for problem in analysis.diagnostics.iter().filter(|problem| crate::paste::tells_of_reading(problem)) {
+    for problem in &analysis.diagnostics {
         let path = analysis.files.get(problem.span.file).map_or("", |file| &file.path);
-        eprintln!("{}: {}", problem.severity.name(), printable(&format!("{path}: {}", problem.message)));
+        if crate::paste::tells_of_reading(problem) {
+            output::tell(&printable(&format!("{}: {path}: {}", problem.severity.name(), problem.message)));
+        } else if problem.is(&codes::OVERRIDDEN_VALUE) {
+            output::tell(&printable(&format!("warning: {}", problem.message)));
+        }
     }
 }
 

@@ -33,6 +33,7 @@ pub struct Registry {
     /// The entries under `resources`, at any depth.
     overrides: Vec<Overrides>,
     top_overrides: Vec<(Text, usize)>,
+    written_paths: Vec<(Text, Span)>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -83,6 +84,7 @@ impl Registry {
                 // Files are merged one level deep, so a later `resources` replaces an earlier one whole.
                 self.top_overrides = self.read_overrides(&base, &entry.value, problems).inner;
             } else if let Some(mapping) = read_mapping(&base, entry, problems) {
+                self.note_path(&mapping);
                 self.types.insert(entry.key.clone(), mapping);
             }
         }
@@ -97,10 +99,22 @@ impl Registry {
                 level.inner.push((entry.key.clone(), self.overrides.len()));
                 self.overrides.push(inner);
             } else if let Some(mapping) = read_mapping(&base, entry, problems) {
+                self.note_path(&mapping);
                 level.types.insert(entry.key.clone(), mapping);
             }
         }
         level
+    }
+
+    fn note_path(&mut self, mapping: &Mapping) {
+        if is_template_path(&mapping.target) {
+            self.written_paths.push((mapping.target.clone(), mapping.span));
+        }
+    }
+
+    /// Each template that an entry names, even if a later file replaces the entry.
+    pub fn written_paths(&self) -> &[(Text, Span)] {
+        &self.written_paths
     }
 
     /// Every name that is mapped for all resources, with what it is mapped to.

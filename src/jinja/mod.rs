@@ -68,14 +68,22 @@ impl Jinja {
         let Some(plan) = self.plan(path, read) else {
             return read(&plan::plain_source(path)).map(|source| refusal(source, None));
         };
-        let (source, target) = plan.possible_sources(path).into_iter().find_map(|source| {
-            let file = read(&source)?;
-            Some((file, plan.targets(&source).into_iter().rfind(|target| target.path == path)?))
-        })?;
+        let (source, target) = find_source(&plan, path, read)?;
         if plan.problems.iter().any(Diagnostic::is_error) {
             return Some(refusal(source, Some(&plan)));
         }
         self.render_target(&plan, source, &target, read)
+    }
+
+    /// Whether some source is meant to give the file at `path`. Nothing is rendered to find out.
+    pub fn has_source(&mut self, path: &str, read: &mut Read) -> bool {
+        if !path.ends_with(".yaml") {
+            return false;
+        }
+        match self.plan(path, read) {
+            Some(plan) => find_source(&plan, path, read).is_some(),
+            None => read(&plan::plain_source(path)).is_some(),
+        }
     }
 
     /// Why a source renders to no file at all.
@@ -127,6 +135,13 @@ impl Jinja {
         }
         Some(plan.clone())
     }
+}
+
+fn find_source(plan: &Plan, path: &str, read: &mut Read) -> Option<(Rc<File>, Target)> {
+    plan.possible_sources(path).into_iter().find_map(|source| {
+        let file = read(&source)?;
+        Some((file, plan.targets(&source).into_iter().rfind(|target| target.path == path)?))
+    })
 }
 
 fn same_file(first: Option<&Rc<File>>, second: Option<&Rc<File>>) -> bool {

@@ -1,22 +1,33 @@
 //! `heatscope report` and `heatscope check`, run as a user runs them.
 
+mod reading_files;
+
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value as Json, json};
 
 /// Runs in a new folder with these files. Returns the exit status, standard output and standard error.
 pub fn run(files: &[(&str, &[u8])], arguments: &str, input: &str) -> (i32, String, String) {
+    run_in(folder_with(files).path(), arguments, input)
+}
+
+pub fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (path, bytes) in files {
         let path = folder.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
+    folder
+}
+
+pub fn run_in(folder: &Path, arguments: &str, input: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_heatscope"));
     command
         .args(arguments.split(' '))
-        .current_dir(&folder)
+        .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
@@ -43,7 +54,10 @@ resources:
 fn report_takes_values_and_reads_nested_files_from_disk() {
     let files: &[(&str, &[u8])] = &[
         ("main.yaml", TEMPLATE.as_bytes()),
-        ("env/prod.yaml", b"parameters: {a: file, b: file}\nresource_registry: {My::Child: ../child.yaml}"),
+        (
+            "env/prod.yaml",
+            b"parameters: {a: file}\nparameter_defaults: {b: file}\nresource_registry: {My::Child: ../child.yaml}",
+        ),
         ("child.yaml", b"heat_template_version: wallaby\noutputs: {o: {value: 1}}"),
         ("key.txt", b"swordfish"),
     ];
