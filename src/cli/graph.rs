@@ -157,7 +157,18 @@ impl Graph {
         });
         let Self { view, depth, waves, longest_chain, .. } = *self;
         let focus = self.focus.clone().map(Focus::Named);
-        let options = ViewOptions { view, stack, focus, depth, direction, open, filters, waves, longest_chain };
+        let options = ViewOptions {
+            view,
+            stack,
+            focus,
+            depth,
+            direction,
+            open,
+            filters,
+            waves,
+            longest_chain,
+            other_focuses: Vec::new(),
+        };
         match (&self.focus, analysis.stack_at(&options.stack)) {
             (Some(name), Some(stack)) if Target::of(analysis, &options).is_none() => {
                 let names = stack.template.items().map(|item| &stack.template.declaration(item).name);

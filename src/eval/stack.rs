@@ -151,6 +151,12 @@ impl Stack {
         }
     }
 
+    /// The what-ifs in force, with the value that each condition is given.
+    pub fn forced_conditions(&self) -> impl Iterator<Item = (&Text, bool)> {
+        let conditions = self.template.conditions.keys().zip(&self.conditions);
+        conditions.filter(|(_, state)| state.forced).map(|(name, state)| (name, state.value == Truth::True))
+    }
+
     /// Each nested stack, with the index of the resource that holds it.
     pub fn children(&self) -> impl Iterator<Item = (usize, &Rc<Stack>)> {
         self.resources.iter().enumerate().filter_map(|(index, resource)| Some((index, resource.nested.stack()?)))

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Instance};
 use crate::analysis::Analysis;
-use crate::scenario::{self, Table, Variable};
+use crate::eval::Stack;
+use crate::scenario::{self, Column, Scenario, Table, Variable};
 use crate::scene::Selection;
 use crate::template::Item;
 use crate::value::{Truth, Value};
@@ -24,11 +25,23 @@ pub struct Decisions {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DecisionTable {
-    /// How to get each scenario; `None` for the current one.
-    pub changes: Vec<Option<Change>>,
+    /// One for each scenario.
+    pub headings: Vec<Heading>,
     pub rows: Vec<DecisionRow>,
     /// There are more scenarios, further from the current values.
     pub is_cut_short: bool,
+}
+
+/// How a scenario comes about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Heading {
+    /// The current values give it, and it is drawn.
+    Current,
+    /// A condition is forced, and this is what is drawn.
+    WhatIf,
+    /// The current values give it once nothing is forced.
+    Unforced,
+    Other(Change),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +72,8 @@ pub fn decisions(analysis: &Analysis, path: &[String], limit: usize) -> Decision
 
 fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> DecisionTable {
     let (stack, template, path) = (&instance.stack, &instance.stack.template, instance.path());
+    let what_if = what_if(stack, table);
+    let scenarios: Vec<&Scenario> = what_if.iter().chain(&table.scenarios).collect();
     let mut variables: Vec<&Variable> =
         table.scenarios.iter().flat_map(|one| &one.witness).map(|choice| &choice.variable).collect();
     variables.sort();
@@ -71,7 +86,7 @@ fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> Decision
             }
             Variable::Pseudo(name) => (stack.pseudo_parameters.get(name), None),
         };
-        let cell = |one: &scenario::Scenario| {
+        let cell = |one: &&Scenario| {
             let changed = one.witness.iter().find(|choice| choice.variable == *variable).map(|choice| &choice.value);
             let shown = changed
                 .or(current.filter(|value| value.is_known()))
@@ -81,13 +96,13 @@ fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> Decision
         rows.push(DecisionRow {
             label: variable.name(template).to_string(),
             link,
-            cells: table.scenarios.iter().map(cell).collect(),
+            cells: scenarios.iter().map(cell).collect(),
         });
     }
     let row = |item: Item, column: usize, cell: fn(Truth) -> Cell| DecisionRow {
         label: template.declaration(item).name.to_string(),
         link: instance.select(item),
-        cells: table.scenarios.iter().map(|one| cell(one.values[column])).collect(),
+        cells: scenarios.iter().map(|one| cell(one.values[column])).collect(),
     };
     let columns = || table.columns.iter().enumerate();
     rows.extend(
@@ -99,8 +114,30 @@ fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> Decision
         let label = format!("and {} more", resources.len());
         rows.extend(resources.next().map(|next| DecisionRow { label, link: None, ..next }));
     }
-    let change = |one: &scenario::Scenario| {
-        (!one.witness.is_empty()).then(|| Change::of(analysis, &path, &scenario::named(template, &one.witness)))
+    let mut headings = Vec::new();
+    if what_if.is_some() {
+        headings.push(Heading::WhatIf);
+    }
+    for one in &table.scenarios {
+        headings.push(if !one.witness.is_empty() {
+            Heading::Other(Change::of(analysis, &path, &scenario::named(template, &one.witness)))
+        } else if what_if.is_some() {
+            Heading::Unforced
+        } else {
+            Heading::Current
+        });
+    }
+    DecisionTable { headings, rows, is_cut_short: table.is_cut_short }
+}
+
+/// What is drawn, if forcing a condition makes that differ from what the current values give.
+fn what_if(stack: &Stack, table: &Table) -> Option<Scenario> {
+    stack.forced_conditions().next()?;
+    let drawn = |column: &Column| match column.condition {
+        Some(index) => stack.conditions[index].value,
+        None => stack.resources[column.resources[0]].enabled,
     };
-    DecisionTable { changes: table.scenarios.iter().map(change).collect(), rows, is_cut_short: table.is_cut_short }
+    let values: Vec<Truth> = table.columns.iter().map(drawn).collect();
+    let is_current = table.scenarios.iter().any(|one| one.witness.is_empty() && one.values == values);
+    if is_current { None } else { Some(Scenario { values, witness: Vec::new() }) }
 }

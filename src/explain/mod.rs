@@ -10,7 +10,7 @@ mod row;
 mod words;
 
 pub use change::{Apply, Change};
-pub use decision::{Cell, DecisionRow, DecisionTable, Decisions, decisions};
+pub use decision::{Cell, DecisionRow, DecisionTable, Decisions, Heading, decisions};
 pub use details::{Details, Subject, Switch, details};
 pub use row::{Row, Tone};
 pub use words::{origin_text, truth_text};

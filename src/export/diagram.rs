@@ -87,6 +87,10 @@ pub fn dot(scene: &Scene) -> String {
     out += "  graph [fontname=\"Helvetica\", fontsize=11, style=rounded, labeljust=l];\n";
     out += "  node [shape=box, style=rounded, fontname=\"Helvetica\", fontsize=11];\n";
     let _ = writeln!(out, "  edge [color=\"{}\", arrowsize=0.7];", Theme::Light.colour("edge"));
+    if !scene.warnings.is_empty() {
+        let lines: Vec<String> = scene.warnings.iter().map(|warning| dot_string(warning, true)).collect();
+        let _ = writeln!(out, "  label=\"{}\";\n  labelloc=t;", lines.join("\\n"));
+    }
     walk_frames(scene, |index, depth, closing| {
         let (card, indent) = (&scene.nodes[index].card, "  ".repeat(depth));
         let label = label_lines(card).iter().map(|line| dot_string(line, true)).collect::<Vec<_>>().join("\\n");
@@ -148,6 +152,10 @@ fn mermaid_text(text: &str) -> String {
 pub fn mermaid(scene: &Scene) -> String {
     let mut out = format!("flowchart {}\n", if scene.direction == Direction::LeftRight { "LR" } else { "TB" });
     let mut styles = String::new();
+    for (index, warning) in scene.warnings.iter().enumerate() {
+        let _ = writeln!(out, "  warning{index}[\"{}\"]", mermaid_text(warning));
+        let _ = writeln!(styles, "  style warning{index} stroke:{}", Theme::Light.colour("error"));
+    }
     walk_frames(scene, |index, depth, closing| {
         let (card, indent) = (&scene.nodes[index].card, "  ".repeat(depth));
         let label = label_lines(card).iter().map(|line| mermaid_text(line)).collect::<Vec<_>>().join("<br>");

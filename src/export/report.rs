@@ -93,6 +93,10 @@ impl Writer<'_> {
         let mut incoming = vec![Vec::new(); stack.resources.len()];
         graph.edges.iter().for_each(|edge| incoming[edge.dependent].push(edge));
         let mut entry = json!({});
+        for (name, value) in stack.forced_conditions() {
+            entry["what_if"]["forced_conditions"][&**name] = value.into();
+            entry["what_if"]["warning"] = "These are forced, so this is not what the parameters give.".into();
+        }
         entry["parameters"] =
             by_name(template.parameters.keys(), stack.parameters.iter().map(|state| self.holding(&state.value)));
         entry["conditions"] =

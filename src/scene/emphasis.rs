@@ -1,6 +1,8 @@
 //! Which nodes and edges stand out for a selection, a path or a search.
 
-use super::{Scene, Selection, Shape};
+use super::search::Words;
+use super::{Kind, Scene, Selection, Waiting};
+use crate::source::HashMap;
 use crate::value::Truth;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +59,28 @@ impl Emphasis {
         emphasis
     }
 
+    /// As [`Self::of_selection`], but also lights what is only reached through something that the scene hides.
+    pub fn of_waiting(scene: &Scene, waiting: &Waiting) -> Self {
+        let mut emphasis = Self::of_selection(scene, &waiting.resource);
+        if scene.hidden.is_empty() {
+            return emphasis;
+        }
+        let mut lights: HashMap<&str, Light> = HashMap::default();
+        lights.extend(waiting.dependents.iter().map(|name| (&**name, Light::Downstream)));
+        lights.extend(waiting.prerequisites.iter().map(|name| (&**name, Light::Upstream)));
+        for (node, light) in scene.nodes.iter().zip(&mut emphasis.nodes) {
+            if let Some(Selection { kind: Kind::Resource, stack, name }) = node.card.shows()
+                && *stack == waiting.resource.stack
+                && let Some(reached) = lights.get(&**name)
+            {
+                *light = *reached;
+                emphasis.dims = true;
+            }
+        }
+        emphasis.light_contents(scene);
+        emphasis
+    }
+
     /// The nodes that `chosen` accepts, by index.
     pub fn of_nodes(scene: &Scene, chosen: &dyn Fn(usize) -> bool) -> Self {
         let nodes: Vec<_> =
@@ -71,15 +95,13 @@ impl Emphasis {
         Self { edges, ..Self::of_nodes(scene, &|node| scene.nodes[node].card.on_longest_chain) }
     }
 
-    /// The nodes whose name or type holds every word.
+    /// The nodes that a search for the text finds.
     pub fn of_search(scene: &Scene, text: &str) -> Self {
-        let text = text.to_lowercase();
+        let words = Words::new(text);
         Self::of_nodes(scene, &|node| {
             let card = &scene.nodes[node].card;
-            let words =
-                |subject: &Selection| format!("{} {}", subject.name, card.type_name.as_deref().unwrap_or_default());
-            let words = card.shows().map(words).unwrap_or_default().to_lowercase();
-            text.split_whitespace().all(|word| words.contains(word))
+            let type_name = card.type_name.as_deref().unwrap_or_default();
+            card.shows().is_some_and(|subject| words.find(&subject.stack, &subject.name, type_name))
         })
     }
 
@@ -94,14 +116,6 @@ impl Emphasis {
             }
         }
         emphasis
-    }
-
-    /// How many cards directly inside a frame have a light.
-    pub fn count(&self, scene: &Scene, light: Light, parent: Option<usize>) -> usize {
-        let counts = |(node, own): &(&super::Node, &Light)| {
-            **own == light && node.parent == parent && node.card.shape != Shape::Chip
-        };
-        scene.nodes.iter().zip(&self.nodes).filter(counts).count()
     }
 
     /// What is inside a lit frame is lit with it.

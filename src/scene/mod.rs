@@ -29,7 +29,7 @@ use std::rc::Rc;
 pub use arrange::Pane;
 pub use card::{Badge, Card, Line, LineStyle, Opening, Shape};
 pub(crate) use dependencies::Order;
-pub use dependencies::{Wait, why};
+pub use dependencies::{Relation, Wait, Waiting, relation};
 pub use emphasis::{Emphasis, Light};
 pub use family::{Family, short_type};
 pub use focus::Target;

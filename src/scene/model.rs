@@ -30,6 +30,12 @@ pub struct Scene {
     pub hidden: Vec<String>,
     /// What is missing from the picture for other reasons, and what to do about it.
     pub notices: Vec<String>,
+    /// Why the picture is not what the text gives. An export carries these; the page has its banners.
+    pub warnings: Vec<String>,
+    /// How many of the stack's resources each wave holds, drawn or not. Empty unless waves are shown.
+    pub wave_sizes: Vec<usize>,
+    /// For the trace of a nested stack's parameter: in how many other stacks `parameter_defaults` sets it too.
+    pub namesakes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

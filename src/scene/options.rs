@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Selection;
+use super::{Kind, Selection};
 use crate::graph::EdgeKind;
 use crate::layout::Direction;
 
@@ -53,6 +53,8 @@ pub struct ViewOptions {
     /// The nested stack that has been entered; empty for the root.
     pub stack: Vec<String>,
     pub focus: Option<Focus>,
+    /// The focus that each of the other views had when it was left.
+    pub other_focuses: Vec<(View, Focus)>,
     /// Steps from the focus in the dependency view; `None` for all.
     pub depth: Option<u32>,
     /// `None` takes whichever fills the screen better.
@@ -82,12 +84,72 @@ pub struct Filters {
     pub unfolded: Vec<String>,
     /// In a comparison: what is the same in both versions.
     pub unchanged: bool,
+    /// Paths of resources that were asked for, and are drawn even if disabled, of a hidden type or in a fold.
+    pub exceptions: Vec<String>,
 }
 
 impl ViewOptions {
-    /// For a view's tab. A focus belongs to the view in which it was chosen.
+    /// For a view's tab. A focus belongs to the view in which it was chosen, and comes back with it.
     #[must_use]
     pub fn switched_to(&self, view: View) -> Self {
-        Self { view, focus: self.focus.clone().filter(|_| view == self.view), ..self.clone() }
+        let mut options = self.clone();
+        if let Some(focus) = options.focus.take() {
+            options.other_focuses.push((self.view, focus));
+        }
+        options.view = view;
+        options.focus = options.take_other_focus(view);
+        options
+    }
+
+    pub fn take_other_focus(&mut self, view: View) -> Option<Focus> {
+        let index = self.other_focuses.iter().position(|(owner, _)| *owner == view)?;
+        Some(self.other_focuses.remove(index).1)
+    }
+
+    /// Shows the whole of a stack.
+    pub fn enter(&mut self, stack: Vec<String>) {
+        if stack != self.stack {
+            self.other_focuses.clear();
+        }
+        self.stack = stack;
+        self.focus = None;
+    }
+
+    /// Draws the surroundings of something, or of one of its properties.
+    pub fn focus_on(&mut self, view: View, selection: &Selection, property: Option<&String>) {
+        *self = self.switched_to(view);
+        // A trace crosses stacks, so it needs no other to be entered.
+        if view != View::Parameters {
+            self.enter(selection.stack.clone());
+        }
+        self.focus = Some(match property {
+            Some(path) => Focus::Property(selection.clone(), path.clone()),
+            None => Focus::Item(selection.clone()),
+        });
+    }
+
+    /// Changes as little as it takes to draw something that the picture lacks.
+    pub fn show(&mut self, selection: &Selection) {
+        let view = match selection.kind {
+            Kind::Resource if self.view != View::Parameters => View::Dependencies,
+            Kind::Condition => View::Conditions,
+            _ => return self.focus_on(View::Parameters, selection, None),
+        };
+        *self = self.switched_to(view);
+        self.enter(selection.stack.clone());
+        if selection.kind == Kind::Resource {
+            self.filters.let_through(selection.path());
+        }
+    }
+}
+
+impl Filters {
+    fn let_through(&mut self, path: String) {
+        self.resources.retain(|hidden| *hidden != path);
+        self.unchanged = false;
+        let hides_groups = self.disabled || self.fold || !self.types.is_empty();
+        if hides_groups && !self.exceptions.contains(&path) {
+            self.exceptions.push(path);
+        }
     }
 }

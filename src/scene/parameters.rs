@@ -2,13 +2,16 @@
 
 use std::cmp::Reverse;
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
 use super::draft::{Draft, origin_name};
 use super::flow::{self, Role, Step, Tracer, Way};
 use super::text::count;
 use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Selection, Shape, Target};
 use crate::eval::{Origin, Stack};
 use crate::limits::TRACE_STEPS;
-use crate::source::{HashMap, HashSet, Named, Span};
+use crate::source::{FileId, HashMap, HashSet, Named, Span};
 use crate::template::{Item, Version};
 use crate::value::Value;
 
@@ -121,30 +124,50 @@ fn reach_text(reach: &[Item]) -> String {
     if parts.is_empty() { "unused".to_owned() } else { parts.join(", ") }
 }
 
+/// The parameters of one name in nested stacks.
+struct Namesakes<'a> {
+    /// The shallowest stack that declares one, and its index there.
+    stack: &'a Stack,
+    index: usize,
+    files: HashSet<FileId>,
+    /// Each distinct value, with the first template that has it.
+    values: IndexMap<&'a Value, &'a str, FixedState>,
+}
+
 /// Lists the names that only nested templates declare and that no parent passes, and says how many there are.
 fn draw_nested_names(draft: &mut Draft) -> usize {
     let root = draft.stack;
-    let mut names: Named<(&Stack, usize, HashSet<_>)> = Named::default();
+    let mut names: Named<Namesakes> = Named::default();
     for (_, stack) in flow::distinct_stacks(root) {
         for (index, name) in stack.template.parameters.keys().enumerate() {
-            let origin = stack.parameters[index].settings.first().map(|setting| setting.origin);
+            let state = &stack.parameters[index];
+            let origin = state.settings.first().map(|setting| setting.origin);
             if origin != Some(Origin::Property) && !root.template.parameters.contains_key(name) {
-                let (_, _, files) = names.entry(name.clone()).or_insert_with(|| (stack, index, HashSet::default()));
-                files.insert(stack.template.file.id);
+                let first = || Namesakes { stack, index, files: HashSet::default(), values: IndexMap::default() };
+                let namesakes = names.entry(name.clone()).or_insert_with(first);
+                namesakes.files.insert(stack.template.file.id);
+                namesakes.values.entry(&state.value).or_insert(&stack.template.file.path);
             }
         }
     }
-    let mut names: Vec<_> = names.into_iter().collect();
-    names.sort_by_key(|(_, (_, _, files))| Reverse(files.len()));
-    let Some(widest) = names.first().map(|(_, (_, _, files))| files.len()) else { return 0 };
+    let mut names: Vec<Namesakes> = names.into_values().collect();
+    names.sort_by_key(|namesakes| Reverse(namesakes.files.len()));
+    let Some(widest) = names.first().map(|namesakes| namesakes.files.len()) else { return 0 };
     let is_aws = root.template.version == Version::Aws;
     add_heading(
         draft,
         "In nested stacks",
         if is_aws { "Their parents do not pass these." } else { "Set these under parameter_defaults." },
     );
-    for (_, (stack, index, files)) in &names {
-        let mut node = draft.item(&[], stack, Item::Parameter(*index));
+    for Namesakes { stack, index, files, values } in &names {
+        let mut node = if values.len() == 1 {
+            draft.item(&[], stack, Item::Parameter(*index))
+        } else {
+            let mut node = draft.named(&[], stack, Item::Parameter(*index), None);
+            node.card = node.card.line(LineStyle::Value, count(values.len(), "different value"));
+            node.notes.extend(values.iter().map(|(value, file)| Note::new(file, value.preview(120))));
+            node
+        };
         node.card = node.card.line(LineStyle::Caption, format!("in {}", count(files.len(), "template")));
         node.card.meter = Some((files.len() * 100).div_ceil(widest.max(FULL_METER)) as u8);
         draft.add(node);
@@ -200,6 +223,10 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
         ([Way::Forward], false) => format!("{name} reaches {parts}"),
         _ => format!("{name} is linked to {}", if parts.is_empty() { "nothing" } else { &parts }),
     };
+    draft.scene.namesakes = trace.namesakes;
+    if trace.namesakes > 0 {
+        draft.scene.hidden.push(format!("{name} in {}", count(trace.namesakes, "other stack")));
+    }
     if trace.is_cut_short {
         draft.scene.hidden.push(format!("steps past the nearest {TRACE_STEPS}"));
         draft.scene.notices.push("Trace from a later step to follow it further.".to_owned());

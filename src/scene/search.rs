@@ -1,9 +1,12 @@
-//! Finds things by name or type anywhere in the tree of stacks.
+//! Finds things by name, path or type anywhere in the tree of stacks.
+
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Selection, View, flow};
 use crate::analysis::Analysis;
+use crate::eval::Stack;
 use crate::template::Item;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,41 +16,103 @@ pub struct Found {
     pub detail: String,
 }
 
-/// The best `limit` matches, and how many there are in all. Every word must be in the name or the type.
-/// Of identical nested stacks, only the first is searched.
+/// What has been typed, in lower case.
+pub(super) struct Words(String);
+
+impl Words {
+    pub fn new(text: &str) -> Self {
+        Self(text.trim().to_lowercase())
+    }
+
+    /// Whether each word is in the name or the type. If there is a slash, the whole path counts as the name.
+    pub fn find(&self, stack: &[String], name: &str, type_name: &str) -> bool {
+        let name = self.searched_name(stack, name);
+        let type_name = type_name.to_lowercase();
+        self.0.split_whitespace().all(|word| name.contains(word) || type_name.contains(word))
+    }
+
+    fn searched_name(&self, stack: &[String], name: &str) -> String {
+        if self.0.contains('/') && !stack.is_empty() {
+            return format!("{}/{name}", stack.join("/")).to_lowercase();
+        }
+        name.to_lowercase()
+    }
+}
+
+/// The least comes first, and an earlier field outweighs all later ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_inexact: bool,
+    is_of_another_view: bool,
+    is_in_another_stack: bool,
+    starts_otherwise: bool,
+    needs_its_type: bool,
+}
+
+/// The best `limit` matches, and how many there are in all.
 pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, limit: usize) -> (Vec<Found>, usize) {
-    let text = text.trim().to_lowercase();
-    let (Some(root), false) = (&analysis.root, text.is_empty()) else { return Default::default() };
+    let words = Words::new(text);
+    if words.0.is_empty() {
+        return Default::default();
+    }
     let own_kind = match view {
         View::Dependencies => Kind::Resource,
         View::Parameters => Kind::Parameter,
         View::Conditions => Kind::Condition,
     };
-    let mut stacks = flow::distinct_stacks(root);
-    if let Some(current) = analysis.stack_at(shown) {
-        stacks.retain(|(_, stack)| stack.id != current.id);
-        stacks.insert(0, (shown.to_vec(), current));
-    }
     let mut matches = Vec::new();
-    for (order, (path, stack)) in stacks.iter().enumerate() {
-        let (template, pseudo) = (&stack.template, stack.template.pseudo_uses());
-        let declared = template.items().map(|item| (&template.declaration(item).name, Some(item)));
-        for (written, item) in declared.chain(pseudo.keys().map(|name| (name, None))) {
-            let name = written.to_lowercase();
-            let type_name =
-                if let Some(Item::Resource(index)) = item { &*template.resources[index].type_name } else { "" };
-            let lowered_type = type_name.to_lowercase();
-            let pseudo = || Some(Selection { kind: Kind::Parameter, stack: path.clone(), name: written.to_string() });
-            if text.split_whitespace().all(|word| name.contains(word) || lowered_type.contains(word))
-                && let Some(selection) = item.map_or_else(pseudo, |item| Selection::of(path, template, item))
-            {
-                let closeness = [name == text, name.starts_with(&text), name.contains(&text)].map(|close| !close);
-                let detail = if type_name.is_empty() { selection.kind.name() } else { type_name }.to_owned();
-                matches.push(((selection.kind != own_kind, order > 0, closeness), Found { selection, detail }));
-            }
+    for (path, stack) in searched_stacks(analysis, shown, text) {
+        for found in matches_in(&path, stack, &words) {
+            let name = words.searched_name(&path, &found.selection.name);
+            let rank = Rank {
+                is_inexact: name != words.0,
+                is_of_another_view: found.selection.kind != own_kind,
+                is_in_another_stack: path != shown,
+                starts_otherwise: !name.starts_with(&words.0),
+                needs_its_type: !name.contains(&words.0),
+            };
+            matches.push((rank, found));
         }
     }
     matches.sort_by_key(|(rank, _)| *rank);
     let total = matches.len();
     (matches.into_iter().take(limit).map(|(_, found)| found).collect(), total)
+}
+
+/// One instance stands for all identical stacks: the one that a typed path leads to, the one on show, or the first.
+fn searched_stacks<'a>(analysis: &'a Analysis, shown: &[String], text: &str) -> Vec<(Vec<String>, &'a Rc<Stack>)> {
+    let Some(root) = &analysis.root else { return Vec::new() };
+    let mut stacks = flow::distinct_stacks(root);
+    let mut preferred = vec![shown.to_vec()];
+    if let Some((holders, _)) = text.trim().rsplit_once('/') {
+        preferred.push(holders.split('/').map(String::from).collect());
+    }
+    for path in preferred {
+        if let Some(instance) = analysis.stack_at(&path) {
+            stacks.retain(|(_, stack)| stack.id != instance.id);
+            stacks.insert(0, (path, instance));
+        }
+    }
+    stacks
+}
+
+fn matches_in(path: &[String], stack: &Stack, words: &Words) -> Vec<Found> {
+    let template = &stack.template;
+    let mut matches = Vec::new();
+    for item in template.items() {
+        let type_name = if let Item::Resource(index) = item { &*template.resources[index].type_name } else { "" };
+        if words.find(path, &template.declaration(item).name, type_name)
+            && let Some(selection) = Selection::of(path, template, item)
+        {
+            let detail = if type_name.is_empty() { selection.kind.name() } else { type_name };
+            matches.push(Found { detail: detail.to_owned(), selection });
+        }
+    }
+    for name in template.pseudo_uses().keys() {
+        if words.find(path, name, "") {
+            let selection = Selection { kind: Kind::Parameter, stack: path.to_vec(), name: name.to_string() };
+            matches.push(Found { selection, detail: Kind::Parameter.name().to_owned() });
+        }
+    }
+    matches
 }

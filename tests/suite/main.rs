@@ -13,6 +13,8 @@ mod limits;
 mod masking;
 mod nesting;
 mod page;
+mod page_compare;
+mod page_views;
 mod project;
 mod random_templates;
 mod scenarios;

@@ -57,14 +57,16 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
     let emphasis = emphasis.unwrap_or(&plain);
     let inner_width = scene.width.max(LEAST_WIDTH).ceil();
     let (footer, footer_height) = footer(scene, inner_width);
-    let footer_top = if scene.nodes.is_empty() { 0.0 } else { scene.height.ceil() + MARGIN };
+    let (header, header_height) = header(scene, inner_width);
+    let footer_top = header_height + if scene.nodes.is_empty() { 0.0 } else { scene.height.ceil() + MARGIN };
+    let top = Px(MARGIN + header_height);
     let (width, height) = (Px(inner_width + 2.0 * MARGIN), Px(footer_top + footer_height + 2.0 * MARGIN - 6.0));
     let (title, margin) = (format!("{}: {}", scene.options.view.title(), scene.summary), Px(MARGIN));
 
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"p-scene\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\">\n<title>{}</title>\n<style>{}</style>\n\
-         <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n<g class=\"{}\" transform=\"translate({margin} {margin})\">\n",
+         <rect class=\"p-backdrop\" width=\"{width}\" height=\"{height}\"/>\n{header}<g class=\"{}\" transform=\"translate({margin} {top})\">\n",
         Escaped(&title),
         theme.style_sheet(),
         [
@@ -100,6 +102,23 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
 
 fn hover_text(name: &str, notes: &[Note]) -> String {
     notes.iter().take(8).fold(name.to_owned(), |text, note| format!("{text} · {}: {}", note.label, note.text))
+}
+
+/// The markup and height of the warnings, which stand first and large so that they outlast a slide or a chat.
+fn header(scene: &Scene, width: f64) -> (String, f64) {
+    let mut out = String::new();
+    let mut height = 0.0;
+    for line in scene.warnings.iter().flat_map(|warning| LineStyle::Title.font().wrap(warning, width, 4)) {
+        let baseline = Px(MARGIN + height + 6.0);
+        let _ = writeln!(
+            out,
+            r#"<text class="p-title p-caveat" x="{}" y="{baseline}">{}</text>"#,
+            Px(MARGIN),
+            Escaped(&line)
+        );
+        height += FOOTER_LINE;
+    }
+    (out, height)
 }
 
 /// The markup and height of the legend and the summary.

@@ -3,12 +3,16 @@
 mod fold;
 mod nesting;
 mod order;
+mod waiting;
 mod why;
+
+use std::borrow::Cow;
 
 pub(crate) use order::Order;
 use order::Pair;
 pub(super) use order::surroundings;
-pub use why::{Wait, why};
+pub use waiting::Waiting;
+pub use why::{Relation, Wait, relation};
 
 use super::draft::Draft;
 use super::family::short_type;
@@ -47,11 +51,18 @@ pub(super) fn draw(draft: &mut Draft) {
     let scene = &mut draft.scene;
     let of_which =
         |number: usize, word: &str| if number > 0 { format!(" ({} {word})", grouped(number)) } else { String::new() };
-    let resources = count(tally.resources, "resource") + &of_which(tally.disabled, "disabled");
+    let share = |drawn: usize, hidden: usize, noun: &str| match hidden {
+        0 => count(drawn, noun),
+        _ => format!("{} of {}", grouped(drawn), count(drawn + hidden, noun)),
+    };
+    let hidden_resources = tally.out_of_focus + tally.hidden_disabled + tally.hidden_by_choice;
+    let hidden_edges = tally.edges_of_hidden + tally.edges_by_kind + tally.implied;
+    let resources = share(tally.resources, hidden_resources, "resource") + &of_which(tally.disabled, "disabled");
+    let edges = share(tally.edges, hidden_edges, "edge") + &of_which(tally.inactive, "inactive");
     scene.summary = match (stack.resources.len(), tally.resources) {
         (0, _) => "This stack has no resources.".to_owned(),
         (_, 0) => "Every resource is hidden.".to_owned(),
-        _ => format!("{resources} · {}{}", count(tally.edges, "edge"), of_which(tally.inactive, "inactive")),
+        _ => format!("{resources} · {edges}"),
     };
     let hidden = [
         (tally.out_of_focus, "resource", " out of focus"),
@@ -77,6 +88,12 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
         let live: Vec<Pair> = graph.edges.iter().filter(|edge| edge.active().possible()).map(ends).collect();
         Order::of(shown.len(), &live)
     });
+    if let Some(timing) = &timing
+        && options.waves
+        && parent.is_none()
+    {
+        draft.scene.wave_sizes = wave_sizes(stack, timing);
+    }
     let chain = timing.as_ref().filter(|_| options.longest_chain && parent.is_none()).map(Order::longest_chain);
     let chain = chain.filter(|chain| chain.len() > 1).unwrap_or_default();
     if let [last, .., first] = chain[..] {
@@ -112,7 +129,7 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
     for node in chain.iter().filter_map(|resource| node_of[*resource]) {
         draft.scene.nodes[node].card.on_longest_chain = true;
     }
-    for edge in edges {
+    for edge in &edges {
         let (Some(from), Some(to)) = (node_of[edge.prerequisite], node_of[edge.dependent]) else { continue };
         let main = edge.main_reason();
         let others = edge.reasons.iter().filter(|reason| !std::ptr::eq(*reason, main));
@@ -129,6 +146,19 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
         tally.edges += 1;
         tally.inactive += usize::from(edge.active() == Truth::False);
     }
+}
+
+fn wave_sizes(stack: &Stack, timing: &Order) -> Vec<usize> {
+    let mut sizes = Vec::new();
+    for (resource, wave) in stack.resources.iter().zip(&timing.waves) {
+        if let Some(wave) = wave
+            && resource.enabled.possible()
+        {
+            sizes.resize(sizes.len().max(*wave as usize), 0);
+            sizes[*wave as usize - 1] += 1;
+        }
+    }
+    sizes
 }
 
 fn ends(edge: &graph::Edge) -> Pair {
@@ -162,11 +192,13 @@ fn shown_resources(
     }
     let prefix: String = path.iter().flat_map(|name| [name, "/"]).collect();
     for (index, (name, resource)) in template.resources.iter().enumerate() {
-        let chosen = filters.types.iter().any(|hidden| **hidden == *resource.type_name)
-            || filters.resources.iter().any(|hidden| hidden.strip_prefix(&prefix) == Some(name));
+        let is_in = |paths: &[String]| paths.iter().any(|path| path.strip_prefix(&prefix) == Some(name));
+        let is_exception = is_in(&filters.exceptions);
+        let has_hidden_type = filters.types.iter().any(|hidden| **hidden == *resource.type_name);
+        let chosen = is_in(&filters.resources) || (has_hidden_type && !is_exception);
         let reason = if !shown[index] {
             &mut tally.out_of_focus
-        } else if filters.disabled && stack.resources[index].enabled == Truth::False {
+        } else if filters.disabled && stack.resources[index].enabled == Truth::False && !is_exception {
             &mut tally.hidden_disabled
         } else if chosen {
             &mut tally.hidden_by_choice
@@ -179,29 +211,32 @@ fn shown_resources(
     shown
 }
 
-fn shown_edges<'g>(draft: &Draft, tally: &mut Tally, graph: &'g Graph, shown: &[bool]) -> Vec<&'g graph::Edge> {
+fn shown_edges<'g>(draft: &Draft, tally: &mut Tally, graph: &'g Graph, shown: &[bool]) -> Vec<Cow<'g, graph::Edge>> {
     let filters = &draft.options.filters;
-    let mut edges: Vec<_> = graph.edges.iter().collect();
-    let mut keep = |hidden: &mut usize, kept: &dyn Fn(&[&graph::Edge]) -> Vec<bool>| {
-        let mut kept = kept(&edges).into_iter();
-        *hidden += edges.len();
-        edges.retain(|_| kept.next().unwrap_or(true));
-        *hidden -= edges.len();
-    };
-    keep(&mut tally.edges_of_hidden, &|edges| {
-        edges.iter().map(|edge| shown[edge.prerequisite] && shown[edge.dependent]).collect()
-    });
-    keep(&mut tally.edges_by_kind, &|edges| {
-        edges.iter().map(|edge| !filters.edge_kinds.contains(&edge.main_reason().kind)).collect()
-    });
+    let is_hidden = |reason: &Reason| filters.edge_kinds.contains(&reason.kind);
+    let mut edges = Vec::new();
+    for edge in &graph.edges {
+        if !shown[edge.prerequisite] || !shown[edge.dependent] {
+            tally.edges_of_hidden += 1;
+        } else if edge.reasons.iter().all(is_hidden) {
+            tally.edges_by_kind += 1;
+        } else if edge.reasons.iter().any(is_hidden) {
+            // The pair is still joined, for its other reasons.
+            let mut rest = edge.clone();
+            rest.reasons.retain(|reason| !is_hidden(reason));
+            edges.push(Cow::Owned(rest));
+        } else {
+            edges.push(Cow::Borrowed(edge));
+        }
+    }
     if filters.implied {
-        keep(&mut tally.implied, &|edges| {
-            // Only a path that certainly holds can stand in for an edge.
-            let certain: Vec<Pair> =
-                edges.iter().filter(|edge| edge.active() == Truth::True).map(|edge| ends(edge)).collect();
-            let all: Vec<Pair> = edges.iter().map(|edge| ends(edge)).collect();
-            Order::of(shown.len(), &certain).implies(&all).into_iter().map(|implied| !implied).collect()
-        });
+        // Only a path that certainly holds can stand in for an edge.
+        let certain: Vec<Pair> =
+            edges.iter().filter(|edge| edge.active() == Truth::True).map(|edge| ends(edge)).collect();
+        let all: Vec<Pair> = edges.iter().map(|edge| ends(edge)).collect();
+        let mut implied = Order::of(shown.len(), &certain).implies(&all).into_iter();
+        edges.retain(|_| implied.next() == Some(false));
+        tally.implied += all.len() - edges.len();
     }
     edges
 }
@@ -210,14 +245,15 @@ fn draw_folds(
     draft: &mut Draft,
     tally: &mut Tally,
     (path, stack, parent): (&[String], &Stack, Option<usize>),
-    (shown, edges): (&[bool], &[&graph::Edge]),
+    (shown, edges): (&[bool], &[Cow<graph::Edge>]),
     node_of: &mut [Option<usize>],
 ) {
     let resources = &stack.template.resources;
     let prefix: String = path.iter().flat_map(|name| [name, "/"]).collect();
     let name = |index: usize| &*resources[index].declaration.name;
     let singled_out = |index: usize| {
-        draft.options.open.iter().any(|open| open.strip_prefix(&prefix) == Some(name(index)))
+        let mut asked_for = draft.options.open.iter().chain(&draft.options.filters.exceptions);
+        asked_for.any(|path| path.strip_prefix(&prefix) == Some(name(index)))
             || draft
                 .target
                 .as_ref()

@@ -19,9 +19,64 @@ pub struct Wait {
     pub active: Truth,
 }
 
+/// How the creation of one resource is tied to that of a second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Relation {
+    /// The first waits for the second, by these steps.
+    Waits(Vec<Wait>),
+    /// The second waits for the first.
+    HoldsUp(Vec<Wait>),
+    /// One is a stack or a group, and the other is created as a part of it.
+    Nested {
+        outer: Selection,
+        inner: Selection,
+    },
+    /// Neither waits for the other, and this one is not created with these values.
+    Disabled(Selection),
+    /// This one is not in the template. A comparison still draws what is removed.
+    Absent(Selection),
+    Parallel,
+}
+
+impl Relation {
+    pub fn steps(&self) -> &[Wait] {
+        match self {
+            Self::Waits(steps) | Self::HoldsUp(steps) => steps,
+            _ => &[],
+        }
+    }
+}
+
+pub fn relation(analysis: &Analysis, first: &Selection, second: &Selection) -> Relation {
+    let mut disabled = None;
+    for resource in [second, first] {
+        match resource.resolve(analysis) {
+            None => return Relation::Absent(resource.clone()),
+            Some((stack, item)) if !stack.enabled(item).possible() => disabled = Some(resource),
+            Some(_) => {}
+        }
+    }
+    for (outer, inner) in [(first, second), (second, first)] {
+        if inner.stack.starts_with(&outer.inner_stack()) {
+            return Relation::Nested { outer: outer.clone(), inner: inner.clone() };
+        }
+    }
+    let forwards = path(analysis, first, second);
+    let backwards = path(analysis, second, first);
+    // A path that holds outranks one on an untaken branch, and any path outranks none.
+    let certainty = |steps: &[Wait]| steps.iter().map(|step| step.active).min();
+    if certainty(&backwards) > certainty(&forwards) {
+        return Relation::HoldsUp(backwards);
+    }
+    if !forwards.is_empty() {
+        return Relation::Waits(forwards);
+    }
+    disabled.cloned().map_or(Relation::Parallel, Relation::Disabled)
+}
+
 /// A shortest path from the dependent back to the prerequisite, over edges that hold with these values if there is
 /// one. Resources in different stacks wait as the resources that hold them do. Empty if it does not wait.
-pub fn why(analysis: &Analysis, dependent: &Selection, prerequisite: &Selection) -> Vec<Wait> {
+fn path(analysis: &Analysis, dependent: &Selection, prerequisite: &Selection) -> Vec<Wait> {
     let (waiter, awaited) = (dependent.inner_stack(), prerequisite.inner_stack());
     let shared = dependent.stack.iter().zip(&prerequisite.stack).take_while(|(a, b)| a == b).count();
     let path = &waiter[..shared];

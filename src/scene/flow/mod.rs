@@ -86,6 +86,8 @@ pub struct Trace {
     pub steps: Vec<Step>,
     pub links: Vec<Link>,
     pub is_cut_short: bool,
+    /// If it starts at a nested stack's parameter: in how many other stacks `parameter_defaults` sets that too.
+    pub namesakes: usize,
 }
 
 /// Keeps the flow inside each stack that the last trace passed through.

@@ -85,8 +85,16 @@ impl<'a> Walk<'a> {
                 None => spots.extend(flow.pseudo_parameters.get(&*self.start.name).map(|vertex| (instance, *vertex))),
             }
         }
-        if self.start.kind == Kind::Parameter && self.start.stack.is_empty() {
-            self.add_namesakes(&mut spots);
+        if self.start.kind == Kind::Parameter {
+            let (namesakes, are_all) = self.namesakes();
+            if self.start.stack.is_empty() {
+                spots.extend(namesakes);
+                // Room is left for what the first of them lead to.
+                self.trace.is_cut_short |= !are_all || spots.len() > self.limit / 3;
+                spots.truncate((self.limit / 3).max(1));
+            } else if spots.iter().any(|spot| namesakes.contains(spot)) {
+                self.trace.namesakes = namesakes.len() - 1;
+            }
         }
         spots.retain(|spot| self.step(*spot).map(|step| self.trace.steps[step].is_start = true).is_some());
         spots
@@ -103,9 +111,11 @@ impl<'a> Walk<'a> {
     }
 
     /// The nested parameters that `parameter_defaults` sets under the start's name. If the root does not declare
-    /// the name, also those that it would set.
-    fn add_namesakes(&mut self, spots: &mut Vec<Spot>) {
-        let in_root = !spots.is_empty();
+    /// the name, also those that it would set. With whether every instance was looked at.
+    fn namesakes(&mut self) -> (Vec<Spot>, bool) {
+        let root = &self.instances[0].stack.template;
+        let in_root = root.parameters.contains_key(&*self.start.name);
+        let mut spots = Vec::new();
         let mut instance = 0;
         while instance < self.instances.len().min(MOST_INSTANCES) {
             let stack = self.instances[instance].stack.clone();
@@ -121,9 +131,7 @@ impl<'a> Walk<'a> {
             }
             instance += 1;
         }
-        // Room is left for what the first of them lead to.
-        self.trace.is_cut_short |= instance < self.instances.len() || spots.len() > self.limit / 3;
-        spots.truncate((self.limit / 3).max(1));
+        (spots, instance == self.instances.len())
     }
 
     pub fn follow(&mut self, starts: &[Spot], way: Way) {

@@ -39,6 +39,7 @@ fn every_filter_says_how_much_it_hides() {
     assert_eq!(implied.hidden, ["1 implied edge"]);
     let by_kind = shop(filtered(Filters { edge_kinds: vec![EdgeKind::Reference], ..Filters::default() }));
     assert_eq!(by_kind.hidden, ["3 edges by kind"]);
+    assert_eq!(by_kind.summary, "5 resources · 2 of 5 edges");
     let (resources, types) = (vec!["net".into()], vec!["OS::Cinder::Volume".into()]);
     let by_name = shop(filtered(Filters { resources, types, ..Filters::default() }));
     assert_eq!(by_name.hidden, ["2 resources by name or type", "3 edges with them"]);
@@ -90,9 +91,9 @@ fn a_selection_lights_both_ways() {
 fn why_gives_each_step_its_text() {
     let analysis = Analysis::of_text(SHOP, &[("stage", "live")]);
     let text = |step: &Wait| &SHOP[step.reason.span.unwrap().range()];
-    let steps = why(&analysis, &resource("mount"), &resource("port"));
+    let Relation::Waits(steps) = relation(&analysis, &resource("mount"), &resource("port")) else { panic!() };
     assert_eq!(steps.iter().map(text).collect::<Vec<_>>(), ["{get_attr: [server, id]}", "{get_resource: port}"]);
-    assert!(why(&analysis, &resource("disk"), &resource("net")).is_empty());
+    assert_eq!(relation(&analysis, &resource("disk"), &resource("net")), Relation::Parallel);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 mod conditions;
 mod dependencies;
+mod finding;
 mod parameters;
 mod stability;
+mod waiting;
 
 use std::rc::Rc;
 
@@ -64,4 +66,11 @@ fn ids(scene: &Scene) -> Vec<&str> {
 
 fn says(scene: &Scene, id: &str) -> String {
     scene.node(id).unwrap_or_else(|| panic!("no {id} in {:?}", ids(scene))).card.phrases().join(" | ")
+}
+
+/// As `data-node` names it.
+fn at(kind: Kind, path: &str) -> Selection {
+    let mut stack: Vec<String> = path.split('/').map(String::from).collect();
+    let name = stack.pop().unwrap();
+    Selection { kind, stack, name }
 }

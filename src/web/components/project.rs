@@ -91,26 +91,41 @@ fn choose_environment(app: &App) {
 
 fn environment_row(app: &App, environments: &[String], index: usize) -> Html {
     let path = &environments[index];
-    let moved = |to: Option<usize>| {
+    let last = environments.len() - 1;
+    // The keyboard follows the row. At either end it takes the one arrow that is left.
+    let moved = |to: usize| {
         let mut reordered = environments.to_vec();
-        let taken = reordered.remove(index);
-        to.into_iter().for_each(|to| reordered.insert(to, taken.clone()));
-        app.on(Action::SetEnvironments(reordered))
+        reordered.swap(index, to);
+        let arrow = if (to < index && to > 0) || to == last { "earlier" } else { "later" };
+        set_environments(app, reordered, format!(".environments li:nth-child({}) [aria-label$=' {arrow}']", to + 1))
+    };
+    let removed = || {
+        let mut rest = environments.to_vec();
+        rest.remove(index);
+        let next = match rest.len() {
+            0 => ".project-actions button".to_owned(),
+            left => format!(".environments li:nth-child({}) button:last-child", left.min(index + 1)),
+        };
+        set_environments(app, rest, next)
     };
     tag(
         "li",
         "",
         [
             file_link(app, path),
-            when(index > 0, || {
-                icon_button(icons::CHEVRON_UP, &format!("Apply {path} earlier"), moved(Some(index - 1)))
-            }),
-            when(index + 1 < environments.len(), || {
-                icon_button(icons::CHEVRON_DOWN, &format!("Apply {path} later"), moved(Some(index + 1)))
-            }),
-            icon_button(icons::CLOSE, &format!("Stop using {path}"), moved(None)),
+            when(index > 0, || icon_button(icons::CHEVRON_UP, &format!("Apply {path} earlier"), moved(index - 1))),
+            when(index < last, || icon_button(icons::CHEVRON_DOWN, &format!("Apply {path} later"), moved(index + 1))),
+            icon_button(icons::CLOSE, &format!("Stop using {path}"), removed()),
         ],
     )
+}
+
+/// A click handler. `next_focus` is a selector for where the keyboard is to be afterwards.
+fn set_environments(app: &App, environments: Vec<String>, next_focus: String) -> Click {
+    app.run(move |app| {
+        app.dispatch(Action::SetEnvironments(environments.clone()));
+        app.focus_soon(&next_focus);
+    })
 }
 
 fn missing_row(app: &App, path: &Text) -> Html {

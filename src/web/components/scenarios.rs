@@ -6,7 +6,7 @@ use super::details::truth_pill;
 use super::icons::Icon;
 use super::what_if::apply_button;
 use super::widgets::*;
-use crate::explain::{Apply, Cell, Change, DecisionRow, DecisionTable, truth_text};
+use crate::explain::{Apply, Cell, DecisionRow, DecisionTable, Heading, truth_text};
 use crate::value::Truth;
 use crate::web::app::App;
 use crate::web::engine::explain::GetScenarios;
@@ -46,20 +46,22 @@ pub fn ScenarioPanel() -> Html {
 }
 
 fn table(app: &App, table: &DecisionTable) -> Html {
-    let column = |change: &Option<Change>| match change {
-        None => tag("th", "current", [text("Current")]),
-        Some(change) if change.apply == Apply::Impossible => tag("th", "muted", [text("Parent decides")]),
-        Some(change) => tag("th", "", [apply_button(app, "Apply", change)]),
+    let column = |heading: &Heading| match heading {
+        Heading::Current => tag("th", "current", [text("Current")]),
+        Heading::WhatIf => tag("th", "current", [text("What-if")]),
+        Heading::Unforced => tag("th", "muted", [text("Not forced")]),
+        Heading::Other(change) if change.apply == Apply::Impossible => tag("th", "muted", [text("Parent decides")]),
+        Heading::Other(change) => tag("th", "", [apply_button(app, "Apply", change)]),
     };
-    let count =
-        format!("{}{}", if table.is_cut_short { "The nearest " } else { "" }, counted(table.changes.len(), "scenario"));
-    let head = tag("tr", "", [tag("th", "", [text(&count)])].into_iter().chain(table.changes.iter().map(column)));
-    let rows = table.rows.iter().map(|one| row(app, one, &table.changes));
+    let scenarios = table.headings.iter().filter(|heading| **heading != Heading::WhatIf).count();
+    let count = format!("{}{}", if table.is_cut_short { "The nearest " } else { "" }, counted(scenarios, "scenario"));
+    let head = tag("tr", "", [tag("th", "", [text(&count)])].into_iter().chain(table.headings.iter().map(column)));
+    let rows = table.rows.iter().map(|one| row(app, one, &table.headings));
     let table = tag("table", "", [tag("thead", "", [head]), tag("tbody", "", rows)]);
     div("decision", [table])
 }
 
-fn row(app: &App, row: &DecisionRow, changes: &[Option<Change>]) -> Html {
+fn row(app: &App, row: &DecisionRow, headings: &[Heading]) -> Html {
     let kind = match row.cells.first() {
         Some(Cell::Value(..)) => "parameter",
         Some(Cell::Condition(_)) => "condition",
@@ -69,7 +71,7 @@ fn row(app: &App, row: &DecisionRow, changes: &[Option<Change>]) -> Html {
         Some(link) => button("", &row.label, app.run(move |app| app.select_and_reveal(link.clone()))),
         None => text(&row.label),
     };
-    let cell = |(cell, change): (&Cell, &Option<Change>)| {
+    let cell = |(cell, heading): (&Cell, &Heading)| {
         let content = match cell {
             Cell::Value(shown, is_changed) => {
                 html! { <span class={if *is_changed { "value changed" } else { "value" }} title={shown.clone()}>{text(shown)}</span> }
@@ -84,11 +86,11 @@ fn row(app: &App, row: &DecisionRow, changes: &[Option<Change>]) -> Html {
                 html! { <span class="exists" role="img" aria-label={label} title={label}>{mark}</span> }
             }
         };
-        tag("td", if change.is_none() { "current" } else { "" }, [content])
+        tag("td", if matches!(heading, Heading::Current | Heading::WhatIf) { "current" } else { "" }, [content])
     };
     tag(
         "tr",
         kind,
-        [tag("th", "", [span("kind", kind), label])].into_iter().chain(row.cells.iter().zip(changes).map(cell)),
+        [tag("th", "", [span("kind", kind), label])].into_iter().chain(row.cells.iter().zip(headings).map(cell)),
     )
 }

@@ -57,7 +57,7 @@ fn breadcrumbs(app: &App, root: &str, stack: &[String], depth: usize) -> Html {
         let step = match steps {
             _ if steps > depth => tag("s", "muted", [text(name)]),
             _ if steps == stack.len() => tag("strong", "", [text(name)]),
-            _ => button("link", name, app.on(Action::Enter(stack[..steps].to_vec()))),
+            _ => button("link", name, app.returning_to_picture(app.on(Action::Enter(stack[..steps].to_vec())))),
         };
         [when(steps > 0, || icons::CHEVRON_RIGHT.html()), step]
     });

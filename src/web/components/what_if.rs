@@ -47,5 +47,7 @@ pub fn WhatIfBanner() -> Html {
     });
     let message =
         tag("p", "", [tag("strong", "", [text("What-if: ")]), prose(&forced), text(". Heat would not do this.")]);
-    when(!forced.is_empty(), || div("what-if", [message, button("button", "Stop forcing", app.run(stop_forcing))]))
+    when(!forced.is_empty(), || {
+        div("what-if", [message, button("button", "Stop forcing", app.returning_to_picture(app.run(stop_forcing)))])
+    })
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Place, Query};
-use crate::scene::{self, Composer, Found, Note, Pane, Scene, Selection, View, ViewOptions, Wait};
+use crate::scene::{self, Composer, Found, Note, Pane, Relation, Scene, Selection, View, ViewOptions, Waiting};
 
 const MOST_FOUND: usize = 30;
 const MOST_NOTES: usize = 8;
@@ -89,16 +89,43 @@ impl Query for Search {
     }
 }
 
-/// Why the first resource waits for the second or, if it does not, why the second waits for the first.
+/// For a selected resource: all that it waits for and holds up, and how it is tied to a second one if that is given.
 #[derive(Serialize, Deserialize)]
-pub struct Why(pub Option<(Selection, Selection)>);
+pub struct Why {
+    pub resource: Option<Selection>,
+    pub other: Option<Selection>,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ties {
+    pub waiting: Option<Waiting>,
+    pub relation: Option<Relation>,
+}
 
 impl Query for Why {
-    type Answer = Vec<Wait>;
+    type Answer = Ties;
 
-    fn answer(self, engine: &mut Engine) -> Vec<Wait> {
-        let (Some((first, second)), analysis) = (self.0, engine.shown()) else { return Vec::new() };
-        let steps = scene::why(&analysis, &first, &second);
-        if steps.is_empty() { scene::why(&analysis, &second, &first) } else { steps }
+    fn answer(self, engine: &mut Engine) -> Ties {
+        let Some(resource) = self.resource else { return Ties::default() };
+        let analysis = engine.shown();
+        Ties {
+            waiting: Waiting::of(&analysis, &resource),
+            relation: self.other.map(|other| scene::relation(&analysis, &resource, &other)),
+        }
+    }
+}
+
+impl Engine {
+    /// What an export of the picture must say, since it lacks the page's banners.
+    pub fn picture_warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.is_stale() {
+            warnings.push("Stale: the text cannot be read, and this is the last good picture.".to_owned());
+        }
+        if let Some(root) = &self.shown.root {
+            warnings
+                .extend(root.forced_conditions().map(|(name, value)| format!("What-if: {name} is forced {value}.")));
+        }
+        warnings
     }
 }

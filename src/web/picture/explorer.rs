@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::canvas::{Canvas, Signal};
 use crate::layout::Point;
-use crate::scene::{Card, Focus, Hit, Kind, Opening, Pane, Scene, Selection, View, ViewOptions};
+use crate::scene::{Card, Hit, Kind, Opening, Pane, Scene, Selection, View, ViewOptions};
 use crate::web::app::App;
 use crate::web::camera::Size;
 use crate::web::components::widgets::find;
@@ -103,11 +103,7 @@ impl Explorer {
     }
 
     pub fn focus_on(&self, view: View, selection: &Selection, property: Option<&String>) {
-        let focus = property
-            .map_or_else(|| Focus::Item(selection.clone()), |path| Focus::Property(selection.clone(), path.clone()));
-        self.change_view(&|options| {
-            (options.view, options.stack, options.focus) = (view, selection.stack.clone(), Some(focus.clone()))
-        });
+        self.change_view(&|options| options.focus_on(view, selection, property));
     }
 
     /// Goes to something, in this picture if it is drawn there, or else in the view that is about its kind.
@@ -115,21 +111,9 @@ impl Explorer {
         let Some(canvas) = self.canvas() else { return };
         let scene = canvas.scene();
         canvas.go_to(selection);
-        if scene.showing(selection).next().is_some() && !scene.is_list {
-            return;
+        if scene.is_list || scene.showing(selection).next().is_none() {
+            self.change_view(&|options| options.show(selection));
         }
-        let view = match selection.kind {
-            Kind::Resource if scene.options.view != View::Parameters => View::Dependencies,
-            Kind::Condition => View::Conditions,
-            _ => return self.focus_on(View::Parameters, selection, None),
-        };
-        let was_left_out = scene.options.view == view && scene.stack == selection.stack && scene.focus.is_none();
-        self.change_view(&|options| {
-            (options.view, options.stack, options.focus) = (view, selection.stack.clone(), None);
-            if was_left_out {
-                options.filters = Default::default();
-            }
-        });
     }
 
     pub fn receive(&self, signal: Signal) {

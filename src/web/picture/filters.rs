@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::explorer::{Explorer, toggle};
-use crate::scene::{Scene, Stroke, short_type};
+use crate::scene::{Filters, Scene, Stroke, short_type};
 use crate::source::Named;
 use crate::web::components::widgets::*;
 
@@ -20,19 +20,14 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
             chosen.implied,
             explorer.setting(|options| options.filters.implied ^= true),
         ),
-        check(
-            "Disabled resources",
-            None,
-            chosen.disabled,
-            explorer.setting(|options| options.filters.disabled ^= true),
-        ),
+        check("Disabled resources", None, chosen.disabled, regroup(explorer, |filters| filters.disabled ^= true)),
         check(
             "Fold similar siblings",
             None,
             chosen.fold,
-            explorer.setting(|options| {
-                options.filters.fold ^= true;
-                options.filters.unfolded.clear();
+            regroup(explorer, |filters| {
+                filters.fold ^= true;
+                filters.unfolded.clear();
             }),
         ),
         heading("Edges"),
@@ -75,10 +70,18 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
             &label,
             uses,
             uses.is_none(),
-            explorer.setting(move |options| toggle(&mut options.filters.types, &name)),
+            regroup(explorer, move |filters| toggle(&mut filters.types, &name)),
         ));
     }
     rows.into_iter().collect()
+}
+
+/// A click handler that hides or shows a whole group of resources, with no exceptions left over.
+fn regroup(explorer: &Explorer, change: impl Fn(&mut Filters) + 'static) -> Click {
+    explorer.setting(move |options| {
+        options.filters.exceptions.clear();
+        change(&mut options.filters);
+    })
 }
 
 /// The hidden names, which have no count, then the drawn ones with the highest counts.

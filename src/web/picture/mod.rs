@@ -3,12 +3,14 @@
 mod canvas;
 mod explorer;
 mod filters;
+mod keyboard;
 mod legend;
 mod overlays;
 mod popover;
 mod search;
 mod status;
 mod toolbar;
+mod why;
 
 use std::rc::Rc;
 
@@ -17,7 +19,7 @@ use yew::prelude::*;
 
 use self::canvas::Canvas;
 use self::explorer::{Explorer, Local};
-use crate::scene::{Emphasis, Kind, Scene, Selection, View};
+use crate::scene::{Emphasis, Kind, Relation, Scene, Selection, View, Waiting};
 use crate::web::components::widgets::{div, flag};
 use crate::web::engine::picture::{GetScene, Why};
 use crate::web::hooks::{use_app, use_select, use_watch};
@@ -43,14 +45,19 @@ pub fn Picture() -> Html {
         }
     });
 
-    let (pane, pair) = {
+    let (pane, other) = {
         let mut local = explorer.local.borrow_mut();
         local.why.take_if(|(dependent, _)| selection.as_ref() != Some(dependent) || options.view != View::Dependencies);
         local.wave.take_if(|_| !options.waves || options.view != View::Dependencies);
-        (local.pane, local.why.clone().and_then(|(dependent, prerequisite)| Some((dependent, prerequisite?))))
+        (local.pane, local.why.clone().and_then(|(_, other)| other))
     };
     let answer = use_watch(GetScene { options: options.clone(), pane, subject });
-    let steps = use_watch(Why(pair.clone())).filter(|_| pair.is_some()).unwrap_or_default();
+    let resource = if options.view == View::Dependencies { selection.clone() } else { None };
+    let ties = use_watch(Why { resource: resource.clone(), other: other.clone() }).unwrap_or_default();
+    // Until the next answer comes, the last one is about something else.
+    let waiting = ties.waiting.as_ref().filter(|waiting| Some(&waiting.resource) == resource.as_ref());
+    let relation = if other.is_some() { ties.relation.as_ref() } else { None };
+    let steps = relation.map(Relation::steps).unwrap_or_default();
     let drawn = answer.and_then(|answer| (*answer).clone());
     let scene = drawn.as_ref().map(|(_, scene)| scene.clone()).unwrap_or_default();
     let path = match steps.first() {
@@ -59,7 +66,7 @@ pub fn Picture() -> Html {
         }
         None => edge.map(|(prerequisite, dependent)| vec![dependent, prerequisite]).unwrap_or_default(),
     };
-    let emphasis = Rc::new(emphasis(&scene, &explorer.local.borrow(), &path, selection.as_ref(), by_cursor));
+    let emphasis = Rc::new(emphasis(&scene, &explorer.local.borrow(), &path, selection.as_ref(), waiting, by_cursor));
 
     use_effect({
         let (explorer, emphasis) = (explorer.clone(), emphasis.clone());
@@ -69,11 +76,18 @@ pub fn Picture() -> Html {
             }
         }
     });
-    let last_view = use_mut_ref(|| options.view);
-    use_effect_with((options.view, selection.clone()), {
+    let session = use_select(|state| state.session.id);
+    let last_shown = use_mut_ref(|| (session, options.view));
+    let is_mounted = use_mut_ref(|| false);
+    use_effect_with((session, options.view, selection.clone()), {
         let explorer = explorer.clone();
-        move |(view, selection)| {
-            let switched = last_view.replace(*view) != *view;
+        move |(session, view, selection)| {
+            let (last_session, last_view) = last_shown.replace((*session, *view));
+            // A workspace opens on the picture that it was left with, whatever was selected in that.
+            if !is_mounted.replace(true) || last_session != *session {
+                return;
+            }
+            let switched = last_view != *view;
             if selection.is_some() && explorer.local.borrow().wave.is_some() {
                 explorer.update(|local| local.wave = None);
             }
@@ -94,11 +108,11 @@ pub fn Picture() -> Html {
             {div("p-area", [
                 surface,
                 overlays::empty(&scene),
-                div("p-corner", [overlays::hidden(&explorer, &scene), overlays::why(&explorer, &local, &scene, &steps)]),
+                div("p-corner", [overlays::hidden(&explorer, &scene), why::why(&explorer, &local, waiting, relation)]),
                 overlays::zoom(&explorer),
                 overlays::tip(&local),
             ])}
-            {status::status(&explorer, &local, &scene, selection.as_ref())}
+            {status::status(&explorer, &local, &scene, selection.as_ref(), waiting)}
         </div>
     }
 }
@@ -118,6 +132,7 @@ fn emphasis(
     local: &Local,
     path: &[Selection],
     selection: Option<&Selection>,
+    waiting: Option<&Waiting>,
     by_cursor: bool,
 ) -> Emphasis {
     if !local.search.trim().is_empty() {
@@ -129,8 +144,11 @@ fn emphasis(
             scene.nodes[node].parent.is_none() && scene.nodes[node].card.wave == local.wave
         })
     } else if let Some(selection) = selection {
+        let lit = match waiting {
+            Some(waiting) => Emphasis::of_waiting(scene, waiting),
+            None => Emphasis::of_selection(scene, selection),
+        };
         // Someone who is typing wants to see the whole picture change.
-        let lit = Emphasis::of_selection(scene, selection);
         Emphasis { dims: lit.dims && !by_cursor, ..lit }
     } else {
         Emphasis::of_longest_chain(scene)
@@ -151,6 +169,10 @@ fn follow_selection(explorer: &Explorer, selection: &Selection, by_cursor: bool,
     if options.view == View::Parameters && selection.kind == Kind::Parameter && wants_trace {
         explorer.focus_on(View::Parameters, selection, None);
     } else if !by_cursor && !switched {
+        if options.view != View::Parameters && selection.kind == Kind::Parameter && !is_own {
+            // That view is to open on this parameter, not on an earlier trace.
+            explorer.change_view(&|options| drop(options.take_other_focus(View::Parameters)));
+        }
         canvas.bring_into_sight(selection);
     }
 }

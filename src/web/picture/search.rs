@@ -71,12 +71,18 @@ fn Matches(props: &Props) -> Html {
     let answer = use_watch(query(&props.text, &props.options));
     let Some((found, total)) = answer.as_deref() else { return Html::default() };
     let row = |Found { selection, detail }: &Found| {
-        let (path, chosen) = (selection.path(), selection.clone());
+        let chosen = selection.clone();
         let onclick = props.onchoose.reform(move |_| chosen.clone());
-        html! { <button type="button" class="p-row" {onclick}>{span("p-name", &path)}{span("detail", short_type(detail))}</button> }
+        html! {
+            <button type="button" class="p-row p-found" {onclick}>
+                {span("p-found-name", &selection.name)}
+                {span("detail", short_type(detail))}
+                {when(!selection.stack.is_empty(), || span("detail p-found-path", &selection.path()))}
+            </button>
+        }
     };
     let tally = match *total {
-        0 => "Nothing has that name or type.".to_owned(),
+        0 => "Nothing has that name, path or type.".to_owned(),
         total if total > found.len() => format!("The best {} of {total}", found.len()),
         total => format!("{total} found"),
     };

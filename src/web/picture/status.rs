@@ -3,12 +3,22 @@
 use yew::prelude::*;
 
 use super::explorer::{Explorer, Local, toggle};
-use crate::scene::{Emphasis, Kind, Light, Node, Opening, Scene, Selection, View};
+use super::why;
+use crate::scene::{Kind, Opening, Scene, Selection, View, Waiting};
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
 use crate::web::state::Action;
 
-pub fn status(explorer: &Explorer, local: &Local, scene: &Scene, selection: Option<&Selection>) -> Html {
+/// Takes the selection, and the property that its node shows.
+type Command = fn(&Explorer, &Selection, Option<&String>);
+
+pub fn status(
+    explorer: &Explorer,
+    local: &Local,
+    scene: &Scene,
+    selection: Option<&Selection>,
+    waiting: Option<&Waiting>,
+) -> Html {
     let Some(selection) = selection else {
         let summary = when(!scene.nodes.is_empty(), || span("", &scene.summary));
         return div(
@@ -20,10 +30,15 @@ pub fn status(explorer: &Explorer, local: &Local, scene: &Scene, selection: Opti
     let property =
         local.picked.as_ref().filter(|(picked, _)| picked == selection).and_then(|(_, property)| property.clone());
     let view = scene.options.view;
-    let command = |label: &str, run: fn(&Explorer, &Selection, Option<&String>)| {
+    let handler = |run: Command| {
         let (selection, property) = (selection.clone(), property.clone());
-        button("link", label, explorer.on(move |explorer| run(explorer, &selection, property.as_ref())))
+        explorer.on(move |explorer| run(explorer, &selection, property.as_ref()))
     };
+    let command = |label: &str, run: Command| button("link", label, handler(run));
+    let last_command =
+        |label: &str, run: Command| button("link", label, explorer.app.returning_to_picture(handler(run)));
+    // A focus on something outside would leave the stack that has been entered.
+    let is_inside = selection.stack.starts_with(&explorer.options().stack);
     let in_graph = node.filter(|_| view == View::Dependencies);
     let opening = in_graph.and_then(|node| node.card.badge.as_ref()).map(|badge| badge.opening);
     let opens = matches!(opening, Some(Opening::Open | Opening::Closed));
@@ -34,7 +49,7 @@ pub fn status(explorer: &Explorer, local: &Local, scene: &Scene, selection: Opti
     };
     let row = [
         tag("strong", "p-name", [text(&selection.path())]),
-        in_graph.map(|node| neighbours(scene, selection, node)).unwrap_or_default(),
+        waiting.map(counts).unwrap_or_default(),
         div("p-spacer", []),
         when(explorer.app.config.panel, || button("link", "Explain", explorer.app.on(Action::ShowPanel("Details")))),
         when(!scene.is_list, || command("Show", |explorer, selection, _| explorer.go_to(selection))),
@@ -44,35 +59,41 @@ pub fn status(explorer: &Explorer, local: &Local, scene: &Scene, selection: Opti
             })
         }),
         when(opens, || {
-            command("Enter", |explorer, selection, _| explorer.app.dispatch(Action::Enter(selection.inner_stack())))
+            last_command("Enter", |explorer, selection, _| {
+                explorer.app.dispatch(Action::Enter(selection.inner_stack()))
+            })
         }),
-        when(view != View::Parameters && (node.is_some() || view == View::Dependencies), || {
+        when(is_inside && view != View::Parameters && (node.is_some() || view == View::Dependencies), || {
             command("Focus", |explorer, selection, _| explorer.focus_on(explorer.options().view, selection, None))
         }),
-        when(in_graph.is_some(), || {
-            command("Why does it wait?", |explorer, selection, _| {
-                explorer.update(|local| local.why = Some((selection.clone(), None)))
-            })
+        when(waiting.is_some(), || {
+            command("Why does it wait?", |explorer, selection, _| why::ask(explorer, selection))
         }),
         command(trace_label, |explorer, selection, property| explorer.focus_on(View::Parameters, selection, property)),
         when(in_graph.is_some(), || {
-            command("Hide it", |explorer, selection, _| {
+            last_command("Hide it", |explorer, selection, _| {
                 explorer.change_view(&|options| toggle(&mut options.filters.resources, &selection.path()));
                 explorer.app.dispatch(Action::Select(None));
             })
         }),
-        icon_button(icons::CLOSE, "Clear the selection", explorer.app.on(Action::Select(None))),
+        icon_button(
+            icons::CLOSE,
+            "Clear the selection",
+            explorer.app.returning_to_picture(explorer.app.on(Action::Select(None))),
+        ),
     ];
     div("p-status", row)
 }
 
 /// Doubles as the key to the two colours that a selection lights.
-fn neighbours(scene: &Scene, selection: &Selection, node: &Node) -> Html {
-    let lit = Emphasis::of_selection(scene, selection);
-    let count = |light| lit.count(scene, light, node.parent);
+fn counts(waiting: &Waiting) -> Html {
+    let outer = match waiting.outer_prerequisites.len() {
+        0 => String::new(),
+        outer => format!(", and {outer} outside"),
+    };
     let parts = [
-        span("p-before", &format!("waits for {}", count(Light::Upstream))),
-        span("p-after", &format!("holds up {}", count(Light::Downstream))),
+        span("p-before", &format!("waits for {}{outer}", waiting.prerequisites.len())),
+        span("p-after", &format!("holds up {}", waiting.dependents.len())),
     ];
     tag("span", "p-counts", parts)
 }

@@ -63,7 +63,7 @@ fn focus(explorer: &Explorer, options: &ViewOptions, scene: &Scene) -> Html {
     if options.focus.is_none() {
         return Html::default();
     }
-    let leave = explorer.setting(|options| options.focus = None);
+    let leave = explorer.app.returning_to_picture(explorer.setting(|options| options.focus = None));
     if options.view == View::Parameters {
         return button("button", "← All parameters", leave);
     }
@@ -88,11 +88,7 @@ fn focus(explorer: &Explorer, options: &ViewOptions, scene: &Scene) -> Html {
 }
 
 fn waves(explorer: &Explorer, chosen: Option<u32>, scene: &Scene) -> Html {
-    let mut sizes: Vec<usize> = Vec::new();
-    for wave in scene.nodes.iter().filter(|node| node.parent.is_none()).filter_map(|node| node.card.wave) {
-        sizes.resize(sizes.len().max(wave as usize), 0);
-        sizes[wave as usize - 1] += 1;
-    }
+    let sizes = scene.wave_sizes.iter().copied();
     let chips = (1..).zip(sizes).filter(|(_, size)| *size > 0).take(200).map(|(wave, size)| {
         let choose = explorer
             .on(move |explorer| explorer.update(|local| local.wave = (local.wave != Some(wave)).then_some(wave)));

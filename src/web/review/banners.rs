@@ -28,21 +28,16 @@ pub fn ReviewBanners(Props { reading }: &Props) -> Html {
         let (label, view) = (state.session.baseline.as_ref().map(|old| old.label.clone()), &state.session.view);
         (label, view.view == View::Dependencies, view.filters.unchanged)
     });
-    let (resources, others) = *use_watch(GetTotals).unwrap_or_default();
+    let totals = *use_watch(GetTotals).unwrap_or_default();
     let toggle = |app: &App| {
         let mut options = app.state().session.view.clone();
         options.filters.unchanged ^= true;
         app.dispatch(Action::SetView(options));
     };
     let comparing = label.map(|label| {
-        let counts = CHANGES.into_iter().zip(resources).filter(|(_, count)| *count > 0);
+        let counts = CHANGES.into_iter().zip(totals.unwrap_or_default().resources).filter(|(_, count)| *count > 0);
         let counts = counts.map(|(change, count)| span(change.name(), &format!("{count} {}", change.name())));
-        let rest = match (resources, others) {
-            ([0, 0, 0], 0) => "No change".into(),
-            ([0, 0, 0], _) => counted(others, "change"),
-            (_, 0) => String::new(),
-            _ => counted(others, "other change"),
-        };
+        let rest = totals.map_or_else(|| "Comparing…".into(), |totals| totals.rest());
         let onclick = app.on(Action::ShowPanel("Changes"));
         div(
             "review-banner comparing",
@@ -51,7 +46,7 @@ pub fn ReviewBanners(Props { reading }: &Props) -> Html {
                 tag("p", "", [text("Compared with "), prose(&label)]),
                 html! { <button type="button" class="change-totals" {onclick}>{for counts}{span("muted", &rest)}</button> },
                 when(is_dependencies, || chip("Changes only", None, only_changes, app.run(toggle))),
-                icon_button(icons::CLOSE, "Stop comparing", app.on(Action::Compare(None))),
+                icon_button(icons::CLOSE, "Stop comparing", app.returning_to_picture(app.on(Action::Compare(None)))),
             ],
         )
     });

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use yew::prelude::*;
 
 use crate::compare::sign;
@@ -12,7 +13,7 @@ use crate::web::components::dialog::Dialog;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
 use crate::web::engine::baseline::Baseline;
-use crate::web::engine::changes::{GetChanges, GetMarkdown, GetOldText, Role, Row};
+use crate::web::engine::changes::{Coverage, GetChanges, GetMarkdown, GetOldText, Role, Row};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 
@@ -33,42 +34,56 @@ pub fn ChangesPanel() -> Html {
     let Some(Some(list)) = answer.as_deref() else { return Html::default() };
     let tools = [
         chip("Same values for both", None, same_values, app.run(toggle_values)),
+        when(list.coverage == Coverage::Stale, || span("stale-changes", "Stale: from the last good text")),
         button("button", "Copy as Markdown", app.run(copy_markdown)),
     ];
-    let notice =
-        |severity, sentence: &String| div("change-notice", [severity_icon(severity), tag("p", "", [text(sentence)])]);
-    let notices = list.warning.iter().map(|warning| notice(Severity::Warning, warning));
-    let notices = notices.chain(list.notices.iter().map(|sentence| notice(Severity::Note, sentence)));
+    let notice = |severity, sentence| div("change-notice", [severity_icon(severity), tag("p", "", [sentence])]);
+    let mut notices = Vec::from_iter(list.warning.iter().map(|warning| notice(Severity::Warning, text(warning))));
+    notices.extend(list.gaps.iter().map(|gap| notice(Severity::Warning, prose(gap))));
+    if list.coverage != Coverage::Nothing || list.gaps.is_empty() {
+        notices.extend(list.notices.iter().map(|sentence| notice(Severity::Note, text(sentence))));
+    }
     let more = *limit + PAGE * 2;
     html! {
         <div ref={holder} class="changes-panel">
             {div("panel-tools", tools)}
             {for notices}
-            {when(list.rows.is_empty(), || div("empty", [icons::PASSED.html(), text("No change in meaning.")]))}
+            {when(list.rows.is_empty(), || verdict(list.coverage))}
             {rows(&app, &list.rows, selection.as_ref(), false)}
             {when(list.has_more, || button("button more", "Show more", setter(&limit).reform(move |_| more)))}
         </div>
     }
 }
 
-/// The old version keeps the values that it has now, until it takes the live ones again.
+/// In place of an empty list.
+fn verdict(coverage: Coverage) -> Html {
+    match coverage {
+        Coverage::Whole => div("empty", [icons::PASSED.html(), text("No change in meaning.")]),
+        Coverage::Partial => div("empty", [text("No change was found in what could be compared.")]),
+        Coverage::Stale | Coverage::Nothing => {
+            div("empty", [text("Nothing is compared until both versions can be read.")])
+        }
+    }
+}
+
 fn toggle_values(app: &App) {
-    let session = &app.state().session;
-    let toggled = session.baseline.as_deref().map(|old| {
-        let request = old.request_beside(&session.workspace.request);
-        Rc::new(Baseline { same_values: !old.same_values, request, ..old.clone() })
-    });
-    app.dispatch(Action::Compare(toggled));
+    if let Some(old) = app.state().session.baseline.as_deref() {
+        app.dispatch(Action::Compare(Some(Rc::new(Baseline { same_values: !old.same_values, ..old.clone() }))));
+    }
 }
 
 fn copy_markdown(app: &App) {
     let asking = app.clone();
-    let markdown = wasm_bindgen_futures::future_to_promise(async move {
-        asking.ask(GetMarkdown).await.flatten().map(Into::into).ok_or_else(|| "the text changed meanwhile".into())
+    let markdown = future_to_promise(async move {
+        let answer = asking.ask(GetMarkdown).await.ok_or("the text changed meanwhile")?;
+        Ok(answer?.into())
     });
-    let (copying, done) = (app.host.copy("text/plain", &markdown), app.clone());
+    let copying = app.host.copy("text/plain", &markdown);
+    let done = app.clone();
     app.spawn(async move {
-        done.dispatch(match wasm_bindgen_futures::JsFuture::from(copying).await {
+        // The clipboard may refuse in words of its own when there is no text to give it.
+        let copied = JsFuture::from(copying).await;
+        done.dispatch(match JsFuture::from(markdown).await.and(copied) {
             Ok(_) => Action::inform("Copied the changes as Markdown."),
             Err(reason) => Action::warn(format!("Nothing was copied: {}.", crate::web::browser::describe(reason))),
         });

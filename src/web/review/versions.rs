@@ -13,7 +13,7 @@ use crate::web::engine::baseline::Baseline;
 use crate::web::engine::pasted::{ApplyDiff, GetCleanText};
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::{Action, Session};
-use crate::web::workspace::{FileMap, Workspace};
+use crate::web::workspace::{FileMap, Workspace, file_name};
 
 pub(super) const COMPARE: Icon = Icon("M8 4v8M4 8h8M12 17h8M19 5L5 19");
 
@@ -65,11 +65,10 @@ impl App {
 
     fn swap_versions(&self) {
         let Session { workspace, baseline: Some(old), .. } = self.state().session.clone() else { return };
-        let new = Workspace {
-            name: workspace.name.clone(),
-            files: old.files.clone(),
-            request: old.request_beside(&workspace.request),
-        };
+        let request = old.request_beside(&workspace.request, &|| workspace.files.clone());
+        let is_named_after_root = *workspace.name == *file_name(&workspace.request.root);
+        let name = if is_named_after_root { file_name(&request.root).into() } else { workspace.name.clone() };
+        let new = Workspace { name, files: old.files.clone(), request };
         self.open_comparison(
             new,
             baseline("the other version".into(), workspace, old.same_values),
@@ -77,7 +76,7 @@ impl App {
         );
     }
 
-    /// One file stands for the root, beside the other files that are open; several are a workspace of their own.
+    /// One file takes the place of the open one that it is a version of; several are a workspace of their own.
     pub(in crate::web) async fn take_version(&self, folder: Option<String>, files: FileMap, side: Side) {
         let open = self.state().session.workspace.clone();
         if let Some(text) = only_text(&files)
@@ -86,17 +85,33 @@ impl App {
             return outcome.unwrap_or_else(|reason| self.dispatch(Action::warn(reason + ".")));
         }
         let name = folder.clone().or_else(|| files.keys().next().map(|path| path.to_string())).unwrap_or_default();
-        let mut other = Workspace { name: name.as_str().into(), ..open.clone() };
-        match only_text(&files) {
-            Some(text) => drop(Rc::make_mut(&mut other.files).insert(open.request.root.as_str().into(), text)),
-            None if files.contains_key(open.request.root.as_str()) => other.files = Rc::new(files),
-            None => other = Workspace::suggested(&name, files),
+        let Some(text) = only_text(&files) else {
+            return match open.with_files(&name, &files) {
+                Some(other) => self.compare_whole(other, side, true),
+                None => self.compare_whole(Workspace::suggested(&name, files), side, false),
+            };
+        };
+        let path = open.file_like(&name, &text);
+        let other = open.with_file_replaced(&path, &name, text);
+        if *path == open.request.root {
+            self.compare_whole(other, side, true);
+        } else if side == Side::Old {
+            self.dispatch(Action::Compare(Some(baseline(format!("an older `{path}`"), other, true))));
+            self.dispatch(Action::inform(format!("Opened `{name}` as the old version of `{path}`.")));
+        } else {
+            let old = baseline(format!("the earlier `{path}`"), open, true);
+            self.open_comparison(other, old, format!("Opened `{name}` as the new version of `{path}`."));
+            self.dispatch(Action::OpenTab(path));
         }
-        let same_values = other.request.root == open.request.root;
+    }
+
+    fn compare_whole(&self, other: Workspace, side: Side, same_values: bool) {
+        let name = other.name.clone();
         if side == Side::Old {
             self.dispatch(Action::Compare(Some(baseline(format!("`{name}`"), other, same_values))));
             self.dispatch(Action::inform(format!("Opened `{name}` as the old version.")));
         } else {
+            let open = self.state().session.workspace.clone();
             let old = baseline(format!("`{}`", open.name), open, same_values);
             self.open_comparison(other, old, format!("Opened `{name}` as the new version."));
         }

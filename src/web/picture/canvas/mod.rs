@@ -18,7 +18,7 @@ use self::minimap::Minimap;
 use self::painter::Painter;
 use crate::export::svg::draw::Px;
 use crate::layout::{Point, Rect};
-use crate::scene::{Emphasis, Hit, Scene, Selection, Shape, ViewOptions};
+use crate::scene::{Emphasis, Hit, Light, Scene, Selection, Shape, ViewOptions};
 use crate::source::HashSet;
 use crate::web::camera::{Camera, Size};
 
@@ -158,7 +158,8 @@ impl Canvas {
         let viewport = surface.viewport.clone();
         drop(surface);
         if had_keyboard && viewport.matches(":focus-within") == Ok(false) {
-            let _ = viewport.focus();
+            // A stack that opens or closes gets a new element.
+            self.focus(emphasis.nodes.iter().position(|light| *light == Light::Selected));
         }
     }
 

@@ -1,9 +1,12 @@
 //! The old version, which the live one is compared with.
 
+mod counterpart;
+
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use self::counterpart::counterpart;
 use super::Engine;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::compare::{Comparer, Comparison};
@@ -30,9 +33,20 @@ pub(super) struct Old {
 }
 
 impl Baseline {
-    pub fn request_beside(&self, live: &Request) -> Request {
-        let request = if self.same_values { live } else { &self.request };
-        Request { root: self.request.root.clone(), ..request.clone() }
+    /// What to analyse in the old files. `live_files` are only called for if an environment is not among them.
+    pub fn request_beside(&self, live: &Request, live_files: &dyn Fn() -> Rc<FileMap>) -> Request {
+        if !self.same_values {
+            return self.request.clone();
+        }
+        let mut request = Request { root: self.request.root.clone(), ..live.clone() };
+        for path in &mut request.environments {
+            if !self.files.contains_key(path.as_str())
+                && let Some(old_path) = counterpart(path, &live_files(), &self.files)
+            {
+                *path = old_path.to_string();
+            }
+        }
+        request
     }
 }
 
@@ -59,10 +73,18 @@ impl Engine {
         self.analyzer.jinja.renderer.is_none() && self.old.as_deref().is_some_and(has_jinja)
     }
 
+    /// What the old version was last analysed with.
+    pub(super) fn old_request(&self) -> Option<&Request> {
+        let (request, _) = self.old.as_ref()?.analysis.as_ref()?;
+        Some(request)
+    }
+
     /// The old version's analysis, and how the one on show differs from it.
     pub fn comparison(&mut self) -> Option<(Rc<Analysis>, Rc<Comparison>)> {
         let old = self.old.as_mut()?;
-        let request = old.baseline.request_beside(&self.request);
+        let live_files =
+            || Rc::new(self.analyzer.files.iter().map(|file| (file.path.clone(), file.text.clone())).collect());
+        let request = old.baseline.request_beside(&self.request, &live_files);
         old.analysis.take_if(|(answered, _)| *answered != request);
         let (_, analysis) = old.analysis.get_or_insert_with(|| {
             old.analyzer.catalog = self.analyzer.catalog.clone();

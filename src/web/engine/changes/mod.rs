@@ -1,9 +1,14 @@
 //! The list of changes.
 
+mod coverage;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::coverage::Coverage;
+use self::coverage::coverage;
 use super::{Engine, Place, Query};
-use crate::compare::{self, Changes, Detail, Entry, Instances, KINDS, Style};
+use crate::compare::{self, Changes, Comparison, Detail, Entry, Instances, KINDS, Style};
+use crate::scene::text::count;
 use crate::scene::{Change, Kind, Selection};
 use crate::source::Span;
 use crate::value::MASK;
@@ -18,6 +23,9 @@ pub struct GetChanges(pub usize);
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ChangeList {
     pub warning: Option<String>,
+    pub coverage: Coverage,
+    /// What is left out. Names stand in backticks.
+    pub gaps: Vec<String>,
     pub notices: Vec<String>,
     pub rows: Vec<Row>,
     pub has_more: bool,
@@ -60,7 +68,8 @@ impl Query for GetChanges {
     type Answer = Option<ChangeList>;
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
-        let (_, comparison) = engine.comparison()?;
+        let (old, comparison) = engine.comparison()?;
+        let (coverage, gaps) = coverage(engine, &old, &comparison);
         let mut rows = Vec::new();
         for Instances { paths, changes } in &comparison.stacks {
             if rows.len() > self.0 {
@@ -72,7 +81,14 @@ impl Query for GetChanges {
         }
         let has_more = rows.len() > self.0;
         rows.truncate(self.0);
-        Some(ChangeList { warning: comparison.warning(), notices: comparison.notices.clone(), rows, has_more })
+        Some(ChangeList {
+            warning: comparison.warning(),
+            coverage,
+            gaps,
+            notices: comparison.notices.clone(),
+            rows,
+            has_more,
+        })
     }
 }
 
@@ -134,15 +150,44 @@ fn list_entry(entry: &Entry, selection: Option<Selection>, rows: &mut Vec<Row>) 
 #[derive(Serialize, Deserialize)]
 pub struct GetTotals;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    /// How many resources are added, removed and changed.
+    pub resources: [usize; 3],
+    pub others: usize,
+    pub coverage: Coverage,
+}
+
+impl Totals {
+    /// What to say after the counts of resources.
+    pub fn rest(&self) -> String {
+        let has_resources = self.resources != [0; 3];
+        match (self.coverage, self.others) {
+            (Coverage::Nothing, _) => "Not compared".into(),
+            (Coverage::Stale, _) => "Stale".into(),
+            (_, 0) if has_resources => String::new(),
+            (Coverage::Partial, 0) => "Not all compared".into(),
+            (Coverage::Whole, 0) => "No change".into(),
+            (_, others) => count(others, if has_resources { "other change" } else { "change" }),
+        }
+    }
+}
+
 impl Query for GetTotals {
-    /// How many resources are added, removed and changed, and how many other changes there are.
-    type Answer = ([usize; 3], usize);
+    type Answer = Option<Totals>;
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
-        let totals = engine.comparison().map(|(_, comparison)| comparison.totals()).unwrap_or_default();
-        let resources = totals.iter().find(|(title, _)| *title == compare::title(Some(Kind::Resource)));
-        let resources = resources.map_or([0; 3], |(_, counts)| *counts);
-        (resources, totals.iter().flat_map(|(_, counts)| counts).sum::<usize>() - resources.iter().sum::<usize>())
+        let (old, comparison) = engine.comparison()?;
+        let (coverage, _) = coverage(engine, &old, &comparison);
+        let mut totals = Totals { coverage, ..Totals::default() };
+        for (title, counts) in comparison.totals() {
+            if title == compare::title(Some(Kind::Resource)) {
+                totals.resources = counts;
+            } else {
+                totals.others += counts.iter().sum::<usize>();
+            }
+        }
+        Some(totals)
     }
 }
 
@@ -174,10 +219,29 @@ impl Query for GetOldText {
 pub struct GetMarkdown;
 
 impl Query for GetMarkdown {
-    type Answer = Option<String>;
+    /// The text, or a clause that says why there is none.
+    type Answer = Result<String, String>;
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
-        let ((_, comparison), root) = (engine.comparison()?, &engine.request().root);
-        Some(compare::text(&comparison, [root, root], Style::Markdown))
+        let (old, comparison) = engine.comparison().ok_or("nothing is being compared")?;
+        if old.root.is_none() {
+            return Err("the old version cannot be read".into());
+        }
+        let (coverage, gaps) = coverage(engine, &old, &comparison);
+        if matches!(coverage, Coverage::Nothing | Coverage::Stale) {
+            return Err("the new version cannot be read".into());
+        }
+        // A notice is written as it is, so these repeat no text from a template.
+        let mut comparison = Comparison::clone(&comparison);
+        if !gaps.is_empty() {
+            comparison.notices.push("Some files are missing, unreadable or not in use, and are not compared.".into());
+        }
+        for (side, analysis) in [("old", &old), ("new", &engine.shown())] {
+            if analysis.root.as_ref().is_some_and(|root| root.forced_conditions().next().is_some()) {
+                comparison.notices.push(format!("What-if: a condition is forced in the {side} version."));
+            }
+        }
+        let old_root = engine.old_request().map_or("", |request| &request.root);
+        Ok(compare::text(&comparison, [old_root, &engine.request().root], Style::Markdown))
     }
 }
