@@ -1,8 +1,9 @@
 //! What may be typed at the caret. Works from an [`Outline`] of the text, so the YAML may be broken.
 
 use super::Caret;
+use super::likelihood;
 use super::outline::{Outline, Part};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Vocabulary, is_template};
 use crate::source::Span;
 use crate::template::{Function, Spelling};
 
@@ -17,12 +18,18 @@ pub struct Completions {
     pub items: Vec<Completion>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Completion {
     pub label: String,
     pub kind: CompletionKind,
     pub detail: String,
     pub insert: String,
+    /// Goes after the caret, to close the bracket that `insert` starts with.
+    pub closer: &'static str,
+    /// The word looks like the start of this, so it is worth showing unasked.
+    pub is_likely: bool,
+    /// The line cannot end with the word as it stands, so Enter may take this.
+    pub is_needed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -40,12 +47,23 @@ pub enum CompletionKind {
 
 impl Completion {
     pub(super) fn new(kind: CompletionKind, label: &str, detail: impl Into<String>) -> Self {
-        Self { label: label.into(), kind, detail: detail.into(), insert: label.into() }
+        Self {
+            label: label.into(),
+            kind,
+            detail: detail.into(),
+            insert: label.into(),
+            closer: "",
+            is_likely: false,
+            is_needed: false,
+        }
     }
 }
 
 impl Caret<'_> {
     pub fn completions(&self) -> Option<Completions> {
+        if !self.may_be_yaml() {
+            return None;
+        }
         let replace = self.word();
         let (before, after) = (&self.file.text[..replace.start as usize], &self.file.text[replace.end as usize..]);
         let text = format!("{before}{CARET}{after}");
@@ -81,7 +99,16 @@ impl Caret<'_> {
             },
         };
         items.retain(|item| !item.label.is_empty() && !item.label.contains(CARET));
+        likelihood::judge(&mut items, before, self.text(replace), after);
         (!items.is_empty()).then_some(Completions { replace, items })
+    }
+
+    /// False for a script or some other text that a template includes.
+    fn may_be_yaml(&self) -> bool {
+        let extension = self.file.path.rsplit('.').next().unwrap_or_default();
+        self.stack.is_some()
+            || is_template(&self.file)
+            || matches!(extension, "yaml" | "yml" | "json" | "template" | "hot" | "env")
     }
 
     /// Dots belong to the word only in a path, because `A.B` is two names.
@@ -222,7 +249,10 @@ fn keys<'a>(words: &Vocabulary<'a>, holder: Part<'a>) -> Vec<Completion> {
 /// After `key: ` a call needs its braces.
 fn flow_calls(words: &Vocabulary, part: Part) -> Vec<Completion> {
     let mut calls = if takes_calls(part) { words.functions(in_condition(part)) } else { Vec::new() };
-    calls.iter_mut().for_each(|call| call.insert = format!("{{{}: ", call.label));
+    for call in &mut calls {
+        call.insert = format!("{{{}: ", call.label);
+        call.closer = "}";
+    }
     calls
 }
 

@@ -5,6 +5,7 @@
 mod completion;
 mod fixes;
 mod hover;
+mod likelihood;
 mod mention;
 mod navigation;
 mod nested;

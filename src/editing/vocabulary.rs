@@ -27,7 +27,7 @@ fn declared<'o>(kind: Kind, parts: impl Iterator<Item = Part<'o>>) -> Vec<Comple
     parts.map(|part| Completion::new(kind, part.key(), part.text("type"))).collect()
 }
 
-fn is_template(file: &File) -> bool {
+pub(super) fn is_template(file: &File) -> bool {
     file.text.contains("heat_template_version") || file.text.contains("TemplateFormatVersion")
 }
 

@@ -1,12 +1,11 @@
 // Hover, completion, go to definition, references and rename: CodeMirror asks, Rust answers.
-import { type CompletionContext, type CompletionResult, acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { type Extension, Prec } from "@codemirror/state";
 import { type Command, EditorView, type Tooltip, hoverTooltip, keymap } from "@codemirror/view";
+import { type Completions, completion } from "./completion";
 
 export type Ask = (event: string, offset: number, text: string) => Promise<string | undefined> | undefined;
 
 type Hover = [from: number, to: number, parts: [kind: string, text: string][]];
-type Completions = [from: number, to: number, items: [label: string, detail: string, insert: string][]];
 
 export function element(tag: string, className: string, textContent = ""): HTMLElement {
   return Object.assign(document.createElement(tag), { className, textContent });
@@ -26,17 +25,6 @@ export function assistance(ask: Ask): Extension {
     return { pos, end, above: true, create: () => ({ dom }) };
   }
 
-  async function complete(context: CompletionContext): Promise<CompletionResult | null> {
-    // Unasked, a list opens only once a word is begun, so that Enter still makes a new line.
-    if (!context.explicit && !context.matchBefore(/\w:?:?/)) return null;
-    const found = await answer<Completions>("complete", context.pos);
-    if (!found || (!context.explicit && found[0] === context.pos)) return null;
-    const [from, to, items] = found;
-    const typed = context.state.sliceDoc(from, to);
-    if (!context.explicit && items.some(([label, , insert]) => label === typed && insert === typed)) return null;
-    return { from, to, options: items.map(([label, detail, apply]) => ({ label, detail, apply })) };
-  }
-
   function atCursor(event: string): Command {
     return (view) => {
       void ask(event, view.state.selection.main.head, "");
@@ -46,10 +34,9 @@ export function assistance(ask: Ask): Extension {
 
   return [
     hoverTooltip(hover, { hideOnChange: true }),
-    autocompletion({ override: [complete], icons: false }),
+    completion((offset) => answer<Completions>("complete", offset)),
     Prec.high(
       keymap.of([
-        { key: "Tab", run: acceptCompletion },
         { key: "F12", run: atCursor("definition"), shift: atCursor("references") },
         { key: "Mod-b", run: atCursor("definition"), shift: atCursor("references") },
         { key: "F2", run: atCursor("rename") },

@@ -1,5 +1,4 @@
 // CodeMirror, as src/web/browser/editor.rs sees it. Offsets count UTF-16 units, and one for a line break.
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -17,6 +16,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { type Ask, assistance, element } from "./assist";
+import { brackets } from "./brackets";
 import { highlighting } from "./highlighting";
 import { indentation } from "./indentation";
 
@@ -53,11 +53,11 @@ const basics: Extension = [
   highlightActiveLine(),
   highlightActiveLineGutter(),
   bracketMatching(),
-  closeBrackets(),
+  brackets,
   indentation,
   search({ top: true }),
   placeholder("Paste a Heat or CloudFormation template here, or drop a file, a folder or a zip."),
-  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...foldKeymap]),
+  keymap.of([...defaultKeymap, ...searchKeymap, ...historyKeymap, ...foldKeymap]),
   keymap.of([...lintKeymap, indentWithTab]),
   // Dropped files are opened by the app, not typed into the text.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),

@@ -17,7 +17,7 @@ fn caret<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Option<Caret<'a>> {
     Caret::new(analysis, file.id, offset, instance.map(|(_, stack)| stack).as_ref())
 }
 
-/// What CodeMirror shows by itself. The answers are `Hover` and `Completions` of www/src/assist.ts, as JSON.
+/// What CodeMirror shows by itself. The answers are `Hover` and `Completions` of www/src, as JSON.
 #[derive(Serialize, Deserialize)]
 pub enum GetPopup {
     Hover(Cursor),
@@ -39,7 +39,7 @@ impl Query for GetPopup {
             }
             Self::Completions(cursor) => {
                 let found = caret(&analysis, &cursor)?.completions()?;
-                (found.replace, found.items.iter().map(|item| json!([item.label, item.detail, item.insert])).collect())
+                (found.replace, json!(found.items))
             }
         };
         let Place { from, to, .. } = Place::of(&analysis, span);
