@@ -2,6 +2,7 @@
 
 mod compare;
 mod display;
+pub mod list_text;
 pub mod python;
 
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Modal dialogs: a frame, a prompt for one line of text, and a list to pick from. Show one with `App::open_dialog`.
+//! Modal dialogs: a frame, a prompt for a text, and a list to pick from. Show one with `App::open_dialog`.
 
 use std::rc::Rc;
 
@@ -6,6 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
+use super::field::TextBox;
 use super::icons;
 use super::widgets::*;
 use crate::web::app::App;
@@ -27,7 +28,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
             let dialog: Option<HtmlDialogElement> = element.cast();
             let opener = js_sys::Reflect::get(&app.root.get_root_node(), &"activeElement".into()).ok();
             dialog.as_ref().map(HtmlDialogElement::show_modal);
-            if let Some(input) = find(element, "input:not([type=checkbox])") {
+            if let Some(input) = find(element, "input:not([type=checkbox]), .prompt textarea") {
                 input.focus().ok();
                 input.unchecked_into::<HtmlInputElement>().select();
             }
@@ -81,11 +82,10 @@ fn Prompt(props: &PromptProps) -> Html {
             (typed.to_string(), setter(&refusal))
         }
     });
-    let oninput = setter(&typed).reform(|event: InputEvent| value_of(&event));
     html! {
         <Dialog title={&props.title}>
             <form class="prompt" {onsubmit}>
-                <label>{props.label}<input type="text" spellcheck="false" value={typed.to_string()} {oninput} /></label>
+                <label>{props.label}<TextBox label={props.label} value={typed.to_string()} set={setter(&typed)} /></label>
                 <p class="refusal" role="alert">{prose(&refusal)}</p>
                 <button class="button primary">{props.verb}</button>
             </form>

@@ -6,7 +6,7 @@ use crate::analysis::Analysis;
 use crate::eval::{Origin, Setting, Stack};
 use crate::scene::Selection;
 use crate::template::{Item, Parameter, ParameterType, Rule, Version};
-use crate::value::{MASK, Value};
+use crate::value::{MASK, Value, list_text, python};
 use crate::web::engine::{Engine, Place, Query};
 
 /// A nested value past this many bytes is not offered for editing on one line.
@@ -41,7 +41,7 @@ pub enum Control {
         max: Option<f64>,
     },
     Choice(Vec<String>),
-    /// Any number of the allowed values, joined by commas.
+    /// Any number of the allowed values.
     Choices(Vec<String>),
     /// A nested stack's values come from its parent and the environments, not from the form.
     Nested {
@@ -57,7 +57,7 @@ pub struct Source {
     pub value: String,
 }
 
-fn control(parameter: &Parameter, version: Version, is_hidden: bool, text: Option<&str>) -> Control {
+fn control(parameter: &Parameter, version: Version, is_hidden: bool) -> Control {
     let allowed = parameter
         .allowed_values()
         .map(|values| values.iter().map(|value| parameter.input_text(version, value)).collect());
@@ -73,9 +73,25 @@ fn control(parameter: &Parameter, version: Version, is_hidden: bool, text: Optio
         (_, Some(allowed)) => Control::Choice(allowed),
         (ParameterType::Number, _) => Control::Number { min, max },
         (ParameterType::Json, _) => Control::Lines,
-        _ if text.is_some_and(|text| text.contains('\n')) => Control::Lines,
         _ => Control::Text,
     }
+}
+
+fn field_text(parameter: &Parameter, version: Version, value: &Value) -> String {
+    match value.as_list() {
+        Some(items) if parameter.kind == ParameterType::List && version != Version::Aws => {
+            list_text::write(&Vec::from_iter(items.iter().map(python::text)))
+        }
+        _ => parameter.input_text(version, value),
+    }
+}
+
+fn error(stack: &Stack, parameter: &Parameter, setting: &Setting) -> Option<String> {
+    let is_typed_list = parameter.kind == ParameterType::List && setting.origin == Origin::User;
+    if is_typed_list && setting.value.as_str().is_some_and(list_text::is_broken_json) {
+        return Some("is not valid JSON, so it is split at every comma".into());
+    }
+    stack.admit(parameter, &setting.value).err()
 }
 
 fn rules(parameter: &Parameter) -> String {
@@ -122,7 +138,7 @@ impl Field {
         let secret = underlying.as_ref().is_some_and(|value| parameter.hidden || value.holds_secret());
         let is_unknown = underlying.as_ref().is_some_and(|value| value.is_unknown());
         let text = match path.is_empty() {
-            true => underlying.filter(|_| !secret && !is_unknown).map(|value| parameter.input_text(version, &value)),
+            true => underlying.filter(|_| !secret && !is_unknown).map(|value| field_text(parameter, version, &value)),
             false => Some(state.value.preview(200)),
         };
         let placeholder = match (&text, parameter.kind) {
@@ -133,7 +149,7 @@ impl Field {
             _ => "empty",
         };
         let is_plain = state.value.is_known() && !state.value.holds_secret() && state.value.size() < LONGEST_INPUT;
-        let input = || if is_plain { parameter.input_text(version, &state.value) } else { String::new() };
+        let input = || if is_plain { field_text(parameter, version, &state.value) } else { String::new() };
         let description: Vec<&str> =
             [&parameter.label, &parameter.description].into_iter().flatten().map(|text| text.trim()).collect();
         Self {
@@ -142,13 +158,13 @@ impl Field {
             description: description.join(": "),
             rules: rules(parameter),
             control: if path.is_empty() {
-                control(parameter, version, parameter.has_secret_part() || state.is_typed_secret(), text.as_deref())
+                control(parameter, version, parameter.has_secret_part() || state.is_typed_secret())
             } else {
                 Control::Nested { input: (!parameter.has_secret_part()).then(input) }
             },
             text,
             placeholder: placeholder.into(),
-            error: winner.and_then(|setting| stack.admit(parameter, &setting.value).err()),
+            error: winner.and_then(|setting| error(stack, parameter, setting)),
             sources: state.settings.iter().map(|setting| source(analysis, setting)).collect(),
         }
     }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::eval::Origin;
 use crate::explain::{Apply, Change};
 use crate::scene::Selection;
-use crate::template::Item;
+use crate::template::{Item, ParameterType};
+use crate::value::list_text;
 use crate::web::engine::{Engine, Query};
 
 /// The change that gives the parameter this typed value, or why there is none.
@@ -21,7 +22,8 @@ impl Query for SetNested {
             return Err("The parameter is no longer there.".into());
         };
         let parameter = &stack.template.parameters[index];
-        let values = [(parameter.declaration.name.clone(), stack.admit(parameter, &self.1.as_str().into())?)];
+        let typed = if parameter.kind == ParameterType::List { list_text::value(&self.1) } else { self.1.into() };
+        let values = [(parameter.declaration.name.clone(), stack.admit(parameter, &typed)?)];
         let passed_down = stack.parameters[index].settings.iter().any(|setting| setting.origin == Origin::Property);
         let change = if passed_down {
             Change::of(&analysis, &self.0.stack, &values)

@@ -1,14 +1,18 @@
 //! One row of the parameter form.
 
+mod text_box;
+
 use yew::prelude::*;
 
-use super::dialog::prompt;
-use super::icons;
-use super::what_if;
-use super::widgets::*;
+pub use self::text_box::{Content, TextBox};
 use crate::diagnostic::Severity;
 use crate::eval::Origin;
+use crate::value::list_text;
 use crate::web::app::App;
+use crate::web::components::dialog::prompt;
+use crate::web::components::icons;
+use crate::web::components::what_if;
+use crate::web::components::widgets::*;
 use crate::web::engine::form::{Control, Field, LocateSetting, SetNested, Source};
 use crate::web::hooks::use_app;
 use crate::web::state::Action;
@@ -59,24 +63,18 @@ pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
 fn control(field: &Field, typed: Option<&str>, set: Callback<String>) -> Html {
     let given = typed.or(field.text.as_deref());
     let value = AttrValue::from(given.unwrap_or_default().to_owned());
-    let (label, invalid) = (AttrValue::from(field.name.clone()), flag(field.error.is_some()));
+    let label = AttrValue::from(field.name.clone());
     let placeholder = AttrValue::from(if typed.is_some() { "empty".into() } else { field.placeholder.clone() });
-    let oninput = set.reform(|event: InputEvent| value_of(&event));
-    let input = |kind: &'static str, min: Option<f64>, max: Option<f64>| {
-        let bound = |bound: Option<f64>| bound.map(|bound| bound.to_string());
+    let text_box = |content: Content| {
         html! {
-            <input type={kind} aria-label={&label} aria-invalid={invalid} placeholder={&placeholder} value={&value}
-                min={bound(min)} max={bound(max)} step={(kind == "number").then_some("any")}
-                spellcheck="false" autocomplete={if kind == "password" { "new-password" } else { "off" }} oninput={&oninput} />
+            <TextBox label={&label} value={&value} set={&set} {content} placeholder={&placeholder} is_invalid={field.error.is_some()} />
         }
     };
     match &field.control {
-        Control::Text => input("text", None, None),
-        Control::Secret => input("password", None, None),
-        Control::Number { min, max } => input("number", *min, *max),
-        Control::Lines => html! {
-            <textarea aria-label={&label} aria-invalid={invalid} {placeholder} {value} rows="1" spellcheck="false" {oninput} />
-        },
+        Control::Text => text_box(Content::Text),
+        Control::Secret => text_box(Content::Secret),
+        Control::Number { min, max } => text_box(Content::Number { min: *min, max: *max }),
+        Control::Lines => text_box(Content::Lines),
         Control::Switch => {
             let on = matches!(value.trim().to_ascii_lowercase().as_str(), "true" | "t" | "yes" | "y" | "on" | "1");
             let onchange = set.reform(|event: Event| is_checked(&event).to_string());
@@ -103,16 +101,18 @@ fn control(field: &Field, typed: Option<&str>, set: Callback<String>) -> Html {
             select(&label, options, &chosen.map(|index| index.to_string()).unwrap_or_default(), choose.into())
         }
         Control::Choices(allowed) => {
-            let items: Vec<&str> = value.split(',').filter(|item| !item.is_empty()).collect();
-            div(
-                "options",
-                allowed.iter().map(|option| {
-                    let on = items.contains(&option.as_str());
-                    let others = items.iter().copied().filter(|item| item != option);
-                    let toggled = others.chain((!on).then_some(option.as_str())).collect::<Vec<_>>().join(",");
-                    chip(option, None, on, set.reform(move |_| toggled.clone()))
-                }),
-            )
+            let items = list_text::read(&value);
+            let option_chip = |option: &String| {
+                let is_chosen = items.contains(option);
+                let mut toggled = items.clone();
+                if is_chosen {
+                    toggled.retain(|item| item != option);
+                } else {
+                    toggled.push(option.clone());
+                }
+                chip(option, None, is_chosen, set.reform(move |_| list_text::write(&toggled)))
+            };
+            div("options", allowed.iter().map(option_chip))
         }
         Control::Nested { .. } => tag("code", "field-value", [text(&value)]),
     }
