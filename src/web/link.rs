@@ -144,7 +144,7 @@ impl Link {
                 (self.in_flight, self.loading) = (false, loading);
                 self.entries.values_mut().filter_map(release).collect()
             }
-            Reply::Warning(_) => Vec::new(),
+            Reply::Received | Reply::Warning(_) => Vec::new(),
             Reply::Loaded => {
                 self.has_loaded = true;
                 Vec::new()
@@ -152,12 +152,23 @@ impl Link {
         }
     }
 
-    /// The worker is gone, so its successor is told everything. Questions asked once may be the cause, and are dropped.
+    pub fn is_loading(&self) -> bool {
+        self.loading
+    }
+
+    /// The worker is gone, so its successor is told and asked everything.
+    pub fn start_over(&mut self) {
+        self.sent = None;
+        self.in_flight = false;
+        self.loading = false;
+        self.entries.values_mut().for_each(|entry| entry.sent = false);
+    }
+
+    /// Starts over without the questions asked once, which may be what ended the worker.
     pub fn restart(&mut self) -> Vec<Delivery> {
-        (self.sent, self.in_flight, self.loading) = (None, false, false);
+        self.start_over();
         let mut dropped = Vec::new();
         self.entries.retain(|_, entry| {
-            entry.sent = false;
             dropped.extend(entry.once.then(|| (entry.receiver.clone(), None)));
             !entry.once
         });

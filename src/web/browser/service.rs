@@ -43,6 +43,7 @@ impl Service {
     }
 
     pub fn handle(&self, message: &[u8]) {
+        self.send(&Reply::Received);
         self.0.service.borrow_mut().accept(decode(message));
         if self.load_wanted_parts() {
             let service = self.clone();

@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::timers::callback::Timeout;
+use gloo::timers::callback::Interval;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::MessageEvent;
@@ -15,8 +16,11 @@ use crate::web::link::{Delivery, Link};
 use crate::web::state::Action;
 use crate::web::workspace::Workspace;
 
-/// How long a worker may stay on text that the user has since changed.
-const PATIENCE_MS: u32 = 20_000;
+/// How long an idle worker may take to say that it has a message. One that the browser has ended sends no error.
+const RECEIPT_SECONDS: u32 = 4;
+/// How long a worker may work without a word.
+const PATIENCE_SECONDS: u32 = 20;
+const IDLE_POLL_MS: u32 = 20;
 
 #[derive(Default)]
 pub struct Worker {
@@ -27,8 +31,17 @@ pub struct Worker {
     failures: Cell<u32>,
     /// What two workers in a row failed on. The next starts when it changes.
     fatal: RefCell<Option<Workspace>>,
-    watchdog: RefCell<Option<Timeout>>,
+    watchdog: RefCell<Option<Watchdog>>,
+    /// How often the patience has run out on text that is still wanted. It doubles each time, so slow work does end.
+    overruns: Cell<u32>,
     stopped: Cell<bool>,
+}
+
+/// Times the message in flight. It counts ticks, so a page that was asleep or busy does not blame the worker.
+struct Watchdog {
+    silent_seconds: u32,
+    awaits_receipt: bool,
+    _ticks: Interval,
 }
 
 struct Running {
@@ -84,26 +97,55 @@ impl App {
         if self.answer_from_record() {
             return;
         }
+        let is_idle = worker.running.borrow().is_some() && !worker.link.borrow().is_loading();
         let message = worker.link.borrow_mut().next_message(&state.session);
         if let Some(message) = message {
             let bytes = Uint8Array::from(encode(&message).as_slice());
             let post =
                 |worker: web_sys::Worker| worker.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).ok();
             if self.start_worker().and_then(post).is_none() {
-                self.worker_failed();
+                return self.worker_failed();
             }
-        } else if !worker.link.borrow().is_current(&state.session) && worker.watchdog.borrow().is_none() {
             let app = self.clone();
-            worker.watchdog.replace(Some(Timeout::new(PATIENCE_MS, move || {
-                app.end_worker();
-                app.sync_soon();
-            })));
+            let ticks = Interval::new(1000, move || app.check_worker());
+            worker.watchdog.replace(Some(Watchdog { silent_seconds: 0, awaits_receipt: is_idle, _ticks: ticks }));
+        }
+    }
+
+    fn check_worker(&self) {
+        let worker = &self.worker;
+        let Some(mut watchdog) = worker.watchdog.take() else { return };
+        watchdog.silent_seconds += 1;
+        let is_wanted = worker.link.borrow().is_current(&self.state().session);
+        let patience = if is_wanted { PATIENCE_SECONDS << worker.overruns.get() } else { PATIENCE_SECONDS };
+        if watchdog.awaits_receipt && watchdog.silent_seconds >= RECEIPT_SECONDS {
+            worker.running.take();
+            worker.link.borrow_mut().start_over();
+            self.sync_soon();
+        } else if watchdog.silent_seconds >= patience {
+            worker.overruns.set(worker.overruns.get() + u32::from(is_wanted));
+            self.end_worker();
+            self.sync_soon();
+        } else {
+            worker.watchdog.replace(Some(watchdog));
+        }
+    }
+
+    /// Waits until the worker has every change and every part that it needs, so that its next answer is final.
+    pub async fn worker_caught_up(&self) {
+        self.sync_worker();
+        while self.worker.link.borrow().is_busy() {
+            TimeoutFuture::new(IDLE_POLL_MS).await;
         }
     }
 
     fn receive(&self, bytes: &[u8]) {
         let reply = decode(bytes);
-        let is_answer = matches!(reply, Reply::Answer(..));
+        if let Some(watchdog) = self.worker.watchdog.borrow_mut().as_mut() {
+            watchdog.silent_seconds = 0;
+            watchdog.awaits_receipt = false;
+        }
+        let is_under_way = matches!(reply, Reply::Received | Reply::Answer(..));
         if let Reply::Warning(text) = reply {
             self.dispatch(Action::warn(text));
         }
@@ -114,7 +156,7 @@ impl App {
         }
         let deliveries = self.worker.link.borrow_mut().receive(reply, &self.state().session);
         deliver(deliveries);
-        if !is_answer {
+        if !is_under_way {
             self.sync_soon();
         }
     }

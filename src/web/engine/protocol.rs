@@ -54,6 +54,8 @@ pub struct Message {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply<'a> {
+    /// The worker is alive, and has begun on the message.
+    Received,
     Answer(u32, #[serde(serialize_with = "in_one_piece")] &'a [u8]),
     /// `loading` if a part that the analysis needs is on its way.
     Done {
