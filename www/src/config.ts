@@ -19,6 +19,8 @@ export interface Config {
 
 /** What an app tells whoever mounted it. */
 export type Signal =
+  /** While it fetches the configured address, before it is mounted. */
+  | [name: "fetching", detail: { progress: string; cancel(): void }]
   /** `opened` if it opened the configured link or address. */
   | [name: "mounted", opened: boolean]
   | [name: "failed", message: string]

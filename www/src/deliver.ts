@@ -31,5 +31,8 @@ export async function blobOf(type: string, text: Promise<string>): Promise<Blob>
 export async function copy(type: string, text: Promise<string>): Promise<void> {
   if (!navigator.clipboard) throw "browsers open the clipboard only to HTTPS pages. Download it instead";
   const pasted = type === "image/png" ? type : "text/plain";
-  await navigator.clipboard.write([new ClipboardItem({ [pasted]: blobOf(pasted, text) })]);
+  await navigator.clipboard.write([new ClipboardItem({ [pasted]: blobOf(pasted, text) })]).catch((error: unknown) => {
+    const isRefusedToFrame = window !== top && error instanceof DOMException && error.name === "NotAllowedError";
+    throw isRefusedToFrame ? 'this page\'s iframe needs `allow="clipboard-write"` to copy. Download it instead' : error;
+  });
 }

@@ -43,6 +43,11 @@ function oneOf<T extends string>(element: Element, name: string, choices: T[]): 
   return choice;
 }
 
+export function isOn(element: Element, attribute: string): boolean {
+  const written = element.getAttribute(attribute);
+  return written !== null && !["false", "0", "no", "off"].includes(written.toLowerCase());
+}
+
 /** `given` are the files set from a script, which replace the children and `src`. The first is the root. */
 export function configOf(element: Element, given?: Record<string, string>): Config {
   const absolute = (url: string): string => new URL(url, element.baseURI).href;
@@ -61,7 +66,7 @@ export function configOf(element: Element, given?: Record<string, string>): Conf
     view: oneOf(element, "view", ["dependencies", "parameters", "conditions"]),
     focus: element.getAttribute("focus") || undefined,
     theme: oneOf(element, "theme", ["system", "light", "dark"]),
-    editable: element.hasAttribute("editable") && element.getAttribute("editable") !== "false",
-    panel: element.hasAttribute("panel"),
+    editable: isOn(element, "editable"),
+    panel: isOn(element, "panel"),
   };
 }

@@ -1,7 +1,7 @@
 // <heat-scope>. It is all that a page loads until one of them scrolls into view.
 import type { ExportFormat, HeatScopeEvents, Kind, Report, Selection, Theme, Value, View } from "./api.js";
 import type { Signal } from "./config";
-import { configOf, parseParameters } from "./element-source";
+import { configOf, isOn, parseParameters } from "./element-source";
 import type * as Embed from "./embed";
 import type { Mounted } from "./heatscope-web.js";
 
@@ -23,6 +23,7 @@ const FRAME_STYLES = `
   position: absolute; inset: 0; display: grid; place-content: center; margin: 0; padding: 24px; overflow-wrap: anywhere;
   background: #f6f7f9; color: #5a6474; font: 14px/1.5 system-ui, sans-serif; text-align: center;
 }
+[part=frame] > p > button { justify-self: center; margin-top: 12px; padding: 4px 14px; font: inherit }
 :host([theme=dark]) [part=frame] > p { background: #111419; color: #9ba5b5 }
 @media (prefers-color-scheme: dark) {
   :host(:not([theme=light])) [part=frame] > p { background: #111419; color: #9ba5b5 }
@@ -37,6 +38,7 @@ interface Run {
   app?: Mounted;
   /** Fails whoever still waits for it. */
   abandon?: (reason: Error) => void;
+  cancelFetching?: () => void;
 }
 
 export class HeatScopeElement extends HTMLElement {
@@ -157,7 +159,7 @@ export class HeatScopeElement extends HTMLElement {
 
   #setHeight(written: string | null): void {
     const { style } = this.#sheet.cssRules[0] as CSSStyleRule;
-    style.height = this.hasAttribute("panel") ? HEIGHT_WITH_PANEL : DEFAULT_HEIGHT;
+    style.height = isOn(this, "panel") ? HEIGHT_WITH_PANEL : DEFAULT_HEIGHT;
     if (written) style.height = Number(written) > 0 ? `${written}px` : written;
   }
 
@@ -173,6 +175,7 @@ export class HeatScopeElement extends HTMLElement {
 
   #stop(): void {
     this.#observer.disconnect();
+    this.#run?.cancelFetching?.();
     this.#run?.app?.free();
     this.#run?.abandon?.(new Error("The <heat-scope> element was removed or given another template."));
     this.#run = undefined;
@@ -221,13 +224,18 @@ export class HeatScopeElement extends HTMLElement {
     const home = editor ? new URL(editor, this.baseURI).href : isBesideEditor ? embed.home : undefined;
     const config = configOf(this, this.#files);
     const message = this.#say("Loading the diagram…", "status");
+    const cancel = Object.assign(document.createElement("button"), { textContent: "Cancel", onclick: () => run.cancelFetching?.() });
     return new Promise((resolve, reject) => {
       let isReady = false;
       run.abandon = reject;
       const listen = (...[name, detail]: Signal): void => {
         if (this.#run !== run) return;
         if (name === "failed") reject(new Error(detail));
-        else if (name === "mounted") message.remove();
+        else if (name === "fetching") {
+          run.cancelFetching = detail.cancel;
+          message.firstChild!.textContent = detail.progress;
+          if (!cancel.isConnected) message.append(cancel);
+        } else if (name === "mounted") message.remove();
         else if (name === "summary" && !isReady) {
           isReady = true;
           resolve(run.app!);

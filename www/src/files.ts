@@ -1,4 +1,4 @@
-// Files that the user picks, drops or asks to fetch.
+// Files that the user picks or drops.
 
 /** With its path from the folder that was chosen. */
 export type Picked = [path: string, file: File];
@@ -37,23 +37,4 @@ export async function droppedFiles(transfer: DataTransfer, wanted: (path: string
     }
   }
   return picked;
-}
-
-/** Sends no cookies and no referrer. Rejects with a clause that says why. */
-export async function fetchFile(url: string, mostBytes: number): Promise<ArrayBuffer> {
-  const options: RequestInit = { credentials: "omit", referrerPolicy: "no-referrer", signal: AbortSignal.timeout(60_000) };
-  const response = await fetch(url, options).catch(() => {
-    throw "the server cannot be reached, or does not let other sites read it (CORS). Download the file and add it instead";
-  });
-  if (!response.ok) throw `the server answered ${response.status}`;
-  let bytes = 0;
-  const limited = new TransformStream<Uint8Array>({
-    transform(chunk, stream) {
-      if ((bytes += chunk.length) > mostBytes) stream.error();
-      else stream.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(limited)).arrayBuffer().catch(() => {
-    throw bytes > mostBytes ? `it is larger than ${mostBytes >> 20} MB` : "the download was cut short";
-  });
 }

@@ -3,7 +3,8 @@ import type { Signal, Surroundings } from "./config";
 import { blobOf, copy } from "./deliver";
 import { download } from "./download";
 import { Editor, type EditorListener } from "./editor";
-import { type Picked, droppedFiles, fetchFile, pickFiles } from "./files";
+import { Fetcher } from "./fetcher";
+import { type Picked, droppedFiles, pickFiles } from "./files";
 import { engineModule } from "./modules";
 import { Store } from "./store";
 import type { Start } from "./worker";
@@ -63,7 +64,15 @@ export class Host {
   }
 
   fetchFile(url: string, mostBytes: number): Promise<ArrayBuffer> {
-    return fetchFile(url, mostBytes);
+    return new Fetcher().fetch(url, mostBytes);
+  }
+
+  createFetcher(): Fetcher {
+    return new Fetcher();
+  }
+
+  showFetching(progress: string, fetcher: Fetcher): void {
+    this.surroundings.listen("fetching", { progress, cancel: () => fetcher.cancel() });
   }
 
   download(name: string, type: string, bytes: BlobPart): void {

@@ -5,6 +5,7 @@ import { compiled, mount } from "./runtime";
 
 const splash = document.querySelector(".heatscope-splash")!;
 const progress = splash.querySelector("[data-progress]")!;
+const cancel = Object.assign(document.createElement("button"), { textContent: "Cancel" });
 const element = document.createElement("div");
 element.className = "heatscope-mount";
 document.body.append(element);
@@ -18,7 +19,6 @@ function source(): Config {
   const url = query.get("url");
   if (!url) return {};
   const absolute = (address: string): string => URL.parse(address, location.href)?.href ?? address;
-  progress.textContent = `Fetching ${url}…`;
   return {
     src: absolute(url),
     environment_urls: query.getAll("environment").map(absolute),
@@ -28,11 +28,16 @@ function source(): Config {
   };
 }
 
-function listen(...[name, opened]: Signal): void {
+function listen(...[name, detail]: Signal): void {
+  if (name === "fetching") {
+    progress.textContent = detail.progress;
+    cancel.onclick = detail.cancel;
+    if (!cancel.isConnected) progress.after(cancel);
+  }
   if (name !== "mounted") return;
   splash.remove();
   // It is a saved workspace now, and a reload should keep its edits.
-  if (opened) history.replaceState(null, "", location.pathname);
+  if (detail) history.replaceState(null, "", location.pathname);
   keepOffline();
 }
 

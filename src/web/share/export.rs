@@ -6,10 +6,12 @@ use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use yew::Html;
 
 use super::queries::{Export, Format};
+use crate::scene::Pane;
 use crate::web::app::App;
 use crate::web::browser::describe;
 use crate::web::components::icons;
 use crate::web::components::menu::{item, menu};
+use crate::web::engine::picture::GetScene;
 use crate::web::state::Action;
 use crate::web::workspace::file_name;
 
@@ -43,7 +45,14 @@ impl App {
     pub fn exported(&self, format: Format) -> Promise {
         let app = self.clone();
         future_to_promise(async move {
+            app.worker_caught_up().await;
             let state = app.state();
+            // The picture may not have been drawn yet, or be out of sight. The export takes the last one composed.
+            let scene =
+                GetScene { options: state.session.view.clone(), pane: Some(app.pane()), subject: state.subject };
+            if format != Format::Report {
+                app.ask_then(scene, |_, _| {});
+            }
             let query = Export {
                 format,
                 dark: state.is_dark(),
@@ -53,6 +62,15 @@ impl App {
             let text = app.ask(query).await.ok_or_else(|| JsError::new("The template changed meanwhile"))?;
             Ok(text.into())
         })
+    }
+
+    fn pane(&self) -> Pane {
+        match self.root.query_selector(".p-viewport") {
+            Ok(Some(room)) if room.client_width() > 0 && room.client_height() > 0 => {
+                Pane { width: room.client_width() as u32, height: room.client_height() as u32 }
+            }
+            _ => Pane::default(),
+        }
     }
 
     fn export(&self, choice: &Choice, to_clipboard: bool) {
