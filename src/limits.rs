@@ -63,3 +63,9 @@ pub const IMPORT_BYTES: usize = 128 << 20;
 pub const TRACE_STEPS: usize = 300;
 /// Nodes in a picture beyond which no further stack opens in place.
 pub const OPEN_NODES: usize = 30_000;
+/// Steps in the history of one workspace in the page.
+pub const HISTORY_STEPS: usize = 100;
+/// Days for which a saved workspace that was removed can be restored.
+pub const REMOVED_DAYS: u64 = 7;
+/// Saved workspaces that were opened but never edited.
+pub const UNEDITED_WORKSPACES: usize = 5;

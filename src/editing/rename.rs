@@ -1,9 +1,12 @@
 //! Renaming: every mention changes and nothing else does, or the rename is refused with the reason.
 
+use std::rc::Rc;
+
 use super::Caret;
 use super::mention::Mention;
 use crate::analysis::{Analyzer, Request};
 use crate::checks::edits;
+use crate::eval::Stack;
 use crate::source::{HashMap, Span};
 use crate::template::{Dialect, Item, Template, Version};
 use crate::yaml::{Node, NodeKind};
@@ -12,6 +15,11 @@ impl Caret<'_> {
     /// The name under the caret, if it can be renamed.
     pub fn name(&self) -> Option<(Span, String)> {
         self.mentions_here().first().map(|(span, mention)| (*span, mention.name().to_owned()))
+    }
+
+    /// What that name means, with an instance of the template that declares it.
+    pub fn item(&self) -> Option<(Rc<Stack>, Item)> {
+        self.mentions_here().into_iter().next().map(|(_, mention)| (mention.stack, mention.item))
     }
 
     /// The edits, sorted by file and position.

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use js_sys::{Promise, Uint8Array};
+use js_sys::{Date, Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlElement;
@@ -63,7 +63,12 @@ impl App {
     }
 
     pub fn dispatch(&self, action: Action) {
-        Rc::make_mut(&mut self.0.state.borrow_mut()).apply(action);
+        {
+            let mut state = self.0.state.borrow_mut();
+            let state = Rc::make_mut(&mut state);
+            state.now = Date::now() as u64;
+            state.apply(action);
+        }
         self.announce();
     }
 

@@ -11,7 +11,7 @@ use heatscope::web::engine::project::GetEffect;
 use heatscope::web::engine::protocol::{Listed, Message, Question, decode, encode};
 use heatscope::web::link::Link;
 use heatscope::web::share::queries::{Export, Format, MakeLink};
-use heatscope::web::state::{Action, Session, State, Theme};
+use heatscope::web::state::{Action, Edit, Session, State, Theme};
 use heatscope::web::workspace::Workspace;
 use proptest::prelude::*;
 
@@ -44,7 +44,12 @@ impl Page {
     }
 
     fn write(&mut self, text: &str) {
-        self.state.apply(Action::Type { path: "template.yaml".into(), text: text.into(), pasted_over: false });
+        self.state.apply(Action::Type(Edit {
+            path: "template.yaml".into(),
+            text: text.into(),
+            kept: text.len(),
+            is_undo: false,
+        }));
     }
 
     fn send(&mut self) {

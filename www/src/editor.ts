@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } 
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -68,6 +68,8 @@ export class Editor {
   /** The documents not on screen, each with its own undo history and scroll position. */
   private readonly parked = new Map<string, [EditorState, StateEffect<unknown>]>();
   private path?: string;
+  /** Whether the app's next change is an undo of its own, which the editor must not offer to undo in turn. */
+  private awaitsUndo = false;
 
   constructor(
     parent: HTMLElement,
@@ -146,6 +148,8 @@ export class Editor {
     const extensions = [
       assistance(this.listener),
       basics,
+      // Reached only when the editor has nothing to undo, as after a reload.
+      keymap.of([{ key: "Mod-z", run: () => this.undoInApp() }]),
       highlighting(path),
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${path}. Press Escape, then Tab, to leave.`, tabindex: "0" }),
@@ -169,9 +173,17 @@ export class Editor {
     this.view.dispatch({
       changes: { from, to, insert: text.slice(from, text.length - tail) },
       selection: head > from && head < to ? { anchor: Math.min(head, text.length) } : undefined,
-      annotations: fromApp.of(true),
+      annotations: [fromApp.of(true), isolateHistory.of("full"), Transaction.addToHistory.of(!this.awaitsUndo)],
       userEvent: "app",
     });
+  }
+
+  private undoInApp(): boolean {
+    this.awaitsUndo = true;
+    void this.listener("undo", 0, "");
+    // The app shows the result before the next task.
+    setTimeout(() => (this.awaitsUndo = false));
+    return true;
   }
 
   private reportEdit(edit: Transaction): void {
@@ -190,7 +202,8 @@ export class Editor {
       const first = old.lineAt(before).number;
       runs.push(first - 1, doc.lineAt(after).number - 1, old.lineAt(before + length).number - first);
     });
-    void this.listener("change", kept, `${runs.join()}\n${doc.toString()}`);
+    const isUndo = edit.isUserEvent("undo") || edit.isUserEvent("redo");
+    void this.listener(isUndo ? "revert" : "change", kept, `${runs.join()}\n${doc.toString()}`);
   }
 
   private reportMove({ transactions, selectionSet, view, state }: ViewUpdate): void {

@@ -3,6 +3,7 @@
 mod host;
 mod mount;
 mod opening;
+mod saved;
 mod service;
 mod store;
 mod transfer;
@@ -10,8 +11,9 @@ mod worker;
 
 pub use host::{Editor, Host, describe};
 pub use mount::Mounted;
+pub use saved::Saved;
 pub use service::{Service, WorkerScope};
-pub use store::{Saved, Saver};
+pub use store::Saver;
 pub use transfer::Destination;
 pub use worker::Worker;
 

@@ -53,8 +53,6 @@ impl Mounted {
         let mounted = Self { app: app.clone(), rendered: Rc::default(), _listeners: listeners };
         let rendered = Rc::downgrade(&mounted.rendered);
         mounted.app.spawn(async move {
-            // The store passes over the first session that it is shown, which must not be the one opened next.
-            app.save();
             let opened = match app.open_source().await {
                 Ok(opened) => opened,
                 Err(reason) if app.config.persistent => {
@@ -69,11 +67,13 @@ impl Mounted {
                 ));
             } else if app.config.persistent && app.config.files.is_empty() {
                 match app.last_session().await {
-                    Some(session) => app.dispatch(Action::Resume(Rc::new(session))),
-                    None if app.state().notices.is_empty() => app.open_from_record().await,
-                    None => {}
+                    Ok(Some(session)) => app.dispatch(Action::Resume(Rc::new(session))),
+                    Ok(None) if app.state().notices.is_empty() => app.open_from_record().await,
+                    Ok(None) => {}
+                    Err(error) => app.dispatch(Action::SetSaveFailure(Some(super::describe(error)))),
                 }
             }
+            app.start_saving();
             if let Some(rendered) = rendered.upgrade() {
                 app.host.emit("mounted", if opened { "true" } else { "false" });
                 rendered

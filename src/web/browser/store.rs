@@ -1,188 +1,196 @@
-//! Saves each workspace in the browser as it changes.
+//! Saves each workspace that the page holds, as it changes.
 //!
 //! A save succeeds only on top of the revision that this tab last saw. If another tab got there first, this tab's
 //! work goes on under a new key, so that both survive.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::rc::Rc;
 
+use gloo::timers::callback::Timeout;
 use js_sys::{Array, Date, Math};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-use super::host::{describe, item, text_item};
+use super::host::describe;
 use crate::web::app::App;
 use crate::web::state::saved::Head;
 use crate::web::state::{Action, Session};
-use crate::web::workspace::{FileMap, changes};
+use crate::web::workspace::Workspace;
+use crate::web::workspace::likeness::summary;
 
 /// The setting that holds the key of the workspace which this tab shows.
-const TAB_WORKSPACE: &str = "workspace";
+pub(super) const TAB_WORKSPACE: &str = "workspace";
+const RETRY_MS: u32 = 3000;
+/// Saved workspaces that stay in memory, with their hidden values, after they are left.
+const MOST_HELD: usize = 8;
 
 #[derive(Default)]
 pub struct Saver {
-    /// What the store holds for each session of this page.
+    /// One for each session that the page holds.
     records: RefCell<Vec<Record>>,
-    /// The latest snapshot of each session that awaits saving.
-    queue: RefCell<VecDeque<Session>>,
-    last_queued: RefCell<Option<(u32, Head, Rc<FileMap>)>>,
-    writing: Cell<bool>,
+    is_started: Cell<bool>,
+    is_writing: Cell<bool>,
+    retry: RefCell<Option<Timeout>>,
 }
 
-#[derive(Clone, Default)]
-struct Record {
-    session: u32,
-    key: String,
-    /// 0 until the first save.
-    revision: u32,
-    head: Head,
-    files: Rc<FileMap>,
-}
-
-/// A workspace in the store.
-#[derive(Clone, PartialEq)]
-pub struct Saved {
+/// What the store holds of a session.
+#[derive(Clone)]
+pub(super) struct Record {
+    pub id: u32,
     pub key: String,
-    revision: u32,
-    pub head: Head,
+    /// 0 while the store has nothing of it.
+    pub revision: u32,
+    pub saved_at: u64,
+    /// The session when it was last saved, or found not to need saving.
+    pub settled: Option<Session>,
+    pub was_on_show: bool,
 }
 
 impl Record {
-    fn unsaved(session: u32) -> Self {
-        let key = format!("{}-{}", Date::now() as u64, (Math::random() * 1e15) as u64);
-        Self { session, key, ..Self::default() }
+    pub fn unsaved(id: u32) -> Self {
+        let now = Date::now() as u64;
+        let key = format!("{now}-{}", (Math::random() * 1e15) as u64);
+        Self { id, key, revision: 0, saved_at: now, settled: None, was_on_show: false }
     }
-}
 
-impl Saved {
-    fn read(stored: &JsValue) -> Option<Self> {
-        stored.is_array().then_some(())?;
-        Some(Self {
-            key: text_item(stored, 0),
-            revision: item(stored, 1).as_f64()? as u32,
-            head: Head::parse(&text_item(stored, 2))?,
+    pub fn is_behind(&self, session: &Session) -> bool {
+        self.settled.as_ref().is_none_or(|settled| {
+            !settled.same_records(session)
+                || settled.is_discarded != session.is_discarded
+                || Head::of(settled) != Head::of(session)
         })
     }
 }
 
 impl Saver {
-    fn record(&self, session: u32) -> Option<Record> {
-        self.records.borrow().iter().find(|record| record.session == session).cloned()
+    pub(super) fn record(&self, id: u32) -> Record {
+        let found = self.records.borrow().iter().find(|record| record.id == id).cloned();
+        found.unwrap_or_else(|| self.keep(Record::unsaved(id)))
     }
 
-    fn keep(&self, record: Record) {
-        self.records.borrow_mut().retain(|kept| kept.session != record.session);
-        self.records.borrow_mut().push(record);
+    pub(super) fn keep(&self, record: Record) -> Record {
+        self.records.borrow_mut().retain(|kept| kept.id != record.id);
+        self.records.borrow_mut().push(record.clone());
+        record
     }
 }
 
+/// The head to write and to list, but for its times.
+pub(super) fn described(session: &Session) -> Head {
+    let mut head = Head::of(session);
+    let workspace = &session.workspace;
+    head.summary = workspace.files.get(&*workspace.request.root).map(|text| summary(text)).unwrap_or_default();
+    head
+}
+
 impl App {
-    /// The latest first.
-    pub async fn saved_workspaces(&self) -> Result<Vec<Saved>, JsValue> {
-        let mut list: Vec<Saved> = Vec::new();
-        let heads: Array = JsFuture::from(self.host.store().heads()).await?.unchecked_into();
-        for saved in heads.iter().filter_map(|stored| Saved::read(&stored)) {
-            list.insert(list.partition_point(|later| later.head.saved_at > saved.head.saved_at), saved);
+    /// Call once the first workspace is on show. Until then only edits are saved, not what is half fetched.
+    pub(super) fn start_saving(&self) {
+        self.saver.is_started.set(true);
+        // A visit that touches nothing leaves nothing behind.
+        let session = self.state().session.clone();
+        if !session.is_worth_keeping() {
+            let record = self.saver.record(session.id);
+            self.saver.keep(Record { settled: Some(session), was_on_show: true, ..record });
         }
-        Ok(list)
-    }
-
-    pub fn is_open(&self, saved: &Saved) -> bool {
-        self.saver.record(self.state().session.id).is_some_and(|record| record.key == saved.key)
-    }
-
-    pub async fn load_saved(&self, key: &str) -> Option<Session> {
-        let loaded = JsFuture::from(self.host.store().load(key)).await.ok()?;
-        let Saved { key, revision, head } = Saved::read(&item(&loaded, 0))?;
-        let mut files = FileMap::new();
-        for file in item(&loaded, 1).unchecked_into::<Array>().iter() {
-            files.insert(text_item(&file, 1).into(), text_item(&file, 2).into());
+        self.save();
+        if self.config.persistent {
+            let app = self.clone();
+            self.spawn(async move { drop(app.tidy_store().await) });
         }
-        let session = head.into_session(files);
-        let (head, files) = (Head::of(&session), session.workspace.files.clone());
-        self.saver.keep(Record { session: session.id, key, revision, head, files });
-        Some(session)
     }
 
-    /// Returns what was removed, for undoing it.
-    pub async fn remove_saved(&self, saved: &Saved) -> Option<Session> {
-        let session = self.load_saved(&saved.key).await?;
-        self.saver.keep(Record::unsaved(session.id));
-        JsFuture::from(self.host.store().remove(&saved.key, saved.revision)).await.ok()?;
-        Some(session)
-    }
-
-    /// What this tab showed before a reload, or else the latest of any tab.
-    pub(super) async fn last_session(&self) -> Option<Session> {
-        let own = self.host.recall(TAB_WORKSPACE, true).ok().flatten();
-        let saved = self.saved_workspaces().await.ok()?;
-        let last = saved.iter().find(|saved| Some(&saved.key) == own.as_ref()).or(saved.first())?;
-        self.load_saved(&last.key).await
-    }
-
-    /// Whether closing the page now would lose work.
+    /// Whether closing the page now would lose work, in any workspace.
     pub(super) fn has_unsaved_work(&self) -> bool {
+        self.unsaved().iter().any(|session| session.edited && !session.is_discarded)
+    }
+
+    fn unsaved(&self) -> Vec<Session> {
         let state = self.state();
-        state.session.edited && (self.saver.writing.get() || state.save_failure.is_some())
+        let is_unsaved = |session: &Session| {
+            let record = self.saver.record(session.id);
+            let is_due = self.saver.is_started.get() || session.edited;
+            is_due && (record.is_behind(session) || record.was_on_show != (session.id == state.session.id))
+        };
+        state.sessions().filter(is_unsaved).collect()
     }
 
     pub(in crate::web) fn save(&self) {
-        if !self.config.persistent {
+        if !self.config.persistent || self.unsaved().is_empty() || self.saver.is_writing.replace(true) {
             return;
         }
-        let (state, saver) = (self.state(), &self.saver);
-        let session = &state.session;
-        let (head, files) = (Head::of(session), session.workspace.files.clone());
-        let last = saver.last_queued.replace(Some((session.id, head.clone(), files.clone())));
-        // The session that the page starts with is either saved already or an untouched example.
-        if last.is_none_or(|(id, last_head, last_files)| {
-            id == session.id && last_head == head && Rc::ptr_eq(&last_files, &files)
-        }) {
-            return;
-        }
-        saver.queue.borrow_mut().retain(|queued| queued.id != session.id);
-        saver.queue.borrow_mut().push_back(session.clone());
-        if !saver.writing.replace(true) {
-            let app = self.clone();
-            self.spawn(async move {
-                while let Some(session) = app.next_to_save() {
-                    let failure = app.write(&session).await.err().map(describe);
-                    if failure != app.state().save_failure {
-                        app.dispatch(Action::SetSaveFailure(failure));
-                    }
-                }
-            });
-        }
+        let app = self.clone();
+        self.spawn(async move {
+            let failure = app.write_all().await;
+            app.saver.is_writing.set(false);
+            let retrying = app.clone();
+            let retry = failure.is_some().then(|| Timeout::new(RETRY_MS, move || retrying.sync_soon()));
+            app.saver.retry.replace(retry);
+            if failure != app.state().save_failure {
+                app.dispatch(Action::SetSaveFailure(failure));
+            }
+            app.forget_old_sessions();
+        });
     }
 
-    fn next_to_save(&self) -> Option<Session> {
-        let next = self.saver.queue.borrow_mut().pop_front();
-        self.saver.writing.set(next.is_some());
-        next
+    /// Returns why something could not be saved. That does not keep the rest from being saved.
+    async fn write_all(&self) -> Option<String> {
+        let mut failure = None;
+        let mut failed = Vec::new();
+        loop {
+            let mut unsaved = self.unsaved();
+            unsaved.retain(|session| !failed.contains(&session.id));
+            // The one on show comes last, or steady typing would hold the others up.
+            let Some(session) = unsaved.pop() else { return failure };
+            if let Err(error) = self.write(&session).await {
+                failed.push(session.id);
+                failure = Some(describe(error));
+            }
+        }
     }
 
     async fn write(&self, session: &Session) -> Result<(), JsValue> {
-        let (head, files) = (Head::of(session), &session.workspace.files);
-        let mut record = self.saver.record(session.id).unwrap_or_else(|| Record::unsaved(session.id));
+        let is_on_show = session.id == self.state().session.id;
+        let mut record = self.saver.record(session.id);
+        if !is_on_show && !session.is_worth_keeping() {
+            if record.revision > 0 {
+                JsFuture::from(self.host.store().remove(&record.key, record.revision)).await?;
+            }
+            record = Record::unsaved(session.id);
+        } else if is_on_show || record.is_behind(session) {
+            if record.revision == 0 && !session.edited {
+                record = self.stored_twin(session).await?.unwrap_or(record);
+            }
+            record = self.commit(session, record, is_on_show).await?;
+        }
+        if is_on_show {
+            self.host.remember(TAB_WORKSPACE, &record.key, true).ok();
+        }
+        self.saver.keep(Record { settled: Some(session.clone()), was_on_show: is_on_show, ..record });
+        Ok(())
+    }
+
+    async fn commit(&self, session: &Session, mut record: Record, is_on_show: bool) -> Result<Record, JsValue> {
+        let nothing = Session::new(Workspace::default());
+        let mut head = described(session);
         loop {
-            let changed = changes(&record.files, files);
+            let stored = if record.revision > 0 { record.settled.as_ref() } else { None };
+            let stored = stored.unwrap_or(&nothing);
+            let changed = session.changed_records(stored);
+            let stored_head = Head::of(stored);
+            let is_work = !changed.is_empty() || head.request != stored_head.request;
             // Looking around is no edit: it neither conflicts with another tab nor is worth a copy.
-            let is_work = record.revision == 0 || !changed.is_empty() || !head.same_work(&record.head);
-            let next = record.revision + u32::from(is_work);
-            let changed =
-                changed.iter().map(|(path, text)| Array::of2(&(**path).into(), &text.as_deref().into())).collect();
-            let commit = self.host.store().commit(
-                &record.key,
-                record.revision,
-                next,
-                &head.to_json(Date::now() as u64),
-                &changed,
-            );
+            let is_edit = is_work || head.name != stored_head.name || head.removed_at != stored_head.removed_at;
+            let now = Date::now() as u64;
+            head.saved_at = if is_work { now } else { record.saved_at };
+            head.seen_at = if is_on_show { now } else { 0 };
+            let next = record.revision + u32::from(is_edit);
+            let pairs = changed.iter().map(|(key, text)| Array::of2(&(**key).into(), &text.as_deref().into()));
+            let commit =
+                self.host.store().commit(&record.key, record.revision, next, &head.to_json(), &pairs.collect());
             let found = JsFuture::from(commit).await?.as_f64().unwrap_or_default() as u32;
-            if found == record.revision || (found > 0 && !is_work) {
-                record.revision = next;
-                break;
+            if found == record.revision || (found > 0 && !is_edit) {
+                return Ok(Record { revision: next, saved_at: head.saved_at, ..record });
             }
             if found > 0 {
                 let message = "Another tab has changed this workspace. Your edits here are now saved as a separate copy; \
@@ -191,27 +199,23 @@ impl App {
             }
             record = Record::unsaved(session.id);
         }
-        self.host.remember(TAB_WORKSPACE, &record.key, true).ok();
-        self.saver.keep(Record { head, files: files.clone(), ..record });
-        self.forget_other_sessions(session.id).await
     }
 
-    /// Earlier sessions stay in the store only if they hold edits, and in memory only while they can be gone back to.
-    async fn forget_other_sessions(&self, current: u32) -> Result<(), JsValue> {
+    fn forget_old_sessions(&self) {
         let state = self.state();
-        let offered = |id: u32| {
-            state
-                .notices
-                .iter()
-                .any(|notice| matches!(&notice.offer, Some((_, Action::Open(back, _))) if back.id == id))
-        };
-        let is_past = |record: &mut Record| {
-            record.session != current && record.session != state.session.id && !offered(record.session)
-        };
-        let past: Vec<Record> = self.saver.records.borrow_mut().extract_if(.., is_past).collect();
-        for record in past.iter().filter(|record| !record.head.edited) {
-            JsFuture::from(self.host.store().remove(&record.key, record.revision)).await?;
+        for (age, session) in state.left.iter().rev().enumerate() {
+            if (age >= MOST_HELD || session.is_discarded) && !self.saver.record(session.id).is_behind(session) {
+                self.forget_session(session.id);
+            }
         }
-        Ok(())
+    }
+
+    pub(super) fn forget_session(&self, id: u32) {
+        self.saver.records.borrow_mut().retain(|record| record.id != id);
+        self.dispatch(Action::Forget(id));
+    }
+
+    pub(super) fn hold_session(&self, session: Session) {
+        self.dispatch(Action::Hold(Rc::new(session)));
     }
 }

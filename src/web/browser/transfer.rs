@@ -7,15 +7,19 @@ use js_sys::{Array, Date, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DataTransfer, File};
+use yew::Callback;
 
 use super::host::{describe, item, text_item};
 use crate::limits::{FILE_BYTES, IMPORT_BYTES};
+use crate::paste::named;
 use crate::source::Text;
 use crate::web::app::App;
+use crate::web::components::dialog::{Choice, picker};
 use crate::web::engine::project::{GetEffect, GetMissingFiles};
 use crate::web::state::{Action, Progress, Session};
 use crate::web::workspace::archive::{self, Archive};
-use crate::web::workspace::import::{Import, Imported, is_wanted, placed};
+use crate::web::workspace::import::{Import, Imported, is_wanted};
+use crate::web::workspace::placing::{Placed, place};
 use crate::web::workspace::survey::FileKind;
 use crate::web::workspace::{FileMap, Workspace, choices, file_name};
 
@@ -34,8 +38,13 @@ const SLICE_MS: f64 = 30.0;
 
 impl App {
     pub fn open_workspace(&self, workspace: Workspace, notice: String) {
-        let mut session = Session::new(workspace);
+        self.open_session(Session::new(workspace), notice);
+    }
+
+    /// The values that it comes with were in a file, so they are no secrets.
+    pub fn open_session(&self, mut session: Session, notice: String) {
         session.view.view = self.state().session.view.view;
+        session.public_names = Rc::new(session.workspace.request.values.keys().cloned().collect());
         self.dispatch(Action::Open(Rc::new(session), notice));
     }
 
@@ -119,7 +128,7 @@ impl App {
     }
 
     async fn take_in(&self, Imported { folder, mut files, skipped }: Imported, destination: Destination) {
-        let choices = choices::take(&mut files);
+        let request = choices::take(&mut files);
         let what = match files.keys().next() {
             Some(path) if files.len() == 1 => format!("`{path}`"),
             _ => format!("{} files", files.len()),
@@ -128,9 +137,11 @@ impl App {
         let only_environments = files.iter().all(|(path, text)| FileKind::of(path, text) == FileKind::Environment);
         if let Destination::Version(side) = destination {
             self.take_version(folder, files, side).await;
-        } else if destination == Destination::NewWorkspace && !only_environments {
+        } else if destination == Destination::NewWorkspace && (request.is_some() || !only_environments) {
             let mut workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
-            choices.into_iter().for_each(|choices| choices::apply(&choices, &mut workspace));
+            if let Some(request) = request {
+                workspace.request = request;
+            }
             let drawn = if workspace.files.len() > 1 {
                 format!(", with `{}` as the root", workspace.request.root)
             } else {
@@ -141,13 +152,41 @@ impl App {
             }
         } else {
             let missing = self.ask(GetMissingFiles).await.unwrap_or_default();
-            let files = placed(files, folder.as_deref(), &missing);
-            let apply = only_environments && files.len() == 1;
-            let environment = files.keys().next().filter(|_| apply).cloned();
-            self.dispatch(Action::Add { files, apply, notice: format!("Added {what}.") });
-            environment.into_iter().for_each(|path| self.tell_effect(path));
+            let placed = place(files, folder.as_deref(), &self.state().session.workspace.files, &missing);
+            match &placed.undecided[..] {
+                [(path, namesakes)] if placed.files.len() == 1 => {
+                    self.ask_where(path, placed.files[path].clone(), namesakes, only_environments);
+                }
+                _ => self.add_files(placed, only_environments),
+            }
         }
         skipped.into_iter().for_each(|skipped| self.dispatch(Action::warn(skipped)));
+    }
+
+    /// A lone environment is put to use.
+    fn add_files(&self, placed: Placed, are_environments: bool) {
+        let notice = placed.notice(&self.state().session.workspace.files);
+        let apply = are_environments && placed.files.len() == 1;
+        let first = placed.files.keys().next().cloned();
+        self.dispatch(Action::Add { files: placed.files, apply, notice });
+        if apply && let Some(environment) = first {
+            self.tell_effect(environment);
+        }
+    }
+
+    fn ask_where(&self, name: &Text, text: Text, namesakes: &[Text], is_environment: bool) {
+        let mut choices = Vec::new();
+        for path in namesakes {
+            choices.push(Choice { label: path.to_string(), detail: "in place of this".into() });
+        }
+        choices.push(Choice { label: name.to_string(), detail: "as a new file".into() });
+        let paths = Vec::from_iter(namesakes.iter().chain([name]).cloned());
+        let app = self.clone();
+        let pick = Callback::from(move |index: usize| {
+            let files = FileMap::from([(paths[index].clone(), text.clone())]);
+            app.add_files(Placed { files, undecided: Vec::new() }, is_environment);
+        });
+        self.open_dialog(picker(&format!("Where does {name} go?"), choices, pick));
     }
 
     /// Says what an environment that has just been added changes.
@@ -177,12 +216,24 @@ impl App {
     }
 
     pub fn download_zip(&self) {
-        let workspace = &self.state().session.workspace;
+        let session = &self.state().session;
+        let workspace = &session.workspace;
+        let request = session.storable(&workspace.request);
         let stem = workspace.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("workspace");
         let folder = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
-        match archive::write(&folder, &choices::beside(&workspace.files, &workspace.request)) {
-            Ok(bytes) => self.host.download(&format!("{folder}.zip"), "application/zip", &bytes),
-            Err(_) => self.dispatch(Action::warn("The zip file could not be written: a path may be too long.")),
+        let Ok(bytes) = archive::write(&folder, &choices::beside(&workspace.files, &request)) else {
+            return self.dispatch(Action::warn("The zip file could not be written: a path may be too long."));
+        };
+        self.host.download(&format!("{folder}.zip"), "application/zip", &bytes);
+        let hidden = Vec::from_iter(workspace.request.values.keys().filter(|name| !request.values.contains_key(*name)));
+        if !hidden.is_empty() {
+            self.dispatch(Action::inform(format!("The zip leaves out what is typed for {}.", named(&hidden))));
+        }
+        if let Some(old) = &session.baseline {
+            self.dispatch(Action::inform(format!(
+                "The zip leaves out {}. Swap the versions to download it.",
+                old.label
+            )));
         }
     }
 

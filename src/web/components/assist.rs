@@ -7,8 +7,9 @@ use super::problems::write_edits;
 use super::widgets::counted;
 use crate::web::app::App;
 use crate::web::engine::Place;
-use crate::web::engine::assist::{GetFixes, GetName, GetPlaces, Rename};
+use crate::web::engine::assist::{GetFixes, GetName, GetPlaces};
 use crate::web::engine::navigation::Cursor;
+use crate::web::engine::renaming::RenameItem;
 use crate::web::state::Action;
 
 pub fn go_to_definition(app: &App, cursor: Cursor) {
@@ -45,10 +46,10 @@ pub fn rename(app: &App, cursor: Cursor) {
         };
         let (asking, cursor) = (app.clone(), cursor.clone());
         let submit = move |(new, refuse): (String, Callback<String>)| {
-            asking.ask_then(Rename(cursor.clone(), new), move |app, renamed| match renamed {
-                Ok(files) => {
+            asking.ask_then(RenameItem(cursor.clone(), new), move |app, renamed| match renamed {
+                Ok(renaming) => {
                     app.close_dialog();
-                    write_edits(app, files);
+                    app.dispatch(Action::Rename(renaming));
                 }
                 Err(reason) => refuse.emit(reason),
             });

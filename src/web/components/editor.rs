@@ -19,13 +19,13 @@ use crate::web::engine::navigation::{Cursor, SelectionAt};
 use crate::web::engine::problems::{GetMarks, Marks};
 use crate::web::engine::project::{FileInfo, GetFileInfo};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
-use crate::web::state::{Action, Reveal};
+use crate::web::state::{Action, Edit, Reveal};
 use crate::web::workspace::line_breaks;
 
 /// What the editor has been given.
 #[derive(Default)]
 struct Shown {
-    session: Option<u32>,
+    editor_id: Option<u32>,
     path: Text,
     text: Text,
     marks: Option<Rc<Marks>>,
@@ -97,17 +97,20 @@ impl Bridge {
         let Some(text) = held.cloned().or_else(rendered) else { return };
         let path = session.active.clone();
         let now = Shown {
-            session: Some(session.id),
+            editor_id: Some(session.editor_id),
             path,
             text: text.clone(),
             marks: marks.clone(),
             reveal: state.reveal.clone(),
         };
         let before = self.shown.replace(now);
-        if before.session != Some(session.id) {
+        if before.editor_id != Some(session.editor_id) {
             self.editor.forget();
         }
-        if before.session != Some(session.id) || before.path != session.active || !Rc::ptr_eq(&before.text, &text) {
+        if before.editor_id != Some(session.editor_id)
+            || before.path != session.active
+            || !Rc::ptr_eq(&before.text, &text)
+        {
             self.editor.show(&session.active, &text, held.is_none());
         }
         if let Some(marks) = marks.as_ref().filter(|_| !same(marks, &before.marks)) {
@@ -134,17 +137,23 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
         Cursor { path: path.clone(), offset, near }
     };
     match event {
-        "change" => {
+        "change" | "revert" => {
             let old = shown.borrow().text.clone();
             let Some((runs, text)) = text.split_once('\n') else { return JsValue::UNDEFINED };
             let numbers = Vec::from_iter(runs.split(',').filter_map(|number| number.parse().ok()));
             let text = Text::from(line_breaks::restore(&old, text.into(), numbers.as_chunks().0));
             shown.borrow_mut().text = text.clone();
-            let pasted_over = offset as usize * 4 < text.len();
-            app.dispatch(Action::Type { path, pasted_over, text });
+            let edit = Edit { path, text, kept: offset as usize, is_undo: event == "revert" };
+            let is_typing = !edit.is_paste() && !edit.is_undo;
+            app.dispatch(Action::Type(edit));
             // Typing changes no component's question, so the worker need not wait for them to render.
-            if !pasted_over {
+            if is_typing {
                 app.sync_worker();
+            }
+        }
+        "undo" => {
+            if let Some(step) = app.state().session.last_step(Some(&path)) {
+                app.dispatch(Action::Flip(step));
             }
         }
         "paste" => app.follow_paste(path, text.into()),

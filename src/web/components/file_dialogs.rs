@@ -1,20 +1,13 @@
-//! The dialogs that find, create and rename files, and list saved workspaces.
+//! The dialogs that find, create and rename files.
 
-use std::rc::Rc;
-
-use js_sys::Date;
-use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use super::dialog::{Choice, Dialog, picker, prompt};
-use super::icons;
-use super::widgets::*;
+use super::dialog::{Choice, picker, prompt};
 use crate::source::Text;
 use crate::web::app::App;
-use crate::web::browser::{Saved, describe};
 use crate::web::engine::Place;
-use crate::web::hooks::use_app;
-use crate::web::state::{Action, Notice};
+use crate::web::engine::renaming::RenameFile;
+use crate::web::state::Action;
 use crate::web::workspace::{FileMap, file_name};
 
 const NEW_ENVIRONMENT: &str = "parameter_defaults:\n  # Name: value\n";
@@ -80,69 +73,8 @@ pub fn add_environment(app: &App, path: Text) {
 pub fn rename_file(app: &App) {
     let from = app.state().session.active.clone();
     let initial = from.clone();
-    ask_for_path(
-        app,
-        "Rename or move",
-        &initial,
-        "Rename",
-        Box::new(move |app, to| app.dispatch(Action::RenameFile(from.clone(), to))),
-    );
-}
-
-fn saved_row(app: &App, saved: &Saved) -> Html {
-    let head = &saved.head;
-    let saved_at = Date::new(&(head.saved_at as f64).into()).to_locale_string("default", &JsValue::UNDEFINED);
-    let is_open = app.is_open(saved);
-    let detail = format!(
-        "{} · {}{}",
-        counted(head.file_count, "file"),
-        String::from(saved_at),
-        if is_open { " · open now" } else { "" }
-    );
-    let act = |remove: bool| {
-        let saved = saved.clone();
-        app.run(move |app| {
-            app.close_dialog();
-            app.spawn(open_or_remove(app.clone(), saved.clone(), remove));
-        })
+    let rename = move |app: &App, to| {
+        app.ask_then(RenameFile(from.clone(), to), |app, renaming| app.dispatch(Action::Rename(renaming)));
     };
-    let open = html! { <button type="button" disabled={is_open} onclick={act(false)}>{span("", &head.name)}{span("detail", &detail)}</button> };
-    div("saved", [open, when(!is_open, || icon_button(icons::CLOSE, &format!("Remove {}", head.name), act(true)))])
-}
-
-async fn open_or_remove(app: App, saved: Saved, remove: bool) {
-    let name = &saved.head.name;
-    let session = if remove { app.remove_saved(&saved).await } else { app.load_saved(&saved.key).await };
-    app.dispatch(match session.map(|session| Action::Open(Rc::new(session), format!("Opened `{name}`."))) {
-        None => Action::warn(format!("`{name}` is no longer in this browser's storage.")),
-        Some(open) if !remove => open,
-        Some(open) => Action::Notify(Rc::new(Notice {
-            text: format!("Removed `{name}`."),
-            is_warning: false,
-            offer: Some(("Undo", open)),
-        })),
-    });
-}
-
-#[component]
-pub fn SavedWorkspaces() -> Html {
-    let (app, content) = (use_app(), use_state(Html::default));
-    use_effect_with((), {
-        let content = content.clone();
-        move |()| {
-            app.clone().spawn(async move {
-                content.set(match app.saved_workspaces().await {
-                    Ok(saved) if saved.is_empty() => tag("p", "muted", [text("Nothing is saved yet.")]),
-                    Ok(saved) => div("choices", saved.iter().map(|saved| saved_row(&app, saved))),
-                    Err(error) => tag(
-                        "p",
-                        "refusal",
-                        [text(&format!("This browser's storage is unavailable ({}).", describe(error)))],
-                    ),
-                });
-            });
-        }
-    });
-    let note = tag("p", "muted", [text("Each workspace that you edit stays in this browser until you remove it.")]);
-    html! { <Dialog title="Saved workspaces">{note}{(*content).clone()}</Dialog> }
+    ask_for_path(app, "Rename or move", &initial, "Rename", Box::new(rename));
 }

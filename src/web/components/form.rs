@@ -47,11 +47,10 @@ fn Fields() -> Html {
     let scopes = scopes.map(|(each, label)| {
         chip(label, Some(form.counts[each as usize]), each == *scope, setter(&scope).reform(move |_| each))
     });
-    let reset = Action::SetValues(values.keys().map(|name| (name.clone(), None)).collect());
     let export = |app: &App| app.ask_then(ExportForm, |app, text| app.download_text("parameters.yaml", &text));
     let commands = vec![
         item("Export as an environment file", "Hidden values are left out", app.run(export)),
-        item("Reset all values", "", app.on(reset)),
+        item("Reset all values", "", app.on(Action::ResetValues)),
     ];
     let tools = [search_box("Find a parameter", &search, setter(&search))].into_iter().chain([Html::from_iter(scopes)]);
     let tools =

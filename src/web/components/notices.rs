@@ -6,6 +6,7 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::icons;
+use super::saved::show_saved_workspaces;
 use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::web::app::App;
@@ -18,7 +19,7 @@ fn lifetime_ms(app: &App, notice: &Notice) -> Option<u32> {
     let saves = app.config.persistent && state.save_failure.is_none();
     match &notice.offer {
         None if !notice.is_warning => Some(6000),
-        Some((_, Action::Open(back, _))) if saves && back.id != state.session.id => Some(30_000),
+        Some((_, Action::Return(_) | Action::Flip(_))) if saves => Some(30_000),
         _ => None,
     }
 }
@@ -70,8 +71,11 @@ fn show_progress(Progress { done, total }: Progress) -> Html {
 #[component]
 pub fn SaveFailure() -> Html {
     let app = use_app();
-    let Some(reason) = use_select(|state| state.save_failure.clone()) else { return Html::default() };
+    let (failure, has_left_work) =
+        use_select(|state| (state.save_failure.clone(), state.left.iter().any(|session| session.edited)));
+    let Some(reason) = failure else { return Html::default() };
     let message = format!("This browser is not saving your work ({reason}). Download it before you close the page.");
     let download = button("button", "Download as a zip", app.run(App::download_zip));
-    html! { <div class="banner" role="alert">{severity_icon(Severity::Warning)}{tag("p", "", [text(&message)])}{download}</div> }
+    let others = when(has_left_work, || button("button", "Other workspaces…", app.run(show_saved_workspaces)));
+    html! { <div class="banner" role="alert">{severity_icon(Severity::Warning)}{tag("p", "", [text(&message)])}{download}{others}</div> }
 }

@@ -17,6 +17,7 @@ use super::top_bar::TopBar;
 use super::widgets::{chip, div, flag, when};
 use crate::web::app::App;
 use crate::web::engine::form::GetParameterNames;
+use crate::web::engine::renaming::GetConditionNames;
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
 
@@ -63,16 +64,34 @@ fn listen(app: &App) -> [EventListener; 2] {
 
 fn take_shortcut(app: &App, event: &Event) -> Option<()> {
     let event: &KeyboardEvent = event.dyn_ref()?;
-    let command = (event.ctrl_key() || event.meta_key()) && !event.shift_key() && !event.alt_key();
-    (command && event.key() == "p").then(|| quick_open(app))
+    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() {
+        return None;
+    }
+    let session = &app.state().session;
+    let step = match (&*event.key().to_ascii_lowercase(), event.shift_key()) {
+        ("p", false) => {
+            quick_open(app);
+            return Some(());
+        }
+        _ if takes_text(event) => return None,
+        ("z", false) => session.last_step(None),
+        ("z", true) | ("y", false) => session.next_step(),
+        _ => return None,
+    };
+    app.dispatch(Action::Flip(step?));
+    Some(())
+}
+
+/// Whether the event is in something that has its own pasting and undo.
+fn takes_text(event: &Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| matches!(target.closest("input, textarea, dialog, .cm-editor"), Ok(Some(_))))
 }
 
 /// Text pasted where nothing takes text opens as a new template.
 fn take_paste(app: &App, event: &Event) -> Option<()> {
-    let target: Element = event.target()?.dyn_into().ok()?;
-    let unclaimed = target.closest("input, textarea, dialog, .cm-editor").ok()?.is_none();
     let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
-    (unclaimed && !text.trim().is_empty()).then(|| app.open_pasted(&text))
+    (!takes_text(event) && !text.trim().is_empty()).then(|| app.open_pasted(&text))
 }
 
 #[component]
@@ -84,6 +103,12 @@ fn Panes() -> Html {
     // Each workspace must learn them, even if the last had the same names.
     use_effect_with((names.as_ref().map(std::rc::Rc::as_ptr), app.clone(), names), |(_, app, names)| {
         names.iter().for_each(|names| app.dispatch(Action::LearnParameters(names.to_vec())));
+    });
+    let conditions = use_watch(GetConditionNames);
+    use_effect_with((app.clone(), conditions), |(app, conditions)| {
+        if let Some(Some(names)) = conditions.as_deref() {
+            app.dispatch(Action::LearnConditions(names.clone()));
+        }
     });
     let editable = app.config.editable;
     let switch = |label, front| chip(label, None, front == text_in_front, app.on(Action::PutTextInFront(front)));

@@ -3,9 +3,10 @@
 use yew::prelude::*;
 
 use super::dialog::Dialog;
-use super::file_dialogs::SavedWorkspaces;
+use super::history::show_history;
 use super::icons;
 use super::menu::{item, menu};
+use super::saved::{rename_open_workspace, show_saved_workspaces};
 use super::widgets::*;
 use crate::web::app::App;
 use crate::web::browser::Destination::{NewWorkspace, ThisWorkspace};
@@ -27,7 +28,12 @@ pub fn TopBar() -> Html {
             examples_menu(&app),
             open_menu(&app),
             html! { <crate::web::review::CompareMenu /> },
-            span("workspace-name", &name),
+            div(
+                "workspace-name",
+                [
+                    html! { <button type="button" title="Rename the workspace" onclick={app.run(rename_open_workspace)}>{text(&name)}</button> },
+                ],
+            ),
             export_menu(&app, "menu from-right"),
             share_button(&app),
             theme_menu(&app, theme),
@@ -52,7 +58,8 @@ fn open_menu(app: &App) -> Html {
         item("Folder…", "A whole tree of templates", app.run(|app| app.pick_files(true, NewWorkspace))),
         item("Add files…", "Keeps the files that are open", app.run(|app| app.pick_files(false, ThisWorkspace))),
         item("Empty template", "", app.run(empty)),
-        item("Saved workspaces…", "", app.run(|app| app.open_dialog(html! { <SavedWorkspaces /> }))),
+        item("Saved workspaces…", "", app.run(show_saved_workspaces)),
+        item("History…", "Undo what was replaced or removed here", app.run(show_history)),
         item("Download as a zip", "", app.run(App::download_zip)),
     ];
     menu("menu", icons::FOLDER, "Open", items)
@@ -76,6 +83,7 @@ const SHORTCUTS: &[(&str, &str)] = &[
     ("Ctrl+Space", "Complete"),
     ("Ctrl+B, F12, Ctrl+click", "Go to the definition"),
     ("Ctrl+Shift+B, Shift+F12", "Find references"),
+    ("Ctrl+Z, Ctrl+Shift+Z", "Undo and redo, also outside the editor"),
     ("F2", "Rename"),
     ("Ctrl+.", "Quick fix"),
     ("F8", "Next problem"),

@@ -11,7 +11,7 @@ use crate::web::state::Action;
 /// `None` if the change cannot be made from here.
 pub fn action(app: &App, change: &Change) -> Option<Action> {
     match &change.apply {
-        Apply::Values(values) => Some(Action::SetValues(values.clone())),
+        Apply::Values(values) => Some(Action::ReplaceValues(values.clone())),
         Apply::Environment { path, text } if app.config.editable => Some(Action::Add {
             files: [(path.as_str().into(), text.as_str().into())].into(),
             apply: true,

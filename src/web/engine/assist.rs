@@ -96,19 +96,6 @@ impl Query for GetName {
     }
 }
 
-/// The files as renaming leaves them.
-#[derive(Serialize, Deserialize)]
-pub struct Rename(pub Cursor, pub String);
-
-impl Query for Rename {
-    type Answer = Result<FileMap, String>;
-
-    fn answer(self, engine: &mut Engine) -> Self::Answer {
-        let edits = caret(&engine.current(), &self.0).ok_or("The file is gone.")?.rename(&self.1)?;
-        edited_files(engine, &edits)
-    }
-}
-
 /// Each fix on offer at the cursor: its title, and the files as it leaves them.
 #[derive(Serialize, Deserialize)]
 pub struct GetFixes(pub Cursor);
@@ -118,6 +105,9 @@ impl Query for GetFixes {
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
         let fixes = caret(&engine.current(), &self.0).map(|caret| caret.fixes()).unwrap_or_default();
-        fixes.into_iter().filter_map(|fix| Some((fix.title, edited_files(engine, &fix.edits).ok()?))).collect()
+        fixes
+            .into_iter()
+            .filter_map(|fix| Some((fix.title, edited_files(&engine.current(), &fix.edits).ok()?)))
+            .collect()
     }
 }

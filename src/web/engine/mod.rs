@@ -15,6 +15,7 @@ pub mod problems;
 pub mod project;
 pub mod protocol;
 mod queries;
+pub mod renaming;
 mod service;
 
 use std::any::Any;

@@ -148,13 +148,12 @@ impl Query for ApplyFix {
             .diagnostics
             .get(self.index)
             .and_then(|problem| problem.fixes.iter().find(|fix| fix.title == self.title));
-        edited_files(engine, &fix.ok_or("The text has changed, and that fix no longer applies.")?.edits)
+        edited_files(&engine.current(), &fix.ok_or("The text has changed, and that fix no longer applies.")?.edits)
     }
 }
 
 /// The whole text of each file that the edits touch.
-pub(super) fn edited_files(engine: &Engine, edits: &[(Span, String)]) -> Result<FileMap, String> {
-    let analysis = engine.current();
+pub(super) fn edited_files(analysis: &Analysis, edits: &[(Span, String)]) -> Result<FileMap, String> {
     let edits =
         &analysis.edits_at_origin(edits).ok_or("Some of that text is computed by Jinja, so edit its source.")?;
     let mut files = FileMap::new();

@@ -1,7 +1,9 @@
 //! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
 
 use super::protocol::{Listed, Query, Question, decode, encode};
-use super::{Engine, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project};
+use super::{
+    Engine, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project, renaming,
+};
 use crate::web::share::queries as share;
 
 macro_rules! queries {
@@ -55,7 +57,9 @@ queries! {
     assist::GetPopup,
     assist::GetPlaces,
     assist::GetName,
-    assist::Rename,
+    renaming::RenameItem,
+    renaming::RenameFile,
+    renaming::GetConditionNames,
     assist::GetFixes,
 }
 

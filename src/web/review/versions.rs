@@ -168,20 +168,22 @@ impl App {
         let (app, given) = (self.clone(), Workspace::of_text(text));
         self.spawn(async move {
             if !app.pair_with_diff(&given).await {
-                app.open_workspace(given, "Opened the pasted text.".into());
+                // Unlike a file, it cannot be opened again.
+                app.open_session(Session { edited: true, ..Session::new(given) }, "Opened the pasted text.".into());
             }
         });
     }
 
     /// Call just before the editor reports the change that `pasted` makes to the file at `path`.
     pub(in crate::web) fn follow_paste(&self, path: Text, pasted: Text) {
-        let (app, before) = (self.clone(), self.state().session.workspace.clone());
-        let Some(text) = before.files.get(&path).cloned() else { return };
+        let app = self.clone();
+        let before = Rc::new(self.state().session.clone());
+        let Some(text) = before.workspace.files.get(&path).cloned() else { return };
         self.spawn(async move {
             let after = app.state().session.workspace.clone();
             let is_most = after.files.get(&path).is_some_and(|now| now.len() <= pasted.len() * 2);
-            let restore = Action::Type { path: path.clone(), text: text.clone(), pasted_over: false };
-            if !app.try_diff(pasted, before, Some(restore)).await && is_most && !app.try_diff(text, after, None).await {
+            let is_applied = app.try_diff(pasted, before.workspace.clone(), Some(Action::TakeBackPaste(before))).await;
+            if !is_applied && is_most && !app.try_diff(text, after, None).await {
                 app.clean_up(path);
             }
         });

@@ -2,29 +2,36 @@
 
 use std::rc::Rc;
 
-use super::{Notice, Progress, Reveal, Session, State, Theme};
+use super::{Edit, Notice, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
 use crate::scene::{Kind, Selection, View, ViewOptions};
 use crate::source::Text;
 use crate::template::Dialect;
 use crate::web::engine::Place;
 use crate::web::engine::baseline::Baseline;
-use crate::web::examples::EXAMPLES;
+use crate::web::engine::renaming::Renaming;
 use crate::web::workspace::FileMap;
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    /// Shows another workspace, or an earlier state of this one, with a notice that offers to undo it.
+    /// Shows another workspace, with a notice that offers to go back.
     Open(Rc<Session>, String),
-    /// Starts where the last visit ended.
+    /// Shows a workspace without a word, as when starting where the last visit ended.
     Resume(Rc<Session>),
-    /// The editor's text changed. `pasted_over` if little of the old text is left.
-    Type {
-        path: Text,
-        text: Text,
-        pasted_over: bool,
-    },
-    /// Gives files new text, creating them if need be. With a notice, that offers to undo it.
+    /// Shows the workspace that has this id again.
+    Return(u32),
+    /// Holds a workspace that is not on show, in place of any with its id.
+    Hold(Rc<Session>),
+    /// Lets go of the workspace that has this id, which is saved.
+    Forget(u32),
+    NameWorkspace(Text),
+    /// Undoes the step of the history that has this id, or redoes it.
+    Flip(u32),
+    /// The editor's text changed.
+    Type(Edit),
+    /// Goes back to the workspace as it was before a diff was pasted into it.
+    TakeBackPaste(Rc<Session>),
+    /// Gives files new text, creating them if need be. With a notice, it is a step that can be undone.
     Write(FileMap, Option<String>),
     /// Takes files in from outside; with `apply`, as the last environments.
     Add {
@@ -32,7 +39,7 @@ pub enum Action {
         apply: bool,
         notice: String,
     },
-    RenameFile(Text, Text),
+    Rename(Renaming),
     DeleteFile(Text),
     OpenTab(Text),
     CloseTab(Text),
@@ -40,10 +47,15 @@ pub enum Action {
     SetEnvironments(Vec<String>),
     /// Each parameter's text as typed, or `None` to take the form's value away.
     SetValues(Vec<(String, Option<String>)>),
+    /// [`SetValues`](Self::SetValues) at a click rather than by typing, as a step that can be undone.
+    ReplaceValues(Vec<(String, Option<String>)>),
+    ResetValues,
     ForceCondition(String, Option<bool>),
     SetDialect(Option<Dialect>),
     /// The root's parameters, and whether each is hidden.
     LearnParameters(Vec<(String, bool)>),
+    /// The root's conditions.
+    LearnConditions(Vec<String>),
     /// Starts a comparison with an old version, or ends it.
     Compare(Option<Rc<Baseline>>),
     ShowView(View),
@@ -82,102 +94,50 @@ impl Action {
 }
 
 const MOST_NOTICES: usize = 3;
-const CLEARED: &str = "The form's values were for another template, and are cleared.";
 
 impl State {
     pub fn apply(&mut self, action: Action) {
         match action {
-            Action::Open(session, notice) => {
-                self.offer_undo(notice);
-                if session.id != self.session.id {
-                    (self.reveal, self.tree_open) = (None, None);
-                    self.notices.retain(|notice| !matches!(notice.offer, Some((_, Action::SetValues(_)))));
-                    self.change_subject();
-                }
-                self.session = Rc::unwrap_or_clone(session);
-            }
-            Action::Resume(session) => self.session = Rc::unwrap_or_clone(session),
-            Action::Type { path, text, pasted_over } => {
-                let (old, is_root) = (self.root_text(), *path == *self.session.workspace.request.root);
-                if is_root && self.session.shelf.is_replaced(&path, &old, &text, pasted_over) {
-                    self.swap_values(&path, &text);
-                }
-                if pasted_over && is_root {
-                    self.change_subject();
-                    self.session.workspace.request.dialect = None;
-                    self.notices.retain(|notice| notice.offer.is_some() || notice.is_warning || notice.text == CLEARED);
-                    if EXAMPLES.iter().any(|example| *example.title == *self.session.workspace.name) {
-                        self.session.workspace.name = "Pasted template".into();
-                    }
-                }
-                self.withdraw_undo();
-                self.session.files_mut().insert(path, text);
-            }
-            Action::Write(files, notice) => {
-                self.withdraw_undo();
-                notice.into_iter().for_each(|notice| self.offer_undo(notice));
-                self.session.files_mut().extend(files);
-            }
-            Action::Add { files, apply, mut notice } => {
-                let held = &self.session.workspace.files;
-                match files.keys().filter(|path| held.contains_key(*path)).count() {
-                    0 => {}
-                    1 => notice += " 1 file was replaced.",
-                    replaced => notice += &format!(" {replaced} files were replaced."),
-                }
-                self.offer_undo(notice);
-                self.session.add_files(files, apply);
-            }
-            Action::RenameFile(from, to) => {
-                self.withdraw_undo();
-                self.session.rename_file(&from, &to);
-            }
-            Action::DeleteFile(path) => {
-                self.offer_undo(format!("Deleted `{path}`."));
-                self.session.delete_file(&path);
-            }
+            Action::Open(session, notice) => self.open(Rc::unwrap_or_clone(session), notice),
+            Action::Resume(session) => self.show(Rc::unwrap_or_clone(session)),
+            Action::Return(id) => self.return_to(id),
+            Action::Hold(session) => self.hold(Rc::unwrap_or_clone(session)),
+            Action::Forget(id) => self.forget(id),
+            Action::NameWorkspace(name) => self.session.name(name),
+            Action::Flip(step) => self.flip(step),
+            Action::Type(edit) => self.edit(edit),
+            Action::TakeBackPaste(before) => self.take_back_paste(before),
+            Action::Write(files, None) => self.session.files_mut().extend(files),
+            Action::Write(files, Some(notice)) => self.step(notice, |session| session.files_mut().extend(files)),
+            Action::Add { files, apply, notice } => self.step(notice, |session| session.add_files(files, apply)),
+            Action::Rename(renaming) => self.rename(renaming),
+            Action::DeleteFile(path) => self.step(format!("Deleted `{path}`."), |session| session.delete_file(&path)),
             Action::OpenTab(path) => {
                 self.session.open_tab(path);
                 self.text_in_front = true;
             }
             Action::CloseTab(path) => self.session.close_tab(&path),
-            Action::SetRoot(path) => {
-                self.change_subject();
-                if path != self.session.workspace.request.root {
-                    let text = self.session.workspace.files.get(&*path).cloned().unwrap_or_default();
-                    self.swap_values(&path, &text);
-                }
-                self.request().environments.retain(|environment| *environment != path);
-                self.request().root = path;
+            Action::SetRoot(path) => self.set_root(path),
+            Action::SetEnvironments(paths) => {
+                let change = |session: &mut Session| session.workspace.request.environments = paths;
+                self.session.record("Changed the environments".into(), self.now, change);
             }
-            Action::SetEnvironments(paths) => self.request().environments = paths,
-            Action::SetValues(values) => values.into_iter().for_each(|(name, text)| self.set_value(name, text)),
+            Action::SetValues(values) => self.session.set_values(values, &self.secret_names),
+            Action::ReplaceValues(values) => {
+                let names = Vec::from_iter(values.iter().map(|(name, _)| name.clone()));
+                let label = format!("Changed the value of {}", crate::paste::named(&names));
+                self.session.record(label, self.now, |session| session.set_values(values, &self.secret_names));
+            }
+            Action::ResetValues => self.step("Reset all values.".into(), |session| {
+                session.workspace.request.values.clear();
+                session.workspace.request.secret_values.clear();
+            }),
             Action::ForceCondition(name, Some(value)) => drop(self.request().forced_conditions.insert(name, value)),
             Action::ForceCondition(name, None) => drop(self.request().forced_conditions.remove(&name)),
             Action::SetDialect(dialect) => self.request().dialect = dialect,
-            Action::LearnParameters(parameters) => {
-                let public = Rc::make_mut(&mut self.session.public_names);
-                for (name, hidden) in parameters {
-                    let request = &mut self.session.workspace.request;
-                    if hidden && request.values.contains_key(&name) {
-                        request.secret_values.insert(name.clone());
-                    }
-                    let (now, before) = if hidden {
-                        (&mut self.secret_names, &mut *public)
-                    } else {
-                        (&mut *public, &mut self.secret_names)
-                    };
-                    before.remove(&name);
-                    now.insert(name);
-                }
-            }
-            Action::Compare(baseline) => {
-                self.session.view.filters.unchanged &= baseline.is_some();
-                if baseline.is_some() {
-                    (self.panel, self.panel_open) = ("Changes", true);
-                }
-                self.session.baseline = baseline;
-            }
+            Action::LearnParameters(parameters) => self.learn_parameters(parameters),
+            Action::LearnConditions(names) => self.learn_conditions(names),
+            Action::Compare(baseline) => self.compare(baseline),
             Action::ShowView(view) => {
                 self.session.view = self.session.view.switched_to(view);
                 self.show_conditions_of_selection();
@@ -221,50 +181,75 @@ impl State {
     }
 
     fn request(&mut self) -> &mut Request {
-        self.withdraw_undo();
         self.session.edited = true;
         &mut self.session.workspace.request
     }
 
-    fn set_value(&mut self, name: String, text: Option<String>) {
-        let is_secret = self.secret_names.contains(&name);
-        let request = self.request();
-        if text.is_none() {
-            request.secret_values.remove(&name);
-        } else if is_secret {
-            request.secret_values.insert(name.clone());
-        }
-        match text {
-            Some(text) => drop(request.values.insert(name, text)),
-            None => drop(request.values.remove(&name)),
-        }
-    }
-
-    fn root_text(&self) -> Text {
-        let workspace = &self.session.workspace;
-        workspace.files.get(&*workspace.request.root).cloned().unwrap_or_default()
-    }
-
-    /// Call before this file, with this text, becomes the root.
-    fn swap_values(&mut self, path: &str, text: &str) {
-        let back = self.session.public_values().map(|(name, text)| (name.clone(), Some(text.clone())));
-        let back = Vec::from_iter(back);
-        let old = self.root_text();
-        let Session { workspace, shelf, .. } = &mut self.session;
-        let had_values = !workspace.request.values.is_empty();
-        if shelf.swap(&mut workspace.request, &old, path, text) {
-            self.notices.retain(|notice| notice.text != CLEARED);
-        } else if had_values {
-            let offer = (!back.is_empty()).then_some(("Restore", Action::SetValues(back)));
-            self.notify(Rc::new(Notice { text: CLEARED.into(), is_warning: false, offer }));
+    fn set_root(&mut self, path: String) {
+        let request = &self.session.workspace.request;
+        let had_values = !request.values.is_empty();
+        let old = request.root.clone();
+        let step = self.session.record(format!("Made `{path}` the root"), self.now, |session| session.set_root(path));
+        self.change_subject();
+        if let Some(step) = step
+            && had_values
+        {
+            self.offer(
+                "Undo",
+                format!("The form's values were for `{old}`, and come back with it."),
+                Action::Flip(step),
+            );
         }
     }
 
-    fn change_subject(&mut self) {
+    fn learn_parameters(&mut self, parameters: Vec<(String, bool)>) {
+        let names = Vec::from_iter(parameters.iter().map(|(name, _)| name.clone()));
+        let before = std::mem::replace(&mut self.parameter_names, names.clone());
+        self.follow_retyped_name(Kind::Parameter, &before, &names);
+        for (name, hidden) in parameters {
+            if hidden {
+                self.session.hide_values_of(&name);
+                Rc::make_mut(&mut self.session.public_names).remove(&name);
+                self.secret_names.insert(name);
+            } else {
+                self.secret_names.remove(&name);
+                Rc::make_mut(&mut self.session.public_names).insert(name);
+            }
+        }
+    }
+
+    fn learn_conditions(&mut self, names: Vec<String>) {
+        let before = std::mem::replace(&mut self.condition_names, names.clone());
+        self.follow_retyped_name(Kind::Condition, &before, &names);
+        self.session.workspace.request.forced_conditions.retain(|name, _| names.contains(name));
+    }
+
+    /// The old version may be the only copy of its text, so letting go of it is a step.
+    fn compare(&mut self, baseline: Option<Rc<Baseline>>) {
+        self.session.view.filters.unchanged &= baseline.is_some();
+        if baseline.is_some() {
+            (self.panel, self.panel_open) = ("Changes", true);
+        }
+        let is_kept = |old: &Baseline| {
+            baseline.as_ref().is_some_and(|new| Rc::ptr_eq(&old.files, &new.files) && old.request == new.request)
+        };
+        match self.session.baseline.clone() {
+            Some(old) if !is_kept(&old) => {
+                let label = format!("Stopped comparing with {}", old.label);
+                self.session.record(label, self.now, |session| session.baseline = baseline);
+            }
+            _ => {
+                self.session.edited |= baseline.is_some();
+                self.session.baseline = baseline;
+            }
+        }
+    }
+
+    pub(super) fn change_subject(&mut self) {
         self.subject += 1;
+        self.is_typing = false;
         self.selection = None;
         self.session.view = ViewOptions { view: self.session.view.view, ..ViewOptions::default() };
-        self.session.workspace.request.forced_conditions.clear();
     }
 
     /// The other views can draw a nested stack's things in place. That of conditions shows one stack only.
@@ -276,28 +261,12 @@ impl State {
         }
     }
 
-    fn notify(&mut self, notice: Rc<Notice>) {
+    pub(super) fn notify(&mut self, notice: Rc<Notice>) {
         self.notices.retain(|shown| shown.text != notice.text);
         if self.notices.len() == MOST_NOTICES {
             let oldest_plain = self.notices.iter().position(|shown| shown.offer.is_none());
             self.notices.remove(oldest_plain.unwrap_or(0));
         }
         self.notices.push(notice);
-    }
-
-    /// Call before the change. Undoing is itself undoable, so neither state can be lost by a slip.
-    fn offer_undo(&mut self, text: String) {
-        self.notices.retain(|notice| !matches!(notice.offer, Some((_, Action::Open(..)))));
-        let back = Action::Open(
-            Rc::new(self.session.clone()),
-            format!("Went back to `{}` as it was.", self.session.workspace.name),
-        );
-        self.notify(Rc::new(Notice { text, is_warning: false, offer: Some(("Undo", back)) }));
-    }
-
-    /// Going back to a snapshot of this workspace would now take later work away with it.
-    fn withdraw_undo(&mut self) {
-        let id = self.session.id;
-        self.notices.retain(|notice| !matches!(&notice.offer, Some((_, Action::Open(session, _))) if session.id == id));
     }
 }

@@ -1,15 +1,21 @@
 //! All that the page shows and is not computed by the worker. [`Action`]s change it.
 
 mod action;
+mod history;
+mod pasting;
+mod renaming;
 pub mod saved;
 mod session;
-mod shelf;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use std::rc::Rc;
 
 pub use action::Action;
+pub use history::Step;
+pub use pasting::Edit;
+pub use renaming::Renamed;
 pub use session::Session;
 
 use super::engine::Place;
@@ -18,10 +24,19 @@ use crate::scene::{Selection, View};
 #[derive(Clone, Debug)]
 pub struct State {
     pub session: Session,
+    /// The other workspaces that this page holds, the latest last. One goes only once it is saved.
+    pub left: Vec<Session>,
+    /// The time of the action under way, in milliseconds since 1970.
+    pub now: u64,
     /// Grows when another template comes on show: the one time that a picture should fit itself afresh.
     pub subject: u32,
     /// The parameters that were hidden when last seen.
     secret_names: std::collections::BTreeSet<String>,
+    /// The root's parameters and conditions when last seen, in their order.
+    parameter_names: Vec<String>,
+    condition_names: Vec<String>,
+    /// Whether the text was last changed by a small edit in the editor.
+    is_typing: bool,
     pub selection: Option<Selection>,
     /// A prerequisite and its dependent. It counts for as long as the dependent is the selection.
     pub edge: Option<(Selection, Selection)>,
@@ -103,8 +118,13 @@ impl State {
     pub fn new(session: Session, theme: Theme) -> Self {
         Self {
             session,
+            left: Vec::new(),
+            now: 0,
             subject: 0,
             secret_names: Default::default(),
+            parameter_names: Vec::new(),
+            condition_names: Vec::new(),
+            is_typing: false,
             selection: None,
             edge: None,
             selected_by_cursor: false,
@@ -120,6 +140,13 @@ impl State {
             progress: None,
             save_failure: None,
         }
+    }
+
+    /// Every workspace that the page holds, the one on show first.
+    pub fn sessions(&self) -> impl Iterator<Item = Session> {
+        // A selection that follows the cursor is not worth a save at each move.
+        let selection = if self.selected_by_cursor { None } else { self.selection.clone() };
+        [Session { selection, ..self.session.clone() }].into_iter().chain(self.left.iter().rev().cloned())
     }
 
     pub fn is_dark(&self) -> bool {

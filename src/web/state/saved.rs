@@ -1,106 +1,213 @@
-//! A session's head as the browser stores it; its files are stored beside it, as they are.
+//! A session as the browser stores it: a head, and beside it a record for each file, for each step of the history and
+//! for the old version of a comparison.
 //!
 //! Every later release must read each format written here: add fields with defaults, or raise [`FORMAT`] and convert.
+//! Format 1 has records for files alone.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Session, view_named};
+use super::{Session, Step, view_named};
 use crate::analysis::Request;
+use crate::scene::{Selection, ViewOptions};
+use crate::source::Text;
 use crate::template::Dialect;
-use crate::web::workspace::{FileMap, Workspace};
+use crate::web::engine::baseline::Baseline;
+use crate::web::workspace::{FileChange, FileMap, Workspace, changes};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// No path starts with a control character.
+const STEP: &str = "\u{1}step ";
+const BASELINE: &str = "\u{1}baseline";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Head {
     format: u32,
     pub name: String,
-    /// Milliseconds since 1970.
+    /// When its work last changed, in milliseconds since 1970.
     pub saved_at: u64,
+    /// When it was last looked at.
+    pub seen_at: u64,
+    pub removed_at: Option<u64>,
+    /// What the root template is about.
+    pub summary: String,
     pub file_count: usize,
     pub edited: bool,
+    pub request: Request,
+    tabs: Vec<String>,
+    active: String,
+    view_options: ViewOptions,
+    selection: Option<Selection>,
+}
+
+/// What format 1 has at the top of its head.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FirstFormat {
     root: String,
     environments: Vec<String>,
     values: BTreeMap<String, String>,
     dialect: String,
-    tabs: Vec<String>,
-    active: String,
     view: String,
 }
 
-const DIALECTS: [(Dialect, &str); 2] = [(Dialect::Heat, "heat"), (Dialect::Aws, "aws")];
-
 impl Head {
-    /// Leaves out the values of hidden parameters, and what-ifs, which a reload should not mistake for facts.
+    /// Without the times and the summary, which are added as it is written.
     pub fn of(session: &Session) -> Self {
-        let Workspace { name, files, request } = &session.workspace;
-        let dialect = DIALECTS.iter().find(|(dialect, _)| Some(*dialect) == request.dialect);
         Self {
             format: FORMAT,
-            name: name.to_string(),
-            saved_at: 0,
-            file_count: files.len(),
+            name: session.workspace.name.to_string(),
+            removed_at: session.removed_at,
+            file_count: session.workspace.files.len(),
             edited: session.edited,
-            root: request.root.clone(),
-            environments: request.environments.clone(),
-            values: session.public_values().map(|(name, text)| (name.clone(), text.clone())).collect(),
-            dialect: dialect.map_or("", |(_, name)| name).into(),
+            request: session.storable(&session.workspace.request),
             tabs: session.tabs.iter().map(|tab| tab.to_string()).collect(),
             active: session.active.to_string(),
-            view: session.view.view.name().into(),
+            view_options: session.view.clone(),
+            selection: session.selection.clone(),
+            ..Self::default()
         }
     }
 
     /// `None` for what a newer release wrote, which is then left alone.
     pub fn parse(json: &str) -> Option<Self> {
-        serde_json::from_str(json).ok().filter(|head: &Self| head.format == FORMAT)
+        let mut head: Self = serde_json::from_str(json).ok()?;
+        if head.format == 1 {
+            let FirstFormat { root, environments, values, dialect, view } = serde_json::from_str(json).ok()?;
+            let dialect = match &*dialect {
+                "heat" => Some(Dialect::Heat),
+                "aws" => Some(Dialect::Aws),
+                _ => None,
+            };
+            head.request = Request { root, environments, values, dialect, ..Request::default() };
+            head.view_options.view = view_named(&view).unwrap_or_default();
+            head.format = FORMAT;
+        }
+        (head.format == FORMAT).then_some(head)
     }
 
-    pub fn to_json(&self, now: u64) -> String {
-        serde_json::to_string(&Self { saved_at: now, ..self.clone() }).unwrap_or_default()
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
     }
 
-    /// Whether the two differ at most in where the user is looking.
-    pub fn same_work(&self, other: &Self) -> bool {
-        (&self.root, &self.environments, &self.values, &self.dialect)
-            == (&other.root, &other.environments, &other.values, &other.dialect)
-    }
-
-    pub fn into_session(self, files: FileMap) -> Session {
-        let Self { root, environments, values, .. } = self;
-        let public_names = Rc::new(values.keys().cloned().collect());
-        let dialect = DIALECTS.iter().find(|(_, name)| *name == self.dialect).map(|(dialect, _)| *dialect);
-        let request = Request { root, environments, values, dialect, ..Request::default() };
-        let mut session = Session::new(Workspace { name: self.name.into(), files: Rc::new(files), request });
-        (session.public_names, session.edited) = (public_names, self.edited);
+    pub fn into_session(self, mut records: FileMap) -> Session {
+        let baseline: Option<Baseline> = records.remove(BASELINE).and_then(|json| serde_json::from_str(&json).ok());
+        let steps = records.extract_if(.., |key, _| key.starts_with(STEP));
+        let history: Vec<Rc<Step>> = steps.filter_map(|(_, json)| serde_json::from_str(&json).ok()).collect();
+        let request = self.request;
+        let earlier = history.iter().flat_map(|step| step.requests()).chain(baseline.iter().map(|old| &old.request));
+        let public_names = earlier.chain([&request]).flat_map(|request| request.values.keys().cloned()).collect();
+        let mut session = Session {
+            view: self.view_options,
+            selection: self.selection,
+            public_names: Rc::new(public_names),
+            edited: self.edited,
+            baseline: baseline.map(Rc::new),
+            history: Rc::new(history),
+            removed_at: self.removed_at,
+            ..Session::new(Workspace { name: self.name.into(), files: Rc::new(records), request })
+        };
         if self.tabs.contains(&self.active) {
             session.tabs = self.tabs.iter().map(|tab| tab.as_str().into()).collect();
             session.active = self.active.into();
         }
-        session.view.view = view_named(&self.view).unwrap_or_default();
         session
     }
+}
+
+impl Session {
+    /// Whether the store would hold the same records for both. This reads no text.
+    pub fn same_records(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.workspace.files, &other.workspace.files)
+            && Rc::ptr_eq(&self.history, &other.history)
+            && self.has_baseline_of(other)
+    }
+
+    /// The records to write and to remove, in a store that holds those of `stored`.
+    pub fn changed_records(&self, stored: &Self) -> Vec<FileChange> {
+        let mut changed = changes(&stored.workspace.files, &self.workspace.files);
+        if !self.has_baseline_of(stored) {
+            let json = self.baseline.as_ref().map(|baseline| to_json(&self.storable_baseline(baseline)));
+            changed.push((BASELINE.into(), json));
+        }
+        // Keys sort in the order of the steps.
+        let key = |step: &Step| Text::from(format!("{STEP}{:010}", step.id));
+        for step in stored.history.iter().filter(|step| self.step(step.id).is_none()) {
+            changed.push((key(step), None));
+        }
+        for step in self.history.iter() {
+            if stored.step(step.id).is_none_or(|held| !Rc::ptr_eq(held, step)) {
+                changed.push((key(step), Some(to_json(&self.storable_step(step)))));
+            }
+        }
+        changed
+    }
+
+    fn storable_baseline(&self, baseline: &Baseline) -> Rc<Baseline> {
+        Rc::new(Baseline { request: self.storable(&baseline.request), ..baseline.clone() })
+    }
+
+    fn storable_step(&self, step: &Step) -> Step {
+        let mut step = step.clone();
+        for side in step.sides_mut() {
+            side.request = self.storable(&side.request);
+            side.baseline = side.baseline.as_ref().map(|baseline| self.storable_baseline(baseline));
+        }
+        step
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Text {
+    serde_json::to_string(value).unwrap_or_default().into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::View;
+    use crate::web::workspace::file_map;
 
+    /// Never change these: they are in people's browsers.
     const FIRST_FORMAT: &str = r#"{"format":1,"name":"shop","saved_at":7,"file_count":0,"edited":true,"root":"main.yaml","environments":["prod.yaml"],"values":{"size":"3"},"dialect":"aws","tabs":["main.yaml","prod.yaml"],"active":"prod.yaml","view":"conditions"}"#;
+    const SECOND_FORMAT: &str = r#"{"format":2,"name":"shop","request":{"root":"main.yaml"},"removed_at":9,"view_options":{"view":"parameters","stack":["web"]},"selection":{"kind":"output","stack":[],"name":"url"}}"#;
+    const SECOND_FORMAT_STEP: &str = r#"{"id":4,"label":"Renamed","time":8,"is_undone":false,"this_side":{"files":{"main.yaml":"b: 1"},"request":{"values":{"b":"2"}},"baseline":null},"other_side":{"files":{"main.yaml":"a: 1"},"request":{"values":{"a":"2"}},"baseline":null},"renamed":{"Item":{"old":{"kind":"parameter","stack":[],"name":"b"},"new":"a"}}}"#;
+    const SECOND_FORMAT_BASELINE: &str = r#"{"label":"the pinned version","files":{"main.yaml":"old"},"request":{"root":"main.yaml"},"same_values":true}"#;
 
     #[test]
-    fn opens_the_first_format_and_writes_it_back_without_hidden_values() {
-        let mut session = Head::parse(FIRST_FORMAT).unwrap().into_session(FileMap::new());
-        session.workspace.request.values.insert("password".into(), "secret".into());
-        assert_eq!(Head::of(&session).to_json(7), FIRST_FORMAT);
+    fn opens_the_first_format_whole() {
+        let files = file_map(&[("main.yaml", "a"), ("prod.yaml", "b")]);
+        let head = Head::parse(FIRST_FORMAT).unwrap();
+        assert_eq!(head.saved_at, 7);
+        let session = head.into_session(files.clone());
+        let Workspace { name, request, .. } = &session.workspace;
+        assert_eq!((&**name, &*session.workspace.files, session.edited), ("shop", &files, true));
+        assert_eq!((&*request.root, &*request.environments[0]), ("main.yaml", "prod.yaml"));
+        assert_eq!(Head::of(&session).request.values["size"], "3");
+        assert_eq!((request.dialect, session.view.view), (Some(Dialect::Aws), View::Conditions));
+        assert_eq!((session.tabs.len(), &*session.active), (2, "prod.yaml"));
+    }
+
+    #[test]
+    fn opens_the_second_format_whole() {
+        let records = [
+            ("main.yaml", "b: 1"),
+            ("\u{1}step 0000000004", SECOND_FORMAT_STEP),
+            ("\u{1}baseline", SECOND_FORMAT_BASELINE),
+        ];
+        let mut session = Head::parse(SECOND_FORMAT).unwrap().into_session(file_map(&records));
+        assert_eq!((&*session.view.stack[0], session.view.view), ("web", View::Parameters));
+        assert_eq!((&*session.selection.clone().unwrap().name, session.removed_at), ("url", Some(9)));
+        assert_eq!(&*session.baseline.clone().unwrap().files["main.yaml"], "old");
+        session.flip(4);
+        assert_eq!(*session.workspace.files, file_map(&[("main.yaml", "a: 1")]));
+        assert_eq!(Head::of(&session).request.values["a"], "2");
     }
 
     #[test]
     fn leaves_a_newer_format_alone() {
-        assert_eq!(Head::parse(r#"{"format":2,"name":"shop"}"#), None);
+        assert_eq!(Head::parse(r#"{"format":3,"name":"shop"}"#), None);
     }
 }

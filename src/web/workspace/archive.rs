@@ -67,17 +67,12 @@ impl Archive {
     }
 }
 
-/// A file fetched from a URL goes under its scheme and host.
-pub(super) fn path_inside(path: &str) -> String {
-    path.replace("://", "/")
-}
-
 /// Everything goes inside `folder`.
 pub fn write(folder: &str, files: &FileMap) -> Result<Vec<u8>, rawzip::Error> {
     const LEVEL: u8 = 6;
     let mut zip = ZipArchiveWriter::new(Vec::new());
     for (path, text) in files {
-        let path = format!("{folder}/{}", path_inside(path));
+        let path = format!("{folder}/{path}");
         let (mut entry, config) = zip.new_file(path.as_str()).compression_method(CompressionMethod::DEFLATE).start()?;
         let mut measured = config.wrap(std::io::sink());
         measured.write_all(text.as_bytes())?;
@@ -88,12 +83,12 @@ pub fn write(folder: &str, files: &FileMap) -> Result<Vec<u8>, rawzip::Error> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::super::file_map;
     use super::super::import::Imported;
     use super::*;
 
-    fn read(bytes: Vec<u8>) -> Result<Imported, String> {
+    pub fn read(bytes: Vec<u8>) -> Result<Imported, String> {
         let mut import = Import::default();
         let archive = Archive::open(bytes, &mut import)?;
         archive.entries.iter().for_each(|entry| archive.read(entry, &mut import));

@@ -2,7 +2,6 @@
 
 use super::FileMap;
 use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES};
-use crate::source::Text;
 
 /// A path that stays inside the workspace, with `/` between its parts.
 pub fn safe_path(raw: &str) -> Option<String> {
@@ -92,19 +91,6 @@ impl Import {
     }
 }
 
-/// Where files that join a workspace go: in their folder, unless the workspace misses a file of their name.
-pub fn placed(files: FileMap, folder: Option<&str>, missing: &[Text]) -> FileMap {
-    let mut placed = FileMap::new();
-    for (path, text) in files {
-        let path: Text = folder.map_or(path.clone(), |folder| format!("{folder}/{path}").into());
-        let mut gaps = missing.iter().filter(|gap| gap.strip_suffix(&*path).is_some_and(|rest| rest.ends_with('/')));
-        let gap =
-            gaps.next().filter(|gap| gaps.next().is_none() && !missing.contains(&path) && !placed.contains_key(*gap));
-        placed.insert(gap.cloned().unwrap_or(path), text);
-    }
-    placed
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -128,13 +114,6 @@ mod tests {
         assert_eq!(imported.folder.unwrap(), "shop");
         assert_eq!(imported.files, super::super::file_map(&[("main.yaml", "a"), ("env/prod.yaml", "b")]));
         assert_eq!(imported.skipped.unwrap(), "Left out: `shop/logo.png` is not UTF-8 text.");
-    }
-
-    #[test]
-    fn an_added_file_fills_the_one_gap_that_has_its_name() {
-        let missing = ["tiers/web.yaml", "a/db.yaml", "b/db.yaml"].map(Text::from);
-        let files = placed(super::super::file_map(&[("web.yaml", ""), ("db.yaml", "")]), None, &missing);
-        assert_eq!(Vec::from_iter(files.keys().map(|path| &**path)), ["db.yaml", "tiers/web.yaml"]);
     }
 
     #[test]

@@ -3,7 +3,9 @@
 pub mod archive;
 pub mod choices;
 pub mod import;
+pub mod likeness;
 pub mod line_breaks;
+pub mod placing;
 pub mod search;
 pub mod survey;
 pub mod tree;

@@ -46,18 +46,6 @@ fn sections(text: &str) -> Vec<&str> {
     unindented.filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '"', '\'']))).collect()
 }
 
-/// Whether pasted text may be a template, and is no diff.
-pub fn is_document(text: &str) -> bool {
-    text.contains(':') && !text.lines().any(|line| line.starts_with("@@ "))
-}
-
-/// Whether the new text keeps most of the old one's lines.
-pub fn is_version_of(old: &str, new: &str) -> bool {
-    let lines = |text| HashSet::<&str>::from_iter(str::lines(text).map(str::trim).filter(|line| !line.is_empty()));
-    let old_lines = lines(old);
-    old_lines.intersection(&lines(new)).count() * 2 > old_lines.len()
-}
-
 fn depth(path: &str) -> usize {
     path.matches('/').count()
 }

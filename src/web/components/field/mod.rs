@@ -36,7 +36,7 @@ pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
         icon_button(
             icons::RESET,
             &format!("Reset {}", field.name),
-            app.on(Action::SetValues(vec![(field.name.clone(), None)])),
+            app.on(Action::ReplaceValues(vec![(field.name.clone(), None)])),
         )
     };
     let set = Callback::from({

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use crate::source::{HashSet, Text, resolve_path};
-use crate::web::workspace::survey::{FileKind, is_version_of};
+use crate::web::workspace::likeness::is_version_of;
+use crate::web::workspace::survey::FileKind;
 use crate::web::workspace::{FileMap, Workspace, file_name};
 
 /// The path among `others` of the file at `path` in `own`: the same one, or the one that it was renamed to.
@@ -75,7 +76,8 @@ mod tests {
     use crate::web::workspace::file_map;
 
     const ROOT: &str = "resources:\n  db:\n    type: tiers/db.yaml\n  net:\n    type: OS::Neutron::Net\n";
-    const DATABASE: &str = "resources:\n  primary:\n    type: OS::Nova::Server\n    properties:\n      flavor: small\n";
+    const DATABASE: &str =
+        "resources:\n  primary:\n    type: OS::Nova::Server\n    properties:\n      name: db\n      flavor: small\n";
     const ENVIRONMENT: &str = "parameter_defaults:\n  image: debian\n";
 
     fn shop() -> Workspace {

@@ -1,0 +1,48 @@
+mod keeping;
+
+use super::*;
+use crate::scene::Kind;
+use crate::web::workspace::{Workspace, file_map};
+
+fn state() -> State {
+    let files = file_map(&[("main.yaml", "resources: {}"), ("env.yaml", "parameters: {}")]);
+    State::new(Session::new(Workspace::suggested("shop", files)), Theme::System)
+}
+
+#[test]
+fn a_value_typed_as_a_secret_is_not_saved_until_it_is_reset() {
+    let mut state = state();
+    let learn = |hidden| Action::LearnParameters(vec![("key".into(), hidden)]);
+    let set = |text: Option<&str>| Action::SetValues(vec![("key".into(), text.map(String::from))]);
+    for action in [learn(true), set(Some("hunter")), learn(false), set(Some("hunter2"))] {
+        state.apply(action);
+        assert_eq!(state.session.public_values().count(), 0);
+    }
+    assert_eq!(state.session.workspace.request.values["key"], "hunter2");
+    [set(None), set(Some("open"))].into_iter().for_each(|action| state.apply(action));
+    assert_eq!(state.session.public_values().count(), 1);
+}
+
+#[test]
+fn the_conditions_on_show_are_those_of_the_selection() {
+    let mut state = state();
+    let inside = |stack: &str| Selection { stack: vec![stack.into()], ..Selection::new(Kind::Parameter, "size") };
+    state.apply(Action::Select(Some(inside("web"))));
+    assert!(state.session.view.stack.is_empty());
+    state.apply(Action::ShowView(View::Conditions));
+    assert_eq!(state.session.view.stack, ["web"]);
+    state.apply(Action::Select(Some(inside("db"))));
+    assert_eq!(state.session.view.stack, ["db"]);
+    state.apply(Action::Enter(vec!["db".into(), "disk".into()]));
+    assert_eq!(state.stack_in_question(), &["db", "disk"]);
+}
+
+#[test]
+fn a_value_stops_being_public_when_its_parameter_is_hidden() {
+    let mut state = state();
+    state.apply(Action::SetValues(vec![("key".into(), Some("x".into()))]));
+    for (hidden, public) in [(false, 1), (true, 0)] {
+        state.apply(Action::LearnParameters(vec![("key".into(), hidden)]));
+        assert_eq!(state.session.public_values().count(), public);
+    }
+}
