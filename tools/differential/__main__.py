@@ -2,6 +2,7 @@
 
     python tools/differential templates --count 5000 --seed 1
     python tools/differential projects --count 1000 --seed 1
+    python tools/differential updates --count 1000 --seed 1
 
 Needs openstack-heat, python-heatclient, and a reference folder with `conformance` and `reference/`.
 The input and the engine's answers stay in --home, so a difference can be looked at and run again.
@@ -13,8 +14,9 @@ from pathlib import Path
 
 import projects
 import single
+import updates
 
-KINDS = {"templates": single.run, "projects": projects.run}
+KINDS = {"templates": single.run, "projects": projects.run, "updates": updates.run}
 
 
 def main() -> int:
