@@ -40,9 +40,9 @@ pub(super) fn yield_to_environment(
 }
 
 fn with_first(value: Value, assignments: &Assignments) -> Assignments {
-    let mut given = vec![Assignment { value, ..assignments.given[0] }];
+    let mut given = vec![Assignment { value, is_merged: false, ..assignments.given[0] }];
     for later in &assignments.given {
-        given.push(Assignment { value: later.value.clone(), ..*later });
+        given.push(Assignment { value: later.value.clone(), is_merged: true, ..*later });
     }
-    Assignments { strategy: assignments.strategy, given }
+    Assignments { given, ..*assignments }
 }

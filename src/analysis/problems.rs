@@ -48,6 +48,7 @@ pub(super) fn survey(root: &Rc<Stack>, catalog: Option<&Catalog>, checked: &mut 
     let mut walk = Walk { earlier: std::mem::take(checked), checked, catalog, path, visited, files, survey };
     walk.visit(root, true);
     walk.survey.diagnostics.extend(too_deep(root));
+    walk.survey.diagnostics.extend(checks::check_nested_validation(root, catalog));
     walk.survey
 }
 

@@ -3,10 +3,12 @@
 //! `tools/generate_catalog.py` writes them to `resource-types.json`. The command line has that file built in,
 //! and the page fetches it when it first needs it.
 
+mod formats;
 mod property;
 
 use serde::Deserialize;
 
+pub use formats::{format_names, is_address, is_placeholder, unmet_format};
 pub use property::{Bounds, Kind, Property, Update};
 
 use crate::source::{Named, Text};

@@ -4,6 +4,7 @@ mod built_in;
 mod cloud_limit;
 mod conditional_cycle;
 mod constant_condition;
+mod custom_constraint;
 mod cycle;
 mod dormant_fault;
 pub mod edits;
@@ -16,22 +17,30 @@ mod invalid_name;
 mod invalid_output;
 mod lookalike;
 mod misread_scalar;
+mod missed_placeholder;
 mod missing_path;
 mod missing_transform;
+mod nested_holder;
+mod nested_validation;
 mod not_a_function;
+mod null_attribute;
 mod optional_resource;
 mod placeholder_in_word;
 mod placeholders;
 mod redundant_depends_on;
 mod reference;
+mod repeated_key;
+mod replaced_map;
 mod stray_key;
 mod swallowed_section;
+mod unreplaced_index;
 mod unused_condition;
 mod unused_parameter;
 mod unused_placeholder;
 mod walk;
 mod witness;
 
+pub use nested_validation::check as check_nested_validation;
 pub use reference::reference_page;
 
 use crate::catalog::Catalog;
@@ -45,6 +54,7 @@ use crate::template::Template;
 static CODES: &[&Code] = &[
     &built_in::invalid_property::CODE,
     &built_in::missing_property::CODE,
+    &built_in::property_rules::CODE,
     &built_in::retired_type::CODE,
     &built_in::unknown_attribute::CODE,
     &built_in::unknown_property::CODE,
@@ -52,19 +62,25 @@ static CODES: &[&Code] = &[
     &cloud_limit::CODE,
     &conditional_cycle::CODE,
     &constant_condition::CODE,
+    &custom_constraint::CODE,
     &function_too_new::CODE,
     &ignore::CODE,
     &invalid_name::CODE,
     &invalid_output::CODE,
     &misread_scalar::CODE,
+    &missed_placeholder::CODE,
     &missing_path::CODE,
     &missing_transform::CODE,
     &not_a_function::CODE,
+    &null_attribute::CODE,
     &optional_resource::CODE,
     &placeholder_in_word::CODE,
     &redundant_depends_on::CODE,
+    &repeated_key::CODE,
+    &replaced_map::CODE,
     &stray_key::CODE,
     &swallowed_section::CODE,
+    &unreplaced_index::CODE,
     &unused_condition::CODE,
     &unused_parameter::CODE,
     &unused_placeholder::CODE,
@@ -96,6 +112,8 @@ pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
         problems.extend(stray_key::check(template, map, in_condition));
     });
     problems.extend(invalid_name::check(template));
+    problems.extend(custom_constraint::check(template));
+    problems.extend(repeated_key::check(template));
     problems.extend(missing_transform::check(template));
     problems.extend(swallowed_section::check(template));
     problems.extend(cloud_limit::check_size(template));
@@ -116,6 +134,10 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
         return problems;
     }
     problems.extend(built_in::check(subject));
+    problems.extend(null_attribute::check(subject));
+    problems.extend(nested_holder::check(subject.stack));
+    problems.extend(replaced_map::check(subject.stack));
+    problems.extend(unreplaced_index::check(subject.stack));
     problems.extend(missing_path::check(subject));
     problems.extend(invalid_output::check(subject.stack));
     if subject.is_first_instance {
@@ -124,6 +146,7 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
         placeholders::visit(subject.stack, &mut |replacement| {
             problems.extend(unused_placeholder::check(&subject.stack.template, replacement));
             problems.extend(placeholder_in_word::check(replacement));
+            problems.extend(missed_placeholder::check(replacement));
         });
         problems.extend(check_other_values(subject));
     }

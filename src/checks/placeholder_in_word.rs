@@ -7,34 +7,30 @@ use crate::diagnostic::{Code, Diagnostic};
 
 pub static CODE: Code = Code {
     name: "placeholder-in-word",
-    explanation: "A key of `str_replace` matches inside a longer word, and Heat replaces it there too. \
+    explanation: "A key of `str_replace` matches inside a longer word or number, and Heat replaces it there too. \
         With the key `port`, `export` becomes `ex8080`. Give the key a form that nothing else has, such as `%port%`.
 
 A change of case counts as the end of a word, so `ROLE` in `ROLEIpList` is not reported.",
 };
 
-pub(super) fn check(Replacement { text, keys, .. }: &Replacement) -> Vec<Diagnostic> {
+pub(super) fn check(replacement: &Replacement) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    let beside_a_key =
-        |at: usize| keys.iter().any(|(_, places)| places.binary_search_by(|place| compare(place, at)).is_ok());
-    for (entry, places) in keys {
-        let Some(word) = places.iter().find_map(|place| longer_word(text, place, &beside_a_key)) else { continue };
-        let problem =
-            Diagnostic::warning(&CODE, entry.key_span, format!("`{}` is also replaced inside `{word}`", entry.key));
+    for key in &replacement.keys {
+        let Some(word) = key.places.iter().find_map(|place| longer_word(replacement, place)) else { continue };
+        let problem = Diagnostic::warning(&CODE, key.span, format!("`{}` is also replaced inside `{word}`", key.text));
         problems.push(problem.with_hint("Give the key a form that nothing else has, such as `%name%`."));
     }
     problems
 }
 
-fn compare(place: &Range<usize>, at: usize) -> std::cmp::Ordering {
-    if place.contains(&at) { std::cmp::Ordering::Equal } else { place.start.cmp(&at) }
-}
-
-fn longer_word<'t>(text: &'t str, place: &Range<usize>, is_replaced: &dyn Fn(usize) -> bool) -> Option<&'t str> {
+fn longer_word<'t>(replacement: &'t Replacement, place: &Range<usize>) -> Option<&'t str> {
+    let text = &*replacement.text;
     let (before, key, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
     let same_word = |left: Option<char>, right: Option<char>| {
         left.zip(right).is_some_and(|(left, right)| {
-            left.is_lowercase() && right.is_lowercase() || left.is_uppercase() && right.is_uppercase()
+            left.is_lowercase() && right.is_lowercase()
+                || left.is_uppercase() && right.is_uppercase()
+                || left.is_numeric() && right.is_numeric()
         })
     };
     let mut following = after.chars();
@@ -45,7 +41,8 @@ fn longer_word<'t>(text: &'t str, place: &Range<usize>, is_replaced: &dyn Fn(usi
     let runs_back = same_word(before.chars().next_back(), key.chars().next()) && !before.ends_with("\\n");
     let start = before.trim_end_matches(char::is_alphanumeric).len();
     let end = text.len() - after.trim_start_matches(char::is_alphanumeric).len();
-    let is_inside = runs_on && !is_replaced(place.end) || runs_back && !is_replaced(place.start - 1);
+    let is_inside =
+        runs_on && !replacement.is_replaced(place.end) || runs_back && !replacement.is_replaced(place.start - 1);
     is_inside.then(|| {
         &text[start.max(text.ceil_char_boundary(place.start.saturating_sub(20)))
             ..end.min(text.floor_char_boundary(place.end + 20))]
@@ -60,5 +57,12 @@ mod tests {
     fn tells_accidents_from_intent() {
         let text = "outputs: {o: {value: {str_replace: {template: 'export port ROLEIpList AB', params: {«port»: 1, ROLE: r, A: a, B: b}}}}}";
         assert_eq!(check(&super::CODE, text)[0].message, "`port` is also replaced inside `export`");
+    }
+
+    #[test]
+    fn looks_at_keys_and_text_that_come_from_parameters() {
+        let text = "parameters: {host: {type: string, default: db-12}, names: {type: json, default: {db-1: main}}}
+outputs: {o: {value: {str_replace: {template: {get_param: host}, params: «{get_param: names}»}}}}";
+        assert_eq!(check(&super::CODE, text)[0].message, "`db-1` is also replaced inside `db-12`");
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::eval::Stack;
-use crate::source::Text;
+use crate::eval::{Budget, Stack};
+use crate::source::{Span, Text};
 use crate::template::{Call, Expr, Function};
 use crate::yaml::Entry;
 
@@ -13,41 +13,76 @@ const MOST_WORK: usize = 4 << 20;
 pub(super) struct Replacement<'a> {
     pub call: &'a Call,
     pub text: Text,
-    /// Each key with the places that it takes. Heat replaces longer keys first.
-    pub keys: Vec<(&'a Entry<Expr>, Vec<Range<usize>>)>,
+    /// The text is written out or in an included file, so it is the same under any values.
+    pub is_fixed: bool,
+    /// Heat replaces longer keys first.
+    pub keys: Vec<Key<'a>>,
 }
 
-/// Visits each `str_replace` whose keys are written out, and whose text is too or is in an included file.
-pub(super) fn visit(stack: &Stack, visit: &mut dyn FnMut(&Replacement)) {
-    let template = &stack.template;
-    for (_, expr) in template.items().flat_map(|item| template.fields(item)) {
-        super::walk::calls(expr, &mut |call| replacement(stack, call).iter().for_each(&mut *visit));
+pub(super) struct Key<'a> {
+    pub text: Text,
+    /// Where it is written, or else the function that gives it.
+    pub span: Span,
+    pub entry: Option<&'a Entry<Expr>>,
+    /// The places that it takes in the text, in order.
+    pub places: Vec<Range<usize>>,
+}
+
+impl Replacement<'_> {
+    pub fn is_replaced(&self, at: usize) -> bool {
+        self.keys.iter().any(|key| {
+            let next = key.places.partition_point(|place| place.end <= at);
+            key.places.get(next).is_some_and(|place| place.contains(&at))
+        })
     }
 }
 
-fn replacement<'a>(stack: &Stack, call: &'a Call) -> Option<Replacement<'a>> {
+/// Visits each `str_replace` whose text and keys are known.
+pub(super) fn visit(stack: &Stack, visit: &mut dyn FnMut(&Replacement)) {
+    let template = &stack.template;
+    let budget = Budget::default();
+    for (_, expr) in template.items().flat_map(|item| template.fields(item)) {
+        super::walk::calls(expr, &mut |call| replacement(stack, call, &budget).iter().for_each(&mut *visit));
+    }
+}
+
+fn replacement<'a>(stack: &Stack, call: &'a Call, budget: &Budget) -> Option<Replacement<'a>> {
     if !matches!(call.function, Function::StrReplace | Function::StrReplaceStrict | Function::StrReplaceVeryStrict) {
         return None;
     }
-    let (source, params) = (call.arguments.get("template")?, call.arguments.get("params")?.as_map()?);
-    let is_fixed = source.as_call().is_none_or(|call| call.function == Function::GetFile);
-    let text = is_fixed
-        .then(|| stack.evaluate(source))?
-        .as_text()
-        .filter(|text| text.len() * params.len() <= MOST_WORK)?
-        .clone();
-    let mut keys: Vec<_> =
-        params.iter().filter(|entry| !entry.key.is_empty()).map(|entry| (entry, Vec::new())).collect();
-    keys.sort_by_key(|(entry, _)| (std::cmp::Reverse(entry.key.chars().count()), &entry.key));
+    let source = call.arguments.get("template")?;
+    let params = call.arguments.get("params")?;
+    let value = stack.try_evaluate_within(source, budget).0;
+    if value.holds_secret() {
+        return None;
+    }
+    let text = value.as_text()?.clone();
+    let key = |text: &Text, span, entry| Key { text: text.clone(), span, entry, places: Vec::new() };
+    let mut keys: Vec<Key> = match params.as_map() {
+        Some(entries) => entries.iter().map(|entry| key(&entry.key, entry.key_span, Some(entry))).collect(),
+        None => {
+            let computed = stack.try_evaluate_within(params, budget).0;
+            if computed.is_secret() {
+                return None;
+            }
+            computed.as_map()?.keys().map(|text| key(text, params.span, None)).collect()
+        }
+    };
+    if text.len() * keys.len() > MOST_WORK {
+        return None;
+    }
+    keys.retain(|key| !key.text.is_empty());
+    keys.sort_by_cached_key(|key| (std::cmp::Reverse(key.text.chars().count()), key.text.clone()));
     let mut is_taken = vec![false; text.len()];
-    for (entry, places) in &mut keys {
-        for (at, key) in text.match_indices(&*entry.key) {
-            let place = at..at + key.len();
+    for key in &mut keys {
+        for (at, found) in text.match_indices(&*key.text) {
+            let place = at..at + found.len();
             if !is_taken[place.clone()].contains(&true) {
                 is_taken[place.clone()].fill(true);
-                places.push(place);
+                key.places.push(place);
             }
         }
     }
-    Some(Replacement { call, text, keys })
+    let is_fixed = source.as_call().is_none_or(|call| call.function == Function::GetFile);
+    Some(Replacement { call, text, is_fixed, keys })
 }

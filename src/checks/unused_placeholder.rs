@@ -14,14 +14,16 @@ pub static CODE: Code = Code {
 
 const REPORTED_ALONE: usize = 2;
 
-pub(super) fn check(template: &Template, Replacement { call, text, keys }: &Replacement) -> Vec<Diagnostic> {
+pub(super) fn check(template: &Template, Replacement { call, text, keys, is_fixed }: &Replacement) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    let unused = keys.iter().filter(|(_, places)| places.is_empty() && call.function == Function::StrReplace);
-    for (entry, _) in unused {
+    if !is_fixed || call.function != Function::StrReplace {
+        return problems;
+    }
+    for entry in keys.iter().filter(|key| key.places.is_empty()).filter_map(|key| key.entry) {
         let key = &*entry.key;
         let is_part = |character: char| character.is_alphanumeric() || character == '_' || key.contains(character);
         let words = text.split(|character| !is_part(character));
-        let untouched = words.filter(|word| keys.iter().all(|(other, _)| !word.contains(&*other.key)));
+        let untouched = words.filter(|word| keys.iter().all(|other| !word.contains(&*other.text)));
         let is_alike = |word: &&str| {
             word.contains(char::is_lowercase) == key.contains(char::is_lowercase)
                 && strsim::osa_distance(word, key) == 1

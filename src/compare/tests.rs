@@ -24,6 +24,7 @@ resources:
     depends_on: [net, port]
     properties:
       flavor: small
+      image: debian
       key_name: {get_param: key}
       admin_pass: {get_param: password}
       metadata:

@@ -40,6 +40,7 @@ codes! {
     ENVIRONMENT "environment" "An environment file has a section or an entry that Heat refuses or ignores."
     MISSING_FILE "missing-file" "A nested template, an included file or a type's mapping is not there. What it would give is shown as unknown. For a template on disk, a path that does not exist is an error, even if it is unused, because the client refuses it. In the page and on standard input it is a note."
     UNREADABLE_FILE "unreadable-file" "A file exists but is not read: it is not UTF-8 text, it is too large, access is denied, or it is outside [the project](command-line.md#which-files-are-read)."
+    UNSENT_FILE "unsent-file" "The OpenStack client does not upload this file, so Heat cannot find it. The client finds only the paths that are written out after `type` or `get_file` in a template, and those in the first two levels of `resource_registry`."
     NESTING "nesting" "A template contains itself, or stacks are nested deeper than the 5 levels that Heat allows by default."
     NESTED_PROPERTY "nested-property" "A resource passes a property that its template does not declare as a parameter, or leaves out one that has no default."
     NESTED_OUTPUT "nested-output" "An attribute is read that the nested template does not declare as an output."

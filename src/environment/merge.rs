@@ -1,6 +1,6 @@
 //! `parameter_merge_strategies`: how one parameter's values in several files combine.
 
-use super::Assignments;
+use super::{Assignment, Assignments};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Named;
 use crate::template::ParameterType;
@@ -50,21 +50,28 @@ pub(super) fn strategy_for(
 impl Assignments {
     /// The value that a parameter of this type receives, or `None` if Heat cannot merge the values.
     pub fn combined(&self, kind: ParameterType) -> Option<Value> {
-        if self.strategy == Strategy::Overwrite || self.given.len() == 1 {
-            return Some(self.given.last()?.value.clone());
+        if self.strategy == Strategy::Overwrite {
+            return Some(self.last().value.clone());
         }
-        let mut values = self.given.iter().map(|assignment| match assignment.value.as_str() {
-            Some(text) if kind == ParameterType::Json && !text.is_empty() => yaml::parse_json(text),
-            _ => Some(assignment.value.clone()),
-        });
-        let first = values.next()??;
-        values.try_fold(first, |old, new| match kind {
-            ParameterType::Json => merge_maps(&old, &new?, self.strategy == Strategy::DeepMerge),
-            ParameterType::List => merge_lists(&old, &new?),
-            ParameterType::String => concatenate(&old, "", &new?),
+        let mut combined = if kind == ParameterType::String && !self.starts_empty { "".into() } else { Value::NULL };
+        for Assignment { value, is_merged, .. } in &self.given {
+            combined = if *is_merged { self.merge(kind, &combined, value)? } else { value.clone() };
+        }
+        Some(combined)
+    }
+
+    fn merge(&self, kind: ParameterType, old: &Value, new: &Value) -> Option<Value> {
+        let deep = self.strategy == Strategy::DeepMerge;
+        match (kind, new.data()) {
+            (ParameterType::Json, Data::Str(text)) if !text.is_empty() => {
+                merge_maps(old, &yaml::parse_json(text)?, deep)
+            }
+            (ParameterType::Json, _) => merge_maps(old, new, deep),
+            (ParameterType::List, Data::List(_) | Data::Str(_)) => merge_lists(old, new),
+            (ParameterType::String, _) => concatenate(old, "", new),
             // Heat's code for adding numbers is never reached: it refuses them first.
-            ParameterType::Number | ParameterType::Boolean => None,
-        })
+            _ => None,
+        }
     }
 }
 

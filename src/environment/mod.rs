@@ -1,5 +1,7 @@
 //! Environment files, merged as `openstack stack create -e` merges them.
 
+mod entries;
+mod lists;
 mod merge;
 mod registry;
 
@@ -11,6 +13,7 @@ pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template
 use crate::diagnostic::{Diagnostic, codes};
 use crate::paste;
 use crate::source::{File, FileId, Named, Span, Text};
+use crate::template::Parameter;
 use crate::value::Value;
 use crate::yaml::{self, Entry, Node};
 
@@ -30,7 +33,13 @@ pub struct Environment {
     pub parameters: Named<Assignments>,
     /// For every template in the tree.
     pub defaults: Named<Assignments>,
+    /// Names without a value under `parameters`. Heat keeps those of the first file that has the section.
+    pub empty_parameters: Named<Span>,
+    /// The same under `parameter_defaults`. Each takes the default away in nested templates.
+    pub empty_defaults: Named<Span>,
     pub registry: Registry,
+    /// Each section that has contents, where it first has them. Heat merges later ones into that one.
+    first_sections: Named<Span>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -39,11 +48,21 @@ pub struct Environment {
 pub struct Assignments {
     pub strategy: Strategy,
     pub given: Vec<Assignment>,
+    /// The first file lists the name without a value.
+    pub starts_empty: bool,
+}
+
+impl Assignments {
+    pub fn last(&self) -> &Assignment {
+        &self.given[self.given.len() - 1]
+    }
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Assignment {
     pub value: Value,
+    /// An earlier file has the same section, so Heat merges this value in, rather than take it as it is.
+    pub is_merged: bool,
     pub name_span: Span,
     pub span: Span,
 }
@@ -65,7 +84,7 @@ impl Environment {
 
     fn add(&mut self, file: &File, tree: &Node, strategies: &mut Named<Strategy>) {
         if let Some(entries) = aws_parameters(tree) {
-            return entries.iter().for_each(|entry| assign(&mut self.parameters, entry, Strategy::Overwrite));
+            return entries.iter().for_each(|entry| assign(&mut self.parameters, entry, Strategy::Overwrite, false));
         }
         let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"]
             .iter()
@@ -81,18 +100,37 @@ impl Environment {
         let declared = tree.get("parameter_merge_strategies");
         for section in tree.entries() {
             self.check_section(section);
+            if section.value.is_empty() {
+                continue;
+            }
+            let earlier = self.first_sections.get(&section.key).copied();
+            self.first_sections.entry(section.key.clone()).or_insert(section.key_span);
+            self.diagnostics.extend(lists::check(section, earlier));
             if &*section.key == "resource_registry" {
                 self.registry.add(&file.path, &section.value, &mut self.diagnostics);
             }
-            let assignments = match &*section.key {
-                "parameters" => &mut self.parameters,
-                "parameter_defaults" => &mut self.defaults,
+            let (assignments, empty) = match &*section.key {
+                "parameters" => (&mut self.parameters, &mut self.empty_parameters),
+                "parameter_defaults" => (&mut self.defaults, &mut self.empty_defaults),
                 _ => continue,
             };
             for entry in section.value.entries() {
-                assign(assignments, entry, merge::strategy_for(entry, declared, strategies, &mut self.diagnostics));
+                let strategy = merge::strategy_for(entry, declared, strategies, &mut self.diagnostics);
+                assign(assignments, entry, strategy, earlier.is_some());
+                if entry.value.is_null() && earlier.is_none() {
+                    empty.insert(entry.key.clone(), entry.key_span);
+                }
+                if let Some(given) = assignments.get_mut(&entry.key) {
+                    given.starts_empty = empty.contains_key(&entry.key);
+                }
             }
         }
+    }
+
+    /// Whether a nested template's parameter has no default, once `parameter_defaults` is applied.
+    pub fn leaves_required(&self, parameter: &Parameter) -> bool {
+        let name = &parameter.declaration.name;
+        !self.defaults.contains_key(name) && (parameter.default.is_none() || self.empty_defaults.contains_key(name))
     }
 
     fn check_section(&mut self, Entry { key, key_span, value }: &Entry<Node>) {
@@ -119,12 +157,13 @@ impl Environment {
     }
 }
 
-fn assign(section: &mut Named<Assignments>, entry: &Entry<Node>, strategy: Strategy) {
+fn assign(section: &mut Named<Assignments>, entry: &Entry<Node>, strategy: Strategy, is_merged: bool) {
     // Null sets nothing, and does not undo an earlier file.
     if !entry.value.is_null() {
         let assignment =
-            Assignment { value: entry.value.to_value(), name_span: entry.key_span, span: entry.value.span };
-        section.entry(entry.key.clone()).or_insert(Assignments { strategy, given: Vec::new() }).given.push(assignment);
+            Assignment { value: entry.value.to_value(), is_merged, name_span: entry.key_span, span: entry.value.span };
+        let none_yet = Assignments { strategy, given: Vec::new(), starts_empty: false };
+        section.entry(entry.key.clone()).or_insert(none_yet).given.push(assignment);
     }
 }
 

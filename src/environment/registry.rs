@@ -1,8 +1,9 @@
 //! `resource_registry`: what a type's name means for one resource.
 
+use super::entries;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::pattern;
-use crate::source::{Named, Span, Text, resolve_path};
+use crate::source::{Named, Span, Text, is_url, resolve_path};
 use crate::yaml::{Entry, Node};
 
 /// The services that have, or once had, resource types in Heat itself.
@@ -41,6 +42,8 @@ struct Mapping {
     /// A type's name, or a path relative to the workspace.
     target: Text,
     span: Span,
+    /// A path that lies too deep for the client to upload its file.
+    is_unsent: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -48,6 +51,7 @@ struct Overrides {
     types: Named<Mapping>,
     /// By the name, or pattern, of a resource in the nested stack.
     inner: Vec<(Text, usize)>,
+    restricted_actions: Vec<Text>,
 }
 
 /// The part of the registry that one stack sees.
@@ -72,6 +76,8 @@ pub struct Resolution {
     pub name: Text,
     /// The entries followed, in order.
     pub entries: Vec<Span>,
+    /// The last entry names a file that the client does not upload.
+    pub is_unsent: bool,
     /// The registry's name for the template.
     provides: Option<Text>,
 }
@@ -79,10 +85,11 @@ pub struct Resolution {
 impl Registry {
     pub(super) fn add(&mut self, holder: &str, section: &Node, problems: &mut Vec<Diagnostic>) {
         let base = base_of(holder, section);
+        entries::check(section, problems);
         for entry in section.entries() {
             if &*entry.key == "resources" {
                 // Files are merged one level deep, so a later `resources` replaces an earlier one whole.
-                self.top_overrides = self.read_overrides(&base, &entry.value, problems).inner;
+                self.top_overrides = self.read_overrides(&base, &entry.value, 0, problems).inner;
             } else if let Some(mapping) = read_mapping(&base, entry, problems) {
                 self.note_path(&mapping);
                 self.types.insert(entry.key.clone(), mapping);
@@ -91,15 +98,28 @@ impl Registry {
         self.wildcards = self.types.keys().filter(|name| name.ends_with('*')).cloned().collect();
     }
 
-    fn read_overrides(&mut self, outer_base: &str, node: &Node, problems: &mut Vec<Diagnostic>) -> Overrides {
+    /// `depth` counts the resources' names above `node`.
+    fn read_overrides(
+        &mut self,
+        outer_base: &str,
+        node: &Node,
+        depth: usize,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Overrides {
         let (base, mut level) = (base_of(outer_base, node), Overrides::default());
         for entry in node.entries() {
             if entry.value.as_map().is_some() {
-                let inner = self.read_overrides(&base, &entry.value, problems);
+                let inner = self.read_overrides(&base, &entry.value, depth + 1, problems);
                 level.inner.push((entry.key.clone(), self.overrides.len()));
                 self.overrides.push(inner);
-            } else if let Some(mapping) = read_mapping(&base, entry, problems) {
-                self.note_path(&mapping);
+            } else if &*entry.key == "restricted_actions" {
+                level.restricted_actions =
+                    entry.value.one_or_many().iter().filter_map(Node::as_text).cloned().collect();
+            } else if let Some(mut mapping) = read_mapping(&base, entry, problems) {
+                mapping.is_unsent = depth > 1 && !entry.value.as_str().is_some_and(is_url);
+                if !mapping.is_unsent {
+                    self.note_path(&mapping);
+                }
                 level.types.insert(entry.key.clone(), mapping);
             }
         }
@@ -144,6 +164,13 @@ impl Registry {
         Scope { overrides: overrides.into_iter().collect(), withdrawn }
     }
 
+    /// What an update may not do to a resource: `update`, `replace` or both.
+    pub fn restricted_actions(&self, scope: &Scope, resource: &str) -> Vec<Text> {
+        let matching =
+            scope.overrides.iter().filter(|(pattern, _)| &**pattern == resource || matches_glob(pattern, resource));
+        matching.flat_map(|(_, level)| self.overrides[*level].restricted_actions.iter().cloned()).collect()
+    }
+
     /// `holder` is the path of the template that declares the resource.
     pub fn resolve(&self, scope: &Scope, holder: &str, resource: &str, type_name: &Text) -> Resolution {
         if is_template_path(type_name) {
@@ -151,6 +178,7 @@ impl Registry {
                 target: Target::Template,
                 name: resolve_path(holder, type_name).into(),
                 entries: Vec::new(),
+                is_unsent: false,
                 provides: None,
             };
         }
@@ -172,15 +200,17 @@ impl Registry {
             self.wildcards_for(type_name).chain([type_name]).filter(|name| !scope.withdrawn.contains(name)).collect();
         names.sort_unstable();
         let mut dead_end = None;
-        for (name, Mapping { target, span }) in
+        for (name, Mapping { target, span, is_unsent }) in
             own.into_iter().chain(names.into_iter().filter_map(|name| self.types.get_key_value(name)))
         {
             if is_template_path(target) {
+                let is_own = own.is_some_and(|(_, mapping)| mapping.span == *span);
                 return Resolution {
                     target: Target::Template,
                     name: target.clone(),
                     entries: vec![*span],
-                    provides: Some(name.clone()),
+                    is_unsent: *is_unsent,
+                    provides: if is_own { None } else { Some(name.clone()) },
                 };
             }
             let Some(left) = aliases_left.checked_sub(1) else { break };
@@ -197,7 +227,8 @@ impl Registry {
             dead_end.get_or_insert(resolution);
         }
         let target = if is_built_in(type_name) { Target::BuiltIn } else { Target::Unmapped };
-        let itself = Resolution { target, name: type_name.clone(), entries: Vec::new(), provides: None };
+        let itself =
+            Resolution { target, name: type_name.clone(), entries: Vec::new(), is_unsent: false, provides: None };
         dead_end.filter(|_| target == Target::Unmapped).unwrap_or(itself)
     }
 }
@@ -212,12 +243,17 @@ fn base_of(holder: &str, node: &Node) -> String {
 fn read_mapping(base: &str, entry: &Entry<Node>, problems: &mut Vec<Diagnostic>) -> Option<Mapping> {
     let (name, span) = (&entry.key, entry.span());
     let (message, hint) = match entry.value.as_str() {
+        None => return None,
         _ if matches!(&**name, "base_url" | "hooks" | "restricted_actions") => return None,
-        Some(target) if target.contains("::") => return Some(Mapping { target: target.into(), span }),
+        Some(target) if target.contains("::") => {
+            return Some(Mapping { target: target.into(), span, is_unsent: false });
+        }
         Some(path) if is_template_path(path) && name.ends_with('*') => {
             ("cannot map to a template, being a wildcard", "Map it to a type's name, and that name to the template.")
         }
-        Some(path) if is_template_path(path) => return Some(Mapping { target: resolve_path(base, path).into(), span }),
+        Some(path) if is_template_path(path) => {
+            return Some(Mapping { target: resolve_path(base, path).into(), span, is_unsent: false });
+        }
         _ if !name.contains("::") => {
             ("is not mapped to a type or a template", "If it is a parameter, move it to `parameter_defaults`.")
         }

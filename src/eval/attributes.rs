@@ -5,6 +5,7 @@ use super::properties::{VALUE_TYPE, typed_value};
 use super::{Group, GroupKind, Nested, Stack};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::{Span, Text};
+use crate::template::Version;
 use crate::value::{Shape, Value};
 
 pub const NONE_TYPE: &str = "OS::Heat::None";
@@ -64,6 +65,11 @@ impl Stack {
             (_, Some(None | Some("show"))) => None,
             _ if !state.enabled.possible() || state.external => None,
             (Some(child), key) => match child.group {
+                // The first version of the language applies the path to the whole list, not to each member.
+                Some(group) if self.template.version == Version::Icehouse => {
+                    let whole = key.flatten().map_or(Ok(None), |key| child.group_attribute(group, key, &[], budget))?;
+                    whole.map(|whole| select_path(whole, path, PathRules::Attribute))
+                }
                 Some(group) => key.flatten().map_or(Ok(None), |key| child.group_attribute(group, key, path, budget))?,
                 None => child.output(key.flatten(), path, &*state.resolved_type == CFN_STACK_TYPE, budget)?,
             },
@@ -121,6 +127,14 @@ impl Stack {
         let mut parts = key.splitn(3, '.').skip(1);
         let name = parts.next().unwrap_or_default();
         let selectors: Vec<Value> = parts.map(Value::from).chain(path.iter().cloned()).collect();
+        // Heat takes a stack without resources for one that is not created yet, and gives null.
+        let forgives_emptiness = match self.group {
+            Some(group) => group.kind == GroupKind::Counted && !selectors.is_empty(),
+            None => true,
+        };
+        if forgives_emptiness && self.resources.iter().all(|resource| !resource.enabled.possible()) {
+            return Ok(Some(Value::NULL));
+        }
         match self.template.resources.get_index_of(name) {
             Some(member) if selectors.is_empty() => Ok(Some(self.reference_id(member))),
             Some(member) => self.attribute(member, &selectors, budget).map(Some),

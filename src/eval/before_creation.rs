@@ -7,12 +7,27 @@ use crate::value::Value;
 use crate::yaml::Entry;
 
 impl Stack {
+    /// Whether it has a `get_attr` or a `get_resource` on a branch that may be taken.
+    pub fn reads_resources(&self, expr: &Expr) -> bool {
+        match expr.as_call().map(|call| (call.function, call.arguments.items())) {
+            _ if expr.constant.is_some() => false,
+            Some((Function::GetAttr | Function::GetResource, _)) => true,
+            Some((Function::If, [condition, branches @ ..])) => {
+                let truth = self.truth(condition);
+                let mut taken = branches.iter().zip([truth, !truth]);
+                taken.any(|(branch, truth)| truth.possible() && self.reads_resources(branch))
+            }
+            _ => expr.children().any(|child| self.reads_resources(child)),
+        }
+    }
+
     /// Every attribute is null. An id is the resource's name, or null for types such as Neutron's.
     pub fn evaluate_before_creation(&self, expr: &Expr, catalog: &Catalog) -> Value {
         self.evaluate(&self.without_resources(expr, catalog))
     }
 
-    fn without_resources(&self, expr: &Expr, catalog: &Catalog) -> Expr {
+    /// The expression with those values in the place of each `get_attr` and `get_resource`.
+    pub fn without_resources(&self, expr: &Expr, catalog: &Catalog) -> Expr {
         let rewrite = |inner: &Expr| self.without_resources(inner, catalog);
         match &expr.kind {
             _ if expr.constant.is_some() => expr.clone(),

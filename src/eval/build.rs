@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::evaluator::{Evaluator, Reach};
 use super::functions::Budget;
 use super::order::prerequisites_first;
-use super::{ConditionState, Nested, OutputState, ParameterState, ReferenceState, ResourceState, Stack, properties};
-use crate::diagnostic::{Diagnostic, codes};
-use crate::source::Named;
+use super::{
+    ConditionState, NONE_TYPE, Nested, OutputState, ParameterState, ReferenceState, ResourceState, Stack, properties,
+};
+use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::source::{HashSet, Named, Span};
 use crate::template::{Expr, Field, Function, Guard, Item, Reference, ReferenceKind, Template, Version};
 use crate::value::{Truth, Value};
 
@@ -133,11 +135,16 @@ impl Stack {
         for (field, expr) in
             resource.fields.iter().filter(|(field, _)| !matches!(field, Field::Condition | Field::DependsOn))
         {
+            let earlier_problems = self.diagnostics.len();
             let value = self.run(budget, reach, |evaluator| {
                 evaluator.in_external = external;
                 evaluator.in_metadata = *field == Field::Metadata && template.version != Version::Aws;
                 evaluator.value(expr)
             });
+            let is_turned_off = &*self.resources[index].resolved_type == NONE_TYPE && &*resource.type_name != NONE_TYPE;
+            if *field == Field::Properties && is_turned_off {
+                self.excuse_discarded(expr, earlier_problems, budget);
+            }
             match field {
                 Field::Properties => properties = value,
                 Field::Metadata => metadata = value,
@@ -152,6 +159,23 @@ impl Stack {
         state.metadata = metadata;
         if enabled == Truth::True {
             self.check_enabled_resource(index, budget);
+        }
+    }
+
+    /// A type mapped to `OS::Heat::None` has its properties parsed, and waits for what they name, but never evaluates them.
+    fn excuse_discarded(&mut self, properties: &Expr, first_problem: usize, budget: &Budget) {
+        if self.diagnostics.len() == first_problem {
+            return;
+        }
+        let mut parser = Evaluator::new(self, budget, Reach::Parsing);
+        parser.value(properties);
+        let fatal: HashSet<Span> = parser.problems.iter().map(|problem| problem.span).collect();
+        for problem in &mut self.diagnostics[first_problem..] {
+            let is_about_waiting = problem.is(&codes::UNDECLARED_RESOURCE) || problem.is(&codes::DISABLED_RESOURCE);
+            if problem.is_error() && !is_about_waiting && !problem.is(&codes::LIMIT) && !fatal.contains(&problem.span) {
+                problem.severity = Severity::Warning;
+                problem.message += ", though `OS::Heat::None` never evaluates its properties";
+            }
         }
     }
 
@@ -186,6 +210,11 @@ impl Stack {
         let template = self.template.clone();
         let (resource, external) = (&template.resources[index], self.resources[index].external);
         let name = &resource.declaration.name;
+        if template.version != Version::Aws && name.contains('/') {
+            let message = format!("Heat does not allow `/` in the name `{name}`");
+            let problem = Diagnostic::error(&codes::STRUCTURE, resource.declaration.name_span, message);
+            self.diagnostics.push(problem.with_hint("Rename it."));
+        }
         if let Some(parameter) = template.parameters.get(name) {
             let problem = Diagnostic::error(
                 &codes::STRUCTURE,

@@ -92,6 +92,7 @@ impl Cache {
         let same_environment = Rc::ptr_eq(&before, environment);
         if self.pseudo_parameters != *pseudo_parameters
             || (!same_environment && before.registry != environment.registry)
+            || (!same_environment && before.empty_defaults != environment.empty_defaults)
         {
             self.pseudo_parameters = pseudo_parameters.clone();
             self.stacks.clear();

@@ -2,6 +2,7 @@
 
 use super::functions::{Budget, as_text};
 use super::parameters::coerce;
+use crate::catalog::unmet_format;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Named;
 use crate::template::{Constraint, Parameter, ParameterType, Rule, Version};
@@ -32,14 +33,22 @@ impl<'a> Judge<'a> {
             ParameterType::List => coerce(self.parameter, self.version, default)?,
             _ => default.clone(),
         };
-        self.check(default, &seen)
+        self.check_rules(default, &seen, false)
     }
 
     pub fn check(&mut self, given: &Value, coerced: &Value) -> Result<(), String> {
+        self.check_rules(given, coerced, true)
+    }
+
+    /// Custom constraints apply only to the value in use.
+    fn check_rules(&mut self, given: &Value, coerced: &Value, is_used: bool) -> Result<(), String> {
         // Heat measures and matches a string before it is coerced, so a number there is refused.
         let as_given = self.parameter.kind == ParameterType::String && self.version != Version::Aws;
         let value = if as_given { given } else { coerced };
         for constraint in self.parameter.constraints.iter().filter(|_| value.is_known()) {
+            if !is_used && matches!(constraint.rule, Rule::Custom(_)) {
+                continue;
+            }
             if let Some(demand) = self.broken_demand(constraint, value) {
                 let why = constraint.description.as_ref().map_or(String::new(), |text| format!(": {}", text.trim()));
                 return Err(format!("must {demand}, but is {}{why}", value.preview(60)));
@@ -87,7 +96,7 @@ impl<'a> Judge<'a> {
                     format!("be one of {}", Value::from(allowed.clone()).secret_if(self.parameter.hidden).preview(200))
                 })
             }
-            Rule::Custom(_) => None,
+            Rule::Custom(name) => unmet_format(name, value).map(|format| format!("be {format}")),
         }
     }
 

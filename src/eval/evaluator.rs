@@ -5,6 +5,7 @@ use super::functions::{self, Budget, Fault, Outcome, PathRules, select_path, str
 use super::yaql::STOCK_ITEM_LIMIT;
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::limits;
+use crate::source::is_url;
 use crate::template::{Call, Expr, ExprKind, Function, ReferenceKind, Spelling, Version};
 use crate::value::{Data, Shape, Truth, Value};
 
@@ -25,6 +26,8 @@ pub(super) struct Evaluator<'a> {
     pub problems: Vec<Diagnostic>,
     /// Counts the reads of values that the engine has only while it deploys.
     deployment_reads: usize,
+    /// Those of them whose value is known here all the same, such as a nested stack's output.
+    known_reads: usize,
     /// While conditions are being decided: which ones are, and the first undone one that was asked for.
     pub settled: Option<&'a [bool]>,
     pub awaited: Option<usize>,
@@ -47,6 +50,7 @@ impl<'a> Evaluator<'a> {
             reach,
             problems: Vec::new(),
             deployment_reads: 0,
+            known_reads: 0,
             settled: None,
             awaited: None,
             in_external: false,
@@ -245,12 +249,14 @@ impl<'a> Evaluator<'a> {
 
     fn apply(&mut self, call: &Call) -> Value {
         let reads_before = self.deployment_reads;
+        let known_before = self.known_reads;
         let arguments = self.arguments(call);
         let outcome = match call.function {
             Function::GetParam | Function::ParameterRef => self.parameter(call, &arguments),
             Function::GetResource | Function::GetAttr => {
                 let known = self.problems.len();
                 let value = self.resource(call, &arguments);
+                self.known_reads += usize::from(!value.is_unknown());
                 // Heat never validates this one in an output: the stack is created, and the output shows an error.
                 if self.in_output && call.name == "get_resource" || self.in_external {
                     self.problems[known..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
@@ -265,7 +271,7 @@ impl<'a> Evaluator<'a> {
                 self.deployment_reads += 1;
                 Err(Fault::Unknown)
             }
-            Function::GetFile => self.file(&arguments),
+            Function::GetFile => self.file(call, &arguments),
             Function::ResourceFacade => self.facade(&arguments),
             function => {
                 functions::apply(function, self.version(), &arguments, &self.stack.template.mappings, self.budget)
@@ -276,6 +282,7 @@ impl<'a> Evaluator<'a> {
             Err(fault) => fault,
         };
         let (name, span) = (call.name, call.name_span);
+        let late_severity = if self.known_reads > known_before { Severity::Error } else { Severity::Warning };
         let usage =
             || format!("It takes {}.", Spelling::named(name).map_or("other arguments", |spelling| spelling.usage));
         match fault {
@@ -286,7 +293,7 @@ impl<'a> Evaluator<'a> {
             }
             Fault::Limit(message) => self.report(|| Diagnostic::error(&codes::LIMIT, span, format!("`{name}` {message}"))),
             Fault::Failed(message) if self.deployment_reads > reads_before && !self.fails_as_written(call) => self.report(|| {
-                Diagnostic::new(Severity::Warning, &codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
+                Diagnostic::new(late_severity, &codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
                     .with_hint("Validation does not see this, because it involves other resources. It fails when it is evaluated during deployment.")
             }),
             Fault::Failed(message) if self.in_metadata && !self.fails_as_written(call) => self.report(|| {
@@ -389,12 +396,22 @@ impl<'a> Evaluator<'a> {
         outcome
     }
 
-    fn file(&mut self, path: &Value) -> Outcome {
+    fn file(&mut self, call: &Call, path: &Value) -> Outcome {
         self.deployment_reads += 1;
-        let text = self.stack.included.get(string(path, "the path")?);
+        let name = string(path, "the path")?;
+        if call.arguments.as_call().is_some() && !is_url(name) {
+            self.report(|| {
+                let message = format!("The client never uploads {}, because its path is computed", path.preview(80));
+                Diagnostic::error(&codes::UNSENT_FILE, call.name_span, message).with_hint(
+                    "Write the path out. To choose between files, put a `get_file` on each branch of an `if`.",
+                )
+            });
+            return Ok(invalid());
+        }
+        let text = self.stack.included.get(name);
         Ok(text.map_or_else(
             || Value::unknown_shaped(&format!("‹file {}›", path.preview(80)), Shape::Text),
-            |text| text.clone().into(),
+            |text| super::uploads::contents(name, text),
         ))
     }
 

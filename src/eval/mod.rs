@@ -16,6 +16,7 @@ mod properties;
 mod secrets;
 mod stack;
 mod tree;
+mod uploads;
 pub mod yaql;
 
 pub use attributes::{CFN_STACK_TYPE, NONE_TYPE};
@@ -23,7 +24,7 @@ pub use cache::{Cache, Fetch, Parsed};
 pub use functions::Budget;
 pub use groups::GroupKind;
 pub use passing::{passed_path, stack_properties};
-pub use properties::VALUE_TYPE;
+pub use properties::{VALUE_TYPE, as_parameter};
 pub(crate) use secrets::conceal;
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};

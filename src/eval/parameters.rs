@@ -3,7 +3,8 @@
 use super::constraints::Judge;
 use super::functions::{Budget, as_text};
 use super::{Origin, ParameterState, Setting, Stack};
-use crate::diagnostic::{Diagnostic, codes};
+use crate::catalog::is_placeholder;
+use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::{Assignments, Environment};
 use crate::source::{Named, Span};
 use crate::template::{Parameter, ParameterType, Version};
@@ -39,6 +40,11 @@ pub(super) fn resolve(
         (Origin::EnvironmentParameters, &sources.environment.parameters),
         (Origin::EnvironmentDefaults, &sources.environment.defaults),
     ];
+    // In a nested template, Heat writes the value from `parameter_defaults` over the default before it checks that.
+    let mut checked_default = parameter.default.clone();
+    if !sources.is_root && sources.environment.empty_defaults.contains_key(name) {
+        checked_default = None;
+    }
     for (origin, section) in &sections[usize::from(!sources.is_root)..] {
         if let Some(assignments) = section.get(name) {
             assignments
@@ -46,13 +52,19 @@ pub(super) fn resolve(
                 .iter()
                 .rev()
                 .for_each(|assignment| offer(*origin, &assignment.value, Some(assignment.span)));
-            winner.get_or_insert_with(|| combine(parameter, assignments, problems));
+            let combined = combine(parameter, assignments, problems);
+            if !sources.is_root {
+                checked_default = Some((combined.clone().secret_if(parameter.hidden), assignments.last().span));
+            }
+            winner.get_or_insert(combined);
         }
     }
     let mut judge = Judge::new(parameter, version, sources.budget);
     let mut default_problem = None;
     if let Some((default, span)) = &parameter.default {
         offer(Origin::TemplateDefault, default, Some(*span));
+    }
+    if let Some((default, span)) = &checked_default {
         default_problem =
             judge.check_default(default).err().map(|reason| refusal(parameter, "default", &reason, *span));
     }
@@ -63,9 +75,19 @@ pub(super) fn resolve(
     let given = given.secret_if(parameter.hidden);
     let coerced = coerce(parameter, version, &given);
     let refused = coerced.as_ref().map_err(String::clone).and_then(|value| judge.check(&given, value)).err();
-    if let Some(reason) = refused.filter(|_| !is_default || default_problem.is_none()) {
-        let span = settings[0].span.unwrap_or(parameter.declaration.name_span);
-        problems.push(refusal(parameter, if is_default { "default" } else { "value" }, &reason, span));
+    let span = settings[0].span.unwrap_or(parameter.declaration.name_span);
+    let is_reported = default_problem.as_ref().is_some_and(|problem| problem.span == span);
+    if let Some(reason) = refused.filter(|_| !is_reported) {
+        let mut problem = refusal(parameter, if is_default { "default" } else { "value" }, &reason, span);
+        let is_given_to_root = matches!(settings[0].origin, Origin::User | Origin::EnvironmentParameters);
+        if is_given_to_root
+            && is_placeholder(&given)
+            && judge.check_default(&given).is_ok()
+            && parameter.kind == ParameterType::String
+        {
+            problem.severity = Severity::Warning;
+        }
+        problems.push(problem);
     }
     problems.extend(default_problem.into_iter().chain(judge.doubt));
     ParameterState { value: coerced.unwrap_or_else(|_| unknown_of(parameter, &format!("‹{name}›"))), settings }
@@ -73,10 +95,10 @@ pub(super) fn resolve(
 
 fn combine(parameter: &Parameter, assignments: &Assignments, problems: &mut Vec<Diagnostic>) -> Value {
     assignments.combined(parameter.kind).unwrap_or_else(|| {
-        let (name, last) = (&parameter.declaration.name, &assignments.given[assignments.given.len() - 1]);
+        let (name, last) = (&parameter.declaration.name, assignments.last());
         let problem =
             Diagnostic::error(&codes::ENVIRONMENT, last.name_span, format!("Heat cannot merge the values of `{name}`"));
-        problems.push(problem.with_hint("Only strings, lists and maps merge, and every file must give the same kind."));
+        problems.push(problem.with_hint("Only strings, lists and maps merge, and every file must give the same kind. For others, choose `overwrite`."));
         Value::unknown(name)
     })
 }

@@ -68,6 +68,12 @@ fn through_text(list: &Value) -> Result<Value, &'static str> {
     Ok(Value::from(arrived).secret_if(list.is_secret()))
 }
 
+/// A property as a parameter of a nested Heat template receives it; otherwise, what the parameter needs.
+pub fn as_parameter(kind: ParameterType, value: &Value) -> Result<Value, &'static str> {
+    let converted = convert(kind, value, true)?;
+    if kind == ParameterType::List { through_text(&converted) } else { Ok(converted) }
+}
+
 /// The values that a holder passes to a nested template, checked against the template's parameters.
 pub(super) struct Handover<'a> {
     pub resource: &'a Resource,
@@ -106,8 +112,7 @@ impl Handover<'_> {
             };
             let converted = match parameter.kind {
                 _ if self.child.version == Version::Aws => Ok(as_text(&value)),
-                ParameterType::List => convert(parameter.kind, &value, true).and_then(|list| through_text(&list)),
-                kind => convert(kind, &value, true),
+                kind => as_parameter(kind, &value),
             };
             given.insert(
                 name.clone(),
@@ -126,10 +131,15 @@ impl Handover<'_> {
             );
         }
         for (name, parameter) in parameters {
-            if parameter.default.is_some() || entries.contains_key(name) || environment.defaults.contains_key(name) {
+            if entries.contains_key(name) || !environment.leaves_required(parameter) {
                 continue;
             }
-            if comes_from_tripleo(parameter, environment) {
+            if let Some(span) = environment.empty_defaults.get(name).filter(|_| parameter.default.is_some()) {
+                let message = format!("This empty value takes away the default of `{name}` in `{path}`");
+                let problem = Diagnostic::error(&codes::NESTED_PROPERTY, *span, message)
+                    .with_hint("Give it a value, or remove the line. For empty text, write `''`.");
+                problems.push(problem.with_related(self.resource.type_span, "This resource passes no value for it"));
+            } else if comes_from_tripleo(parameter, environment) {
                 let message =
                     "TripleO's client supplies the values that are missing here, such as passwords and image names";
                 let hint = "They are shown as unknown. To give them values, set them under `parameter_defaults`.";
@@ -163,10 +173,17 @@ impl Handover<'_> {
 
 /// Whether `openstack overcloud deploy` adds a value to the environments: no file in a TripleO tree holds these.
 fn comes_from_tripleo(parameter: &Parameter, environment: &Environment) -> bool {
-    const ENDINGS: [&str; 10] =
-        ["Password", "Secret", "Token", "Key", "Keys", "FSID", "Image", "StackAction", "RootStackName", "HashSuffix"];
+    const ENDINGS: &[&str] = &["Password", "Secret", "Token", "Key", "Keys", "FSID", "Image", "HashSuffix"];
+    const NAMES: &[&str] = &[
+        "DeployIdentifier",
+        "KeystoneCredential",
+        "RootStackName",
+        "StackAction",
+        "StackUpdateType",
+        "UpdateIdentifier",
+    ];
     let name = parameter.declaration.name.trim_end_matches(|character: char| character.is_ascii_digit());
-    (parameter.hidden || name == "KeystoneCredential" || ENDINGS.iter().any(|ending| name.ends_with(ending)))
+    (parameter.hidden || NAMES.contains(&name) || ENDINGS.iter().any(|ending| name.ends_with(ending)))
         && environment.registry.mappings().any(|(type_name, _)| type_name.starts_with("OS::TripleO::"))
 }
 

@@ -9,14 +9,14 @@ use super::parameters::{self, Sources};
 use super::properties::Handover;
 use super::{
     CFN_STACK_TYPE, ConditionState, Group, GroupKind, Nested, Placeholder, ResourceState, Stack, conditions, groups,
-    passed_path,
+    passed_path, uploads,
 };
-use crate::diagnostic::{Diagnostic, codes};
+use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::{Environment, Resolution, Scope, Target};
 use crate::limits;
 use crate::source::{File, FileId, Named, Span, Text, is_url, resolve_path};
 use crate::template::{Field, Reading, Template, Version};
-use crate::value::{Value, python};
+use crate::value::{Truth, Value, python};
 
 /// What the user gives the root.
 pub struct RootInputs<'a> {
@@ -82,12 +82,18 @@ struct Tree<'a, 'f> {
     /// The pseudo parameters that nested stacks share with the root.
     inherited: Named<Value>,
     budget: Budget,
-    /// The file of each stack being evaluated, outermost first.
-    ancestors: Vec<FileId>,
+    /// Each stack being evaluated, outermost first.
+    ancestors: Vec<Ancestor>,
     /// What the innermost of them has asked for so far.
     files: Vec<(Text, Option<Rc<File>>)>,
     resources: usize,
     refusals: usize,
+}
+
+struct Ancestor {
+    file: FileId,
+    /// The registry's entry that its resource in hand goes through, if any.
+    mapping: Option<Span>,
 }
 
 /// A resource that may hold a stack.
@@ -159,11 +165,14 @@ impl Tree<'_, '_> {
             .map(|found| ResourceState::pending(found.name.clone(), found.entries.clone(), &unknown))
             .collect();
         conditions::decide(stack, &self.budget);
-        self.ancestors.push(template.file.id);
+        self.ancestors.push(Ancestor { file: template.file.id, mapping: None });
         let budget = self.budget.clone();
         stack.finish(&budget, &mut |stack, index, problems| {
             let (resource, resolution) = (&template.resources[index], &resolutions[index]);
             let scope = registry.inner_scope(scope, &resource.declaration.name, resolution);
+            if let Some(own) = self.ancestors.last_mut() {
+                own.mapping = resolution.entries.last().copied().filter(|_| resolution.target == Target::Template);
+            }
             self.nest(Holder { stack, index, scope, span: resource.type_span, problems }, resolution)
         });
         self.ancestors.pop();
@@ -196,9 +205,23 @@ impl Tree<'_, '_> {
         }
         let (name, version) = (&resolution.name, holder.stack.template.version);
         match resolution.target {
+            Target::Template if resolution.is_unsent => {
+                let hint = "It reads only the first level under `resources`. Map a new type's name to the file at the top of `resource_registry`, and use that name here.";
+                holder
+                    .problems
+                    .extend(resolution.entries.last().map(|entry| uploads::unsent(name, *entry).with_hint(hint)));
+                self.nest_template(holder, name)
+            }
             Target::Template => self.nest_template(holder, name),
             _ if &**name == CFN_STACK_TYPE => self.nest_by_url(holder),
-            Target::BuiltIn => GroupKind::of(name).map_or(Nested::None, |kind| self.nest_group(holder, kind)),
+            Target::BuiltIn => {
+                let Some(kind) = GroupKind::of(name) else { return Nested::None };
+                let nested = self.nest_group(Holder { problems: &mut *holder.problems, ..holder }, kind);
+                if let Some(members) = nested.stack() {
+                    holder.problems.extend(uploads::check_members(holder.stack, holder.index, members));
+                }
+                nested
+            }
             Target::Unmapped if version == Version::Aws || name.is_empty() => Nested::None,
             Target::Unmapped => {
                 let problem = Diagnostic::note(
@@ -238,8 +261,9 @@ impl Tree<'_, '_> {
             .filter(|path| !path.is_empty() && !url.is_null())
             .map(|path| resolve_path(&base, path));
         // Names such as `main.yaml` are common, so a guess must not lead back to a template on the way here.
-        let found =
-            paths.find(|path| self.file(path).is_some_and(|file| !is_remote || !self.ancestors.contains(&file.id)));
+        let found = paths.find(|path| {
+            self.file(path).is_some_and(|file| !is_remote || self.ancestors.iter().all(|outer| outer.file != file.id))
+        });
         if let Some(path) = found.as_ref().filter(|path| is_remote && !is_url(path)) {
             let note = Diagnostic::note(
                 &codes::MISSING_FILE,
@@ -259,12 +283,8 @@ impl Tree<'_, '_> {
             holder.problems.push(missing_file(path, holder.span));
             return Nested::Placeholder(Placeholder::MissingFile(path.clone()));
         };
-        if self.ancestors.contains(&file.id) {
-            let problem = Diagnostic::error(&codes::NESTING, holder.span, format!("`{path}` is nested inside itself"));
-            return self.refuse(
-                &mut holder,
-                problem.with_hint("A template cannot contain itself, directly or through others."),
-            );
+        if let Some(problem) = self.endless_nesting(&holder, &file) {
+            return self.refuse(&mut holder, problem);
         }
         let parent = &holder.stack.template;
         let child = match self.cache.template(&file, Reading::in_project(parent.version.dialect())) {
@@ -296,6 +316,29 @@ impl Tree<'_, '_> {
         self.shared(holder, key, &child, |tree, plain| {
             Some(Stack { facade, ..tree.start(child.clone(), &given, false, plain) })
         })
+    }
+
+    /// A template may come up again through the registry, but each entry works only once on the way down.
+    fn endless_nesting(&self, holder: &Holder, file: &File) -> Option<Diagnostic> {
+        let (own, outer) = self.ancestors.split_last()?;
+        let problem = |hint: &str| {
+            Diagnostic::error(&codes::NESTING, holder.span, format!("`{}` is nested inside itself", file.path))
+                .with_hint(hint)
+        };
+        if own.mapping.is_some() && outer.iter().any(|ancestor| ancestor.mapping == own.mapping) {
+            let mut problem =
+                problem("Inside a template, Heat forgets the mapping that led to it, so this type is not found.");
+            if holder.stack.resources[holder.index].enabled != Truth::True {
+                problem.severity = Severity::Warning;
+            }
+            return Some(problem);
+        }
+        // The client follows paths whatever the conditions say, so a loop of them never ends.
+        let mut by_path = self.ancestors.iter().rev().take_while(|ancestor| ancestor.mapping.is_none());
+        if by_path.any(|ancestor| ancestor.file == file.id) {
+            return Some(problem("A template cannot contain itself, directly or through others."));
+        }
+        None
     }
 
     fn nest_group(&mut self, holder: Holder, kind: GroupKind) -> Nested {

@@ -1,9 +1,11 @@
 //! The template that the engine writes for the members of a group.
 
-use super::{Declaration, Expr, Field, Resource, Template};
+use super::calls::Place;
+use super::read::Reader;
+use super::{Declaration, Expr, Field, Resource, Spelling, Template, Version};
 use crate::source::{Span, Text};
-use crate::value::Value;
-use crate::yaml::{Node, NodeKind};
+use crate::value::{Data, Value};
+use crate::yaml::{Entry, Node, NodeKind};
 
 pub struct Member {
     pub name: Text,
@@ -18,21 +20,54 @@ pub struct Member {
 impl Template {
     /// Every span points at `definition`, the text in this template that the members come from.
     pub fn for_members(&self, definition: Span, members: impl IntoIterator<Item = Member>) -> Template {
-        let mut template =
-            Self::empty(&self.file, self.version, Node { span: definition, kind: NodeKind::Scalar(Value::NULL) });
+        // Whatever the holder's version, Heat writes this one.
+        let version = if self.version == Version::Aws { Version::Aws } else { Version::Kilo };
+        let mut template = Self::empty(&self.file, version, node_of(&Value::NULL, definition));
+        let reader = Reader {
+            file: &self.file,
+            version,
+            resource_names: Default::default(),
+            has_macros: false,
+            problems: Vec::new(),
+        };
         let literal = |value| Expr::literal(definition, value);
+        // What was data in the holder, such as a `json` parameter, is read as a template here.
+        let read = |value: Value| {
+            if holds_call(&value) { reader.expr(&node_of(&value, definition), Place::Value) } else { literal(value) }
+        };
         for Member { name, type_name, type_span, properties, metadata, after } in members {
             let given = [(Field::Properties, properties), (Field::Metadata, metadata)]
                 .into_iter()
                 .filter(|(_, value)| !value.is_null());
             let wait = after.map(|name| (Field::DependsOn, Expr::list(definition, [literal(name.into())].into())));
-            let fields = given.map(|(field, value)| (field, literal(value))).chain(wait).collect();
+            let fields = given.map(|(field, value)| (field, read(value))).chain(wait).collect();
             let declaration = Declaration { name: name.clone(), name_span: type_span, span: definition };
             template.resources.insert(name, Resource { declaration, type_name, type_span, fields });
         }
         template.collect_references();
         template
     }
+}
+
+fn holds_call(value: &Value) -> bool {
+    match value.data() {
+        Data::List(items) => items.iter().any(holds_call),
+        Data::Map(entries) => {
+            entries.iter().any(|(key, item)| entries.len() == 1 && Spelling::named(key).is_some() || holds_call(item))
+        }
+        _ => false,
+    }
+}
+
+fn node_of(value: &Value, span: Span) -> Node {
+    let entry = |(key, item): (&Text, &Value)| Entry { key: key.clone(), key_span: span, value: node_of(item, span) };
+    let kind = match value.data() {
+        _ if value.is_secret() => NodeKind::Scalar(value.clone()),
+        Data::List(items) => NodeKind::List(items.iter().map(|item| node_of(item, span)).collect()),
+        Data::Map(entries) => NodeKind::Map(entries.iter().map(entry).collect()),
+        _ => NodeKind::Scalar(value.clone()),
+    };
+    Node { span, kind }
 }
 
 impl Resource {

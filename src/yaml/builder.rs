@@ -287,6 +287,8 @@ impl<'a> Builder<'a> {
     }
 
     fn resolve_keys(&mut self, pairs: Vec<[Node; 2]>) -> Vec<Entry<Node>> {
+        const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        let mut spellings = crate::source::HashMap::<u64, Text>::default();
         let mut merged = Vec::new();
         let mut own = Vec::with_capacity(pairs.len());
         for [key, value] in pairs {
@@ -310,7 +312,12 @@ impl<'a> Builder<'a> {
                     merged.extend_from_slice(source.entries());
                 }
             } else {
-                let name = scalar.as_text().cloned().unwrap_or_else(|| key_text(scalar));
+                let mut name = scalar.as_text().cloned().unwrap_or_else(|| key_text(scalar));
+                // To Python `1`, `1.0` and `true` are one key, which keeps its first spelling.
+                if let Some(number) = scalar.as_number().filter(|number| number.abs() < EXACT_FLOATS) {
+                    name = spellings.entry((number + 0.0).to_bits()).or_insert(name).clone();
+                    self.has_merged |= scalar.as_int().is_none();
+                }
                 own.push(Entry { key: name, key_span: key.span, value });
             }
         }

@@ -76,7 +76,13 @@ mod tests {
 
     #[test]
     fn keys_become_their_json_text() {
-        assert_eq!(value("{1: a, yes: b, ~: c, 0x10: d}"), r#"{1: "a", true: "b", null: "c", 16: "d"}"#);
+        assert_eq!(value("{2: a, yes: b, ~: c, 0x10: d}"), r#"{2: "a", true: "b", null: "c", 16: "d"}"#);
+    }
+
+    #[test]
+    fn keys_that_python_finds_equal_are_one() {
+        assert_eq!(value("{1: a, true: b, off: c, 0: d, 1.0: e}"), r#"{1: "e", false: "d"}"#);
+        assert_eq!(problem("{1: a, true: b}"), ("duplicate-key", "true: b}"));
     }
 
     #[test]

@@ -108,7 +108,7 @@ fn a_property_cannot_be_given_under_both_its_names() {
 
 #[test]
 fn an_absent_network_is_not_an_unset_one() {
-    let subnet = "s: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}}}";
+    let subnet = "s: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 192.0.2.0/24}}";
     let report =
         with_resources(&format!("{subnet}, g: {{type: OS::Neutron::RouterGateway, properties: {{router_id: r}}}}"))
             .clean_report();

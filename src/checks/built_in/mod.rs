@@ -1,7 +1,9 @@
 //! Uses of Heat's built-in types, held against the catalogue. Custom types and AWS templates are left alone.
 
+mod given;
 pub(super) mod invalid_property;
 pub(super) mod missing_property;
+pub(super) mod property_rules;
 pub(super) mod retired_type;
 mod schema;
 pub(super) mod unknown_attribute;
@@ -64,10 +66,7 @@ fn check_resource(stack: &Stack, catalog: &Catalog, index: usize, facts: &Resour
     let mut problems = walk.problems;
     problems.extend(invalid_property::check_whole_function(resource));
     problems.extend(invalid_property::check_snapshot(stack, resource, facts));
-    if stack.group.is_some() {
-        // To the stack that holds a group, its members' properties are a plain map.
-        problems.iter_mut().for_each(|problem| problem.severity = problem.severity.max(Severity::Warning));
-    }
+    problems.extend(property_rules::check(stack, catalog, index, facts));
     problems
 }
 
