@@ -120,19 +120,36 @@ impl App {
         self.sync_soon();
     }
 
-    /// Shows the text under a span from one of the worker's answers. The keyboard stays where it is.
+    /// Follows a link to the text under a span from one of the worker's answers.
     pub fn reveal(&self, span: Span) {
         self.ask_then(Locate(span), Self::show_place);
     }
 
-    /// Selects something, and shows where it is declared.
+    /// Selects something, and scrolls the editor to where it is declared.
     pub fn select_and_reveal(&self, selection: Selection) {
         self.dispatch(Action::Select(Some(selection.clone())));
-        self.ask_then(LocateSelection(selection), Self::show_place);
+        self.ask_then(LocateSelection(selection), Self::scroll_to_place);
     }
 
+    /// For a link. If the text has to come into sight, it may cover the link, so the keyboard goes with it.
     pub fn show_place(&self, place: Option<Place>) {
-        place.into_iter().for_each(|place| self.dispatch(Action::Reveal(place, false)));
+        if let Some(place) = place {
+            self.dispatch(Action::Reveal(place, self.is_text_out_of_sight()));
+        }
+    }
+
+    /// For a selection, which is no reason to put the picture away.
+    pub fn scroll_to_place(&self, place: Option<Place>) {
+        if let Some(place) = place {
+            self.dispatch(Action::Reveal(place, false));
+        }
+    }
+
+    /// The style sheet decides that, by the app's width.
+    fn is_text_out_of_sight(&self) -> bool {
+        let Ok(Some(source)) = self.root.query_selector("section.source") else { return false };
+        let Ok(Some(style)) = gloo::utils::window().get_computed_style(&source) else { return false };
+        style.get_property_value("visibility").is_ok_and(|visibility| visibility == "hidden")
     }
 
     /// `content` is a `<Dialog>`, or a component that renders one.

@@ -19,7 +19,7 @@ async function choose(app, item, path) {
 pageTest("a pinned version is compared with each edit, in one picture and a list linked to the text", async (app, page) => {
   await app.paste(OLD);
   await app.menu("Compare", /^Pin/);
-  assert.match(await page.locator(".changes-panel").innerText(), /No change in meaning/);
+  assert.match(await page.locator(".changes-panel").innerText(), /No change was found in what could be compared/);
   await app.paste(NEW);
   assert.deepEqual(await marks(page), CHANGED);
   assert.deepEqual([await page.locator(".p-edge.p-added").count(), await page.locator(".p-edge.p-removed").count()], [2, 1]);

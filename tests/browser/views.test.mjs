@@ -109,3 +109,48 @@ shopTest("an older or newer file is compared with its namesake, and one that can
   assert.deepEqual(await page.locator(".file-tab, .workspace-name").allTextContents(), ["shop-2.yaml", "shop-2.yaml"]);
   assert.match(await page.locator(".comparing").innerText(), /No change/);
 }, { permissions: ["clipboard-read", "clipboard-write"] });
+
+shopTest("a nested stack and a trace outlast a change of view, a focus and a reload", async (app, page) => {
+  await find(app, "database");
+  await action(app, "Enter").click();
+  await app.settled();
+  await app.node("database/primary").click();
+  await action(app, "Focus").click();
+  await app.panel("Parameters");
+  await app.field("flavor").getByRole("button", { name: "flavor", exact: true }).click();
+  await app.view("Parameters");
+  // Another parameter of the trace is selected, and must not become the one that is traced.
+  await app.node("database/primary").dblclick();
+  await app.settled();
+  await app.node("database/flavor").click();
+  await app.settled();
+  const place = async () => [await breadcrumbs(page), await page.locator(".p-viewport").getAttribute("aria-label"), await names(page)];
+  const tracing = await place();
+  assert.match(tracing.join(), /^shop.yaml\/database,Parameters: primary.flavor comes from/);
+  for (const view of ["Conditions", "Dependencies"]) await app.view(view);
+  assert.match(await page.locator(".p-focused").innerText(), /^primary/);
+  await app.view("Parameters");
+  assert.deepEqual(await place(), tracing);
+  await app.reload();
+  assert.deepEqual(await place(), tracing);
+});
+
+for (const width of [375, 1400]) {
+  shopTest(`at ${width} pixels a link to a line brings the text into sight, and a selection does not`, async (app, page) => {
+    if (width > 375) await app.click("Show the picture alone");
+    await find(app, "database");
+    await action(app, "Why does it wait?").click();
+    await page.getByLabel("The resource that it waits for").selectOption("subnet");
+    assert.ok(await page.locator(".cm-content").isHidden());
+    await app.click("Reference: properties.subnet");
+    assert.ok(await page.locator(".cm-content:focus").isVisible());
+    assert.equal(await app.cursorLine(), "subnet: {get_resource: subnet}");
+  }, { viewport: { width, height: 740 } });
+}
+
+pageTest("an empty template is ready to be typed into", async (app, page) => {
+  await app.menu("Open", "Empty template");
+  await page.locator(".cm-content:focus").waitFor();
+  await app.type("resources:");
+  assert.equal(await app.text(), "resources:");
+}, { viewport: { width: 375, height: 740 } });

@@ -10,6 +10,7 @@ use super::saved::{rename_open_workspace, show_saved_workspaces};
 use super::widgets::*;
 use crate::web::app::App;
 use crate::web::browser::Destination::{NewWorkspace, ThisWorkspace};
+use crate::web::engine::Place;
 use crate::web::examples::EXAMPLES;
 use crate::web::hooks::{use_app, use_select};
 use crate::web::share::{export_menu, share_button};
@@ -52,7 +53,11 @@ fn examples_menu(app: &App) -> Html {
 }
 
 fn open_menu(app: &App) -> Html {
-    let empty = |app: &App| app.open_workspace(Workspace::of_text(""), "Started an empty template.".into());
+    let empty = |app: &App| {
+        app.open_workspace(Workspace::of_text(""), "Started an empty template.".into());
+        let path = app.state().session.active.clone();
+        app.dispatch(Action::Reveal(Place { path, ..Place::default() }, true));
+    };
     let items = vec![
         item("Files or a zip…", "Or drop them on the page", app.run(|app| app.pick_files(false, NewWorkspace))),
         item("Folder…", "A whole tree of templates", app.run(|app| app.pick_files(true, NewWorkspace))),

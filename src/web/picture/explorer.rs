@@ -197,7 +197,7 @@ impl Explorer {
     }
 
     fn reveal(&self, scene: &Scene, hit: Hit) {
-        self.app.ask_then(question(scene, hit), |app, inspection| app.show_place(inspection.place));
+        self.app.ask_then(question(scene, hit), |app, inspection| app.scroll_to_place(inspection.place));
     }
 
     fn hover(&self, scene: &Scene, hover: Option<(Hit, Point)>) {

@@ -138,12 +138,13 @@ impl State {
             Action::LearnParameters(parameters) => self.learn_parameters(parameters),
             Action::LearnConditions(names) => self.learn_conditions(names),
             Action::Compare(baseline) => self.compare(baseline),
-            Action::ShowView(view) => {
-                self.session.view = self.session.view.switched_to(view);
-                self.show_conditions_of_selection();
-            }
+            Action::ShowView(view) => self.show_view(view),
             Action::SetView(options) => self.session.view = options,
-            Action::Enter(stack) => (self.session.view.stack, self.session.view.focus) = (stack, None),
+            Action::Enter(stack) => {
+                // The commands for a selection outside the stack would lead out of it again.
+                self.selection.take_if(|selection| !selection.stack.starts_with(&stack));
+                self.session.view.enter(stack);
+            }
             Action::Select(selection) => {
                 (self.selection, self.selected_by_cursor, self.edge) = (selection, false, None);
                 self.show_conditions_of_selection();
@@ -252,12 +253,22 @@ impl State {
         self.session.view = ViewOptions { view: self.session.view.view, ..ViewOptions::default() };
     }
 
+    /// It may go on into the selection's stack, but not out of the one that is entered, nor at the cost of a focus.
+    fn show_view(&mut self, view: View) {
+        self.session.view = self.session.view.switched_to(view);
+        let options = &self.session.view;
+        let has_focus = options.focus.is_some() || !options.other_focuses.is_empty();
+        if !has_focus && self.stack_in_question().starts_with(&options.stack) {
+            self.show_conditions_of_selection();
+        }
+    }
+
     /// The other views can draw a nested stack's things in place. That of conditions shows one stack only.
     fn show_conditions_of_selection(&mut self) {
         let stack = self.stack_in_question().clone();
         let view = &mut self.session.view;
         if view.view == View::Conditions && view.stack != stack {
-            (view.stack, view.focus) = (stack, None);
+            view.enter(stack);
         }
     }
 

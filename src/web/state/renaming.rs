@@ -76,10 +76,11 @@ impl State {
             }
         };
         let view = &mut self.session.view;
-        let focused = match &mut view.focus {
-            Some(Focus::Item(item) | Focus::Property(item, _)) => Some(item),
-            _ => None,
-        };
+        let focuses = view.focus.iter_mut().chain(view.other_focuses.iter_mut().map(|(_, focus)| focus));
+        let focused = focuses.filter_map(|focus| match focus {
+            Focus::Item(item) | Focus::Property(item, _) => Some(item),
+            Focus::Named(_) => None,
+        });
         for selection in self.selection.iter_mut().chain(focused) {
             rename_stack(&mut selection.stack);
             if selection == old {
@@ -87,7 +88,7 @@ impl State {
             }
         }
         rename_stack(&mut view.stack);
-        for path in view.open.iter_mut().chain(&mut view.filters.resources) {
+        for path in view.open.iter_mut().chain(&mut view.filters.resources).chain(&mut view.filters.exceptions) {
             let mut stack = path.split('/').map(String::from).collect();
             rename_stack(&mut stack);
             *path = stack.join("/");

@@ -24,6 +24,26 @@ fn a_value_typed_as_a_secret_is_not_saved_until_it_is_reset() {
 }
 
 #[test]
+fn a_change_of_view_leaves_neither_a_stack_nor_a_trace() {
+    let mut state = state();
+    let inside = |stack: &str| Selection { stack: vec![stack.into()], ..Selection::new(Kind::Parameter, "size") };
+    state.apply(Action::Select(Some(Selection::new(Kind::Resource, "db"))));
+    state.apply(Action::Enter(vec!["db".into()]));
+    assert_eq!(state.selection, None);
+    state.apply(Action::SelectByCursor(Some(inside("web"))));
+    state.apply(Action::ShowView(View::Conditions));
+    assert_eq!(state.session.view.stack, ["db"]);
+
+    state.apply(Action::Enter(Vec::new()));
+    state.session.view.focus_on(View::Parameters, &inside("db"), None);
+    let tracing = state.session.view.clone();
+    for view in [View::Conditions, View::Dependencies, View::Parameters] {
+        state.apply(Action::ShowView(view));
+    }
+    assert_eq!(state.session.view, tracing);
+}
+
+#[test]
 fn the_conditions_on_show_are_those_of_the_selection() {
     let mut state = state();
     let inside = |stack: &str| Selection { stack: vec![stack.into()], ..Selection::new(Kind::Parameter, "size") };
