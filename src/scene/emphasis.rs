@@ -1,7 +1,7 @@
 //! Which nodes and edges stand out for a selection, a path or a search.
 
 use super::search::Words;
-use super::{Kind, Scene, Selection, Waiting};
+use super::{Kind, Scene, Selection, View, Waiting};
 use crate::source::HashMap;
 use crate::value::Truth;
 
@@ -62,7 +62,7 @@ impl Emphasis {
     /// As [`Self::of_selection`], but also lights what is only reached through something that the scene hides.
     pub fn of_waiting(scene: &Scene, waiting: &Waiting) -> Self {
         let mut emphasis = Self::of_selection(scene, &waiting.resource);
-        if scene.hidden.is_empty() {
+        if scene.hidden.is_empty() || scene.options.view != View::Dependencies {
             return emphasis;
         }
         let mut lights: HashMap<&str, Light> = HashMap::default();

@@ -154,3 +154,17 @@ pageTest("an empty template is ready to be typed into", async (app, page) => {
   await app.type("resources:");
   assert.equal(await app.text(), "resources:");
 }, { viewport: { width: 375, height: 740 } });
+
+shopTest("a name found in the form is traced in every stack that takes it", async (app, page) => {
+  await app.view("Parameters");
+  await page.getByLabel("Find a parameter").fill("flavor");
+  await app.settled();
+  assert.deepEqual(await app.field("flavor").locator(".field-value").allInnerTexts(), ['"m1.medium"', '"m1.small"']);
+  await app.click("flavor");
+  const everywhere = await names(page);
+  assert.ok(everywhere.includes("database/flavor") && everywhere.includes("web/0/flavor"));
+  await app.node("database/flavor").dblclick();
+  await page.getByText("Hidden: flavor in 1 other stack").waitFor();
+  await app.click("Trace all");
+  assert.deepEqual(await names(page), everywhere);
+});

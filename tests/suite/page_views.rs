@@ -4,9 +4,14 @@ use std::rc::Rc;
 
 use heatscope::explain::{Cell, Heading};
 use heatscope::export::report::report;
+use heatscope::scene::{Kind, Pane, Selection};
 use heatscope::value::{Secrets, Truth};
 use heatscope::web::engine::explain::GetScenarios;
+use heatscope::web::engine::form::{GetForm, Scope};
+use heatscope::web::engine::picture::GetScene;
 use heatscope::web::engine::{Engine, Query};
+use heatscope::web::examples::EXAMPLES;
+use heatscope::web::share::queries::{Export, Format};
 use heatscope::web::workspace::{Workspace, changes};
 
 const TEMPLATE: &str = "heat_template_version: rocky
@@ -46,4 +51,36 @@ fn the_report_says_which_conditions_are_forced() {
     assert_eq!(forced["what_if"]["forced_conditions"], serde_json::json!({"live": true}));
     let plain = report(&engine(&Workspace::of_text(TEMPLATE)).current(), Secrets::Masked);
     assert_eq!(plain.get("what_if"), None);
+}
+
+#[test]
+fn an_exported_picture_says_if_it_is_stale_or_a_what_if() {
+    let marked = |engine: &mut Engine, word: &str| {
+        GetScene { options: Default::default(), pane: Some(Pane::default()), subject: 0 }.answer(engine);
+        [Format::Svg, Format::Dot, Format::Mermaid].map(|format| {
+            Export { format, dark: false, selection: None, by_cursor: false }.answer(engine).contains(word)
+        })
+    };
+    let mut plain = engine(&Workspace::of_text(TEMPLATE));
+    assert_eq!([marked(&mut plain, "Stale"), marked(&mut plain, "What-if")], [[false; 3]; 2]);
+    plain.update(false, vec![("template.yaml".into(), Some(format!("{TEMPLATE}  x: [").into()))], None);
+    assert_eq!(marked(&mut plain, "Stale"), [true; 3]);
+    assert_eq!(marked(&mut forcing(true), "live is forced true"), [true; 3]);
+}
+
+#[test]
+fn the_form_finds_each_value_of_a_nested_name_and_traces_it_in_every_stack() {
+    let shop = EXAMPLES.iter().find(|example| example.title == "Nested project").unwrap().workspace();
+    let found = |search: &str| {
+        let query = GetForm { stack: Vec::new(), search: search.into(), scope: Scope::All, limit: 9 };
+        query.answer(&mut engine(&shop)).groups.remove(0).1
+    };
+    let rows = |search| -> Vec<String> {
+        found(search).iter().map(|field| format!("{} {}", field.text.as_ref().unwrap(), field.place)).collect()
+    };
+    assert_eq!(rows("flavor"), [r#""m1.medium" In `tiers/database.yaml`."#, r#""m1.small" In `tiers/web.yaml`."#]);
+    assert_eq!(rows("image"), [r#""debian-12" In `tiers/database.yaml` and 1 other template."#]);
+    assert_eq!(found("flavor")[1].shared, Some(Selection::new(Kind::Parameter, "flavor")));
+    // The parent passes this one, so the name alone does not reach it.
+    assert_eq!(found("database_url")[0].shared, None);
 }

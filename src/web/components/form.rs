@@ -6,7 +6,7 @@ use super::field::FieldRow;
 use super::icons;
 use super::menu::{item, menu};
 use super::widgets::*;
-use crate::scene::Kind;
+use crate::scene::{Kind, Selection};
 use crate::template::Dialect;
 use crate::web::app::App;
 use crate::web::engine::form::{Control, ExportForm, Field, GetForm, Scope};
@@ -58,8 +58,10 @@ fn Fields() -> Html {
 
     let row = |field: &Field| {
         let typed = values.get(&field.name).filter(|_| !matches!(field.control, Control::Nested { .. })).cloned();
-        let is_selected = selected.is_some() && field.selection == selected;
-        html! { <FieldRow key={&*field.name} field={field.clone()} {typed} {is_selected} /> }
+        let is_selected = selected.is_some() && (field.selection == selected || field.shared == selected);
+        // A search can list one name for several stacks.
+        let key = field.selection.as_ref().map_or_else(|| field.name.clone(), Selection::path);
+        html! { <FieldRow {key} field={field.clone()} {typed} {is_selected} /> }
     };
     let groups = form.groups.iter().map(|(label, fields)| {
         let rows: Html = fields.iter().map(row).collect();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::export::svg::{Theme, svg};
 use crate::export::{dot, mermaid, report::report};
-use crate::scene::{Composer, Emphasis, Selection};
+use crate::scene::{Composer, Emphasis, Scene, Selection, Waiting};
 use crate::share::{LeftOut, Redacted, Snapshot, link};
 use crate::value::{Secrets, Value, python};
 use crate::web::engine::{Engine, Query};
@@ -92,10 +92,14 @@ impl Query for Export {
     type Answer = String;
 
     fn answer(self, engine: &mut Engine) -> String {
-        let scene = engine.cache::<Composer>().current().clone();
+        let mut scene = Scene::clone(engine.cache::<Composer>().current());
+        scene.warnings = engine.picture_warnings();
         match self.format {
             Format::Svg => {
-                let emphasis = self.selection.map(|selection| Emphasis::of_selection(&scene, &selection));
+                let emphasis = self.selection.map(|selection| match Waiting::of(&engine.shown(), &selection) {
+                    Some(waiting) => Emphasis::of_waiting(&scene, &waiting),
+                    None => Emphasis::of_selection(&scene, &selection),
+                });
                 let emphasis = emphasis.map(|lit| Emphasis { dims: lit.dims && !self.by_cursor, ..lit });
                 svg(&scene, if self.dark { Theme::Dark } else { Theme::Light }, emphasis.as_ref())
             }

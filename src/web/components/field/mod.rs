@@ -14,6 +14,7 @@ use crate::web::components::icons;
 use crate::web::components::what_if;
 use crate::web::components::widgets::*;
 use crate::web::engine::form::{Control, Field, LocateSetting, SetNested, Source};
+use crate::web::engine::navigation::LocateSelection;
 use crate::web::hooks::use_app;
 use crate::web::state::Action;
 
@@ -29,7 +30,14 @@ pub struct FieldProps {
 pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
     let app = use_app();
     let name = match field.selection.clone() {
-        Some(selection) => button("link", &field.name, app.run(move |app| app.select_and_reveal(selection.clone()))),
+        Some(declared) => {
+            let selected = field.shared.clone().unwrap_or_else(|| declared.clone());
+            let select = move |app: &App| {
+                app.dispatch(Action::Select(Some(selected.clone())));
+                app.ask_then(LocateSelection(declared.clone()), App::scroll_to_place);
+            };
+            button("link", &field.name, app.run(select))
+        }
         None => span("", &field.name),
     };
     let reset = || {
@@ -55,6 +63,7 @@ pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
             // An absent `Option` would shift its siblings, and the control would be rebuilt under the user's fingers.
             {error.unwrap_or_default()}
             {when(field.selection.is_some(), || tag("p", "field-note", note))}
+            {when(!field.place.is_empty(), || tag("p", "field-note", [prose(&field.place)]))}
             {sources(&app, field)}
         </div>
     }

@@ -17,6 +17,10 @@ pub struct Field {
     pub name: String,
     /// `None` for a pseudo parameter.
     pub selection: Option<Selection>,
+    /// For a search result from nested stacks: which templates declare it. Names stand in backticks.
+    pub place: String,
+    /// For such a result that no parent passes: the name as `parameter_defaults` sets it, in every stack at once.
+    pub shared: Option<Selection>,
     pub description: String,
     /// The type and its constraints in a few words.
     pub rules: String,
@@ -155,6 +159,8 @@ impl Field {
         Self {
             name: parameter.declaration.name.to_string(),
             selection: Selection::of(path, &stack.template, Item::Parameter(index)),
+            place: String::new(),
+            shared: None,
             description: description.join(": "),
             rules: rules(parameter),
             control: if path.is_empty() {

@@ -2,6 +2,7 @@
 
 mod export;
 mod field;
+mod namesakes;
 mod nested;
 
 use serde::{Deserialize, Serialize};
@@ -10,12 +11,14 @@ pub use export::ExportForm;
 pub use field::{Control, Field, LocateSetting, Source};
 pub use nested::SetNested;
 
+use self::namesakes::Namesakes;
 use super::navigation::stacks_from;
 use super::{Engine, Query};
 use crate::analysis::Analysis;
 use crate::eval::{Origin, Stack};
-use crate::source::{HashSet, Text};
+use crate::source::{HashMap, Named, Text};
 use crate::template::{Dialect, Item, Parameter};
+use crate::value::Value;
 
 #[derive(Serialize, Deserialize)]
 pub struct GetForm {
@@ -105,16 +108,30 @@ impl GetForm {
         }
     }
 
-    /// Each name once, from the nearest stack that declares it.
+    /// A row for each value that a name has in the stacks below, other than the one that it has here.
     fn add_nested(&self, form: &mut Form, analysis: &Analysis, top: &Stack) {
-        let mut seen: HashSet<Text> = top.template.parameters.keys().cloned().collect();
-        for (path, stack) in stacks_from(analysis, &self.stack) {
+        let mut names: Named<Vec<Namesakes>> = Named::default();
+        let mut rows: HashMap<(Text, Value), usize> = HashMap::default();
+        for (path, stack) in stacks_from(analysis, &self.stack).skip(1) {
             let scopes = std::cell::LazyCell::new(|| scopes(&stack));
             for (index, name) in stack.template.parameters.keys().enumerate() {
-                if self.finds(&[Some(name)]) && scopes[index][self.scope as usize] && seen.insert(name.clone()) {
-                    self.add(form, "In nested stacks", || Field::of(analysis, &path, &stack, index));
+                if !self.finds(&[Some(name)]) || !scopes[index][self.scope as usize] {
+                    continue;
+                }
+                let value = &stack.parameters[index].value;
+                if top.template.parameters.get_index_of(name).is_some_and(|own| top.parameters[own].value == *value) {
+                    continue;
+                }
+                let of_name = names.entry(name.clone()).or_default();
+                let row = *rows.entry((name.clone(), value.clone())).or_insert(of_name.len());
+                match of_name.get_mut(row) {
+                    Some(namesakes) => namesakes.add(&stack),
+                    None => of_name.push(Namesakes::new(path.clone(), stack.clone(), index)),
                 }
             }
+        }
+        for namesakes in names.values().flatten() {
+            self.add(form, "In nested stacks", || namesakes.field(analysis));
         }
     }
 }
