@@ -15,7 +15,7 @@ pageTest("a template that another is pasted over stays saved, and undo returns t
   await app.paste(OTHER);
   await app.press(UNDO);
   assert.deepEqual([await app.text(), await value(app, "host")], [NODE, "gamma"]);
-  await app.press("ControlOrMeta+Shift+z");
+  await app.press("ControlOrMeta+Shift+Z");
   await app.reload();
   assert.equal(await app.text(), OTHER);
   assert.deepEqual(await savedNames(app), ["Pasted template (2)", "Pasted template"]);
@@ -141,7 +141,7 @@ pageTest("a rename takes its value and every environment along, and is one step 
   assert.deepEqual([await environments(), await value(app, "servers")], [["servers", "servers", "servers"], "4"]);
   await app.press(UNDO);
   assert.deepEqual([await environments(), await value(app, "web_count")], [["web_count", "web_count", "web_count"], "4"]);
-  await app.press("ControlOrMeta+Shift+z");
+  await app.press("ControlOrMeta+Shift+Z");
   await app.reload();
   await app.moveTo("|");
   await app.press(UNDO);

@@ -96,7 +96,10 @@ fn row(app: &App, saved: &Saved, name: &str) -> Html {
     let commands = if head.removed_at.is_some() {
         let restore = on(|app, saved| change(app, saved, Rc::new(|session| session.removed_at = None)));
         let delete = on(|app, saved| change(app, saved, Rc::new(|session| session.is_discarded = true)));
-        [icon_button(icons::RESET, &format!("Restore {name}"), restore), button("link", "Delete for good", delete)]
+        let label = format!("Restore {name}");
+        let restore =
+            html! { <button type="button" class="button" aria-label={label} onclick={restore}>{"Restore"}</button> };
+        [restore, button("link", "Delete for good", delete)]
     } else {
         let remove =
             on(|app, saved| change(app, saved, Rc::new(|session| session.removed_at = Some(Date::now() as u64))));

@@ -32,7 +32,7 @@ pub fn TopBar() -> Html {
             div(
                 "workspace-name",
                 [
-                    html! { <button type="button" title="Rename the workspace" onclick={app.run(rename_open_workspace)}>{text(&name)}</button> },
+                    html! { <button type="button" title="Rename the workspace" aria-label={format!("Rename the workspace {name}")} onclick={app.run(rename_open_workspace)}>{text(&name)}</button> },
                 ],
             ),
             export_menu(&app, "menu from-right"),

@@ -7,8 +7,10 @@ use super::{Session, State};
 use crate::source::Text;
 use crate::web::workspace::likeness::{is_document, is_version_of};
 
-/// A shorter text is quicker to type again than to look for.
-const WORTH_KEEPING: usize = 20;
+/// No template is shorter than this.
+const NEXT_TO_NOTHING: usize = 20;
+/// One key removes at most this many characters: a pair of brackets.
+const ONE_KEY: usize = 2;
 const PASTED: &str = "Pasted template";
 
 #[derive(Clone, Debug)]
@@ -29,7 +31,7 @@ impl Edit {
 
     fn wipes_out(&self, old: &str) -> bool {
         // Counting characters reads the whole text, which the length in bytes spares a keystroke.
-        old.len() >= WORTH_KEEPING && self.kept * 2 < old.len() && self.kept * 2 < old.chars().count()
+        self.kept * 2 < old.len() && (self.kept * 2).max(self.kept + ONE_KEY) < old.chars().count()
     }
 }
 
@@ -51,7 +53,7 @@ impl State {
             }
         };
         if edit.wipes_out(&old) {
-            let verb = if edit.text.len() < WORTH_KEEPING { "Emptied" } else { "Replaced the text of" };
+            let verb = if edit.text.is_empty() { "Emptied" } else { "Replaced the text of" };
             self.session.record(format!("{verb} `{}`", edit.path), self.now, change);
         } else {
             change(&mut self.session);
@@ -87,7 +89,7 @@ impl State {
     fn is_another_template(&self, edit: &Edit, old: &Text) -> bool {
         let emptied = self.session.emptied_root();
         let owner = emptied.as_ref().map_or(old, |(_, text)| text);
-        let is_replaced = emptied.is_some() || edit.wipes_out(old);
+        let is_replaced = emptied.is_some() || (edit.wipes_out(old) && old.len() >= NEXT_TO_NOTHING);
         is_replaced && is_document(&edit.text) && !is_version_of(owner, &edit.text)
     }
 
@@ -130,9 +132,9 @@ impl Session {
     fn emptied_root(&self) -> Option<(u32, Text)> {
         let root = &*self.workspace.request.root;
         let step = self.history.last().filter(|step| !step.is_undone)?;
-        let is_empty = self.workspace.files.get(root)?.trim().len() < WORTH_KEEPING;
+        let is_empty = self.workspace.files.get(root)?.trim().len() < NEXT_TO_NOTHING;
         let before = step.other_side.files.get(root)?;
-        (is_empty && before.len() >= WORTH_KEEPING).then(|| (step.id, before.clone()))
+        (is_empty && before.len() >= NEXT_TO_NOTHING).then(|| (step.id, before.clone()))
     }
 
     /// A root that was emptied only to make room for another template is kept as it was before that.
