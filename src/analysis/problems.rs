@@ -89,11 +89,15 @@ impl Walk<'_> {
         });
         self.survey.graphs.insert(stack.id, graph.clone());
         found.extend(stack.diagnostics.iter().chain(&*problems).cloned());
+        checks::link_failures(template, &mut found);
+        checks::excuse_under_macro(template, &mut found);
         self.survey.diagnostics.extend(found.into_iter().map(|problem| {
             // In a stack that may never be created, an error may never happen.
             let severity = if certain { problem.severity } else { problem.severity.max(Severity::Warning) };
             Diagnostic { severity, stack_path: self.path.clone(), ..problem }
         }));
+        // A macro may change what a nested stack is given, or whether there is one.
+        let certain = certain && !template.has_unknown_macro();
         for (index, child) in stack.children() {
             self.path.push(step(stack, index));
             self.visit(child, certain && stack.resources[index].enabled == Truth::True);

@@ -8,12 +8,18 @@ use crate::template::{Dialect, Template};
 pub static CODE: Code = Code {
     name: "cloud-limit",
     explanation:
-        "The template is larger than a cloud with stock settings accepts. Heat's operator can raise each limit.
+        "The template is larger than the cloud accepts. Heat's operator can raise each limit, so there it is a \
+        warning. AWS's quotas are fixed, so there it is an error.
 
-| Limit | Heat | Setting | AWS |
-|---|---|---|---|
-| Bytes in a template | 524,288 | `max_template_size` | 1,048,576 |
-| Resources | 1,000 with those of nested stacks | `max_resources_per_stack` | 500 in a template |",
+| Limit | Heat (its setting) | AWS |
+|---|---|---|
+| Bytes in a template | 524,288 (`max_template_size`) | 1,000,000 |
+| Resources | 1,000 with those of nested stacks (`max_resources_per_stack`) | 500 in a template |
+| Parameters, outputs, mappings, and keys at each level of a mapping | | 200 |
+| Characters in a name | | 255 |
+| Bytes in the description of a template or an output | | 1,024 |
+| Characters in a parameter's description | | 4,000 |
+| Bytes in a parameter's value | | 4,096 |",
 };
 
 fn first_key(template: &Template, key: &str) -> Span {
@@ -22,23 +28,25 @@ fn first_key(template: &Template, key: &str) -> Span {
 }
 
 pub(super) fn check_size(template: &Template) -> Option<Diagnostic> {
-    let (most, bytes) =
-        (if template.version.dialect() == Dialect::Aws { 1 << 20 } else { 1 << 19 }, template.file.text.len());
-    let message = || format!("The template has {bytes} bytes, and a stock cloud accepts {most}");
-    let problem = || Diagnostic::warning(&CODE, first_key(template, template.version.key()), message());
-    (bytes > most).then(|| problem().with_hint("Move parts of it into nested templates."))
+    const MOST: usize = 1 << 19;
+    let bytes = template.file.text.len();
+    if bytes <= MOST || template.version.dialect() != Dialect::Heat {
+        return None;
+    }
+    let message = format!("The template has {bytes} bytes, and a stock cloud accepts {MOST}");
+    let problem = Diagnostic::warning(&CODE, first_key(template, template.version.key()), message);
+    Some(problem.with_hint("Move parts of it into nested templates."))
 }
 
 pub(super) fn check_resources(root: &Stack) -> Option<Diagnostic> {
+    const MOST: usize = 1000;
     let template = &root.template;
-    let (count, most) = match template.version.dialect() {
-        Dialect::Aws => (template.resources.len(), 500),
-        Dialect::Heat => (template.resources.len().max(created(root, &mut HashMap::default())), 1000),
-    };
-    let message = || format!("The stack has {count} resources, and a stock cloud allows {most}");
-    (count > most).then(|| {
-        Diagnostic::warning(&CODE, first_key(template, template.version.word("resources", "Resources")), message())
-    })
+    let count = template.resources.len().max(created(root, &mut HashMap::default()));
+    if count <= MOST || template.version.dialect() != Dialect::Heat {
+        return None;
+    }
+    let message = format!("The stack has {count} resources, and a stock cloud allows {MOST}");
+    Some(Diagnostic::warning(&CODE, first_key(template, template.version.word("resources", "Resources")), message))
 }
 
 /// With nested stacks. A group's members that were not evaluated are taken to be like those that were.

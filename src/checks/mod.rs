@@ -1,8 +1,10 @@
 //! Problems beyond those that reading and evaluating find. One a file: its explanation, its check, its tests.
 
+mod aws;
 mod built_in;
 mod cloud_limit;
 mod conditional_cycle;
+mod consequences;
 mod constant_condition;
 mod custom_constraint;
 mod cycle;
@@ -13,13 +15,10 @@ mod failing_function;
 mod fixture;
 mod function_too_new;
 pub mod ignore;
-mod invalid_name;
-mod invalid_output;
 mod lookalike;
 mod misread_scalar;
 mod missed_placeholder;
 mod missing_path;
-mod missing_transform;
 mod nested_holder;
 mod nested_validation;
 mod not_a_function;
@@ -40,6 +39,8 @@ mod unused_placeholder;
 mod walk;
 mod witness;
 
+pub use aws::excuse_under_macro;
+pub use consequences::link_failures;
 pub use nested_validation::check as check_nested_validation;
 pub use reference::reference_page;
 
@@ -65,12 +66,9 @@ static CODES: &[&Code] = &[
     &custom_constraint::CODE,
     &function_too_new::CODE,
     &ignore::CODE,
-    &invalid_name::CODE,
-    &invalid_output::CODE,
     &misread_scalar::CODE,
     &missed_placeholder::CODE,
     &missing_path::CODE,
-    &missing_transform::CODE,
     &not_a_function::CODE,
     &null_attribute::CODE,
     &optional_resource::CODE,
@@ -88,7 +86,7 @@ static CODES: &[&Code] = &[
 
 /// Every code that an analysis can report.
 pub fn all_codes() -> impl Iterator<Item = &'static Code> {
-    codes::ALL.iter().chain(CODES).copied()
+    codes::ALL.iter().chain(CODES).chain(aws::CODES).copied()
 }
 
 /// What a check of one stack may look at.
@@ -111,10 +109,9 @@ pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
         problems.extend(not_a_function::check(template, map, in_condition));
         problems.extend(stray_key::check(template, map, in_condition));
     });
-    problems.extend(invalid_name::check(template));
+    problems.extend(aws::check_template(template));
     problems.extend(custom_constraint::check(template));
     problems.extend(repeated_key::check(template));
-    problems.extend(missing_transform::check(template));
     problems.extend(swallowed_section::check(template));
     problems.extend(cloud_limit::check_size(template));
     problems.extend(ignore::check(template));
@@ -139,7 +136,6 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
     problems.extend(replaced_map::check(subject.stack));
     problems.extend(unreplaced_index::check(subject.stack));
     problems.extend(missing_path::check(subject));
-    problems.extend(invalid_output::check(subject.stack));
     if subject.is_first_instance {
         problems.extend(unused_parameter::check(subject));
         problems.extend(misread_scalar::check(subject));
@@ -150,6 +146,7 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
         });
         problems.extend(check_other_values(subject));
     }
+    problems.extend(aws::check_stack(subject, &problems));
     problems
 }
 

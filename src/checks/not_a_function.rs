@@ -14,6 +14,9 @@ pub static CODE: Code = Code {
 pub(super) fn check(template: &Template, map: &Expr, in_condition: bool) -> Option<Diagnostic> {
     let (version, [entry]) = (template.version, map.entries()) else { return None };
     let key = &*entry.key;
+    if super::aws::refuses_function(template, key) {
+        return None;
+    }
     let mut available =
         SPELLINGS.iter().filter(|one| one.availability(version, in_condition) == Availability::Available);
     let problem = |reason: &str| {

@@ -48,7 +48,8 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
             format!("`{holder}` refers to `{name}`, which is turned off"),
         )
         .with_hint(format!("Guard the reference with `{guard}`, or give `{holder}` the same condition."))
-        .with_related(condition.span, format!("The condition of `{name}`"));
+        .with_related(condition.span, format!("The condition of `{name}`"))
+        .caused_by(format!("{} in {}", template.file.slice(condition.span), template.file.path));
         problems.push(witness::attach(problem, stack, &found));
     }
     problems

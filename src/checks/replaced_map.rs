@@ -82,6 +82,7 @@ fn describe(parameter: &Parameter, winner: &Setting, earlier: &Setting, lost: &[
     Some(
         Diagnostic::warning(&CODE, winner.span?, message)
             .with_hint(hint)
-            .with_related(earlier.span?, "The map that is replaced"),
+            .with_related(earlier.span?, "The map that is replaced")
+            .origin_of(name.clone()),
     )
 }

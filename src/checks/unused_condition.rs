@@ -11,11 +11,11 @@ pub static CODE: Code = Code {
 };
 
 pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
-    // A macro may use conditions in sections that are not read.
-    if template.unexpanded_transforms().next().is_some() {
+    if template.has_unseen_parts() {
         return Vec::new();
     }
-    let mut is_used = vec![false; template.conditions.len()];
+    let for_transforms = template.text_for_transforms();
+    let mut is_used: Vec<bool> = template.conditions.keys().map(|name| for_transforms.contains(&**name)).collect();
     for reference in &template.references {
         if let Some(Item::Condition(index)) = reference.target {
             is_used[index] = true;

@@ -25,10 +25,7 @@ const REPORTED_ALONE: usize = 2;
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
     let is_computed = |used: &Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
-    if !subject.is_root
-        || template.unexpanded_transforms().next().is_some()
-        || template.references.iter().any(is_computed)
-    {
+    if !subject.is_root || template.has_unseen_parts() || template.references.iter().any(is_computed) {
         return Vec::new();
     }
     let mut is_read = vec![false; template.parameters.len()];
@@ -41,8 +38,12 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         |name: &str| template.parameters.get_index_of(name).into_iter().for_each(|index| is_read[index] = true);
     template.loop_parameters.keys().for_each(|name| read_by_name(name));
     for assertion in &template.assertions {
-        assertion.test.walk(&mut |expr| expr.as_str().into_iter().for_each(&mut read_by_name));
+        for test in assertion.condition.iter().chain([&assertion.test]) {
+            test.walk(&mut |expr| expr.as_str().into_iter().for_each(&mut read_by_name));
+        }
     }
+    let for_transforms = template.text_for_transforms();
+    template.parameters.keys().filter(|name| for_transforms.contains(&***name)).for_each(|name| read_by_name(name));
     let computes = |name: &str| !is_built_in(name) || name.starts_with("OS::Heat::");
     let only_computes = template.version.is_hot()
         && !template.outputs.is_empty()

@@ -1,6 +1,7 @@
 //! Problems: a code, a place, a cause, and what to do about it.
 
 pub mod codes;
+pub mod fold;
 
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +55,16 @@ pub struct Diagnostic {
     pub witness_defaults: Vec<(Text, Value)>,
     /// The resources that lead from the root stack to the one with the problem.
     pub stack_path: Vec<(Text, Span)>,
+    /// Problems with one cause are [folded](fold) together, whatever their codes and words.
+    pub cause: Option<Cause>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cause {
+    /// Only compared, never shown.
+    name: Text,
+    /// Whether this problem is the mistake itself, from which the others follow.
+    is_origin: bool,
 }
 
 /// A change to the text that the user may ask for.
@@ -78,6 +89,7 @@ impl Diagnostic {
             witness,
             witness_defaults,
             stack_path,
+            cause: None,
         }
     }
 
@@ -109,6 +121,23 @@ impl Diagnostic {
     pub fn with_fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
         self.fixes.push(Fix { title: title.into(), edits: vec![(span, replacement.into())] });
         self
+    }
+
+    #[must_use]
+    pub fn caused_by(mut self, name: impl Into<Text>) -> Self {
+        self.cause = Some(Cause { name: name.into(), is_origin: false });
+        self
+    }
+
+    /// Puts this problem at the head of those that are [caused by](Self::caused_by) the same name.
+    #[must_use]
+    pub fn origin_of(mut self, name: impl Into<Text>) -> Self {
+        self.cause = Some(Cause { name: name.into(), is_origin: true });
+        self
+    }
+
+    pub fn is_origin(&self) -> bool {
+        self.cause.as_ref().is_some_and(|cause| cause.is_origin)
     }
 
     /// Adds "did you mean" if a candidate is close to `written`, which must be what the span covers.

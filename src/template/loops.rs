@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::Template;
+use super::{SubPiece, Template, sub_pieces};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::limits;
 use crate::source::{HashSet, Named, Span, Text};
@@ -163,21 +163,15 @@ impl Expander<'_> {
         self.unexpanded.dedup();
     }
 
-    /// The value of what may stand for a collection: literals, parameters and mappings.
+    /// The value of what may stand for a collection: literals, parameters, mappings and text made from those.
     fn look_up(&mut self, node: &Node) -> Option<Value> {
         if let Some(name) = node.get("Ref").and_then(Node::as_text) {
-            self.read.push(name.clone());
-            if name.starts_with("AWS::") {
-                let value = self.overrides.get(name).cloned();
-                self.used.insert(name.clone(), value.clone().unwrap_or_default());
-                return value;
-            }
-            let parameter = self.tree.get("Parameters")?.get(name)?;
-            // AWS refuses to loop over a `NoEcho` parameter, whose items would show in names.
-            let hidden = parameter.get("NoEcho").is_some_and(|flag| python::to_bool(&flag.to_value()) == Some(true));
-            let value = self.overrides.get(name).cloned().or_else(|| parameter.get("Default").map(Node::to_value));
-            self.used.insert(name.clone(), value.clone().unwrap_or_default());
-            return value.filter(|value| !hidden && !value.holds_secret());
+            return self.parameter(name);
+        }
+        if let [call] = node.entries()
+            && &*call.key != "Fn::FindInMap"
+        {
+            return self.compute(&call.key, &call.value);
         }
         if let Some([name, outer, inner, options @ ..]) = node.get("Fn::FindInMap").and_then(Node::as_list) {
             let [name, outer, inner] = [name, outer, inner].map(|key| self.look_up(key).filter(Value::is_known));
@@ -191,6 +185,71 @@ impl Expander<'_> {
             None => node.scalar().cloned(),
         }
     }
+
+    fn parameter(&mut self, name: &Text) -> Option<Value> {
+        self.read.push(name.clone());
+        if name.starts_with("AWS::") {
+            let value = self.overrides.get(name).cloned();
+            self.used.insert(name.clone(), value.clone().unwrap_or_default());
+            return value;
+        }
+        let parameter = self.tree.get("Parameters")?.get(name)?;
+        // AWS refuses to loop over a `NoEcho` parameter, whose items would show in names.
+        let hidden = parameter.get("NoEcho").is_some_and(|flag| python::to_bool(&flag.to_value()) == Some(true));
+        let value = self.overrides.get(name).cloned().or_else(|| parameter.get("Default").map(Node::to_value));
+        self.used.insert(name.clone(), value.clone().unwrap_or_default());
+        value.filter(|value| !hidden && !value.holds_secret())
+    }
+
+    fn compute(&mut self, function: &str, arguments: &Node) -> Option<Value> {
+        match (function, arguments.one_or_many()) {
+            ("Fn::Split", [delimiter, text]) => {
+                let text = self.text(text)?;
+                let delimiter = delimiter.as_str().filter(|delimiter| !delimiter.is_empty())?;
+                Some(Value::list(text.split(delimiter).take(limits::LOOP_ENTRIES + 1).map(Value::from)))
+            }
+            ("Fn::Join", [delimiter, list]) => {
+                let items = items_of(&self.look_up(list)?)?;
+                let delimiter = delimiter.as_str()?;
+                self.spend(items.iter().map(|item| item.len() + delimiter.len()).sum())?;
+                Some(items.join(delimiter).into())
+            }
+            ("Fn::Select", [index, list]) => {
+                let items = items_of(&self.look_up(list)?)?;
+                Some(items.get(self.text(index)?.parse::<usize>().ok()?)?.as_str().into())
+            }
+            ("Fn::Sub", [text, variables @ ..]) => {
+                let mut filled = String::new();
+                for piece in sub_pieces(text.as_str()?) {
+                    let part = match piece {
+                        SubPiece::Text(text) => text.to_owned(),
+                        SubPiece::Variable(name) => match variables.first().and_then(|given| given.get(name)) {
+                            Some(value) => self.text(value)?,
+                            None => plain_text(&self.parameter(&name.into())?)?,
+                        },
+                    };
+                    self.spend(part.len())?;
+                    filled += &part;
+                }
+                Some(filled.into())
+            }
+            _ => None,
+        }
+    }
+
+    fn text(&mut self, node: &Node) -> Option<String> {
+        plain_text(&self.look_up(node)?)
+    }
+
+    /// `None` once loops have built too much.
+    fn spend(&mut self, bytes: usize) -> Option<()> {
+        self.bytes = self.bytes.saturating_add(bytes + 8);
+        (!self.exhausted()).then_some(())
+    }
+}
+
+fn plain_text(value: &Value) -> Option<String> {
+    (value.is_known() && !value.is_null() && value.as_list().is_none()).then(|| python::text(value))
 }
 
 fn items_of(collection: &Value) -> Option<Vec<String>> {
@@ -202,6 +261,6 @@ fn items_of(collection: &Value) -> Option<Vec<String>> {
 
 fn not_expanded(span: Span) -> Diagnostic {
     Diagnostic::note(&codes::NOT_EVALUATED, span, "This loop is not drawn, because its list is not known").with_hint(
-        "Give a value to each parameter that the list depends on, `AWS::Region` included. Lists, parameters that are not `NoEcho`, and `Fn::FindInMap` can be looped over.",
+        "Give a value to each parameter that the list depends on, `AWS::Region` included. A list may come from parameters that are not `NoEcho`, from mappings, and from `Fn::Split` of those.",
     )
 }

@@ -25,7 +25,7 @@ use std::rc::Rc;
 
 pub use expr::{Call, Expr, ExprKind};
 pub use function::{Availability, Function, SPELLINGS, Spelling};
-pub use macros::LANGUAGE_EXTENSIONS;
+pub use macros::{AWS_TRANSFORMS, LANGUAGE_EXTENSIONS, SAM, SECRETS_MANAGER};
 pub use members::Member;
 pub use parameter::{Constraint, Parameter, ParameterGroup, ParameterType, Rule};
 pub use read::Reading;

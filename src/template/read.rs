@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::calls::Place;
+use super::macros::{MACRO_CALL, calls_unknown_macro, macros_under};
 use super::{
     Assertion, Condition, Declaration, Dialect, Expr, Field, Output, Resource, Template, Version, detect, globals,
     read_parameters,
@@ -17,7 +18,7 @@ pub(super) struct Reader<'a> {
     pub version: Version,
     /// `Ref` means a resource if one has the name, and a parameter otherwise.
     pub resource_names: HashSet<Text>,
-    /// A macro may give meaning to keys that the engine alone would refuse.
+    /// Someone's own macro may give meaning to keys that the engine alone would refuse.
     pub has_macros: bool,
     pub problems: Vec<Diagnostic>,
 }
@@ -50,8 +51,9 @@ const RESOURCE_FIELDS: &[(Field, &str, &str)] = &[
     (Field::ExternalId, "external_id", ""),
 ];
 
-/// Stands among the entries of a section to include others.
-const INCLUDE: &str = "Fn::Transform";
+/// The keys that SAM adds to a template, and to a resource.
+const SAM_SECTIONS: &[&str] = &["Globals"];
+const SAM_RESOURCE_KEYS: &[&str] = &["Connectors", "IgnoreGlobals"];
 
 impl Template {
     /// Fails, with the reasons, only if the YAML is broken or the file is no template.
@@ -82,7 +84,7 @@ impl Template {
                 )
             }));
         }
-        let has_macros = template.unexpanded_transforms().next().is_some();
+        let has_macros = template.has_unknown_macro();
         let mut reader = Reader { file, version, resource_names: HashSet::default(), has_macros, problems };
         reader.read_sections(&mut template);
         if let Some(globals) = template.tree.get("Globals").filter(|_| template.uses_sam()) {
@@ -123,10 +125,12 @@ impl Template {
 }
 
 fn transform_names(tree: &Node) -> Vec<Text> {
-    let declared = tree.get("Transform").map_or(&[][..], Node::one_or_many);
-    let included =
-        tree.get(INCLUDE).into_iter().chain(tree.entries().iter().filter_map(|section| section.value.get(INCLUDE)));
-    declared.iter().chain(included).filter_map(|node| node.get("Name").unwrap_or(node).as_text().cloned()).collect()
+    let in_sections = tree.entries().iter().flat_map(|section| macros_under(&section.value, MACRO_CALL));
+    macros_under(tree, "Transform").chain(macros_under(tree, MACRO_CALL)).chain(in_sections).cloned().collect()
+}
+
+fn with_sam(template: &Template, keys: &[&'static str], added: &[&'static str]) -> Vec<&'static str> {
+    if template.uses_sam() { [keys, added].concat() } else { keys.to_vec() }
 }
 
 pub(super) fn declaration(entry: &Entry<Node>) -> Declaration {
@@ -140,7 +144,7 @@ pub(super) fn text_at(node: &Node, key: &str) -> Option<Text> {
 impl Reader<'_> {
     fn read_sections(&mut self, template: &mut Template) {
         let (tree, version) = (template.tree.clone(), self.version);
-        self.check_keys(&tree, version.sections(), "a section", Severity::Error);
+        self.check_keys(&tree, &with_sam(template, version.sections(), SAM_SECTIONS), "a section", Severity::Error);
         let resources = self.section(&tree, "resources", "Resources");
         self.resource_names = resources.iter().map(|entry| entry.key.clone()).collect();
         template.description = text_at(&tree, version.word("description", "Description"));
@@ -151,7 +155,9 @@ impl Reader<'_> {
         if version.has_conditions() {
             template.conditions = self.each(&tree, "conditions", "Conditions", Self::condition);
         }
-        template.resources = resources.into_iter().map(|entry| (entry.key.clone(), self.resource(entry))).collect();
+        let keys = with_sam(template, version.resource_keys(), SAM_RESOURCE_KEYS);
+        template.resources =
+            resources.into_iter().map(|entry| (entry.key.clone(), self.resource(entry, &keys))).collect();
         template.outputs = self.each(&tree, "outputs", "Outputs", Self::output);
         if version == Version::Aws {
             template.assertions =
@@ -162,6 +168,11 @@ impl Reader<'_> {
             let message = format!("The `{name}` transform is not expanded: resources are drawn as written");
             Diagnostic::note(&codes::TRANSFORM, place, message)
         }));
+    }
+
+    /// Whether a macro is called on this map, so that it may get more keys.
+    fn is_open(&self, node: &Node) -> bool {
+        self.has_macros || (self.version == Version::Aws && node.get(MACRO_CALL).is_some())
     }
 
     fn each<T>(
@@ -180,7 +191,12 @@ impl Reader<'_> {
         if hot == "conditions" || !section.value.is_empty() {
             self.expect(section.value.as_map().is_some(), section, "a map");
         }
-        section.value.entries().iter().filter(|entry| self.version != Version::Aws || &*entry.key != INCLUDE).collect()
+        section
+            .value
+            .entries()
+            .iter()
+            .filter(|entry| self.version != Version::Aws || &*entry.key != MACRO_CALL)
+            .collect()
     }
 
     /// Reports an entry whose value has the wrong shape. Returns `holds`.
@@ -209,7 +225,7 @@ impl Reader<'_> {
         let found = definition.value.entry(key);
         if found.is_none()
             && self.expect(definition.value.as_map().is_some(), definition, &format!("a map with `{key}`"))
-            && !self.has_macros
+            && !self.is_open(&definition.value)
         {
             let problem = Diagnostic::error(
                 &codes::STRUCTURE,
@@ -222,8 +238,17 @@ impl Reader<'_> {
     }
 
     pub fn check_keys(&mut self, node: &Node, allowed: &[&str], role: &str, severity: Severity) {
-        for entry in node.entries().iter().filter(|entry| !self.has_macros && !allowed.contains(&&*entry.key)) {
-            let newest = if self.version.is_hot() { Version::Wallaby } else { Version::HeatAws };
+        let is_aws = self.version == Version::Aws;
+        if self.has_macros || (is_aws && calls_unknown_macro(node)) {
+            return;
+        }
+        let is_allowed = |key: &str| allowed.contains(&key) || (is_aws && key == MACRO_CALL);
+        for entry in node.entries().iter().filter(|entry| !is_allowed(&entry.key)) {
+            let newest = match self.version {
+                Version::Aws => Version::Aws,
+                Version::HeatCfn | Version::HeatAws => Version::HeatAws,
+                _ => Version::Wallaby,
+            };
             let in_newer = [newest.sections(), newest.resource_keys(), newest.parameter_keys()]
                 .iter()
                 .zip([self.version.sections(), self.version.resource_keys(), self.version.parameter_keys()])
@@ -261,8 +286,8 @@ impl Reader<'_> {
         Condition { declaration: declaration(entry), expr }
     }
 
-    fn resource(&mut self, entry: &Entry<Node>) -> Resource {
-        let (version, keys) = (self.version, self.version.resource_keys());
+    fn resource(&mut self, entry: &Entry<Node>, keys: &[&str]) -> Resource {
+        let version = self.version;
         let strict = version.is_hot() || version == Version::Aws;
         self.check_keys(
             &entry.value,
@@ -273,7 +298,11 @@ impl Reader<'_> {
         let type_entry = self.required(entry, "type", "Type");
         let type_name = type_entry.and_then(|written| {
             let name = written.value.as_text().filter(|name| !name.is_empty());
-            self.expect(name.is_some(), written, "a type's name or a template's path");
+            self.expect(
+                name.is_some(),
+                written,
+                if version == Version::Aws { "a type's name" } else { "a type's name or a template's path" },
+            );
             name.cloned()
         });
         if let Some(description) = entry.value.entry(version.word("description", "Description")) {

@@ -196,7 +196,7 @@ fn modules_and_sam_generate_names() {
     let output =
         |rest: &str| Project::of(&format!("{rest}\nOutputs: {{o: {{Value: !Ref CodeDeployServiceRole}}}}")).output();
     assert_eq!(output("Resources: {Code: {Type: My::Org::Thing::MODULE}}"), "‹CodeDeployServiceRole›");
-    assert_eq!(output("Transform: AWS::Serverless-2016-10-31\nResources: {}"), "‹CodeDeployServiceRole›");
+    assert_eq!(output("Transform: AWS::Serverless-2016-10-31\nResources: {A: {Type: T}}"), "‹CodeDeployServiceRole›");
 }
 
 #[test]
@@ -270,4 +270,54 @@ Resources:
   Hook: {Type: AWS::Serverless::Function, Properties: {Environment: {Variables: {New: !Ref Handler.Version}}}}";
     assert_eq!(Project::of(text).clean_report()["resources"]["Handler"]["depends_on"], json!(["Api", "Hook"]));
     assert!(Project::of(&text.replace("Events:", "Environment:")).analyze().has_errors());
+}
+
+#[test]
+fn loops_take_lists_that_functions_make() {
+    for list in [
+        "!Split [',', !Ref Names]",
+        "!Split ['-', !Join ['-', !Split [',', !Ref Names]]]",
+        "!Split [',', !Sub '${Names}']",
+        "[a, !Select [1, !Split [',', !Ref Names]]]",
+    ] {
+        let text = format!(
+            "Transform: AWS::LanguageExtensions
+Parameters: {{Names: {{Type: String, Default: 'a,b'}}}}
+Resources: {{Fn::ForEach::Queues: [Name, {list}, {{'Q${{Name}}': {{Type: T}}}}]}}"
+        );
+        let report = Project::of(&text).with("Names", "a,c").report();
+        assert_eq!(Vec::from_iter(report["resources"].as_object().unwrap().keys()), ["Qa", "Qc"], "{list}");
+        assert_eq!(report["diagnostics"], json!([]));
+    }
+}
+
+#[test]
+fn awss_own_transforms_switch_no_check_off() {
+    for transform in heatscope::template::AWS_TRANSFORMS.iter().filter(|name| **name != "AWS::Include") {
+        let project = |rest: &str| Project::of(&format!("Transform: {transform}\n{rest}"));
+        project("Resources: {A: {Type: T, «Propertes»: {}}}").error("unknown-key");
+        project("Resources: {«A»: {Properties: {}}}").error("structure");
+        project("Resources: {A: {Type: T, Properties: {B: !Ref «Absent»}}}").error("undeclared-parameter");
+        project("Parameters: {«Idle»: {Type: String}}\nResources: {A: {Type: T}}")
+            .expect(Severity::Note, "unused-parameter");
+    }
+}
+
+#[test]
+fn sam_reads_parts_of_its_own() {
+    let text = "Transform: AWS::Serverless-2016-10-31
+Parameters: {Memory: {Type: Number}, Table: {Type: String}}
+Globals: {Api: {Name: !Ref Memory}}
+Resources:
+  A: {Type: AWS::Serverless::Function, Connectors: {C: {Properties: {Destination: {Arn: !Ref Table}}}}}";
+    assert!(Project::of(text).analyze().diagnostics.iter().all(|problem| problem.code.name == "transform"));
+}
+
+#[test]
+fn a_macro_may_rewrite_what_is_passed_to_a_nested_stack() {
+    let parent = "Transform: FillIn
+Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml, Parameters: {Size: '~~', More: 1}}}}";
+    let child = "Parameters: {Size: {Type: String, AllowedValues: [small]}}\nResources: {A: {Type: T}}";
+    Project::new(&[("main.yaml", parent), ("child.yaml", child)]).clean_report();
+    assert!(Project::new(&[("main.yaml", &parent[18..]), ("child.yaml", child)]).analyze().has_errors());
 }

@@ -1,7 +1,7 @@
 //! Names that AWS does not take as logical ids.
 
-use crate::diagnostic::{Code, Diagnostic, codes};
-use crate::template::{Item, Template, Version};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::template::{Item, Template};
 
 pub static CODE: Code = Code {
     name: "invalid-name",
@@ -10,10 +10,7 @@ pub static CODE: Code = Code {
 };
 
 pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
-    // A loop that met a limit leaves its placeholders in names.
-    let is_cut_short = template.diagnostics.iter().any(|problem| problem.is(&codes::LIMIT));
-    let applies = template.version == Version::Aws && !template.has_unknown_macro() && !is_cut_short;
-    let named = |item: &Item| applies && matches!(item, Item::Parameter(_) | Item::Resource(_) | Item::Output(_));
+    let named = |item: &Item| matches!(item, Item::Parameter(_) | Item::Resource(_) | Item::Output(_));
     let declarations = template.items().filter(named).map(|item| template.declaration(item));
     let problems = declarations.filter_map(|declaration| {
         let stray = declaration.name.chars().find(|character| !character.is_ascii_alphanumeric())?;

@@ -1,0 +1,36 @@
+//! Whether a fault is met with the current values, only with others, or never.
+
+use crate::checks::witness;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::Stack;
+use crate::scenario::{Outcome, Solver};
+use crate::template::{Guard, Item};
+use crate::value::Truth;
+
+pub(super) struct Reach<'s> {
+    stack: &'s Stack,
+    /// Most templates never need it.
+    solver: Option<Solver<'s>>,
+}
+
+impl<'s> Reach<'s> {
+    pub fn new(stack: &'s Stack) -> Self {
+        Self { stack, solver: None }
+    }
+
+    /// The error as it is, a warning if only other values lead past these guards, or nothing if none do.
+    pub fn judge(&mut self, error: Diagnostic, owner: Item, guards: &[Guard]) -> Option<Diagnostic> {
+        let stack = self.stack;
+        let is_passed = |guard: &Guard| stack.truth(&guard.condition) == guard.branch.into();
+        if stack.enabled(owner) == Truth::True && guards.iter().all(is_passed) {
+            return Some(error);
+        }
+        let solver = self.solver.get_or_insert_with(|| Solver::new(stack));
+        let goal = solver.reaching(owner, guards);
+        match solver.solve(goal) {
+            Outcome::Found(values) => Some(witness::attach(error, stack, &values)),
+            Outcome::Unsure => Some(Diagnostic { severity: Severity::Warning, ..error }),
+            Outcome::Impossible => None,
+        }
+    }
+}
