@@ -144,7 +144,8 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
     match item {
         Item::Parameter(index) => {
             let (parameter, value) = (&template.parameters[index], stack.parameters[index].value.clone());
-            let secrecy = if parameter.hidden_by_child { ", hidden by a nested template" } else { ", hidden" };
+            let own_secrecy = template.version.word(", hidden", ", NoEcho");
+            let secrecy = if parameter.hidden_by_child { ", hidden by a nested template" } else { own_secrecy };
             details.subtitle = format!("{}{}", parameter.type_name, if parameter.hidden { secrecy } else { "" });
             details.description = parameter.description.as_deref().unwrap_or_default().trim().into();
             let mut nodes = derivation::settings(&instance, index, &[], &analysis.files);
@@ -182,9 +183,9 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
             Field::Properties if expr.constant.is_some() => {
                 derivation::written_parts(&instance, expr, expr.constant.as_ref())
             }
-            _ => vec![derivation::expression(field.name(), &instance, expr, &[]).opened(true)],
+            _ => vec![derivation::expression(field.written(template.version), &instance, expr, &[]).opened(true)],
         };
-        let title = field.name().replace('_', " ");
+        let title = field.written(template.version).replace('_', " ");
         sections.extend(Node::section(&(title[..1].to_uppercase() + &title[1..]), nodes));
     }
     sections.extend(types);

@@ -16,8 +16,8 @@ pub(super) fn neighbours(instance: &Instance, graph: &Graph, resource: usize, pr
     edges.sort_by_key(|edge| std::cmp::Reverse(edge.active()));
     let describe = |edge: &Edge| {
         let (other, main) = (Item::Resource(ends(edge).1), edge.main_reason());
-        let how =
-            if main.kind == EdgeKind::Implicit { "implicit" } else { main.path.trim_start_matches("properties.") };
+        let properties = instance.stack.template.version.word("properties.", "Properties.");
+        let how = if main.kind == EdgeKind::Implicit { "implicit" } else { main.path.trim_start_matches(properties) };
         let node = Node::new(&*instance.stack.template.declaration(other).name, Source::Nodes(reasons(instance, edge)));
         let node = node.linked(instance.select(other)).at(main.span);
         if edge.active().possible() {

@@ -109,7 +109,8 @@ fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)
                 ReferenceKind::Attribute => EdgeKind::Attribute,
                 _ => EdgeKind::Reference,
             };
-            let path = [site.field.name(), if site.path.is_empty() { "" } else { "." }, &site.path].concat().into();
+            let field = site.field.written(stack.template.version);
+            let path = [field, if site.path.is_empty() { "" } else { "." }, &site.path].concat().into();
             let active = state
                 .taken
                 .and((!stack.resources[dependent].external).into())

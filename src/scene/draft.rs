@@ -49,6 +49,7 @@ impl<'a> Draft<'a> {
         problems.sort_by_key(|(span, _)| *span);
         let focus = target.as_ref().map(Target::name);
         let mut scene = Scene { options: options.clone(), stack: path, focus, ..Scene::default() };
+        scene.is_cloudformation = !stack.template.version.is_hot();
         if stack.template.is_outline {
             scene.notices.push("Recovered from text without indentation: values are unknown.".to_owned());
         }

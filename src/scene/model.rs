@@ -15,6 +15,8 @@ pub struct Scene {
     pub stack: Vec<String>,
     /// The name of what the focus was found to mean.
     pub focus: Option<String>,
+    /// Whether the template has CloudFormation's words, which the legend then uses.
+    pub is_cloudformation: bool,
     pub direction: Direction,
     /// A list to scroll through rather than a graph.
     pub is_list: bool,
@@ -162,8 +164,11 @@ impl Stroke {
     }
 
     /// For the legend.
-    pub fn meaning(self) -> &'static str {
+    pub fn meaning(self, scene: &Scene) -> &'static str {
         match self {
+            Self::Waits(EdgeKind::Attribute) if scene.is_cloudformation => "Fn::GetAtt",
+            Self::Waits(EdgeKind::Reference) if scene.is_cloudformation => "Ref",
+            Self::Waits(EdgeKind::DependsOn) if scene.is_cloudformation => "DependsOn",
             Self::Waits(EdgeKind::Attribute) => "Reads an attribute",
             Self::Waits(EdgeKind::Reference) => "Refers to it",
             Self::Waits(EdgeKind::DependsOn) => "depends_on",

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Expr, ExprKind, Function, Template};
+use super::{Call, Expr, ExprKind, Function, Template, Version};
 use crate::diagnostic::codes;
 use crate::source::{Span, Text};
 
@@ -37,6 +37,26 @@ pub enum Field {
 }
 
 impl Field {
+    /// As a template of this version spells it.
+    pub fn written(self, version: Version) -> &'static str {
+        if version.is_hot() {
+            return self.name();
+        }
+        match self {
+            Self::Properties => "Properties",
+            Self::Metadata => "Metadata",
+            Self::DependsOn => "DependsOn",
+            Self::Condition => "Condition",
+            Self::DeletionPolicy => "DeletionPolicy",
+            Self::UpdatePolicy => "UpdatePolicy",
+            Self::UpdateReplacePolicy => "UpdateReplacePolicy",
+            Self::CreationPolicy => "CreationPolicy",
+            Self::Value => "Value",
+            Self::Export => "Export",
+            Self::ExternalId | Self::Definition => self.name(),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Properties => "properties",

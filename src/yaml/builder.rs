@@ -250,7 +250,7 @@ impl<'a> Builder<'a> {
             if !known.contains(&tag.strip_prefix(STANDARD_TAG).unwrap_or(tag)) {
                 self.complain(
                     span,
-                    "Heat does not read this YAML tag",
+                    "A template cannot have this YAML tag",
                     "Remove the tag, or put text that starts with `!` in quotes.",
                 );
             }

@@ -17,7 +17,7 @@ const MEANINGS: &[(&str, &str, &str)] = &[
     ("unexpected end of stream", "A quote is not closed", "Add the closing quote."),
     ("unknown escape character", "This backslash does not start an escape", "Write `\\\\`, or use single quotes."),
     ("cannot start any token", "A value cannot start with this character", "Put the value in quotes."),
-    ("control characters", "A control character is not allowed in YAML", "Delete it. If every other character is one, save the file as UTF-8."),
+    ("control characters", "A control character is not allowed in YAML", "Delete it. If every other character is one, the file is UTF-16: save it as UTF-8."),
     ("did not find expected <document start>", "This is indented less than the start of the file", "Check the indentation of the first lines."),
 ];
 

@@ -117,7 +117,7 @@ pageTest("the workspace goes out as a zip and comes back the same", async (app, 
   await app.open(upload("cut.zip", buffer.subarray(0, 200)));
   assert.match(await textOf(page, ".notices"), /Nothing was opened\. The zip file is damaged/);
   await app.open(upload("wide.yaml", Buffer.from("\ufeffa: 1", "utf16le")));
-  assert.match(await textOf(page, ".notices"), /wide\.yaml is not UTF-8 text/);
+  assert.match(await textOf(page, ".notices"), /wide\.yaml is UTF-16/);
   assert.equal(await app.text(), fixtureText("site/parts/worker.yaml"));
 });
 

@@ -15,7 +15,7 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     edge_body(&mut body, &route);
     let plain = |stroke| Edge::new(0, 0, stroke, Truth::True);
     let strokes = Stroke::ALL.into_iter().filter(|stroke| scene.edges.iter().any(|edge| edge.stroke == *stroke));
-    let mut samples: Vec<_> = strokes.map(|stroke| (plain(stroke), stroke.meaning())).collect();
+    let mut samples: Vec<_> = strokes.map(|stroke| (plain(stroke), stroke.meaning(scene))).collect();
     let any = |test: fn(&Edge) -> bool| scene.edges.iter().any(test);
     let base = || plain(Stroke::Value);
     let marks = [

@@ -65,6 +65,7 @@ fn show(app: &App, problem: &Problem) -> Html {
             message,
             problem.hint.as_ref().map(|hint| tag("p", "hint", [prose(hint)])).unwrap_or_default(),
             when(!problem.related.is_empty(), || tag("ol", "related", related)),
+            when(!problem.others.is_empty(), || other_places(app, problem)),
             when(!problem.chain.is_empty(), || tag("p", "chain", [text("In the stack")].into_iter().chain(chain))),
             div(
                 "problem-foot",
@@ -74,6 +75,17 @@ fn show(app: &App, problem: &Problem) -> Html {
     );
     let class = if problem.severity == Severity::Error { "problem error" } else { "problem" };
     tag("li", class, [severity_icon(problem.severity), body])
+}
+
+fn other_places(app: &App, problem: &Problem) -> Html {
+    let places = problem
+        .others
+        .iter()
+        .map(|(message, place)| tag("li", "", [prose(message), text(" "), place_link(app, place)]));
+    let rest =
+        when(problem.others_left_out > 0, || tag("li", "", [text(&format!("and {} more", problem.others_left_out))]));
+    let summary = tag("summary", "", [text(&problem.others_title)]);
+    tag("details", "other-places", [summary, tag("ol", "related", places.chain([rest]))])
 }
 
 pub fn apply_fix(app: &App, index: usize, title: &str) {

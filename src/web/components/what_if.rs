@@ -45,8 +45,11 @@ pub fn WhatIfBanner() -> Html {
         let forced = state.session.workspace.request.forced_conditions.iter();
         forced.map(|(name, value)| format!("`{name}` is forced {value}")).collect::<Vec<_>>().join(", ")
     });
-    let message =
-        tag("p", "", [tag("strong", "", [text("What-if: ")]), prose(&forced), text(". Heat would not do this.")]);
+    let message = tag(
+        "p",
+        "",
+        [tag("strong", "", [text("What-if: ")]), prose(&forced), text(". A real stack would not do this.")],
+    );
     when(!forced.is_empty(), || {
         div("what-if", [message, button("button", "Stop forcing", app.returning_to_picture(app.run(stop_forcing)))])
     })

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Place, Query};
-use crate::diagnostic::Severity;
+use crate::diagnostic::fold::{count_by_severity, fold};
 
 /// For the stack at this path.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl Query for GetOverview {
             _ if engine.is_loading() => return Overview::default(),
             _ => Status::Unreadable,
         };
-        let count = |severity| current.diagnostics.iter().filter(|problem| problem.severity == severity).count();
+        let [errors, warnings, _] = count_by_severity(&fold(current.diagnostics.iter().enumerate()));
         let obstacle =
             engine.fresh_syntax_error().or(current.diagnostics.first()).filter(|_| status != Status::Drawn).map(
                 |problem| {
@@ -62,14 +62,6 @@ impl Query for GetOverview {
             let edges = shown.graph(stack).edges.iter().filter(|edge| edge.active().possible()).count();
             (depth, stack.resources.len(), edges)
         });
-        Overview {
-            status,
-            obstacle,
-            depth,
-            resources,
-            edges,
-            errors: count(Severity::Error),
-            warnings: count(Severity::Warning),
-        }
+        Overview { status, obstacle, depth, resources, edges, errors, warnings }
     }
 }

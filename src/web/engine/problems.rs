@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{Engine, Place, Query};
 use crate::analysis::Analysis;
 use crate::checks;
+use crate::diagnostic::fold::{Fold, count_by_severity, fold};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain::Change;
 use crate::source::{Span, Text};
@@ -44,19 +45,33 @@ pub struct Problem {
     pub fixes: Vec<String>,
     /// Values under which it appears.
     pub witness: Option<Change>,
+    /// Such as "3 more places"; empty if it has only one.
+    pub others_title: String,
+    /// The first of those places, each with its message if that differs.
+    pub others: Vec<(String, Place)>,
+    /// How many more there are.
+    pub others_left_out: usize,
 }
 
+/// The editor marks the rest.
+const MOST_OTHERS: usize = 100;
+
 impl Problem {
-    fn of(analysis: &Analysis, index: usize, diagnostic: &Diagnostic) -> Self {
+    fn of(analysis: &Analysis, fold: &Fold) -> Self {
+        let diagnostic = fold.lead;
         let place = |span: &Span| Place::of(analysis, *span);
         let witness = match (&diagnostic.witness[..], &diagnostic.witness_defaults[..]) {
             ([], []) => None,
             ([], defaults) => Some(Change::of_defaults(analysis, defaults)),
             (values, _) => Some(Change::of_root(analysis, values)),
         };
+        let other = |problem: &&Diagnostic| {
+            let message = if problem.message == diagnostic.message { "" } else { &problem.message };
+            (message.to_owned(), place(&problem.span))
+        };
         Self {
-            index,
-            severity: diagnostic.severity,
+            index: fold.index,
+            severity: fold.severity,
             code: diagnostic.code.name.into(),
             message: diagnostic.message.clone(),
             hint: diagnostic.hint.clone(),
@@ -65,6 +80,9 @@ impl Problem {
             chain: diagnostic.stack_path.iter().map(|(name, span)| (name.to_string(), place(span))).collect(),
             fixes: diagnostic.fixes.iter().map(|fix| fix.title.clone()).collect(),
             witness,
+            others_title: if fold.others.is_empty() { String::new() } else { fold.others_in_words() },
+            others: fold.others.iter().take(MOST_OTHERS).map(other).collect(),
+            others_left_out: fold.others.len().saturating_sub(MOST_OTHERS),
         }
     }
 }
@@ -84,18 +102,13 @@ impl Query for GetProblems {
 
     fn answer(self, engine: &mut Engine) -> Problems {
         let analysis = engine.current();
-        let mut problems = Problems { listed: Vec::new(), more: 0, counts: [0; 3] };
-        for (index, diagnostic) in in_file(&analysis, self.path.as_deref()) {
-            problems.counts[diagnostic.severity as usize] += 1;
-            match self.severities[diagnostic.severity as usize] {
-                true if problems.listed.len() < self.limit => {
-                    problems.listed.push(Problem::of(&analysis, index, diagnostic))
-                }
-                true => problems.more += 1,
-                false => {}
-            }
+        let folds = fold(in_file(&analysis, self.path.as_deref()));
+        let wanted: Vec<&Fold> = folds.iter().filter(|fold| self.severities[fold.severity as usize]).collect();
+        Problems {
+            listed: wanted.iter().take(self.limit).map(|fold| Problem::of(&analysis, fold)).collect(),
+            more: wanted.len().saturating_sub(self.limit),
+            counts: count_by_severity(&folds),
         }
-        problems
     }
 }
 

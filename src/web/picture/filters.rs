@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::explorer::{Explorer, toggle};
+use crate::graph::EdgeKind;
 use crate::scene::{Filters, Scene, Stroke, short_type};
 use crate::source::Named;
 use crate::web::components::widgets::*;
@@ -36,8 +37,12 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
         let Stroke::Waits(kind) = stroke else { continue };
         let (drawn, hidden) =
             (scene.edges.iter().filter(|edge| edge.stroke == stroke).count(), chosen.edge_kinds.contains(&kind));
+        // Only Heat adds edges of its own.
+        if kind == EdgeKind::Implicit && scene.is_cloudformation && drawn == 0 && !hidden {
+            continue;
+        }
         let flip = explorer.setting(move |options| toggle(&mut options.filters.edge_kinds, &kind));
-        rows.push(check(stroke.meaning(), Some(drawn).filter(|_| !hidden), hidden, flip));
+        rows.push(check(stroke.meaning(scene), Some(drawn).filter(|_| !hidden), hidden, flip));
     }
 
     let mut degrees = vec![0; scene.nodes.len()];

@@ -2,6 +2,7 @@
 
 use super::FileMap;
 use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES};
+use crate::source::decode;
 
 /// A path that stays inside the workspace, with `/` between its parts.
 pub fn safe_path(raw: &str) -> Option<String> {
@@ -58,9 +59,9 @@ impl Import {
     }
 
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
-        match (safe_path(path), str::from_utf8(bytes)) {
+        match (safe_path(path), decode(bytes)) {
             (None, _) => self.skip(path, "leads outside the workspace"),
-            (_, Err(_)) => self.skip(path, "is not UTF-8 text"),
+            (_, Err(reason)) => self.skip(path, &reason),
             (Some(safe), _) if self.files.contains_key(safe.as_str()) => self.skip(path, "is there twice"),
             (Some(safe), Ok(text)) => drop(self.files.insert(safe.into(), text.into())),
         }
@@ -113,7 +114,7 @@ mod tests {
         let imported = import.finish().unwrap();
         assert_eq!(imported.folder.unwrap(), "shop");
         assert_eq!(imported.files, super::super::file_map(&[("main.yaml", "a"), ("env/prod.yaml", "b")]));
-        assert_eq!(imported.skipped.unwrap(), "Left out: `shop/logo.png` is not UTF-8 text.");
+        assert_eq!(imported.skipped.unwrap(), "Left out: `shop/logo.png` is not UTF-8 text (line 1).");
     }
 
     #[test]

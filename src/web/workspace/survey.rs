@@ -22,9 +22,13 @@ impl FileKind {
         if path.ends_with("role.j2.yaml") || path.ends_with("network.j2.yaml") || path.ends_with(".j2") {
             Self::Other
         } else if has(&["heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion", "Resources"])
+            || sections.first() == Some(&"TemplateBody")
+            || has(&["StagesAvailable"])
         {
             Self::Template
-        } else if has(&["resource_registry", "parameter_defaults", "parameter_merge_strategies", "ParameterKey"]) {
+        } else if has(&["resource_registry", "parameter_defaults", "parameter_merge_strategies"])
+            || holds_aws_values(text, &sections)
+        {
             Self::Environment
         } else if has(&["resources"]) {
             Self::Template
@@ -34,6 +38,17 @@ impl FileKind {
             Self::Other
         }
     }
+}
+
+fn holds_aws_values(text: &str, sections: &[&str]) -> bool {
+    let is_telling = |key: &&str| matches!(key.trim_start_matches("- "), "ParameterKey" | "template-file-path");
+    // Other JSON files have keys of these names too, but deeper inside.
+    let opens_with_values = matches!(sections.first(), Some(&("Parameters" | "Stacks" | "StackName")));
+    let is_list_of_assignments = || {
+        let items: Vec<String> = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        !items.is_empty() && items.iter().all(|item| item.contains('='))
+    };
+    sections.iter().any(is_telling) || opens_with_values || is_list_of_assignments()
 }
 
 /// The keys that start a line of YAML, or all those of JSON.
@@ -105,6 +120,11 @@ mod tests {
             ("\u{feff}heat_template_version: rocky\nparameters: {}", FileKind::Template),
             ("{\"Resources\" : {}}", FileKind::Template),
             ("resource_registry:\n  resources: {}", FileKind::Environment),
+            ("{\"TemplateBody\": \"Resources:\\n\"}", FileKind::Template),
+            ("- ParameterKey: Env\n  ParameterValue: prod", FileKind::Environment),
+            ("[\"Env=prod\"]", FileKind::Environment),
+            ("{\"Parameters\": {\"Env\": \"prod\"}}", FileKind::Environment),
+            ("{\"States\": {\"Send\": {\"Parameters\": {}}}}", FileKind::Other),
             ("{% set a = 1 %}\n'resources':", FileKind::Template),
             ("parameter_defaults:\n  Policy: {\"Resources\": []}", FileKind::Environment),
             ("parameters:\r\n  a: 1", FileKind::Environment),
