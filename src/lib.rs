@@ -59,6 +59,7 @@ pub mod paste;
 pub mod pattern;
 pub mod scenario;
 pub mod scene;
+pub mod secrets;
 pub mod share;
 pub mod source;
 pub mod template;

@@ -4,6 +4,7 @@ mod given_names;
 mod named_files;
 mod overridden_values;
 mod problems;
+mod sent_problems;
 mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,9 +21,10 @@ use crate::environment::Environment;
 use crate::eval::{Cache, Fetch, Parsed, RootInputs, Stack, evaluate_tree};
 use crate::graph::Graph;
 use crate::jinja::{Jinja, Rendering};
-use crate::source::{File, FileId, Files, HashMap, Span, Text, resolve_path};
+use crate::secrets::{Finder, Secrets, Typed, Withheld};
+use crate::source::{File, FileId, Files, HashMap, HashSet, Text, resolve_path};
 use crate::template::{Dialect, Reading, Template};
-use crate::value::Value;
+use crate::value::WITHHELD;
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +48,18 @@ pub struct Request {
     pub forced_conditions: BTreeMap<String, bool>,
     /// `None` chooses by the template's contents.
     pub dialect: Option<Dialect>,
+    /// What stands in for the secrets that a link's sender left out.
+    pub withheld: Withheld,
+}
+
+impl Request {
+    fn typed(&self) -> Typed {
+        let mut typed = Typed { values: self.values.clone(), secret_names: self.secret_values.clone() };
+        for name in &self.withheld.values {
+            typed.values.entry(name.clone()).or_insert_with(|| WITHHELD.into());
+        }
+        typed
+    }
 }
 
 /// Gives the text of a file that is not in the workspace yet.
@@ -60,6 +74,7 @@ pub struct Analyzer {
     pub loader: Option<Loader>,
     pub jinja: Jinja,
     rendered_files: HashMap<Text, Rc<File>>,
+    finder: Finder,
     memory: Memory,
 }
 
@@ -81,15 +96,48 @@ pub struct Analysis {
     pub unreadable_files: Vec<(Text, ReadFailure)>,
     /// What made each of the files that are rendered from Jinja. Their problems have been moved to their sources.
     pub renderings: HashMap<FileId, Rc<Rendering>>,
+    /// The files that the root and the environments lead to, under any values.
+    pub reached_files: HashSet<FileId>,
+    /// Ask it for any source text that is to be shown or sent.
+    pub secrets: Rc<Secrets>,
+    request: Request,
     graphs: HashMap<u64, Rc<Graph>>,
 }
 
 impl Analyzer {
     pub fn analyze(&mut self, request: &Request) -> Analysis {
+        let (secrets, named_files) = self.find_secrets(request);
+        let mut analysis = self.analyze_with(request, &secrets);
+        // Only evaluation finds a file whose path is computed, and it may hide what has been read in the open.
+        let complete = self.finder.find(secrets.files().chain(analysis.files.iter()), &request.typed());
+        if complete.seals_all_alike(&secrets) {
+            analysis.secrets = complete;
+        } else {
+            analysis = self.analyze_with(request, &complete);
+        }
+        analysis.reached_files.extend(named_files);
+        for problem in &mut analysis.diagnostics {
+            analysis.secrets.mask_problem(problem);
+        }
+        analysis
+    }
+
+    /// Reads the templates that nothing enables too. Their problems are no concern of the analysis. Also gives what it read.
+    fn find_secrets(&mut self, request: &Request) -> (Rc<Secrets>, HashSet<FileId>) {
+        let shelf = Shelf::new(&mut self.files, &mut self.loader);
+        let mut sources = Sources::new(shelf, &mut self.jinja, &mut self.rendered_files);
+        let rendered = sources.with_rendered_paths(request);
+        let reached = self.finder.reach(&rendered.root, &rendered.environments, &mut |path| sources.fetch(path));
+        let named_files = sources.into_reached();
+        (self.finder.find(self.files.iter().chain(&reached), &request.typed()), named_files)
+    }
+
+    fn analyze_with(&mut self, request: &Request, secrets: &Rc<Secrets>) -> Analysis {
         let shelf = Shelf::new(&mut self.files, &mut self.loader);
         let mut sources = Sources::new(shelf, &mut self.jinja, &mut self.rendered_files);
         let request = sources.with_rendered_paths(request);
-        let mut analysis = self.memory.analyze(&request, self.catalog.clone(), &mut |path| sources.fetch(path));
+        let mut analysis =
+            self.memory.analyze(&request, secrets, self.catalog.clone(), &mut |path| sources.fetch(path));
         if sources.has_loader() {
             named_files::check(&mut analysis, &mut sources, &request);
         }
@@ -97,6 +145,7 @@ impl Analyzer {
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
         crate::paste::withhold_guesses(&mut analysis.diagnostics);
         analysis.trace_problems_to_jinja();
+        sent_problems::add(&mut analysis, &request);
         problems::tidy(&mut analysis.diagnostics);
         analysis
     }
@@ -130,16 +179,28 @@ struct Memory {
     cache: Cache,
     environment_files: Vec<Rc<File>>,
     environment: Rc<Environment>,
+    secrets: Rc<Secrets>,
     catalog: Option<Rc<Catalog>>,
     checked: problems::Checked,
 }
 
 impl Memory {
-    fn analyze(&mut self, request: &Request, catalog: Option<Rc<Catalog>>, fetch: &mut Fetch) -> Analysis {
+    fn analyze(
+        &mut self,
+        request: &Request,
+        secrets: &Rc<Secrets>,
+        catalog: Option<Rc<Catalog>>,
+        fetch: &mut Fetch,
+    ) -> Analysis {
         let root_file = fetch(&request.root);
         let environment_files: Vec<_> = request.environments.iter().filter_map(|path| fetch(path)).collect();
-        if !environment_files.iter().map(Rc::as_ptr).eq(self.environment_files.iter().map(Rc::as_ptr)) {
-            self.environment = Rc::new(Environment::read(&environment_files));
+        let before = std::mem::replace(&mut self.secrets, secrets.clone());
+        self.cache.use_secrets(secrets);
+        if !environment_files.iter().map(Rc::as_ptr).eq(self.environment_files.iter().map(Rc::as_ptr))
+            || !environment_files.iter().all(|file| secrets.seals_alike(&before, file))
+        {
+            self.environment =
+                Rc::new(Environment::read(&environment_files, &|file, node| secrets.seal_tree(file, node)));
             self.environment_files = environment_files;
         }
         if catalog.as_ref().map(Rc::as_ptr) != self.catalog.as_ref().map(Rc::as_ptr) {
@@ -148,6 +209,8 @@ impl Memory {
         let environment = self.environment.clone();
         let mut analysis =
             Analysis { catalog, diagnostics: environment.diagnostics.clone(), environment, ..Analysis::default() };
+        analysis.secrets = secrets.clone();
+        analysis.request = request.clone();
         let requested = request.environments.iter().chain([&request.root]);
         analysis.missing_files =
             requested.filter(|path| fetch(path).is_none()).map(|path| path.as_str().into()).collect();
@@ -170,14 +233,17 @@ impl Memory {
     }
 
     fn evaluate(&mut self, template: Rc<Template>, request: &Request, fetch: &mut Fetch, analysis: &mut Analysis) {
-        let value = |name, text: &str| Value::from(text).secret_if(request.secret_values.contains(name));
-        let mut values = request.values.iter().map(|(name, text)| (name.as_str().into(), value(name, text))).collect();
+        let mut values = self.secrets.typed_values();
         if request.environments_win {
             let files = &self.environment_files;
             let warnings = overridden_values::yield_to_environment(&mut values, &template, &self.environment, files);
             analysis.diagnostics.extend(warnings);
         }
-        let inputs = RootInputs { values: &values, forced_conditions: &request.forced_conditions };
+        let inputs = RootInputs {
+            values: &values,
+            forced_conditions: &request.forced_conditions,
+            told: &request.withheld.answers,
+        };
         let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
@@ -218,13 +284,21 @@ impl Analysis {
         path.into_iter().try_fold(self.root.as_ref()?, |stack, name| stack.child(name.as_ref()))
     }
 
-    /// Where the values of the tree's hidden parameters are written: as defaults, properties and in environments.
-    pub fn secret_spans(&self) -> Vec<Span> {
-        let written = self.stacks.iter().flat_map(|stack| stack.secret_spans());
-        let mut spans: Vec<Span> = written.flat_map(|span| [span, self.origin(span)]).collect();
-        spans.sort_unstable();
-        spans.dedup();
-        spans
+    /// This analysis again, if another version hides something that this one has in the open.
+    pub fn hiding_secrets_of(&self, other: &Analysis) -> Option<Analysis> {
+        let secrets = Rc::new(self.secrets.together_with(&other.secrets)?);
+        let fetch = &mut |path: &str| self.files.find(path).cloned();
+        let again = Memory::default().analyze(&self.request, &secrets, self.catalog.clone(), fetch);
+        let mut diagnostics = self.diagnostics.clone();
+        diagnostics.iter_mut().for_each(|problem| secrets.mask_problem(problem));
+        Some(Analysis {
+            files: self.files.clone(),
+            diagnostics,
+            missing_files: self.missing_files.clone(),
+            unreadable_files: self.unreadable_files.clone(),
+            renderings: self.renderings.clone(),
+            ..again
+        })
     }
 
     pub fn has_errors(&self) -> bool {

@@ -5,25 +5,28 @@ use std::rc::Rc;
 use super::{Analysis, Loader, ReadFailure, Request};
 use crate::diagnostic::{Diagnostic, Fix, codes};
 use crate::jinja::{self, Jinja, Rendering};
-use crate::source::{File, FileId, Files, HashMap, Named, Span, Text, resolve_path};
+use crate::source::{File, FileId, Files, HashMap, HashSet, Named, Span, Text, resolve_path};
 
 /// The files that really exist.
 pub(super) struct Shelf<'a> {
     files: &'a mut Files,
     loader: &'a mut Option<Loader>,
     failures: Named<ReadFailure>,
+    reached: HashSet<FileId>,
 }
 
 impl<'a> Shelf<'a> {
     pub fn new(files: &'a mut Files, loader: &'a mut Option<Loader>) -> Self {
-        Self { files, loader, failures: Named::default() }
+        Self { files, loader, failures: Named::default(), reached: HashSet::default() }
     }
 
     pub fn read(&mut self, path: &str) -> Option<Rc<File>> {
         if let Some(text) = self.load(path) {
             self.files.set(path, &text);
         }
-        self.files.find(path).cloned()
+        let file = self.files.find(path)?;
+        self.reached.insert(file.id);
+        Some(file.clone())
     }
 
     pub fn unreadable_files(&self) -> Vec<(Text, ReadFailure)> {
@@ -122,9 +125,15 @@ impl<'a> Sources<'a> {
         request
     }
 
+    /// The real files that were asked for, Jinja's sources and data among them.
+    pub fn into_reached(self) -> HashSet<FileId> {
+        self.shelf.reached
+    }
+
     /// Adds the files that were used, and the problems of rendering them.
     pub fn finish(self, analysis: &mut Analysis) {
         analysis.files = self.shelf.files.clone();
+        analysis.reached_files = self.shelf.reached;
         for (path, rendering) in self.asked {
             let Some(rendering) = rendering else { continue };
             analysis.diagnostics.extend(rendering.problems());

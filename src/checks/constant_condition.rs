@@ -99,7 +99,7 @@ impl Finder<'_, '_> {
             return problem;
         };
         let parameter = &self.template.parameters[index];
-        let (name, shown) = (&parameter.declaration.name, constant.clone().secret_if(parameter.hidden).preview(40));
+        let (name, shown) = (&parameter.declaration.name, constant.preview(40));
         let (kind, meant): (_, Option<Value>) = match parameter.kind {
             ParameterType::String if constant.as_str().is_none() => {
                 let written = self.template.file.slice(other.span);

@@ -55,7 +55,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let allowed = constraints.iter().filter_map(|constraint| constraint.get("allowed_values"));
         let direct = ["default", "Default", "AllowedValues"].into_iter().filter_map(|key| entry.value.get(key));
         let before = reader.problems.len();
-        direct.chain(allowed).for_each(|node| reader.node(node, expected, parameter.has_secret_part()));
+        direct.chain(allowed).for_each(|node| reader.node(node, expected));
         // A default in quotes would no longer be among allowed values that are not, so they are mended together.
         let mut fixes: Vec<_> =
             reader.problems[before..].iter_mut().flat_map(|problem| &mut problem.fixes).take(MENDED_TOGETHER).collect();
@@ -90,19 +90,19 @@ fn expected_under(key: &str, property: Option<&Property>) -> Expected {
 }
 
 impl Reader<'_> {
-    fn node(&mut self, node: &Node, expected: Expected, is_secret: bool) {
+    fn node(&mut self, node: &Node, expected: Expected) {
         match &node.kind {
-            NodeKind::Scalar(value) => self.scalar(node.span, value, expected, is_secret),
-            NodeKind::List(items) => items.iter().for_each(|item| self.node(item, expected, is_secret)),
+            NodeKind::Scalar(value) => self.scalar(node.span, value, expected),
+            NodeKind::List(items) => items.iter().for_each(|item| self.node(item, expected)),
             NodeKind::Map(entries) => {
-                entries.iter().for_each(|entry| self.node(&entry.value, expected_under(&entry.key, None), is_secret))
+                entries.iter().for_each(|entry| self.node(&entry.value, expected_under(&entry.key, None)))
             }
         }
     }
 
     fn expr(&mut self, expr: &Expr, expected: Expected, keys: Option<&Named<Property>>) {
         match &expr.kind {
-            ExprKind::Literal => expr.constant.iter().for_each(|value| self.scalar(expr.span, value, expected, false)),
+            ExprKind::Literal => expr.constant.iter().for_each(|value| self.scalar(expr.span, value, expected)),
             ExprKind::List(items) => {
                 let among_text =
                     items.len() > 2 && items.iter().filter(|item| item.as_str().is_some()).count() * 2 > items.len();
@@ -111,7 +111,7 @@ impl Reader<'_> {
             ExprKind::Map(entries) => {
                 for entry in entries.iter() {
                     if let Ok(flag) = entry.key.parse::<bool>() {
-                        self.scalar(entry.key_span, &flag.into(), Expected::Text, false);
+                        self.scalar(entry.key_span, &flag.into(), Expected::Text);
                     }
                     let property = keys.and_then(|keys| keys.get(&entry.key));
                     self.expr(&entry.value, expected_under(&entry.key, property), property.map(Property::keys));
@@ -133,7 +133,9 @@ impl Reader<'_> {
         }
     }
 
-    fn scalar(&mut self, span: Span, value: &Value, expected: Expected, is_secret: bool) {
+    fn scalar(&mut self, span: Span, value: &Value, expected: Expected) {
+        let is_secret = value.is_secret();
+        let value = &value.revealed();
         let Some(number) = value.as_number() else { return };
         let written = self.file.slice(span);
         let is_octal =

@@ -53,18 +53,12 @@ fn replacement<'a>(stack: &Stack, call: &'a Call, budget: &Budget) -> Option<Rep
     let source = call.arguments.get("template")?;
     let params = call.arguments.get("params")?;
     let value = stack.try_evaluate_within(source, budget).0;
-    if value.holds_secret() {
-        return None;
-    }
     let text = value.as_text()?.clone();
     let key = |text: &Text, span, entry| Key { text: text.clone(), span, entry, places: Vec::new() };
     let mut keys: Vec<Key> = match params.as_map() {
         Some(entries) => entries.iter().map(|entry| key(&entry.key, entry.key_span, Some(entry))).collect(),
         None => {
             let computed = stack.try_evaluate_within(params, budget).0;
-            if computed.is_secret() {
-                return None;
-            }
             computed.as_map()?.keys().map(|text| key(text, params.span, None)).collect()
         }
     };

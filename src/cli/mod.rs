@@ -8,7 +8,6 @@ mod check;
 mod diff;
 mod graph;
 mod input;
-mod masking;
 mod output;
 mod render;
 mod terminal;

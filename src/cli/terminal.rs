@@ -4,11 +4,11 @@ use std::io::IsTerminal;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::masking::secret_spans;
 use super::output;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity, codes};
-use crate::source::{File, Span};
+use crate::secrets::Blanked;
+use crate::source::{FileId, HashMap, Span};
 use crate::value::Value;
 
 /// Bytes of a long line shown on each side of a problem.
@@ -57,23 +57,28 @@ pub fn warn_of_reading(analysis: &Analysis) {
 pub fn problems(analysis: &Analysis) -> String {
     let coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-    let secrets = secret_spans(analysis);
-    analysis.diagnostics.iter().map(|problem| renderer.render(&[group(problem, analysis, &secrets)]) + "\n\n").collect()
+    let mut texts = HashMap::default();
+    analysis
+        .diagnostics
+        .iter()
+        .map(|problem| renderer.render(&[group(problem, analysis, &mut texts)]) + "\n\n")
+        .collect()
 }
 
-fn group<'a>(problem: &'a Diagnostic, analysis: &'a Analysis, secrets: &[Span]) -> Group<'a> {
+fn group<'a>(problem: &'a Diagnostic, analysis: &'a Analysis, texts: &mut HashMap<FileId, Blanked>) -> Group<'a> {
     let level = match problem.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let excerpt = |span: Span, kind: AnnotationKind, label: Option<&String>| {
+    let mut excerpt = |span: Span, kind: AnnotationKind, label: Option<&String>| {
         let file = analysis.files.get(span.file)?;
-        let (line, marked) = masked_line(file, span, secrets);
+        let (line, marked) = line_at(texts.entry(file.id).or_insert_with(|| analysis.secrets.blank(file)), span);
         let snippet =
             Snippet::source(line).line_start(file.position(span.start).line as usize).path(printable(&file.path));
         Some(snippet.annotation(kind.span(marked).label(label.map(|label| printable(label)))))
     };
+    let primary = excerpt(problem.span, AnnotationKind::Primary, None);
     let related = problem
         .related
         .iter()
@@ -86,39 +91,16 @@ fn group<'a>(problem: &'a Diagnostic, analysis: &'a Analysis, secrets: &[Span]) 
         .into_iter()
         .filter(|(_, text)| !text.is_empty());
     Group::with_title(level.primary_title(printable(&problem.message)).id(problem.code.name))
-        .elements(excerpt(problem.span, AnnotationKind::Primary, None).into_iter().chain(related))
+        .elements(primary.into_iter().chain(related))
         .elements(notes.map(|(lead, text)| Level::NOTE.message(printable(&format!("{lead}{text}")))))
         .elements(problem.hint.iter().map(|hint| Level::HELP.message(printable(hint))))
 }
 
 /// The line on which a span starts, and the span's place in it.
-fn masked_line(file: &File, span: Span, secrets: &[Span]) -> (String, std::ops::Range<usize>) {
-    let (text, at) = (&file.text, file.text.floor_char_boundary(span.start as usize));
-    let start = text[..at].rfind(['\n', '\r']).map_or(0, |found| found + 1);
-    let limit = text.floor_char_boundary(at + CONTEXT_BYTES);
-    let end = text[at..limit].find(['\n', '\r']).map_or(limit, |found| at + found);
-    let nearby: Vec<_> = secrets
-        .iter()
-        .filter(|secret| secret.file == file.id && secret.range().end > start && secret.range().start < end)
-        .collect();
-    let (mut line, mut marked) = (String::new(), 0..0);
-    for (offset, character) in text[start..end].char_indices().map(|(offset, character)| (start + offset, character)) {
-        let is_secret = !matches!(character, ' ' | '\t' | ':' | '"' | '\'' | ',' | '{' | '}')
-            && nearby.iter().any(|secret| secret.range().contains(&offset));
-        let hidden = character != '\t' && is_unprintable(character);
-        line.push(if is_secret {
-            '*'
-        } else if hidden {
-            '\u{fffd}'
-        } else {
-            character
-        });
-        if offset < at {
-            marked.start = line.len();
-        }
-        if offset < span.end as usize {
-            marked.end = line.len();
-        }
-    }
-    (line, marked)
+fn line_at(text: &Blanked, span: Span) -> (String, std::ops::Range<usize>) {
+    let (lines, place) = text.excerpt(span.range(), CONTEXT_BYTES);
+    let line = lines.split(['\n', '\r']).next().unwrap_or_default();
+    let shown =
+        |end: usize| line[..end.min(line.len())].replace(|letter| letter != '\t' && is_unprintable(letter), "\u{fffd}");
+    (shown(line.len()), shown(place.start).len()..shown(place.end).len())
 }

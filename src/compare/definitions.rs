@@ -5,7 +5,7 @@ use super::model::{Detail, Effect, Remark};
 use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same_if_any, shown, unquoted};
 use super::written::{self, form, prose, word};
 use crate::catalog::Catalog;
-use crate::eval::{Nested, Stack, conceal};
+use crate::eval::{Nested, Stack};
 use crate::source::{HashSet, Span, Text};
 use crate::template::{Dialect, Expr, Field, Function, Item};
 use crate::value::{Truth, Value};
@@ -19,6 +19,11 @@ pub(super) struct Details<'a> {
     pub stacks: [&'a Stack; 2],
     pub catalog: Option<&'a Catalog>,
     pub found: Vec<Detail>,
+}
+
+/// Whether it is known, though it may be secret.
+fn is_settled(value: &Value) -> bool {
+    value.revealed().is_known()
 }
 
 pub(super) fn truth_word(truth: Truth) -> Value {
@@ -72,38 +77,31 @@ impl<'a> Details<'a> {
     }
 
     /// An expression, and its values if both versions use it. Returns whether the value may differ.
-    fn expression(
-        &mut self,
-        field: &str,
-        exprs: [Option<&Expr>; 2],
-        values: Option<[Option<Value>; 2]>,
-        hide: &dyn Fn(Value) -> Value,
-    ) -> bool {
-        let [old, new] = exprs.map(|expr| expr.map(form).map(hide));
+    fn expression(&mut self, field: &str, exprs: [Option<&Expr>; 2], values: Option<[Option<Value>; 2]>) -> bool {
+        let [old, new] = exprs.map(|expr| expr.map(form));
         let in_text = self.differences(&old, &new);
         let place = |steps: &[Step]| exprs[1].map(|expr| written::place(expr, steps));
-        let Some([old, new]) = values.map(|values| values.map(|value| value.map(hide))) else {
+        let Some([old, new]) = values else {
             self.list(field, &in_text, None, &place);
             return false;
         };
-        let is_known = old.iter().chain(&new).all(Value::is_known);
+        let is_known = old.iter().chain(&new).all(is_settled);
         let mut in_value = self.differences(&old, &new);
         let is_same = in_value.is_empty() && is_known;
         self.list(field, &in_text, is_same.then_some(Remark::SameValue), &place);
         if let ([Some(old), Some(new)], true) = (exprs, in_text.is_empty() && in_value.is_empty() && !is_known) {
             let input = self.changed_input(old, new);
-            return input.is_some_and(|(sides, span)| {
-                self.plain(field, sides.map(|side| Some(hide(side))), Some(Remark::Input), Some(span))
-            });
+            return input
+                .is_some_and(|(sides, span)| self.plain(field, sides.map(Some), Some(Remark::Input), Some(span)));
         }
         in_value.retain(|value| {
-            let is_telling = value.sides.iter().all(|side| side.as_ref().is_some_and(Value::is_known));
+            let is_telling = value.sides.iter().all(|side| side.as_ref().is_some_and(is_settled));
             let explains = |text: &Difference| {
                 let related = text.steps.starts_with(&value.steps) || value.steps.starts_with(&text.steps);
                 (related && !is_telling) || text.shown() == value.shown()
             };
             !in_text.iter().any(explains)
-                && (is_telling || in_text.is_empty() || value.sides.iter().flatten().all(Value::is_known))
+                && (is_telling || in_text.is_empty() || value.sides.iter().flatten().all(is_settled))
         });
         self.list(field, &in_value, Some(Remark::Evaluated), &place);
         !is_same
@@ -179,16 +177,14 @@ impl<'a> Details<'a> {
 
     pub fn parameter(&mut self, indexes: [usize; 2]) {
         let parameters = self.each(indexes, |stack, index| &stack.template.parameters[index]);
-        let is_hidden = parameters.iter().any(|parameter| parameter.has_secret_part());
         let defaults = self.each(indexes, |stack, index| {
             let parameter = &stack.template.parameters[index];
             let (default, _) = parameter.default.as_ref()?;
-            let coerced = stack.admit(parameter, default).ok().filter(Value::is_known);
-            Some(coerced.unwrap_or_else(|| default.clone()).secret_if(is_hidden))
+            let coerced = stack.admit(parameter, default).ok().filter(is_settled);
+            Some(coerced.unwrap_or_else(|| default.clone()))
         });
         let states = self.each(indexes, |stack, index| &stack.parameters[index]);
-        let values =
-            states.map(|state| Some(state.value.clone().secret_if(is_hidden)).filter(|_| !state.settings.is_empty()));
+        let values = states.map(|state| Some(state.value.clone()).filter(|_| !state.settings.is_empty()));
         self.plain("type", parameters.map(|parameter| Some(word(&parameter.type_name))), None, None);
         let is_default = (0..2).all(|side| same_if_any(values[side].as_ref(), defaults[side].as_ref()));
         let mut differs = self.plain("default", defaults, None, parameters[1].default.as_ref().map(|(_, span)| *span));
@@ -218,7 +214,7 @@ impl<'a> Details<'a> {
 
     pub fn condition(&mut self, indexes: [usize; 2]) {
         let definitions = self.each(indexes, |stack, index| Some(&stack.template.conditions[index].expr));
-        self.expression("definition", definitions, None, &|value| value);
+        self.expression("definition", definitions, None);
         let truths = self.each(indexes, |stack, index| Some(truth_word(stack.conditions[index].value)));
         self.plain("value", truths, Some(Remark::Evaluated), None);
     }
@@ -228,14 +224,14 @@ impl<'a> Details<'a> {
         let states = self.each(indexes, |stack, index| &stack.outputs[index]);
         let in_use = self.enabling(outputs.map(|output| output.condition.as_ref()), states.map(|state| state.enabled));
         let values = in_use.then(|| states.map(|state| Some(state.value.clone())));
-        self.expression("value", outputs.map(|output| Some(&output.value)), values, &|value| value);
+        self.expression("value", outputs.map(|output| Some(&output.value)), values);
         self.field(Field::Export, outputs.map(|output| output.export.as_ref()), in_use);
         self.plain("description", outputs.map(|output| prose(&output.description)), None, None);
     }
 
     /// Returns whether it may exist in both versions.
     fn enabling(&mut self, conditions: [Option<&Expr>; 2], enabled: [Truth; 2]) -> bool {
-        self.expression("condition", conditions, None, &|value| value);
+        self.expression("condition", conditions, None);
         let span = conditions[1].map(|condition| condition.span);
         self.plain("enabled", enabled.map(|truth| Some(truth_word(truth))), Some(Remark::Evaluated), span);
         enabled.iter().all(|truth| truth.possible())
@@ -244,7 +240,7 @@ impl<'a> Details<'a> {
     fn field(&mut self, field: Field, exprs: [Option<&Expr>; 2], in_use: bool) {
         let exprs = exprs.map(|expr| expr.filter(|expr| expr.as_map().is_none_or(|entries| !entries.is_empty())));
         let values = in_use.then(|| [0, 1].map(|side| exprs[side].map(|expr| self.stacks[side].evaluate(expr))));
-        self.expression(field.name(), exprs, values, &|value| value);
+        self.expression(field.name(), exprs, values);
     }
 
     /// Returns whether the type is the same.
@@ -316,15 +312,8 @@ impl<'a> Details<'a> {
     fn properties(&mut self, indexes: [usize; 2], in_use: bool, facts: Option<&crate::catalog::ResourceType>) {
         let exprs = self.each(indexes, |stack, index| stack.template.resources[index].properties());
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
-        let hidden = self.each(indexes, Stack::passed_secrets).into_iter().flatten().collect();
-        let hide = |value: Value| conceal(&value, &hidden);
         if exprs.iter().flatten().any(|expr| expr.as_call().is_some()) {
-            self.expression(
-                "properties",
-                exprs,
-                in_use.then(|| states.map(|state| Some(state.properties.clone()))),
-                &hide,
-            );
+            self.expression("properties", exprs, in_use.then(|| states.map(|state| Some(state.properties.clone()))));
             return;
         }
         let entries = exprs.map(|expr| expr.map_or(&[][..], Expr::entries));
@@ -334,11 +323,9 @@ impl<'a> Details<'a> {
             let values = states.map(|state| state.properties.get(key).filter(|value| !value.is_null()));
             let exprs = by_key.each_ref().map(|entries| entries.get(key).map(|entry| &entry.value));
             let (first, path) = (self.found.len(), format!("properties.{key}"));
-            let may_differ = self.expression(&path, exprs, in_use.then(|| values.clone()), &|value| {
-                hide(Value::map([(key.clone(), value)])).get(key).unwrap_or_default()
-            });
+            let may_differ = self.expression(&path, exprs, in_use.then(|| values.clone()));
             if let (true, Some(facts), Some(detail)) = (may_differ, facts, self.found.get_mut(first)) {
-                detail.effect = effect_of(facts, key, &values);
+                detail.effect = effect_of(facts, key, &values.map(|value| value.map(|value| value.revealed())));
             }
         }
     }

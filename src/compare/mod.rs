@@ -52,6 +52,9 @@ struct Run<'a> {
 impl Comparer {
     /// The catalogue must be the same as in earlier calls.
     pub fn compare(&mut self, old: &Analysis, new: &Analysis) -> Comparison {
+        let resealed = [old.hiding_secrets_of(new), new.hiding_secrets_of(old)];
+        let old = resealed[0].as_ref().unwrap_or(old);
+        let new = resealed[1].as_ref().unwrap_or(new);
         let mut comparison = Comparison::default();
         let (Some(old_root), Some(new_root)) = (&old.root, &new.root) else {
             let side = if new.root.is_some() { "old" } else { "new" };

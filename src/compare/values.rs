@@ -30,6 +30,7 @@ pub(super) struct Difference {
 /// Types count, so `1`, `1.0` and `true` differ. Being secret does not.
 pub(super) fn same(old: &Value, new: &Value) -> bool {
     match (old.data(), new.data()) {
+        _ if old.is_secret() || new.is_secret() => same(&old.revealed(), &new.revealed()),
         (Data::List(old), Data::List(new)) => {
             old.len() == new.len() && old.iter().zip(&**new).all(|(old, new)| same(old, new))
         }
@@ -37,7 +38,7 @@ pub(super) fn same(old: &Value, new: &Value) -> bool {
             old.len() == new.len() && old.iter().all(|(key, old)| new.get(key).is_some_and(|new| same(old, new)))
         }
         (Data::Unknown(old), Data::Unknown(new)) => around_computed(&old.text) == around_computed(&new.text),
-        _ => old.clone().secret_if(true) == new.clone().secret_if(true),
+        _ => old == new,
     }
 }
 
@@ -47,7 +48,8 @@ pub(super) fn same_if_any(old: Option<&Value>, new: Option<&Value>) -> bool {
 
 /// To AWS, `80` and `"80"` are one value, and so are `true` and `"true"`.
 pub(super) fn unquoted(value: &Value) -> Value {
-    let plain = match value.data() {
+    match value.data() {
+        _ if value.is_secret() => unquoted(&value.revealed()).sealed_as(text_of(value).unwrap_or(MASK)),
         Data::Str(text) => match (text.parse::<bool>(), python::parse_number(text)) {
             (Ok(flag), _) => flag.into(),
             (_, Some(number)) if python::text(&number) == **text => number,
@@ -56,8 +58,7 @@ pub(super) fn unquoted(value: &Value) -> Value {
         Data::List(items) => Value::list(items.iter().map(unquoted)),
         Data::Map(entries) => Value::map(entries.iter().map(|(key, item)| (key.clone(), unquoted(item)))),
         _ => value.clone(),
-    };
-    plain.secret_if(value.is_secret())
+    }
 }
 
 /// A hole such as `‹map_merge of port.ip›` describes one argument, and which one depends on the order of keys.
@@ -97,10 +98,7 @@ impl Search {
             return;
         }
         let known = self.found.len();
-        if let (Some(old), Some(new)) = (old, new)
-            && !old.is_secret()
-            && !new.is_secret()
-        {
+        if let (Some(old), Some(new)) = (old, new) {
             self.descend(old, new);
         }
         if self.found.len() == known {
@@ -164,7 +162,13 @@ fn like(model: &Value, text: &str) -> Value {
 
 fn lines(value: &Value) -> Option<Vec<Value>> {
     let text = text_of(value).filter(|text| text.trim_end().contains('\n'))?;
-    Some(text.split('\n').map(|line| like(value, line)).collect())
+    if !value.is_secret() {
+        return Some(text.split('\n').map(|line| like(value, line)).collect());
+    }
+    // Each line keeps its own secret, unless a secret has lines of its own.
+    let contents = lines(&value.revealed()).filter(|contents| contents.len() == text.split('\n').count())?;
+    let seal = |(content, shown): (Value, &str)| if shown.contains(MASK) { content.sealed_as(shown) } else { content };
+    Some(contents.into_iter().zip(text.split('\n')).map(seal).collect())
 }
 
 impl Difference {
@@ -180,12 +184,12 @@ impl Difference {
         path
     }
 
-    /// If one side is or holds a secret, the other may hold it in the open, so both are masked.
+    /// What takes the place of a secret, or gives way to one, may be that secret in the open.
     pub fn shown(&self) -> [Option<String>; 2] {
         let [Some(old), Some(new)] = &self.sides else {
             return self.sides.each_ref().map(|side| side.as_ref().map(shown));
         };
-        if old.holds_secret() || new.holds_secret() {
+        if (old.is_secret() && new.is_known()) || (new.is_secret() && old.is_known()) {
             return [Some(MASK.into()), Some(MASK.into())];
         }
         let shared = text_of(old).zip(text_of(new)).filter(|(old, new)| old.len().max(new.len()) > SHOWN_CHARACTERS);

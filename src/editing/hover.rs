@@ -72,7 +72,7 @@ impl Caret<'_> {
                     None => hover.fact("Value", "none yet"),
                 }
                 if let Some(allowed) = parameter.allowed_values() {
-                    hover.value("Allowed", &Value::list(allowed.iter().cloned()).secret_if(parameter.hidden));
+                    hover.value("Allowed", &Value::list(allowed.iter().cloned()));
                 }
             }
             Item::Condition(index) => {
@@ -209,7 +209,7 @@ outputs:
             ("[po§rts, web]", "ports|Value={web: 8000}|From=the template's default|Here=8000"),
             ("[ports, w§eb]", "get_param|Value=8000|Takes=name, or [name, key, ...]"),
             ("pass§word: {type", "password|Value=******|From=the template's default"),
-            ("list_§join", "list_join|Value=******|Takes=[delimiter, list, ...]"),
+            ("list_§join", "list_join|Value=x:******|Takes=[delimiter, list, ...]"),
             ("condition: op§en", "open|Value=false"),
             ("ser§ver: {type", "server|Created=no"),
             ("num§ber: {get", "number|Value=8000"),

@@ -115,7 +115,7 @@ impl<'a> Vocabulary<'a> {
             let value = keys
                 .iter()
                 .try_fold(state.value.clone(), |value, key| value.get(key))
-                .filter(|value| !value.is_secret());
+                .filter(|value| !value.holds_secret());
             let entries = value.as_ref().and_then(|value| value.as_map()).into_iter().flatten();
             return entries.map(|(key, value)| Completion::new(Kind::Value, key, value.preview(40))).collect();
         }

@@ -61,6 +61,15 @@ impl Assignments {
     }
 
     fn merge(&self, kind: ParameterType, old: &Value, new: &Value) -> Option<Value> {
+        let merge = |pair: &Value| match pair.as_list() {
+            Some([old, new]) if old.is_unknown() || new.is_unknown() => Ok(Value::unknown("merged")),
+            Some([old, new]) => self.merge_known(kind, old, new).ok_or(()),
+            _ => Err(()),
+        };
+        Value::list([old.clone(), new.clone()]).compute(merge).ok()
+    }
+
+    fn merge_known(&self, kind: ParameterType, old: &Value, new: &Value) -> Option<Value> {
         let deep = self.strategy == Strategy::DeepMerge;
         match (kind, new.data()) {
             (ParameterType::Json, Data::Str(text)) if !text.is_empty() => {

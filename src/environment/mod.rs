@@ -68,23 +68,26 @@ pub struct Assignment {
 }
 
 impl Environment {
-    /// Later files win. The AWS command line's parameter files are read too.
-    pub fn read(files: &[Rc<File>]) -> Self {
+    /// Later files win. The AWS command line's parameter files are read too. `seal` hides the secrets in a value.
+    pub fn read(files: &[Rc<File>], seal: &dyn Fn(&File, &Node) -> Node) -> Self {
         let mut environment = Self { files: files.iter().map(|file| file.id).collect(), ..Self::default() };
         let mut strategies = Named::default();
         for file in files {
             let document = paste::parse(file, SECTIONS);
             environment.diagnostics.extend(document.diagnostics);
             if let Some(tree) = document.root {
-                environment.add(file, &tree, &mut strategies);
+                environment.add(file, &tree, &mut strategies, &|node| seal(file, node));
             }
         }
         environment
     }
 
-    fn add(&mut self, file: &File, tree: &Node, strategies: &mut Named<Strategy>) {
+    fn add(&mut self, file: &File, tree: &Node, strategies: &mut Named<Strategy>, seal: &dyn Fn(&Node) -> Node) {
+        let sealed = |entry: &Entry<Node>| Entry { value: seal(&entry.value), ..entry.clone() };
         if let Some(entries) = aws_parameters(tree) {
-            return entries.iter().for_each(|entry| assign(&mut self.parameters, entry, Strategy::Overwrite, false));
+            return entries
+                .iter()
+                .for_each(|entry| assign(&mut self.parameters, &sealed(entry), Strategy::Overwrite, false));
         }
         let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"]
             .iter()
@@ -116,7 +119,7 @@ impl Environment {
             };
             for entry in section.value.entries() {
                 let strategy = merge::strategy_for(entry, declared, strategies, &mut self.diagnostics);
-                assign(assignments, entry, strategy, earlier.is_some());
+                assign(assignments, &sealed(entry), strategy, earlier.is_some());
                 if entry.value.is_null() && earlier.is_none() {
                     empty.insert(entry.key.clone(), entry.key_span);
                 }

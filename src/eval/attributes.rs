@@ -35,7 +35,7 @@ impl Stack {
         let mut label = self.template.resources[resource].declaration.name.to_string();
         for selector in selectors {
             label.push('.');
-            match selector.as_str().filter(|name| name.len() <= 80 && !selector.is_secret()) {
+            match selector.as_str().filter(|name| name.len() <= 80) {
                 Some(name) => label.push_str(name),
                 None => label.push_str(selector.preview(80).trim_matches('"')),
             }
@@ -53,13 +53,13 @@ impl Stack {
             if own_id.is_some() || matches!(state.nested, Nested::Placeholder(_)) { Shape::Any } else { Shape::Text };
         let unknown =
             || Value::unknown_shaped(&format!("‹{}›", self.template.resources[resource].declaration.name), shape);
-        own_id.filter(|id| !id.is_unknown()).cloned().unwrap_or_else(unknown)
+        own_id.filter(|id| !id.is_unknown() || id.is_secret()).cloned().unwrap_or_else(unknown)
     }
 
     /// `selectors` is the attribute and the path into it; empty for all attributes.
     pub(super) fn attribute(&self, resource: usize, selectors: &[Value], budget: &Budget) -> Found {
         let state = &self.resources[resource];
-        let key = selectors.first().map(|key| key.as_str().filter(|_| !key.is_secret()));
+        let key = selectors.first().map(Value::as_str);
         let path = selectors.get(1..).unwrap_or_default();
         let found = match (state.nested.stack(), key) {
             (_, Some(None | Some("show"))) => None,
@@ -84,7 +84,9 @@ impl Stack {
             _ => None,
         };
         // A label from inside the resource would mean little out here; text around the holes is worth keeping.
-        let is_bare_hole = |value: &Value| value.as_unknown().is_some_and(|unknown| unknown.shape != Shape::Text);
+        let is_bare_hole = |value: &Value| {
+            !value.is_secret() && value.as_unknown().is_some_and(|unknown| unknown.shape != Shape::Text)
+        };
         Ok(found.filter(|value| !is_bare_hole(value)).unwrap_or_else(|| self.unknown_attribute(resource, selectors)))
     }
 

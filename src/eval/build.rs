@@ -57,7 +57,7 @@ impl Stack {
             diagnostics: Vec::new(),
             facade: None,
             included: Rc::default(),
-            secrecy: Default::default(),
+            told: Rc::default(),
         }
     }
 
@@ -98,7 +98,6 @@ impl Stack {
             if self.resources[index].enabled.possible() {
                 let mut problems = Vec::new();
                 self.resources[index].nested = nest(self, index, &mut problems);
-                self.conceal_passed(index);
                 self.diagnostics.append(&mut problems);
             }
         }

@@ -6,6 +6,7 @@ use super::Stack;
 use crate::diagnostic::Diagnostic;
 use crate::environment::{Assignments, Environment, Scope};
 use crate::paste;
+use crate::secrets::{Answers, Secrets};
 use crate::source::{File, FileId, HashMap, HashSet, Named, Text};
 use crate::template::{Reading, Template};
 use crate::value::Value;
@@ -23,6 +24,7 @@ pub struct Cache {
     stacks: HashMap<Key, Kept>,
     environment: Rc<Environment>,
     pseudo_parameters: Named<Value>,
+    pub(super) secrets: Rc<Secrets>,
 }
 
 /// Everything that a nested stack's evaluation depends on, besides files and the environment.
@@ -36,8 +38,8 @@ pub(super) struct Key {
     pub values: Vec<(Text, Value)>,
     pub facade: Option<Value>,
     pub scope: Scope,
-    /// For a masked stack: the id of its plain twin.
-    pub plain: Option<u64>,
+    pub told: Option<Rc<Answers>>,
+    pub told_size: Option<usize>,
 }
 
 pub(super) struct Kept {
@@ -50,6 +52,17 @@ pub(super) struct Kept {
 }
 
 impl Cache {
+    /// From now on, files are read with these secrets sealed. Drops what was read in another way.
+    pub fn use_secrets(&mut self, secrets: &Rc<Secrets>) {
+        let before = std::mem::replace(&mut self.secrets, secrets.clone());
+        let mut verdicts = HashMap::default();
+        let mut is_alike = |file: &File| *verdicts.entry(file.id).or_insert_with(|| secrets.seals_alike(&before, file));
+        self.templates.retain(|_, (file, _)| is_alike(file));
+        self.stacks.retain(|_, kept| {
+            is_alike(&kept.template.file) && kept.files.iter().flat_map(|(_, file)| file).all(|file| is_alike(file))
+        });
+    }
+
     pub fn template(&mut self, file: &Rc<File>, reading: Reading) -> Parsed {
         match self.templates.get(&(file.id, reading)) {
             Some((source, parsed)) if Rc::ptr_eq(source, file) => parsed.clone(),
@@ -70,7 +83,7 @@ impl Cache {
     ) -> Result<Template, Vec<Diagnostic>> {
         let length = if reading.trimmed { file.text.trim_end().len() } else { file.text.len() };
         let document = self.rereaders[usize::from(reading.trimmed)].parse(file.id, &file.text, length);
-        paste::read_template(file, document, reading, loops)
+        paste::read_template(file, document, reading, loops, &self.secrets)
     }
 
     pub(super) fn stack(&self, key: &Key) -> Option<&Kept> {
@@ -117,8 +130,7 @@ impl Cache {
         let mut reached = HashSet::default();
         let mut pending = vec![root];
         while let Some(stack) = pending.pop() {
-            let inner = stack.children().map(|(_, child)| child).chain(&stack.secrecy.plain);
-            pending.extend(inner.map(|inner| &**inner).filter(|inner| reached.insert(inner.id)));
+            pending.extend(stack.children().map(|(_, child)| &**child).filter(|child| reached.insert(child.id)));
         }
         self.stacks.retain(|_, kept| reached.contains(&kept.stack.id));
     }

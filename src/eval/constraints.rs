@@ -27,9 +27,7 @@ impl<'a> Judge<'a> {
     pub fn check_default(&mut self, default: &Value) -> Result<(), String> {
         let seen = match self.parameter.kind {
             _ if self.version == Version::Aws => coerce(self.parameter, self.version, default)?,
-            ParameterType::List if default.as_str() == Some("") => {
-                Value::list(["".into()]).secret_if(default.is_secret())
-            }
+            ParameterType::List if default.revealed().as_str() == Some("") => Value::list(["".into()]),
             ParameterType::List => coerce(self.parameter, self.version, default)?,
             _ => default.clone(),
         };
@@ -45,11 +43,15 @@ impl<'a> Judge<'a> {
         // Heat measures and matches a string before it is coerced, so a number there is refused.
         let as_given = self.parameter.kind == ParameterType::String && self.version != Version::Aws;
         let value = if as_given { given } else { coerced };
-        for constraint in self.parameter.constraints.iter().filter(|_| value.is_known()) {
+        let content = value.revealed();
+        if !content.is_known() {
+            return Ok(());
+        }
+        for constraint in &self.parameter.constraints {
             if !is_used && matches!(constraint.rule, Rule::Custom(_)) {
                 continue;
             }
-            if let Some(demand) = self.broken_demand(constraint, value) {
+            if let Some(demand) = self.broken_demand(constraint, &content) {
                 let why = constraint.description.as_ref().map_or(String::new(), |text| format!(": {}", text.trim()));
                 return Err(format!("must {demand}, but is {}{why}", value.preview(60)));
             }
@@ -87,14 +89,12 @@ impl<'a> Judge<'a> {
                     None => coerce(self.parameter, self.version, item).ok(),
                 };
                 self.budget.spend(members.len().saturating_mul(allowed.len())).ok()?;
-                let choices: Option<Vec<Value>> = allowed.iter().map(comparable).collect();
+                let choices: Option<Vec<Value>> = allowed.iter().map(|choice| comparable(&choice.revealed())).collect();
                 let is_among = |member, choices: &[Value]| {
                     comparable(member).is_some_and(|member| member.is_among(choices).possible())
                 };
                 let fits = choices.is_some_and(|choices| members.iter().all(|member| is_among(member, &choices)));
-                (!fits).then(|| {
-                    format!("be one of {}", Value::from(allowed.clone()).secret_if(self.parameter.hidden).preview(200))
-                })
+                (!fits).then(|| format!("be one of {}", Value::from(allowed.clone()).preview(200)))
             }
             Rule::Custom(name) => unmet_format(name, value).map(|format| format!("be {format}")),
         }

@@ -119,7 +119,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn boolean(&mut self, value: &Value, expr: &Expr) -> Truth {
-        if value.as_bool().is_none() && !value.is_unknown() {
+        let content = value.revealed();
+        if content.is_unknown() {
+            return self.stack.told_truth(expr);
+        }
+        if content.as_bool().is_none() {
             self.report(|| {
                 let message = format!(
                     "A condition must give true or false, but this gives {} ({})",
@@ -134,7 +138,7 @@ impl<'a> Evaluator<'a> {
                 Diagnostic::error(&codes::INVALID_CONDITION, expr.span, message).with_hint(hint)
             });
         }
-        value.as_bool().map_or(Truth::Undecided, Truth::from)
+        content.as_bool().map_or(Truth::Undecided, Truth::from)
     }
 
     fn named_condition(&mut self, name: &Value, written: &Expr) -> Truth {
@@ -251,6 +255,7 @@ impl<'a> Evaluator<'a> {
         let reads_before = self.deployment_reads;
         let known_before = self.known_reads;
         let arguments = self.arguments(call);
+        let mappings = &self.stack.template.mappings;
         let outcome = match call.function {
             Function::GetParam | Function::ParameterRef => self.parameter(call, &arguments),
             Function::GetResource | Function::GetAttr => {
@@ -273,9 +278,9 @@ impl<'a> Evaluator<'a> {
             }
             Function::GetFile => self.file(call, &arguments),
             Function::ResourceFacade => self.facade(&arguments),
-            function => {
-                functions::apply(function, self.version(), &arguments, &self.stack.template.mappings, self.budget)
-            }
+            function => functions::with_secrets(&arguments, |arguments| {
+                functions::apply(function, self.version(), arguments, mappings, self.budget)
+            }),
         };
         let fault = match outcome {
             Ok(value) => return value,
@@ -373,10 +378,7 @@ impl<'a> Evaluator<'a> {
             let span = call.arguments.items().get(at + 1).unwrap_or(written).span;
             self.report(|| Diagnostic::error(&codes::FUNCTION_ARGUMENTS, span, message).with_hint("Use a string."));
         }
-        let is_masked = path.first().is_some_and(Value::is_secret) && stack.secrecy.plain.is_some();
-        let plain = is_masked.then(|| Vec::from_iter(stack.plain().evaluate(&call.arguments).items().skip(1)));
-        let found = stack.attribute(index, plain.as_deref().unwrap_or(path), self.budget);
-        found.map(|value| value.secret_if(is_masked)).unwrap_or_else(|missing| {
+        stack.attribute(index, path, self.budget).unwrap_or_else(|missing| {
             self.report(|| missing.diagnostic(call.arguments.items().get(1).unwrap_or(written).span));
             invalid()
         })
@@ -384,7 +386,8 @@ impl<'a> Evaluator<'a> {
 
     fn query(&mut self, call: &Call, arguments: &Value) -> Outcome {
         let mut most_items = 0;
-        let outcome = functions::query(arguments, self.budget, &mut most_items);
+        let outcome =
+            functions::with_secrets(arguments, |arguments| functions::query(arguments, self.budget, &mut most_items));
         if most_items > STOCK_ITEM_LIMIT {
             self.report(|| {
                 let message =
@@ -430,11 +433,7 @@ fn unknown_result(call: &Call, arguments: &Value) -> Value {
             .unwrap_or_default()
             .iter()
             .chain(value.as_map().into_iter().flat_map(|entries| entries.values()));
-        if value.is_unknown() || value.is_secret() {
-            Some(value)
-        } else {
-            first_unknown(parts.find(|part| !part.is_known())?)
-        }
+        if value.is_unknown() { Some(value) } else { first_unknown(parts.find(|part| !part.is_known())?) }
     }
     let subject = first_unknown(arguments).unwrap_or(arguments).preview(60).replace("\\\"", "\"");
     let gives_text = matches!(

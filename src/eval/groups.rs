@@ -47,23 +47,32 @@ pub(super) struct Members {
     pub definition: Span,
 }
 
-/// `None` if their number, names or types are not known. Those come from `plain`, the properties of the plain twin.
+/// `None` if their number, names or types are not known. `told_size` stands in for a count that was withheld.
 pub(super) fn members(
     kind: GroupKind,
     resource: &Resource,
     properties: &Value,
-    plain: &Value,
+    told_size: Option<usize>,
     budget: &Budget,
 ) -> Option<Members> {
     properties.as_map()?;
-    let given = |key: &str| plain.get(key).filter(|value| !value.is_null());
+    let given = |key: &str| properties.get(key).filter(|value| !value.is_null());
     let passed = |key: &str| properties.get(key).unwrap_or_default();
     let span_at = |path: &[&str]| {
         let written =
             resource.properties().and_then(|properties| path.iter().try_fold(properties, |expr, key| expr.get(key)));
         written.map_or(resource.type_span, |expr: &Expr| expr.span)
     };
-    let count = |value: Value| usize::try_from(python::to_int(&value)?).ok().filter(|_| !value.is_secret());
+    let count = |value: Value| {
+        let content = value.revealed();
+        if content.is_unknown() {
+            return told_size;
+        }
+        // The members tell their number, and a large one may be a key.
+        usize::try_from(python::to_int(&content)?)
+            .ok()
+            .filter(|size| !value.is_secret() || *size <= limits::GROUP_MEMBERS)
+    };
     let member = |name: Text, type_name, type_span, properties| Member {
         name,
         type_name,
@@ -82,17 +91,19 @@ pub(super) fn members(
                 count(given("desired_capacity").or(given("min_size"))?)?
             };
             let (type_name, skipped) =
-                (public_text(&given(key)?.get("type")?)?, skipped_names(given("removal_policies"))?);
+                (given(key)?.get("type")?.as_text()?.clone(), skipped_names(given("removal_policies"))?);
             let index_var = given("index_var").map_or(Some("%index%".into()), |name| name.as_text().cloned())?;
             let shared = definition.get("properties").unwrap_or_default();
             let shared = if counted { without(&shared, |_, value| value.is_null()) } else { shared };
             let names = (0usize..).map(|index| Text::from(index.to_string())).filter(|name| !skipped.contains(name));
-            let uses_index = counted && mentions(&shared, &index_var);
+            let uses_index = counted && mentions(&shared.revealed(), &index_var);
             let shown = names.take(size.min(limits::GROUP_MEMBERS)).map(|name| {
                 let own = if uses_index {
                     budget
                         .spend(shared.size())
-                        .and_then(|()| substitute(&shared, &[(&index_var, &name.clone().into())], false))
+                        .and_then(|()| {
+                            shared.compute(|shared| substitute(shared, &[(&index_var, &name.clone().into())], false))
+                        })
                         .ok()?
                 } else {
                     shared.clone()
@@ -118,13 +129,18 @@ pub(super) fn members(
                 let after = index.checked_sub(1).filter(|_| in_turn).map(|previous| previous.to_string().into());
                 Some(Member {
                     after,
-                    ..member(index.to_string().into(), public_text(&type_name)?, span, passed("resource_properties"))
+                    ..member(
+                        index.to_string().into(),
+                        type_name.as_text()?.clone(),
+                        span,
+                        passed("resource_properties"),
+                    )
                 })
             });
             Some(Members { size, shown: shown.collect::<Option<_>>()?, definition: span_at(&["resource_properties"]) })
         }
         GroupKind::Deployments(type_name) => {
-            let servers = given("servers").filter(|servers| !servers.is_secret())?;
+            let servers = given("servers")?;
             let shared = without(properties, |key, _| key == "servers");
             let shown = servers.as_map()?.iter().map(|(name, server)| {
                 let own = shared
@@ -141,16 +157,11 @@ pub(super) fn members(
     }
 }
 
-/// Names and types are shown unmasked, so a secret cannot be one.
-fn public_text(value: &Value) -> Option<Text> {
-    value.as_text().filter(|_| !value.is_secret()).cloned()
-}
-
 fn without(map: &Value, unwanted: impl Fn(&str, &Value) -> bool) -> Value {
     let Some(entries) = map.as_map() else { return map.clone() };
     let kept =
         entries.iter().filter(|(key, value)| !unwanted(key, value)).map(|(key, value)| (key.clone(), value.clone()));
-    Value::map(kept).secret_if(map.is_secret())
+    Value::map(kept)
 }
 
 fn mentions(value: &Value, word: &str) -> bool {

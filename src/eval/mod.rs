@@ -1,5 +1,6 @@
 //! Templates and values to stacks.
 
+mod answers;
 mod attributes;
 mod before_creation;
 mod build;
@@ -13,7 +14,6 @@ mod order;
 mod parameters;
 mod passing;
 mod properties;
-mod secrets;
 mod stack;
 mod tree;
 mod uploads;
@@ -25,7 +25,6 @@ pub use functions::Budget;
 pub use groups::GroupKind;
 pub use passing::{passed_path, stack_properties};
 pub use properties::{VALUE_TYPE, as_parameter};
-pub(crate) use secrets::conceal;
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};
 
@@ -79,6 +78,7 @@ impl Stack {
         let template = &self.template;
         let mut stack = Stack::start(template.clone(), self.parameters.clone(), self.pseudo_parameters.clone());
         (stack.facade, stack.included, stack.group) = (self.facade.clone(), self.included.clone(), self.group);
+        stack.told = self.told.clone();
         stack.pseudo_parameters.extend(pseudo.iter().cloned());
         let budget = Budget::default();
         for (index, value) in values {
@@ -111,6 +111,7 @@ impl Stack {
             self.parameters.iter().map(|state| ParameterState { value: state.value.clone(), settings: Vec::new() });
         let mut stack = Stack::start(self.template.clone(), parameters.collect(), self.pseudo_parameters.clone());
         (stack.facade, stack.included) = (self.facade.clone(), self.included.clone());
+        stack.told = self.told.clone();
         let pending = ResourceState::pending("".into(), Vec::new(), &Value::NULL);
         stack.resources = vec![ResourceState { enabled: Truth::Undecided, ..pending }; self.resources.len()];
         stack

@@ -29,9 +29,8 @@ pub(super) fn resolve(
     let name = &parameter.declaration.name;
     let mut settings = Vec::new();
     let mut winner = None;
-    let mut offer = |origin, value: &Value, span| {
-        settings.push(Setting { origin, value: value.clone().secret_if(parameter.hidden), span })
-    };
+    let mut offer =
+        |origin, value: &Value, span| settings.push(Setting { origin, value: as_held(parameter, value), span });
     if let Some(value) = sources.given.get(name) {
         offer(if sources.is_root { Origin::User } else { Origin::Property }, value, None);
         winner = Some(value.clone());
@@ -54,7 +53,7 @@ pub(super) fn resolve(
                 .for_each(|assignment| offer(*origin, &assignment.value, Some(assignment.span)));
             let combined = combine(parameter, assignments, problems);
             if !sources.is_root {
-                checked_default = Some((combined.clone().secret_if(parameter.hidden), assignments.last().span));
+                checked_default = Some((as_held(parameter, &combined), assignments.last().span));
             }
             winner.get_or_insert(combined);
         }
@@ -72,7 +71,7 @@ pub(super) fn resolve(
     let Some(given) = winner.or_else(|| settings.first().map(|setting| setting.value.clone())) else {
         return ParameterState { value: unknown_of(parameter, &format!("‹{name}›")), settings };
     };
-    let given = given.secret_if(parameter.hidden);
+    let given = as_held(parameter, &given);
     let coerced = coerce(parameter, version, &given);
     let refused = coerced.as_ref().map_err(String::clone).and_then(|value| judge.check(&given, value)).err();
     let span = settings[0].span.unwrap_or(parameter.declaration.name_span);
@@ -91,6 +90,10 @@ pub(super) fn resolve(
     }
     problems.extend(default_problem.into_iter().chain(judge.doubt));
     ParameterState { value: coerced.unwrap_or_else(|_| unknown_of(parameter, &format!("‹{name}›"))), settings }
+}
+
+fn as_held(parameter: &Parameter, value: &Value) -> Value {
+    if parameter.hidden { value.sealed() } else { value.clone() }
 }
 
 fn combine(parameter: &Parameter, assignments: &Assignments, problems: &mut Vec<Diagnostic>) -> Value {
@@ -116,16 +119,22 @@ fn unknown_of(parameter: &Parameter, text: &str) -> Value {
 }
 
 pub(super) fn admit(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, String> {
-    let given = given.clone().secret_if(parameter.hidden);
+    let given = as_held(parameter, given);
     let value = coerce(parameter, version, &given)?;
     Judge::new(parameter, version, &Budget::default()).check(&given, &value).map(|()| value)
 }
 
 pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, String> {
+    let coerced = given.compute(|given| convert(parameter, version, given));
+    coerced.map_err(|needed| format!("must be {needed}, but is {}", given.preview(60)))
+}
+
+/// Fails with what the type needs.
+fn convert(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, &'static str> {
     let aws = version == Version::Aws;
     let given = &if aws { as_text(given) } else { given.clone() };
     let as_string = |value: &Value| {
-        if value.is_known() { Value::from(python::text(value)) } else { value.clone() }.secret_if(value.holds_secret())
+        if value.is_known() { Value::from(python::text(value)) } else { value.clone() }
     };
     let (coerced, needed) = match (parameter.kind, given.as_str()) {
         _ if parameter.type_name.starts_with("AWS::SSM::Parameter::Value") => {
@@ -154,9 +163,7 @@ pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> 
         (ParameterType::Json, Some(text)) if !text.is_empty() => (yaml::parse_json(text), "valid JSON"),
         (ParameterType::Json, _) => (Some(given.clone()), ""),
     };
-    coerced
-        .map(|value| value.secret_if(given.is_secret()))
-        .ok_or_else(|| format!("must be {needed}, but is {}", given.preview(60)))
+    coerced.ok_or(needed)
 }
 
 impl Stack {

@@ -35,7 +35,7 @@ fn convert(kind: ParameterType, value: &Value, lenient: bool) -> Result<Value, &
         (T::List, _) => return Err("a list"),
         (T::Json, _) => return Err("a map"),
     };
-    Ok(converted.secret_if(value.is_secret()))
+    Ok(converted)
 }
 
 /// A list travels to a nested stack as text with commas, so an item with a comma arrives as two.
@@ -46,9 +46,7 @@ fn through_text(list: &Value) -> Result<Value, &'static str> {
     for (index, item) in items.iter().enumerate() {
         let texts: Vec<String> = match item.data() {
             _ if !item.is_known() => {
-                arrived.push(
-                    Value::unknown_shaped(&python::text(item), Shape::MaybeAbsent).secret_if(item.holds_secret()),
-                );
+                arrived.push(Value::unknown_shaped(&python::text(item), Shape::MaybeAbsent));
                 continue;
             }
             Data::Map(entries) if has_maps => {
@@ -58,14 +56,12 @@ fn through_text(list: &Value) -> Result<Value, &'static str> {
             Data::Str(text) if !has_maps => vec![text.to_string()],
             _ => return Err("a list of strings"),
         };
-        arrived.extend(
-            texts.iter().flat_map(|text| text.split(',')).map(|part| Value::from(part).secret_if(item.holds_secret())),
-        );
+        arrived.extend(texts.iter().flat_map(|text| text.split(',')).map(Value::from));
     }
     if matches!(&arrived[..], [only] if only.as_str() == Some("")) {
         arrived.clear();
     }
-    Ok(Value::from(arrived).secret_if(list.is_secret()))
+    Ok(Value::from(arrived))
 }
 
 /// A property as a parameter of a nested Heat template receives it; otherwise, what the parameter needs.
@@ -86,12 +82,12 @@ pub(super) struct Handover<'a> {
 impl Handover<'_> {
     pub fn parameter_values(&self, environment: &Environment, problems: &mut Vec<Diagnostic>) -> Named<Value> {
         let (path, parameters) = (&self.child.file.path, &self.child.parameters);
-        let Some(entries) = self.values.as_map() else {
-            let unknown = |name| Value::unknown(name).secret_if(self.values.is_secret());
+        let values = self.values.with_entries_sealed();
+        let Some(entries) = values.as_map() else {
             return parameters
                 .keys()
                 .filter(|_| self.values.is_unknown())
-                .map(|name| (name.clone(), unknown(name)))
+                .map(|name| (name.clone(), Value::unknown(name)))
                 .collect();
         };
         let mut given = Named::default();
@@ -99,7 +95,6 @@ impl Handover<'_> {
             if problems.len() > crate::limits::PROBLEMS_PER_CODE {
                 break;
             }
-            let value = value.clone().secret_if(self.values.is_secret());
             let error = |message: String| Diagnostic::error(&codes::NESTED_PROPERTY, self.span_of(name), message);
             let Some(parameter) = parameters.get(name) else {
                 if !value.may_be_absent() {
@@ -110,16 +105,16 @@ impl Handover<'_> {
                 }
                 continue;
             };
-            let converted = match parameter.kind {
-                _ if self.child.version == Version::Aws => Ok(as_text(&value)),
-                kind => as_parameter(kind, &value),
-            };
+            let converted = value.compute(|value| match parameter.kind {
+                _ if self.child.version == Version::Aws => Ok(as_text(value)),
+                kind => as_parameter(kind, value),
+            });
             given.insert(
                 name.clone(),
                 converted.unwrap_or_else(|needed| {
                     let message = format!(
                         "`{name}` must be {needed}, but is {}",
-                        value.clone().secret_if(parameter.hidden).preview(60)
+                        if parameter.hidden { value.sealed() } else { value.clone() }.preview(60)
                     );
                     problems.push(
                         error(message)
@@ -201,7 +196,7 @@ pub(super) fn typed_value(properties: &Value) -> Result<Value, &'static str> {
         Some("json") => ParameterType::Json,
         _ => return Ok(value.certainly_present()),
     };
-    convert(kind, &value.certainly_present(), false)
+    value.certainly_present().compute(|value| convert(kind, value, false))
 }
 
 pub(super) fn check_value_resource(resource: &Resource, state: &ResourceState) -> Option<Diagnostic> {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
+use crate::secrets::Answers;
 use crate::source::{HashMap, Named, Span, Text};
 use crate::template::{Item, Template};
 use crate::value::{Truth, Value};
@@ -27,8 +28,9 @@ pub struct Stack {
     /// What `resource_facade` gives.
     pub(super) facade: Option<Value>,
     /// What `get_file` gives, by the path as written.
-    pub(super) included: Rc<HashMap<Text, Text>>,
-    pub(super) secrecy: super::secrets::Secrecy,
+    pub(super) included: Rc<HashMap<Text, Value>>,
+    /// What a link's sender found out with the secrets that the link leaves out.
+    pub(super) told: Rc<Answers>,
 }
 
 #[derive(Clone, Debug)]
@@ -126,13 +128,6 @@ pub struct ReferenceState {
     pub target: Option<Item>,
     /// Whether every `if` on the way takes this branch. Says nothing of whether the owner is enabled.
     pub taken: Truth,
-}
-
-impl ParameterState {
-    /// Whether the user gave its value as a secret, which holds even if the parameter is no longer hidden.
-    pub fn is_typed_secret(&self) -> bool {
-        self.settings.first().is_some_and(|setting| setting.origin == Origin::User && setting.value.is_secret())
-    }
 }
 
 impl Nested {

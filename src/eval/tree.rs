@@ -14,6 +14,7 @@ use super::{
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::{Environment, Resolution, Scope, Target};
 use crate::limits;
+use crate::secrets::Answers;
 use crate::source::{File, FileId, Named, Span, Text, is_url, resolve_path};
 use crate::template::{Field, Reading, Template, Version};
 use crate::value::{Truth, Value, python};
@@ -22,6 +23,8 @@ use crate::value::{Truth, Value, python};
 pub struct RootInputs<'a> {
     pub values: &'a Named<Value>,
     pub forced_conditions: &'a BTreeMap<String, bool>,
+    /// What a link's sender found out with the secrets that the link leaves out.
+    pub told: &'a Rc<Answers>,
 }
 
 pub fn evaluate_tree(
@@ -33,7 +36,8 @@ pub fn evaluate_tree(
 ) -> Stack {
     let from_file = |name: &str| Some(environment.parameters.get(name)?.given.last()?.value.clone());
     let set = |name: &&str| {
-        Some((Text::from(*name), python::text(&inputs.values.get(*name).cloned().or_else(|| from_file(name))?).into()))
+        let given = inputs.values.get(*name).cloned().or_else(|| from_file(name))?;
+        Some((Text::from(*name), python::text(&given).into()))
     };
     let pseudo_parameters: Named<Value> = template.version.pseudo_parameters().iter().filter_map(set).collect();
     let inherited: Named<Value> =
@@ -50,27 +54,15 @@ pub fn evaluate_tree(
         resources: 0,
         refusals: 0,
     };
-    let mut evaluate = |values: &Named<Value>, plain: Option<Rc<Stack>>| {
-        (tree.resources, tree.budget) = (0, Budget::default());
-        let mut stack = tree.start(template.clone(), values, true, plain.as_deref());
-        stack.pseudo_parameters = pseudo_parameters.clone();
-        for (name, value) in inputs.forced_conditions {
-            if let Some(index) = stack.template.conditions.get_index_of(name.as_str()) {
-                stack.conditions[index] = ConditionState { value: (*value).into(), forced: true };
-            }
+    let mut stack = tree.start(template, inputs.values, true);
+    stack.pseudo_parameters = pseudo_parameters;
+    stack.told = inputs.told.clone();
+    for (name, value) in inputs.forced_conditions {
+        if let Some(index) = stack.template.conditions.get_index_of(name.as_str()) {
+            stack.conditions[index] = ConditionState { value: (*value).into(), forced: true };
         }
-        tree.fill(&mut stack, &environment.registry.root_scope(), plain);
-        stack
-    };
-    // A value that was typed as a secret is masked in the same way as one that a nested stack hides.
-    let unmarked = inputs.values.iter().map(|(name, value)| (name.clone(), Value::new(value.data().clone())));
-    let mut stack = evaluate(&unmarked.collect(), None);
-    let is_typed_secret = |(name, value): (&Text, &Value)| {
-        value.is_secret() && template.parameters.get(name).is_some_and(|parameter| !parameter.hidden)
-    };
-    if stack.secrecy.needs_masking || inputs.values.iter().any(is_typed_secret) {
-        stack = evaluate(inputs.values, Some(Rc::new(stack)));
     }
+    tree.fill(&mut stack, &environment.registry.root_scope());
     cache.keep_only_under(&stack);
     stack
 }
@@ -106,9 +98,12 @@ struct Holder<'a> {
 }
 
 impl Holder<'_> {
-    /// What it holds in the plain tree, if this is the masked one.
-    fn plain(&self) -> Option<&Nested> {
-        Some(&self.stack.secrecy.plain.as_ref()?.resources[self.index].nested)
+    fn name(&self) -> &Text {
+        &self.stack.template.resources[self.index].declaration.name
+    }
+
+    fn told(&self) -> Option<Rc<Answers>> {
+        self.stack.told.nested.get(self.name()).cloned()
     }
 }
 
@@ -119,19 +114,13 @@ impl Tree<'_, '_> {
         file
     }
 
-    fn start(&mut self, template: Rc<Template>, given: &Named<Value>, is_root: bool, plain: Option<&Stack>) -> Stack {
-        let mut template = plain.map_or(template, Stack::template_hiding_secrets);
+    fn start(&mut self, mut template: Rc<Template>, given: &Named<Value>, is_root: bool) -> Stack {
         let (sources, mut problems) =
             (Sources { environment: self.environment, given, is_root, budget: &self.budget }, Vec::new());
         let version = template.version;
         let resolve = |parameter, problems: &mut _| parameters::resolve(parameter, version, &sources, problems);
         let declared = template.clone();
         let states: Vec<_> = declared.parameters.values().map(|parameter| resolve(parameter, &mut problems)).collect();
-        if let Some(plain) = plain {
-            let mut stack = Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) };
-            stack.show_plain_parts(plain, &|index| resolve(&plain.template.parameters[index], &mut Vec::new()));
-            return stack;
-        }
         // What a loop generates depends on its list, so such a template is read again for these values.
         let value_of = |name: &Text| match template.parameters.get_index_of(name) {
             Some(index) => states[index].value.clone(),
@@ -149,9 +138,7 @@ impl Tree<'_, '_> {
         Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) }
     }
 
-    /// With `plain`, this is the masked twin of that stack.
-    fn fill(&mut self, stack: &mut Stack, scope: &Scope, plain: Option<Rc<Stack>>) {
-        stack.secrecy.plain = plain;
+    fn fill(&mut self, stack: &mut Stack, scope: &Scope) {
         let (template, registry) = (stack.template.clone(), &self.environment.registry);
         self.resources += template.resources.len() + 1;
         self.include_files(stack);
@@ -176,9 +163,6 @@ impl Tree<'_, '_> {
             self.nest(Holder { stack, index, scope, span: resource.type_span, problems }, resolution)
         });
         self.ancestors.pop();
-        if stack.secrecy.plain.is_none() {
-            stack.find_secrets();
-        }
     }
 
     fn include_files(&mut self, stack: &mut Stack) {
@@ -186,7 +170,7 @@ impl Tree<'_, '_> {
         for (written, span) in &stack.template.included_paths {
             let path = resolve_path(&stack.template.file.path, written);
             match self.file(&path) {
-                Some(file) => drop(included.insert(written.clone(), file.text.clone())),
+                Some(file) => drop(included.insert(written.clone(), self.cache.secrets.seal_file(&file))),
                 None => stack.diagnostics.push(missing_file(&path, *span)),
             }
         }
@@ -194,15 +178,6 @@ impl Tree<'_, '_> {
     }
 
     fn nest(&mut self, holder: Holder, resolution: &Resolution) -> Nested {
-        // What the plain tree refused stays refused, though a limit might now be met at another place.
-        if let Some(Nested::Placeholder(Placeholder::Refused)) = holder.plain() {
-            let refusals = holder.stack.plain().diagnostics.iter().filter(|problem| {
-                problem.span == holder.span && (problem.is(&codes::LIMIT) || problem.is(&codes::NESTING))
-            });
-            holder.problems.extend(refusals.take(1).cloned());
-            self.refusals += 1;
-            return Nested::Placeholder(Placeholder::Refused);
-        }
         let (name, version) = (&resolution.name, holder.stack.template.version);
         match resolution.target {
             Target::Template if resolution.is_unsent => {
@@ -245,11 +220,7 @@ impl Tree<'_, '_> {
 
     /// `TemplateURL` names a path before packaging, or a bucket that mirrors the workspace.
     fn nest_by_url(&mut self, holder: Holder) -> Nested {
-        let url = holder.stack.plain().resources[holder.index]
-            .properties
-            .get("TemplateURL")
-            .filter(|url| !url.is_secret())
-            .unwrap_or_default();
+        let url = holder.stack.resources[holder.index].properties.get("TemplateURL").unwrap_or_default();
         let (text, base) = (python::text(&url), holder.stack.template.file.path.clone());
         let known_end = text.rsplit('›').next().unwrap_or_default();
         let is_remote = is_url(&text) || !url.is_known();
@@ -300,7 +271,7 @@ impl Tree<'_, '_> {
             resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
         let values = inside
             .iter()
-            .try_fold(state.properties.clone(), |values, key| values.get(key))
+            .try_fold(state.properties.clone(), |values, key| values.with_entries_sealed().get(key))
             .unwrap_or_else(|| Value::map([]));
         let given = Handover { resource, written, values: &values, child: &child }
             .parameter_values(self.environment, holder.problems);
@@ -310,12 +281,11 @@ impl Tree<'_, '_> {
             group: None,
             values: given.clone().into_iter().collect(),
             facade: facade.clone(),
+            told: holder.told(),
+            told_size: None,
             scope: holder.scope.clone(),
-            plain: None,
         };
-        self.shared(holder, key, &child, |tree, plain| {
-            Some(Stack { facade, ..tree.start(child.clone(), &given, false, plain) })
-        })
+        self.shared(holder, key, &child, |tree| Some(Stack { facade, ..tree.start(child.clone(), &given, false) }))
     }
 
     /// A template may come up again through the registry, but each entry works only once on the way down.
@@ -344,17 +314,18 @@ impl Tree<'_, '_> {
     fn nest_group(&mut self, holder: Holder, kind: GroupKind) -> Nested {
         let (parent, index) = (holder.stack.template.clone(), holder.index);
         let properties = holder.stack.resources[index].properties.clone();
-        let plain = holder.stack.plain().resources[index].properties.clone();
+        let told_size = holder.stack.told.counts.get(holder.name()).copied();
         let key = Key {
             template: Rc::as_ptr(&parent).addr(),
             group: Some(index),
             values: vec![(Text::default(), properties.clone())],
             facade: None,
+            told: holder.told(),
+            told_size,
             scope: holder.scope.clone(),
-            plain: None,
         };
-        self.shared(holder, key, &parent, |tree, _| {
-            let members = groups::members(kind, &parent.resources[index], &properties, &plain, &tree.budget)?;
+        self.shared(holder, key, &parent, |tree| {
+            let members = groups::members(kind, &parent.resources[index], &properties, told_size, &tree.budget)?;
             let template = Rc::new(parent.for_members(members.definition, members.shown));
             Some(Stack {
                 group: Some(Group { kind, size: members.size }),
@@ -367,22 +338,14 @@ impl Tree<'_, '_> {
     fn shared(
         &mut self,
         mut holder: Holder,
-        mut key: Key,
+        key: Key,
         template: &Rc<Template>,
-        start: impl FnOnce(&mut Self, Option<&Stack>) -> Option<Stack>,
+        start: impl FnOnce(&mut Self) -> Option<Stack>,
     ) -> Nested {
         if self.ancestors.len() > limits::STACK_DEPTH {
             let message = format!("Stacks are nested more than {} deep", limits::STACK_DEPTH);
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
             return self.refuse(&mut holder, problem);
-        }
-        let plain = holder.plain().and_then(Nested::stack).cloned();
-        if let Some(plain) = &plain {
-            // A stack that no mask reaches is in both trees.
-            let is_same = self.cache.stack(&key).is_some_and(|kept| kept.stack.id == plain.id);
-            key.plain = (plain.secrecy.needs_masking || !is_same).then_some(plain.id);
-        } else if let Some(undecided) = holder.plain() {
-            return undecided.clone();
         }
         if let Some(kept) = self.cache.stack(&key) {
             self.refusals += usize::from(kept.partial);
@@ -397,9 +360,10 @@ impl Tree<'_, '_> {
             let problem = Diagnostic::error(&codes::LIMIT, holder.span, message);
             return self.refuse(&mut holder, problem);
         }
-        let Some(mut stack) = start(self, plain.as_deref()) else { return Nested::Placeholder(Placeholder::Undecided) };
+        let Some(mut stack) = start(self) else { return Nested::Placeholder(Placeholder::Undecided) };
+        stack.told = holder.told().unwrap_or_default();
         let (outer_files, refusals) = (std::mem::take(&mut self.files), self.refusals);
-        self.fill(&mut stack, &holder.scope, plain);
+        self.fill(&mut stack, &holder.scope);
         let (stack, files) = (Rc::new(stack), std::mem::replace(&mut self.files, outer_files));
         let partial = self.refusals > refusals || self.budget.is_spent();
         self.cache.keep(key, Kept { stack: stack.clone(), template: template.clone(), files, partial });

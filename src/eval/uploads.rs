@@ -11,10 +11,15 @@ use crate::yaml::{self, Node};
 const VERSION_KEYS: [&str; 3] = ["heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"];
 
 /// What `get_file` gives. The client uploads a template as JSON, however it is written.
-pub(super) fn contents(path: &str, text: &Text) -> Value {
-    if !VERSION_KEYS.iter().any(|key| text.contains(key)) {
-        return text.clone().into();
+pub(super) fn contents(path: &str, file: &Value) -> Value {
+    let uploaded = |file: &Value| file.as_text().map(|text| uploaded(path, text)).ok_or(());
+    match file.revealed().as_text() {
+        Some(text) if VERSION_KEYS.iter().any(|key| text.contains(key)) => file.compute(uploaded).unwrap_or_default(),
+        _ => file.clone(),
     }
+}
+
+fn uploaded(path: &str, text: &Text) -> Value {
     match yaml::parse(FileId::default(), text.trim()).root {
         Some(tree) if VERSION_KEYS.iter().any(|key| tree.get(key).is_some()) => {
             if names_files(&tree) {

@@ -47,7 +47,7 @@ impl Change {
             };
             let underneath = root.parameters[index].settings.iter().find(|setting| setting.origin != Origin::User);
             let held = underneath.and_then(|setting| root.admit(parameter, &setting.value).ok());
-            held.is_none_or(|held| held.equals(value) != Truth::True)
+            held.is_none_or(|held| held.revealed().equals(&value.revealed()) != Truth::True)
                 .then(|| parameter.input_text(root.template.version, value))
         };
         let root = analysis.root.iter();

@@ -39,7 +39,7 @@ impl Source {
         let Some(call) = expr.as_call() else { return written_parts(&instance, &expr, value) };
         let mut nodes = Vec::new();
         let passes_on = matches!(call.function, Function::If | Function::GetParam | Function::ParameterRef);
-        if let Some(value) = value.filter(|value| !passes_on && value.depth() > 0 && !value.is_secret()) {
+        if let Some(value) = value.filter(|value| !passes_on && value.depth() > 0 && !value.is_unknown()) {
             nodes.push(Node::new("result", Source::Data(value.clone())));
         }
         nodes.extend(match call.function {
@@ -66,18 +66,14 @@ impl Source {
 fn select(value: &Value, keys: &[Value]) -> Option<Value> {
     keys.iter().try_fold(value.clone(), |value, key| match value.as_list() {
         _ if value.is_unknown() || key.is_unknown() => Some(if value.is_unknown() { value } else { key.clone() }),
-        Some(items) => Some(
-            items[python::position(python::to_int(key)?, items.len())?]
-                .clone()
-                .secret_if(value.is_secret() || key.is_secret()),
-        ),
-        None => Some(value.get(key.as_str()?)?.secret_if(key.is_secret())),
+        Some(items) => Some(items[python::position(python::to_int(key)?, items.len())?].clone()),
+        None => value.get(key.as_str()?),
     })
 }
 
 fn dotted(name: &str, keys: &[Value]) -> String {
     keys.iter().fold(name.to_owned(), |path, key| match key.as_str() {
-        Some(text) if !key.is_secret() && !text.is_empty() => format!("{path}.{text}"),
+        Some(text) if !text.is_empty() => format!("{path}.{text}"),
         _ => format!("{path}[{}]", key.preview(40)),
     })
 }
@@ -85,7 +81,6 @@ fn dotted(name: &str, keys: &[Value]) -> String {
 /// The row for an expression, or for the part of it at `keys`, which is followed into the text as far as it is written.
 pub(super) fn expression(label: &str, instance: &Instance, mut expr: &Expr, mut keys: &[Value]) -> Node {
     while let [key, rest @ ..] = keys
-        && !key.is_secret()
         && let Some(part) = key.as_str().and_then(|key| expr.get(key))
     {
         (expr, keys) = (part, rest);
@@ -112,7 +107,7 @@ fn target(instance: &Instance, call: &Call) -> Option<Item> {
         Function::Condition => ReferenceKind::Condition,
         _ => return None,
     };
-    let name = Some(instance.stack.evaluate(call.operands().first()?)).filter(|name| !name.is_secret())?;
+    let name = instance.stack.evaluate(call.operands().first()?);
     instance.stack.template.find(kind, name.as_str()?)
 }
 
@@ -123,16 +118,11 @@ fn selectors(instance: &Instance, call: &Call) -> Vec<Value> {
 fn parts(value: &Value) -> Vec<Node> {
     let entries = value.as_map().into_iter().flatten().map(|(key, part)| (key.to_string(), part.clone()));
     let items = value.items().enumerate().map(|(index, item)| (format!("[{index}]"), item));
-    entries
-        .chain(items)
-        .filter(|_| !value.is_secret())
-        .map(|(label, part)| Node::new(label, Source::Data(part)))
-        .collect()
+    entries.chain(items).map(|(label, part)| Node::new(label, Source::Data(part))).collect()
 }
 
 pub(super) fn written_parts(instance: &Instance, expr: &Expr, value: Option<&Value>) -> Vec<Node> {
     match &expr.kind {
-        _ if value.is_some_and(Value::is_secret) && expr.constant.is_some() => Vec::new(),
         ExprKind::Map(entries) => {
             entries.iter().map(|entry| expression(&entry.key, instance, &entry.value, &[]).at(entry.key_span)).collect()
         }
@@ -173,13 +163,10 @@ pub(super) fn settings(instance: &Instance, index: usize, keys: &[Value], files:
         let passed = (setting.origin == Origin::Property)
             .then(|| passed(&label, instance, &declared.declaration.name, keys))
             .flatten();
-        // What the holder writes is not marked part by part.
-        let is_secret = declared.hidden
-            || passed.is_some() && part.as_ref().is_some_and(Value::holds_secret) && declared.has_secret_part();
         let mut node = passed.unwrap_or_else(|| Node::new(label, part.clone().map_or(Source::Nothing, Source::Data)));
-        (node.row.span, node.is_secret) = (node.row.span.or(setting.span), is_secret);
+        node.row.span = node.row.span.or(setting.span);
         nodes.push(match rank {
-            _ if part.is_none() && !declared.hidden => {
+            _ if part.is_none() => {
                 node.noted("has nothing at this path").toned(if rank == 0 { Tone::Plain } else { Tone::Idle })
             }
             _ if is_merged && setting.origin == state.settings[0].origin => node.noted("merged").toned(Tone::Chosen),
@@ -218,9 +205,7 @@ fn attribute(instance: &Instance, call: &Call, keys: Vec<Value>) -> Vec<Node> {
 
 /// Where an attribute is written, if it is known before deployment: in `OS::Heat::Value`, or in nested outputs.
 fn attribute_sources(instance: &Instance, resource: usize, path: &[Value]) -> Vec<Node> {
-    let Some((name, keys)) =
-        path.split_first().and_then(|(name, keys)| Some((name.as_str().filter(|_| !name.is_secret())?, keys)))
-    else {
+    let Some((name, keys)) = path.split_first().and_then(|(name, keys)| Some((name.as_str()?, keys))) else {
         return Vec::new();
     };
     let holder = &instance.stack.template.resources[resource];

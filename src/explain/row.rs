@@ -58,8 +58,6 @@ pub(super) struct Node {
     pub row: Row,
     pub source: Source,
     pub starts_open: bool,
-    /// It ends up in a hidden parameter, so it is masked even if it is written in the open.
-    pub is_secret: bool,
 }
 
 impl Node {
@@ -131,14 +129,13 @@ impl Unfolder<'_> {
 
     fn row(&mut self, node: Node, id: u32, depth: usize) -> Row {
         self.count += 1;
-        let Node { mut row, source, starts_open, is_secret } = node;
-        let value = source.value().map(|value| value.secret_if(is_secret));
+        let Node { mut row, source, starts_open } = node;
+        let value = source.value();
         let text = value.as_ref().and_then(long_text);
-        let mut children = if depth < DEPTH { source.children(self.files, value.as_ref()) } else { Vec::new() };
+        let children = if depth < DEPTH { source.children(self.files, value.as_ref()) } else { Vec::new() };
         let is_open = (starts_open && self.count < ROWS_UNASKED) != self.toggled.contains(&id);
         row.open = (text.is_some() || !children.is_empty()).then_some(is_open);
         if is_open {
-            children.iter_mut().for_each(|child| child.is_secret |= is_secret);
             row.text = text.map(|text| text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned()).unwrap_or_default();
             row.text.extend(text.filter(|text| text.len() > LONGEST_TEXT).map(|_| '…'));
             row.children = self.rows(children, id, depth + 1);
@@ -149,7 +146,6 @@ impl Unfolder<'_> {
 
 fn long_text(value: &Value) -> Option<&str> {
     let text = match value.data() {
-        _ if value.is_secret() => return None,
         Data::Str(text) => text,
         Data::Unknown(unknown) => &unknown.text,
         _ => return None,

@@ -17,9 +17,8 @@ pub fn sarif(analyses: &[Analysis], failures: &[String]) -> Json {
             "help": {"text": code.explanation, "markdown": code.explanation},
         })
     });
-    let results = analyses
-        .iter()
-        .flat_map(|analysis| analysis.diagnostics.iter().map(|problem| result(problem, &analysis.files)));
+    let results =
+        analyses.iter().flat_map(|analysis| analysis.diagnostics.iter().map(|problem| result(problem, analysis)));
     let notifications = failures.iter().map(|reason| json!({"level": "error", "message": message(reason)}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -33,7 +32,9 @@ pub fn sarif(analyses: &[Analysis], failures: &[String]) -> Json {
     })
 }
 
-fn result(problem: &Diagnostic, files: &Files) -> Json {
+fn result(problem: &Diagnostic, analysis: &Analysis) -> Json {
+    let files = &analysis.files;
+    let fixes = problem.fixes.iter().filter(|fix| analysis.secrets.is_harmless(fix));
     let text = problem.hint.iter().fold(problem.message.clone(), |text, hint| format!("{text}. {hint}"));
     let related = problem.related.iter().enumerate().map(
         |(id, (span, text))| json!({"id": id, "physicalLocation": location(*span, files), "message": message(text)}),
@@ -44,7 +45,7 @@ fn result(problem: &Diagnostic, files: &Files) -> Json {
         "message": message(&text),
         "locations": [{"physicalLocation": location(problem.span, files)}],
         "relatedLocations": Json::from_iter(related),
-        "fixes": Json::from_iter(problem.fixes.iter().map(|one| fix(one, problem.span, files))),
+        "fixes": Json::from_iter(fixes.map(|one| fix(one, problem.span, files))),
     });
     if !problem.witness.is_empty() {
         let values = problem.witness.iter().map(|(name, value)| (name.to_string(), value.to_json(Secrets::Masked)));

@@ -20,6 +20,7 @@ pub use words::Section;
 
 use self::cleaned::Cleaned;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::secrets::Secrets;
 use crate::source::{File, HashSet, Named, Span};
 use crate::template::{Reading, Template};
 use crate::value::Value;
@@ -28,14 +29,21 @@ use crate::yaml::{self, Document, Entry, Node};
 /// The most names that one message lists.
 const MOST_NAMES: usize = 40;
 
-/// [`Template::of_document`], for text that may have been pasted.
+/// [`Template::of_document`], for text that may have been pasted, with its secrets sealed.
 pub fn read_template(
     file: &Rc<File>,
     document: Document,
     reading: Reading,
     loops: &Named<Value>,
+    secrets: &Secrets,
 ) -> Result<Template, Vec<Diagnostic>> {
-    let plain = Template::of_document(file, document, reading.dialect, loops);
+    let read = |mut document: Document| {
+        document.root = document.root.map(|tree| secrets.seal_tree(file, &tree));
+        let mut template = Template::of_document(file, document, reading.dialect, loops)?;
+        secrets.hide_parameters(&mut template);
+        Ok::<_, Vec<Diagnostic>>(template)
+    };
+    let plain = read(document);
     let problems = plain.as_ref().map_or_else(|problems| problems, |template| &template.diagnostics);
     // A macro may give meaning to any key, so a template with one reads without errors even when it is flat.
     let is_flat = plain.as_ref().is_ok_and(|template| template.tree.get("Type").is_some());
@@ -59,7 +67,7 @@ pub fn read_template(
         return Ok(outline);
     }
     document.diagnostics.push(announcement(file, &cleaned));
-    Template::of_document(file, document, reading.dialect, loops)
+    read(document)
 }
 
 /// [`yaml::parse`], for a pasted file whose top-level keys are `sections`.

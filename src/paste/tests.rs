@@ -186,7 +186,10 @@ fn problems_and_secrets_have_their_places_in_the_pasted_text() {
         each_line(&HOT.replace("get_resource: port", "get_resource: prot"), |number, line| format!("{number} {line}"));
     let analysis = Analysis::of_text(&pasted, &[]);
     assert_eq!(&pasted[analysis.diagnostics[0].span.range()], "prot");
-    assert_eq!(&pasted[analysis.secret_spans()[0].range()], "hunter2");
+    assert_eq!(
+        analysis.secrets.blank(analysis.files.iter().next().unwrap()).text(),
+        pasted.replace("hunter2", "******")
+    );
 }
 
 #[test]
@@ -232,7 +235,10 @@ fn recovers_an_outline_without_values() {
             assert!(
                 analysis.diagnostics.iter().all(tells_of_reading) && first_message(&pasted).contains("indentation")
             );
-            assert_eq!(&pasted[analysis.secret_spans()[0].range()], "hunter2");
+            assert_eq!(
+                analysis.secrets.blank(analysis.files.iter().next().unwrap()).text(),
+                pasted.replace("hunter2", "******")
+            );
             let root = analysis.root.as_ref().unwrap();
             assert!(root.template.is_outline && root.parameters.iter().all(|state| state.value.is_unknown()));
             assert!(root.conditions.iter().all(|state| state.value.decided().is_none()));

@@ -36,8 +36,10 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
     let parameter = probe.parameter(variable);
     let mut list =
         Candidates { probe, variable, parameter, found: Vec::new(), seen: HashSet::default(), lost_one: false };
-    let current = probe.current(variable).filter(Value::is_known);
-    current.iter().for_each(|value| list.keep(value.clone(), false));
+    let current = probe.current(variable).map(|value| value.revealed()).filter(Value::is_known);
+    if current.is_some() {
+        list.keep(probe.current(variable).unwrap_or_default(), false);
+    }
     let starts_with_current = current.is_some();
     parameter.iter().filter_map(|parameter| parameter.default.as_ref()).for_each(|(value, _)| list.offer(value, false));
     if let Some(parameter) = parameter.filter(|parameter| is_closed(parameter)) {
@@ -62,15 +64,16 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
     let loose_tests: Vec<usize> =
         unknown.tests.iter().filter(|(_, test)| !hints.read(test)).map(|(index, _)| *index).collect();
     hints.borrow_from_peers(unknowns);
-    list.combine(current.unwrap_or_default(), &hints.parts);
+    list.combine(probe.current(variable).filter(|value| !value.is_unknown()).unwrap_or_default(), &hints.parts);
     list.lost_one = false;
     hints.wholes.iter().for_each(|value| list.offer(value, false));
     let has_every_constant = !list.lost_one;
     // CloudFormation compares `5` and `"5"` as equal, so a constant counts in the form that the parameter gives it too.
     let held = hints.wholes.iter().filter_map(|value| probe.stack.admit(parameter?, value).ok());
-    let mentioned: Vec<Value> = held.chain(hints.wholes.iter().cloned()).collect();
+    let mentioned: Vec<Value> = held.chain(hints.wholes.iter().cloned()).map(|value| value.revealed()).collect();
     let texts: HashSet<&str> = mentioned.iter().filter_map(Value::as_str).collect();
     let is_new = |Choice { value, .. }: &Choice| {
+        let value = value.revealed();
         value.as_str().map_or_else(|| value.is_among(&mentioned) == Truth::False, |text| !texts.contains(text))
     };
     // For a plain comparison, all values that it does not name are alike.
@@ -102,7 +105,8 @@ struct Candidates<'a> {
 
 impl Candidates<'_> {
     fn keep(&mut self, value: Value, invented: bool) {
-        let value = value.secret_if(self.parameter.is_some_and(|parameter| parameter.hidden));
+        let is_hidden = self.parameter.is_some_and(|parameter| parameter.hidden);
+        let value = if is_hidden { value.sealed() } else { value };
         if self.seen.insert(value.clone()) {
             self.found.push(Choice { variable: self.variable.clone(), value, invented });
         }
@@ -121,14 +125,14 @@ impl Candidates<'_> {
         let Ok(held) = stack.admit(parameter, value) else { return };
         let survives_typing = || {
             let typed = stack.admit(parameter, &parameter.input_text(stack.template.version, &held).into());
-            typed.is_ok_and(|typed| typed.equals(&held) == Truth::True)
+            typed.is_ok_and(|typed| typed.revealed().equals(&held.revealed()) == Truth::True)
         };
         // A number parameter holds `true` as it is, which cannot be typed. It is offered 1 as well.
-        if parameter.kind == ParameterType::Number && held.as_bool().is_some() {
+        if parameter.kind == ParameterType::Number && held.revealed().as_bool().is_some() {
             return;
         }
         let is_scalar = !matches!(parameter.kind, ParameterType::List | ParameterType::Json);
-        if held.is_known() && (is_scalar || survives_typing()) && (parameter.hidden || !held.holds_secret()) {
+        if held.revealed().is_known() && (is_scalar || survives_typing()) {
             self.keep(held, invented);
         } else {
             self.lost_one = true;
@@ -182,7 +186,7 @@ impl Part {
 
 fn with_part(whole: &Value, path: &[Value], part: &Value) -> Value {
     let Some((key, rest)) = path.split_first() else { return part.clone() };
-    let changed = match python::to_int(key).and_then(|index| usize::try_from(index).ok()) {
+    match python::to_int(key).and_then(|index| usize::try_from(index).ok()) {
         Some(index) if index < GUESSES && (whole.as_list().is_some() || key.as_str().is_none()) => {
             let mut items: Vec<Value> = whole.items().collect();
             items.resize(items.len().max(index + 1), "example".into());
@@ -195,8 +199,7 @@ fn with_part(whole: &Value, path: &[Value], part: &Value) -> Value {
             entries.insert(key, inner);
             Value::from(entries)
         }
-    };
-    changed.secret_if(whole.is_secret() || key.holds_secret())
+    }
 }
 
 /// What a variable's tests suggest.
@@ -262,7 +265,7 @@ impl<'a> Hints<'a> {
             self.is_plain = false;
             return;
         }
-        let known = values.iter().filter(|value| value.is_known() && !value.holds_secret());
+        let known = values.iter().filter(|value| value.is_known());
         for value in known {
             if path.is_empty() {
                 // Python takes `true` for 1.
@@ -335,7 +338,7 @@ impl<'a> Hints<'a> {
                 .for_each(|(_, test)| theirs.gather(test));
             let allowed = self.probe.parameter(&peer).and_then(Parameter::allowed_values).unwrap_or_default();
             let values = self.probe.current(&peer).into_iter().chain(allowed.iter().cloned()).chain(theirs.wholes);
-            self.wholes.extend(values.filter(|value| value.is_known() && !value.holds_secret()).take(GUESSES));
+            self.wholes.extend(values.filter(Value::is_known).take(GUESSES));
             self.peers.extend(theirs.peers);
         }
     }

@@ -44,6 +44,10 @@ pub fn lift<S: AsRef<str>>(root: &Stack, path: &[S], values: &[(Text, Value)]) -
     Lifted::Root(values)
 }
 
+fn is_equal(left: &Value, right: &Value) -> bool {
+    left.revealed().equals(&right.revealed()) == Truth::True
+}
+
 /// Works where each property is a bare parameter of the parent, and changing those changes nothing else.
 fn through(parent: &Stack, holder: usize, values: &[(Text, Value)]) -> Option<Vec<(Text, Value)>> {
     let template = &parent.template;
@@ -55,19 +59,14 @@ fn through(parent: &Stack, holder: usize, values: &[(Text, Value)]) -> Option<Ve
         let passed =
             properties.get(name).filter(|passed| passed.as_call().is_some_and(|call| call.operands().len() == 1))?;
         let variable = probe.variable_read_by(passed).filter(|read| matches!(read, Variable::Parameter(_)))?;
-        let parameter = probe.parameter(&variable)?;
-        let held = parent.admit(parameter, value).ok().filter(|held| held.equals(value) == Truth::True)?;
-        witness.push(Choice {
-            variable,
-            value: held.secret_if(parameter.hidden || value.is_secret()),
-            invented: false,
-        });
+        let held = parent.admit(probe.parameter(&variable)?, value).ok().filter(|held| is_equal(held, value))?;
+        witness.push(Choice { variable, value: held, invented: false });
     }
     let (before, _) = probe.evaluate(properties);
     probe.assume(&witness);
     let (after, _) = probe.evaluate(properties);
     let as_wanted = after.as_map()?.iter().all(|(key, now)| match values.iter().find(|(name, _)| name == key) {
-        Some((_, wanted)) => now.equals(wanted) == Truth::True,
+        Some((_, wanted)) => is_equal(now, wanted),
         None => before.get(key).as_ref() == Some(now),
     });
     (as_wanted && probe.enabled(Item::Resource(holder)).possible()).then(|| named(template, &witness))

@@ -117,10 +117,9 @@ impl Trees<'_, '_> {
         if let Some(key) = key {
             node.card = node.card.caption(key);
         }
-        let (truth, masked) = (self.stack.truth(condition), flow::feeds_hidden_parameter(self.stack, owner, property));
+        let truth = self.stack.truth(condition);
         for (index, (word, taken)) in [("then", truth), ("else", !truth)].into_iter().enumerate() {
-            let value =
-                call.arguments.items().get(index + 1).map(|branch| self.stack.evaluate(branch).secret_if(masked));
+            let value = call.arguments.items().get(index + 1).map(|branch| self.stack.evaluate(branch));
             let preview = |limit| value.as_ref().map_or_else(|| "(left out)".to_owned(), |value| value.preview(limit));
             node.card = node.card.line(LineStyle::Branch(taken), format!("{word} {}", preview(LITERAL_CHARACTERS)));
             let label = taken.decided().map_or("Possible", |taken| if taken { "Taken" } else { "Not taken" });

@@ -270,11 +270,7 @@ fn step_node(draft: &mut Draft, step: &Step) -> Node {
                 .value
                 .as_unknown()
                 .is_some_and(|unknown| unknown.text.starts_with(&format!("‹{}", step.owner.name)));
-            node.with_value(&if is_opaque && !step.value.is_secret() {
-                Value::unknown("once created")
-            } else {
-                step.value.clone()
-            })
+            node.with_value(&if is_opaque { Value::unknown("once created") } else { step.value.clone() })
         }
     };
     node.card.is_focus = step.is_start;

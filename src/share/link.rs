@@ -79,7 +79,8 @@ mod tests {
     use crate::scene::{Focus, Kind, Selection};
 
     fn holding(text: &str) -> Redacted {
-        Redacted::new(Snapshot { files: [("é.txt".into(), text.into())].into(), ..Snapshot::default() }, &[].into())
+        let snapshot = Snapshot { files: [("é.txt".into(), text.into())].into(), ..Snapshot::default() };
+        Redacted { snapshot, contents: Default::default() }
     }
 
     #[test]

@@ -141,7 +141,7 @@ impl Version {
     pub fn hide_dynamic_references(self, value: Value) -> Value {
         match value.as_str() {
             Some(text) if self == Version::Aws && text.contains("{{resolve:") => {
-                Value::unknown_shaped(text, crate::value::Shape::Text).secret_if(value.is_secret())
+                Value::unknown_shaped(text, crate::value::Shape::Text)
             }
             _ => value,
         }

@@ -62,7 +62,6 @@ fn holds_call(value: &Value) -> bool {
 fn node_of(value: &Value, span: Span) -> Node {
     let entry = |(key, item): (&Text, &Value)| Entry { key: key.clone(), key_span: span, value: node_of(item, span) };
     let kind = match value.data() {
-        _ if value.is_secret() => NodeKind::Scalar(value.clone()),
         Data::List(items) => NodeKind::List(items.iter().map(|item| node_of(item, span)).collect()),
         Data::Map(entries) => NodeKind::Map(entries.iter().map(entry).collect()),
         _ => NodeKind::Scalar(value.clone()),

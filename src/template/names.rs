@@ -26,7 +26,7 @@ impl Template {
             }
             _ => (&codes::UNDECLARED_RESOURCE, "resource", version.word("resources", "Resources")),
         };
-        let Some(text) = name.as_str().filter(|_| !name.is_secret()) else {
+        let Some(text) = name.as_str() else {
             return Diagnostic::error(code, span, format!("{} is not the name of a {noun}", name.preview(60)))
                 .with_hint("Write a declared name here.");
         };

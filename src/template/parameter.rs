@@ -12,10 +12,10 @@ pub struct Parameter {
     pub type_name: Text,
     pub label: Option<Text>,
     pub description: Option<Text>,
-    /// As written, not yet coerced; marked secret if the parameter is hidden.
+    /// As written, not yet coerced; sealed if the parameter is hidden.
     pub default: Option<(Value, Span)>,
     pub hidden: bool,
-    /// Whether only a nested template hides its value or, if it is not `hidden`, a part of it.
+    /// Whether only another template hides its value or, if it is not `hidden`, a part of it.
     pub hidden_by_child: bool,
     pub immutable: bool,
     pub constraints: Vec<Constraint>,
@@ -67,11 +67,11 @@ pub struct ParameterGroup {
 impl Parameter {
     pub fn hide(&mut self) {
         self.hidden = true;
-        self.default = self.default.take().map(|(value, span)| (value.secret_if(true), span));
+        self.default = self.default.take().map(|(value, span)| (value.sealed(), span));
         for constraint in &mut self.constraints {
             // A short list of choices gives the secret away.
             if let Rule::AllowedValues(values) = &mut constraint.rule {
-                *values = values.drain(..).map(|value| value.secret_if(true)).collect();
+                *values = values.iter().map(Value::sealed).collect();
             }
         }
     }
@@ -89,6 +89,7 @@ impl Parameter {
 
     /// What to type in the form, or after `--parameter NAME=`, to give this value. Does not mask.
     pub fn input_text(&self, version: Version, value: &Value) -> String {
+        let value = &value.revealed();
         let text = |value: &Value| {
             if version == Version::Aws && value.as_bool().is_some() { python::json(value) } else { python::text(value) }
         };

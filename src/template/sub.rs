@@ -50,7 +50,8 @@ impl Reader<'_> {
         let mut written = sub_pieces(source)
             .into_iter()
             .filter_map(|piece| if let SubPiece::Variable(name) = piece { Some(name) } else { None });
-        for piece in sub_pieces(text.as_str()?) {
+        let content = text.scalar()?.revealed();
+        for piece in sub_pieces(content.readable_text()?) {
             let SubPiece::Variable(name) = piece else { continue };
             let start = written
                 .next()

@@ -102,21 +102,20 @@ impl Value {
     }
 }
 
-/// Identity: types, key order, secrecy and the text of unknowns all count.
+/// Identity: types, key order, the text of unknowns and the content of secrets all count.
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
-        self.secret == other.secret
-            && match (&self.data, &other.data) {
-                (Data::Null, Data::Null) => true,
-                (Data::Bool(left), Data::Bool(right)) => left == right,
-                (Data::Int(left), Data::Int(right)) => left == right,
-                (Data::Float(left), Data::Float(right)) => left.to_bits() == right.to_bits(),
-                (Data::Str(left), Data::Str(right)) => Rc::ptr_eq(left, right) || left == right,
-                (Data::List(left), Data::List(right)) => Rc::ptr_eq(left, right) || left == right,
-                (Data::Map(left), Data::Map(right)) => Rc::ptr_eq(left, right) || left.iter().eq(right.iter()),
-                (Data::Unknown(left), Data::Unknown(right)) => left == right,
-                _ => false,
-            }
+        match (&self.data, &other.data) {
+            (Data::Null, Data::Null) => true,
+            (Data::Bool(left), Data::Bool(right)) => left == right,
+            (Data::Int(left), Data::Int(right)) => left == right,
+            (Data::Float(left), Data::Float(right)) => left.to_bits() == right.to_bits(),
+            (Data::Str(left), Data::Str(right)) => Rc::ptr_eq(left, right) || left == right,
+            (Data::List(left), Data::List(right)) => Rc::ptr_eq(left, right) || left == right,
+            (Data::Map(left), Data::Map(right)) => Rc::ptr_eq(left, right) || left.iter().eq(right.iter()),
+            (Data::Unknown(left), Data::Unknown(right)) => left == right,
+            _ => false,
+        }
     }
 }
 

@@ -4,9 +4,7 @@ use std::fmt::{self, Write};
 
 use serde_json::{Value as Json, json};
 
-use super::{Data, Value, python};
-
-pub const MASK: &str = "******";
+use super::{Data, MASK, Value, python};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Secrets {
@@ -17,9 +15,6 @@ pub enum Secrets {
 impl Value {
     /// The report's form: an unknown part is `{"$unknown": text}`.
     pub fn to_json(&self, secrets: Secrets) -> Json {
-        if self.secret && secrets == Secrets::Masked {
-            return MASK.into();
-        }
         match &self.data {
             Data::Null => Json::Null,
             Data::Bool(flag) => (*flag).into(),
@@ -29,7 +24,11 @@ impl Value {
             Data::Str(text) => (**text).into(),
             Data::List(items) => items.iter().map(|item| item.to_json(secrets)).collect(),
             Data::Map(entries) => entries.iter().map(|(key, item)| (key.to_string(), item.to_json(secrets))).collect(),
-            Data::Unknown(unknown) => json!({"$unknown": *unknown.text}),
+            Data::Unknown(unknown) => match self.content() {
+                Some(content) if secrets == Secrets::Revealed => content.to_json(secrets),
+                Some(content) if content.is_known() || *unknown.text == *MASK => (*unknown.text).into(),
+                _ => json!({"$unknown": *unknown.text}),
+            },
         }
     }
 
@@ -70,9 +69,6 @@ fn write_on_one_line(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 /// One line in flow style, secrets masked: `{name: "web", address: ‹port.ip›}`.
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.secret {
-            return out.write_str(MASK);
-        }
         let comma = |index: usize| if index == 0 { "" } else { ", " };
         match &self.data {
             Data::Null => out.write_str("null"),

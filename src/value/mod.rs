@@ -1,14 +1,16 @@
-//! JSON-like values that may be partly unknown, and that remember whether they came from a secret.
+//! JSON-like values that may be partly unknown or secret.
 
 mod compare;
 mod display;
 pub mod list_text;
 pub mod python;
+mod secret;
 
 use std::rc::Rc;
 
 pub use compare::Truth;
-pub use display::{MASK, Secrets};
+pub use display::Secrets;
+pub use secret::{MASK, WITHHELD};
 
 use crate::source::{Named, Text};
 
@@ -18,7 +20,6 @@ pub struct Value {
     data: Data,
     size: u32,
     depth: u16,
-    secret: bool,
     holds_secret: bool,
     holds_unknown: bool,
 }
@@ -37,12 +38,14 @@ pub enum Data {
     Unknown(Rc<Unknown>),
 }
 
-/// A value that only a deployment, or a parameter that has none yet, can give.
+/// A value that only a deployment, or a parameter that has none yet, can give. Or a secret.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Unknown {
     /// Readable in place, holes between `‹` and `›`: `http://‹server.first_address›:8000`.
     pub text: Text,
     pub shape: Shape,
+    /// What it really is, if it is a secret.
+    content: Option<Value>,
 }
 
 /// What is known about an unknown value.
@@ -55,8 +58,7 @@ pub enum Shape {
 }
 
 impl Value {
-    pub const NULL: Value =
-        Value { data: Data::Null, size: 0, depth: 0, secret: false, holds_secret: false, holds_unknown: false };
+    pub const NULL: Value = Value { data: Data::Null, size: 0, depth: 0, holds_secret: false, holds_unknown: false };
 
     pub fn new(data: Data) -> Self {
         let mut value = Self { size: 8, ..Self::NULL };
@@ -68,7 +70,9 @@ impl Value {
                 value.absorb(item);
             }),
             Data::Unknown(unknown) => {
-                value.grow(unknown.text.len());
+                value.grow(unknown.content.as_ref().map_or(0, Value::size).max(unknown.text.len()));
+                value.depth = unknown.content.as_ref().map_or(0, |content| content.depth);
+                value.holds_secret = unknown.content.is_some();
                 value.holds_unknown = true;
             }
             _ => {}
@@ -101,7 +105,7 @@ impl Value {
     }
 
     pub fn unknown_shaped(text: &str, shape: Shape) -> Self {
-        Self::new(Data::Unknown(Rc::new(Unknown { text: text.into(), shape })))
+        Self::new(Data::Unknown(Rc::new(Unknown { text: text.into(), shape, content: None })))
     }
 
     pub fn data(&self) -> &Data {
@@ -117,25 +121,7 @@ impl Value {
         self.depth.into()
     }
 
-    /// Marks the whole value as secret. Whoever takes a part out of a secret, or computes from one, passes the mark on.
-    #[must_use]
-    pub fn secret_if(mut self, secret: bool) -> Self {
-        self.secret |= secret;
-        self.holds_secret |= secret;
-        self
-    }
-
-    /// The whole value is masked.
-    pub fn is_secret(&self) -> bool {
-        self.secret
-    }
-
-    /// The value or some part of it is masked.
-    pub fn holds_secret(&self) -> bool {
-        self.holds_secret
-    }
-
-    /// No part is unknown.
+    /// No part is unknown or secret.
     pub fn is_known(&self) -> bool {
         !self.holds_unknown
     }
@@ -152,9 +138,12 @@ impl Value {
     /// For a place that always holds something, where absence would be null.
     #[must_use]
     pub fn certainly_present(self) -> Self {
-        match self.as_unknown().filter(|_| self.may_be_absent()) {
-            Some(unknown) => Self::unknown_shaped(&unknown.text, Shape::Any).secret_if(self.secret),
-            None => self,
+        match self.as_unknown() {
+            Some(Unknown { text, shape: Shape::MaybeAbsent, content }) => {
+                let content = content.clone().map(Value::certainly_present);
+                Self::new(Data::Unknown(Rc::new(Unknown { text: text.clone(), shape: Shape::Any, content })))
+            }
+            _ => self,
         }
     }
 
@@ -192,6 +181,14 @@ impl Value {
         self.as_text().map(|text| &**text)
     }
 
+    /// A string, or the readable form of one that is partly unknown or secret.
+    pub fn readable_text(&self) -> Option<&Text> {
+        match &self.data {
+            Data::Unknown(unknown) if unknown.shape == Shape::Text => Some(&unknown.text),
+            _ => self.as_text(),
+        }
+    }
+
     pub fn as_list(&self) -> Option<&[Value]> {
         if let Data::List(items) = &self.data { Some(items) } else { None }
     }
@@ -200,14 +197,13 @@ impl Value {
         if let Data::Map(entries) = &self.data { Some(entries) } else { None }
     }
 
-    /// A map's entry, secret if the map is.
     pub fn get(&self, key: &str) -> Option<Value> {
-        Some(self.as_map()?.get(key)?.clone().secret_if(self.secret))
+        self.as_map()?.get(key).cloned()
     }
 
-    /// A list's items, secret if the list is. Nothing for other values.
+    /// A list's items. Nothing for other values.
     pub fn items(&self) -> impl Iterator<Item = Value> + '_ {
-        self.as_list().unwrap_or_default().iter().map(|item| item.clone().secret_if(self.secret))
+        self.as_list().unwrap_or_default().iter().cloned()
     }
 
     /// Python's idea of true: anything but null, false, zero and empty.
@@ -225,7 +221,7 @@ impl Value {
 
     /// For messages: "a string", "a list".
     pub fn kind_name(&self) -> &'static str {
-        match self.data {
+        match self.content().unwrap_or(self).data {
             Data::Null => "null",
             Data::Bool(_) => "a boolean",
             Data::Int(_) | Data::Float(_) => "a number",

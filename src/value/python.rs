@@ -1,7 +1,6 @@
 //! Conversions as Python makes them, because Heat's results contain their exact text.
 //!
-//! Nothing here masks: the caller marks a result as secret if its input holds one.
-//! An unknown part is written as its readable text.
+//! An unknown or secret part is written as its readable text.
 
 use std::fmt::Write;
 

@@ -32,12 +32,13 @@ impl Node {
         if let NodeKind::Scalar(value) = &self.kind { Some(value) } else { None }
     }
 
+    /// With a mask in place of any secret.
     pub fn as_text(&self) -> Option<&Text> {
-        self.scalar()?.as_text()
+        self.scalar()?.readable_text()
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        self.scalar()?.as_str()
+        self.as_text().map(|text| &**text)
     }
 
     pub fn as_list(&self) -> Option<&[Node]> {

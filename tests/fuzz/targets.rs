@@ -60,7 +60,7 @@ fn analysis(text: &str) {
 fn query(expression: &str) {
     let known =
         Value::from(&serde_json::json!({"list": [3, "b", null, [1.5]], "map": {"é": {"k": true}}, "text": "a,b c"}));
-    let partly = [("open".into(), Value::list([Value::unknown("x"), Value::from("pin").secret_if(true)]))];
+    let partly = [("open".into(), Value::list([Value::unknown("x"), Value::from("pin").sealed()]))];
     let data =
         Value::map(known.as_map().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())).chain(partly));
     let _ = yaql::evaluate(expression, &data).map(|value| value.to_string());
@@ -82,6 +82,6 @@ fn shared_link(text: &str) {
         let Snapshot { files, request, view, .. } = &snapshot;
         let analysis = analyze(files.iter().map(|(path, text)| (&**path, &**text)), request);
         Composer::default().scene(&analysis, view, Pane::default());
-        link::encode(&Redacted::new(snapshot, &Default::default()));
+        link::encode(&Redacted::new(snapshot, &analysis, &Default::default()));
     }
 }

@@ -36,7 +36,7 @@ fn values() {
         ("!Ref Zones", r#"["a", "b"]"#),
         ("!Sub '${Flag} ${!Flag} ${Bucket.Arn}'", "true ${Flag} ‹Bucket.Arn›"),
         ("!Sub ['${Flag}-${N}', {N: !Ref Size, Flag: own}]", r#""own-3""#),
-        ("!Sub 'key=${Token}'", "******"),
+        ("!Sub 'key=${Token}'", "key=******"),
         ("!Join ['-', !Split [',', 'a,b']]", r#""a-b""#),
         ("!Select ['1', !Cidr [10.0.3.0/16, 2, 8]]", r#""10.0.1.0/24""#),
         ("!Cidr ['2001:db8::/56', 2, 64]", r#"["2001:db8::/64", "2001:db8:0:1::/64"]"#),

@@ -82,13 +82,13 @@ fn an_item_that_may_be_absent_makes_positions_unknown() {
 #[test]
 fn values_built_from_a_secret_are_masked_and_their_neighbours_are_not() {
     expect_values(&[
-        ("{str_replace: {template: 'pw=X', params: {X: {get_param: secret}}}}", "******"),
+        ("{str_replace: {template: 'pw=X', params: {X: {get_param: secret}}}}", "pw=******"),
         ("{str_split: [t, {get_param: secret}]}", "******"),
         ("{get_param: [vault, user, pin]}", "******"),
         ("{map_merge: [{a: 1}, {get_param: vault}]}", "******"),
         ("{map_merge: [{a: 1}, {b: {get_param: secret}}]}", "{a: 1, b: ******}"),
         ("{map_replace: [{a: 1}, {keys: {a: {get_param: secret}}}]}", "******"),
-        ("{repeat: {for_each: {X: [{get_param: secret}]}, template: [X, y, {X: 1}]}}", r#"[[******, "y", ******]]"#),
+        ("{repeat: {for_each: {X: [{get_param: secret}]}, template: [X, y, {X: 1}]}}", "******"),
         ("{if: [open, {get_param: secret}, 1]}", "‹****** or 1›"),
     ]);
 }

@@ -1,5 +1,6 @@
-//! A parent's values that nested stacks hide.
+//! What is masked in values, and what stays readable.
 
+use heatscope::compare::{self, Comparer};
 use heatscope::export::report::report;
 use heatscope::value::Secrets;
 
@@ -54,47 +55,97 @@ outputs: {{o: {{value: {{get_param: all}}}}}}"
 }
 
 #[test]
-fn masking_changes_neither_stacks_nor_errors() {
-    let body = "parameters: {n: {type: string, default: '2'}, kind: {type: string, default: open.yaml}}
-resources:
-  a: {type: hides.yaml, properties: {pw: {get_param: kind}}}
-  counts: {type: counts.yaml, properties: {n: {get_param: n}}}
-  group:
-    type: OS::Heat::ResourceGroup
-    properties: {count: {get_attr: [counts, n]}, resource_def: {type: {get_param: kind}, properties: {a: 1}}}
-  chain: {type: OS::Heat::ResourceChain, properties: {resources: [{get_param: kind}], resource_properties: {b: 1}}}
-outputs: {o: {value: {get_attr: [a, {get_param: kind}]}}}";
-    let outcome = |project: &mut Project| {
-        let analysis = project.analyze();
-        let errors = analysis.diagnostics.iter().filter(|problem| problem.is_error()).count();
-        (errors, report(&analysis, Secrets::Revealed))
-    };
-    let mut open = with_children(body);
-    open.analyzer.files.set("hides.yaml", &HIDES.replace("true", "false"));
-    let (errors, revealed) = outcome(&mut open);
-    assert_eq!(errors, 4);
-    let mut masked = with_children(body);
-    for _ in 0..2 {
-        assert_eq!(masked.report()["parameters"]["n"]["value"], "******");
-        let (masked_errors, masked_revealed) = outcome(&mut masked);
-        assert_eq!((masked_errors, &masked_revealed["resources"]), (errors, &revealed["resources"]));
-        // The form marks what is typed for such a parameter.
-        masked = masked.with("n", "2");
-        masked.request.secret_values.insert("n".into());
+fn a_secret_still_counts_a_group_and_breaks_a_constraint() {
+    let mut project = with_children("resources: {counts: {type: counts.yaml, properties: {n: '2'}}}");
+    let counts = project.report()["resources"]["counts"]["stack"].clone();
+    assert_eq!(
+        (&counts["outputs"]["n"]["value"], &counts["resources"]["group"]["stack"]["size"]),
+        (&"******".into(), &2.into())
+    );
+    let message =
+        Project::hot("parameters: {k: {type: string, hidden: true, default: «pin», constraints: [length: {min: 9}]}}")
+            .error("parameter-value");
+    assert!(message.contains("at least 9, but is ******"), "{message}");
+}
+
+#[test]
+fn a_value_is_masked_whether_or_not_the_stack_that_hides_it_exists() {
+    let group = "{type: OS::Heat::ResourceGroup, properties: {count: 0, resource_def: {type: hides.yaml, properties: {pw: pin}}}}";
+    for resource in [
+        "{type: hides.yaml, condition: false, properties: {pw: pin}}",
+        "{type: hides.yaml, properties: {pwd: pin}}",
+        group,
+    ] {
+        for child in [HIDES, &format!("{HIDES}\n x: [")] {
+            let mut project = with_children(&format!("resources: {{r: {resource}}}"));
+            project.analyzer.files.set("hides.yaml", child);
+            let shown = project.report()["resources"].to_string();
+            assert!(shown.contains("******") && !shown.contains("pin"), "{shown}");
+        }
     }
 }
 
 #[test]
-fn a_loop_runs_over_a_list_that_a_nested_stack_hides() {
-    let main = "Transform: AWS::LanguageExtensions
-Parameters: {L: {Type: CommaDelimitedList, Default: 'a,b'}}
-Resources:
-  Fn::ForEach::Topics: [i, !Ref L, {'Topic${i}': {Type: AWS::SNS::Topic}}]
-  Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml, Parameters: {Key: !Ref L}}}";
-    let child = "Parameters: {Key: {Type: CommaDelimitedList, NoEcho: true}}\nResources: {T: {Type: AWS::SNS::Topic}}";
-    let root = Project::new(&[("main.yaml", main), ("child.yaml", child)]).analyze().root.unwrap();
-    assert_eq!(Vec::from_iter(root.template.resources.keys().map(|name| &**name)), ["Topica", "Topicb", "Child"]);
-    assert!(root.parameters[0].value.is_secret());
+fn only_the_secret_is_masked_and_it_can_be_revealed() {
+    for (value, masked, revealed) in [
+        ("{str_replace: {template: 'a X b', params: {X: {get_param: k}}}}", "a ****** b", "a Tr0ub4dor b"),
+        ("{str_replace: {template: '-pTr0ub4dor X', params: {X: shop}}}", "-p****** shop", "-pTr0ub4dor shop"),
+        (
+            "{make_url: {scheme: a, host: b, username: c, password: {get_param: k}}}",
+            "a://c:******@b",
+            "a://c:Tr0ub4dor@b",
+        ),
+        ("{yaql: {expression: $.data.toUpper(), data: {get_param: k}}}", "******", "TR0UB4DOR"),
+        ("{str_split: ['4', {get_param: k}, 1]}", "******", "dor"),
+    ] {
+        let body = format!(
+            "parameters: {{k: {{type: string, hidden: true, default: Tr0ub4dor}}}}\noutputs: {{o: {{value: {value}}}}}"
+        );
+        let analysis = Project::hot(&body).analyze();
+        for (secrets, expected) in [(Secrets::Masked, masked), (Secrets::Revealed, revealed)] {
+            assert_eq!(report(&analysis, secrets)["outputs"]["o"]["value"], expected);
+        }
+    }
+}
+
+#[test]
+fn a_query_leaves_a_secrets_neighbours_readable() {
+    let body = "parameters: {k: {type: string, hidden: true, default: pin}}
+outputs: {o: {value: {yaql: {expression: '$.data.mergeWith({port => 1})', data: {user: ann, key: {get_param: k}}}}}}";
+    assert_eq!(Project::hot(body).output(), r#"{user: "ann", key: ******, port: 1}"#);
+}
+
+#[test]
+fn hiding_a_parameter_in_one_file_masks_a_kept_stack_of_another() {
+    let mut project = with_children("resources: {r: {type: shows.yaml}}");
+    project.analyzer.files.set("shows.yaml", &format!("{HOT}outputs: {{o: {{value: Tr0ub4dor}}}}"));
+    for (default, is_shown) in [("other", true), ("Tr0ub4dor", false), ("other", true)] {
+        project.analyzer.files.set("hides.yaml", &HIDES.replace("true", &format!("true, default: {default}")));
+        assert_eq!(project.report().to_string().contains("Tr0ub4dor"), is_shown);
+    }
+}
+
+#[test]
+fn a_comparison_masks_a_password_that_moves_into_a_hidden_parameter() {
+    let template = |parameters: &str, value: &str| {
+        let text = format!(
+            "Parameters: {{{parameters}}}\nResources:\n  R:\n    Type: AWS::EC2::Instance\n    Properties:\n      UserData: {value}"
+        );
+        Project::of(&text).analyze()
+    };
+    for (old, new) in [
+        ("pin", "!Ref Key"),
+        ("mysql -pTr0ub4dor shop", "!Sub mysql -p${Key} shop"),
+        ("!Base64 login Tr0ub4dor", "{'Fn::Base64': !Sub 'login ${Key}'}"),
+        ("!Join [' ', [login, Tr0ub4dor]]", "!Join [' ', [login, !Ref Key]]"),
+    ] {
+        let versions = [template("", old), template("Key: {Type: String, NoEcho: true}", new)];
+        for [from, to] in [[0, 1], [1, 0]] {
+            let listed = compare::json(&Comparer::default().compare(&versions[from], &versions[to])).to_string();
+            let leaks = ["pin\\", "Tr0ub4dor", "bG9naW4gVHIw"].iter().any(|secret| listed.contains(secret));
+            assert!(listed.contains("******") && !leaks, "{listed}");
+        }
+    }
 }
 
 #[test]

@@ -246,7 +246,7 @@ parameters: {key: {type: string, hidden: true}, shared: {type: string, hidden: t
     let mut project = Project::new(&files).with("typed", "sesame1");
     for _ in 0..2 {
         let report = project.clean_report().to_string();
-        assert!(!report.contains("sesame") && report.contains("db.example.org"), "{report}");
+        assert!(!report.contains("sesame") && !report.contains("db.example.org"), "{report}");
     }
     let revealed =
         heatscope::export::report::report(&project.analyze(), heatscope::value::Secrets::Revealed).to_string();

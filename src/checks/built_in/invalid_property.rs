@@ -46,7 +46,7 @@ pub(super) fn convert(property: &Property, value: &Value, is_id: bool) -> Result
         (Kind::List, _) => return Err("a list"),
         (Kind::Map, _) => return Err("a map"),
     };
-    Ok(converted.secret_if(value.is_secret()))
+    Ok(converted)
 }
 
 pub(super) fn wrong_type(path: &str, needed: &str, value: &Value, span: Span) -> Diagnostic {
@@ -82,7 +82,7 @@ pub(super) fn check_constraints(path: &str, property: &Property, value: &Value, 
         format!("match `{}`", property.pattern.as_deref().filter(mismatch)?)
     };
     let problem = Diagnostic::error(&CODE, span, format!("`{path}` must {rule}, but is {}", value.preview(60)));
-    let written = value.as_str().filter(|_| !value.is_secret()).unwrap_or_default();
+    let written = value.as_str().unwrap_or_default();
     Some(problem.with_hint("Change the value.").suggesting(written, allowed.iter().filter_map(Value::as_str)))
 }
 

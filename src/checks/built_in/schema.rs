@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Stack;
 use crate::source::{Named, Span};
 use crate::template::{Expr, Function};
-use crate::value::{MASK, Truth, Value};
+use crate::value::{Truth, Value};
 
 pub(super) struct Walk<'a> {
     stack: &'a Stack,
@@ -43,14 +43,13 @@ impl<'a> Walk<'a> {
         for key in map.as_map().into_iter().flat_map(Named::keys) {
             let (value, entry) = (map.get(key).unwrap_or_default(), written.and_then(|written| written.entry(key)));
             let (key_span, expr) = (entry.map_or(span, |entry| entry.key_span), entry.map(|entry| &entry.value));
-            let name = if map.is_secret() { MASK } else { key };
-            let problem = unknown_property::check(self, schema, key, name, key_span);
+            let problem = unknown_property::check(self, schema, key, key_span);
             self.report(problem.map(|problem| unless_certain(problem, !value.may_be_absent())), false);
             let renamed = schema.values().find(|property| property.old_name.as_ref() == Some(key));
             let Some(property) = renamed.or_else(|| schema.get(key).filter(|property| !property.moved)) else {
                 continue;
             };
-            self.path.extend([if length == 0 { "" } else { "." }, name]);
+            self.path.extend([if length == 0 { "" } else { "." }, key]);
             let is_set = |name: &str| {
                 let early = written.and_then(|written| written.get(name)).filter(|_| top);
                 let early = early.map(|expr| self.stack.evaluate_before_creation(expr, self.catalog));

@@ -18,8 +18,7 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
         let (ReferenceKind::Attribute, Item::Resource(target)) = (reference.kind, state.target?) else { return None };
         let facts = catalog.find(&stack.resources[target].resolved_type).filter(|facts| !facts.open_attributes)?;
         let written = reference.selectors().first()?;
-        let name = Some(stack.plain().evaluate(written))
-            .filter(|name| name.is_known() && !name.holds_secret() && !name.is_null())?;
+        let name = Some(stack.evaluate(written)).filter(|name| name.is_known() && !name.is_null())?;
         let name = &Some(python::text(&name)).filter(|name| !facts.attributes.contains_key(name.as_str()))?;
         let names: Vec<&str> = facts.attributes.keys().map(|name| &**name).collect();
         let problem = Diagnostic::error(&CODE, written.span, format!("`{}` has no attribute `{name}`", facts.name));

@@ -11,12 +11,11 @@ pub static CODE: Code = Code {
         It is only a warning where Heat would not notice before it creates the resource.",
 };
 
-/// `shown` is the key, or its mask.
-pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, shown: &str, span: Span) -> Option<Diagnostic> {
+pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, span: Span) -> Option<Diagnostic> {
     let (type_name, path) = (&walk.facts.name, &walk.path);
     let place = if path.is_empty() { String::new() } else { format!(" under `{path}`") };
     if schema.get(key).is_some_and(|property| property.unimplemented) {
-        return Some(unimplemented(walk, shown, span));
+        return Some(unimplemented(walk, key, span));
     } else if schema.contains_key(key) {
         return None;
     }
@@ -25,8 +24,8 @@ pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, shown: &st
         names if names.is_empty() => "It takes none.".into(),
         names => format!("It takes: {names}."),
     };
-    let problem = Diagnostic::error(&CODE, span, format!("`{type_name}` has no property `{shown}`{place}"));
-    Some(problem.with_hint(hint).suggesting(shown, current()))
+    let problem = Diagnostic::error(&CODE, span, format!("`{type_name}` has no property `{key}`{place}"));
+    Some(problem.with_hint(hint).suggesting(key, current()))
 }
 
 pub(super) fn unimplemented(walk: &Walk, name: &str, span: Span) -> Diagnostic {

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use base64::Engine;
 
-use super::{Budget, Fault, Outcome, TextBuilder, decided, list, string, wrong};
+use super::{Budget, Fault, Outcome, TextBuilder, decided, list, string, template_text, wrong};
 use crate::template::{SubPiece, sub_pieces};
 use crate::value::{Shape, Truth, Value, python};
 
@@ -15,7 +15,6 @@ pub fn as_text(value: &Value) -> Value {
         None if value.as_number().is_some() => python::json(value).into(),
         None => value.clone(),
     }
-    .secret_if(value.is_secret())
 }
 
 pub fn equals(left: &Value, right: &Value) -> Truth {
@@ -31,9 +30,9 @@ pub fn each_member_in(members: &Value, allowed: &Value, budget: &Budget) -> Outc
 
 pub fn sub(text: &Value, variables: &Value) -> Outcome {
     let mut filled = TextBuilder::default();
-    for piece in sub_pieces(string(text, "its text")?) {
+    for piece in sub_pieces(template_text(text, "its text")?) {
         match piece {
-            SubPiece::Text(text) => filled.push(text, true)?,
+            SubPiece::Text(piece) => filled.push(piece, text.is_known())?,
             SubPiece::Variable(name) => {
                 let value = as_text(&variables.get(name).unwrap_or_default());
                 match value.as_unknown() {

@@ -47,7 +47,7 @@ pub fn map_replace(arguments: &Value, budget: &Budget) -> Outcome {
     let replaces_values = entries(&new_values, "`values`")?.is_some_and(|values| !values.is_empty());
     let original = entries(input, "the map to change")?.unwrap_or_default();
     budget.spend(ITEM_BYTES * original.len())?;
-    let (mut replaced, mut secret_keys) = (Named::default(), false);
+    let mut replaced = Named::default();
     for (key, value) in &original {
         let mut name = key.clone();
         if let Some(new_key) = new_keys.get(key).filter(|new_key| !new_key.is_null()) {
@@ -60,7 +60,6 @@ pub fn map_replace(arguments: &Value, budget: &Budget) -> Outcome {
             {
                 return Err(Fault::Failed(format!("would give the key {} twice", new_key.preview(60))));
             }
-            secret_keys |= new_key.is_secret();
         }
         let changed = match value.as_str() {
             Some(text) => new_values.get(text),
@@ -69,9 +68,9 @@ pub fn map_replace(arguments: &Value, budget: &Budget) -> Outcome {
             }
             None => None,
         };
-        replaced.insert(name, changed.map_or_else(|| value.clone(), |changed| changed.secret_if(value.is_secret())));
+        replaced.insert(name, changed.unwrap_or_else(|| value.clone()));
     }
-    Ok(Value::from(replaced).secret_if(secret_keys))
+    Ok(Value::from(replaced))
 }
 
 /// A list that answers `in` quickly for strings, which is what long lists hold.

@@ -92,6 +92,25 @@ pub fn keeps_positions(function: Function) -> bool {
     )
 }
 
+/// Runs a function whose arguments may hold secrets. No function knows of them: it gives the result from their
+/// contents, and what may be shown of that result, or of its failure, from the arguments as they are.
+pub fn with_secrets(arguments: &Value, mut function: impl FnMut(&Value) -> Outcome) -> Outcome {
+    let outline = function(arguments);
+    if !arguments.holds_secret() {
+        return outline;
+    }
+    let untold = || String::from("fails on a hidden value");
+    match (function(&arguments.revealed()), outline) {
+        (Ok(result), outline) => Ok(result.sealed_beyond(outline.ok().as_ref())),
+        (Err(Fault::Unknown), Ok(outline)) => Ok(outline),
+        (Err(fault @ (Fault::Unknown | Fault::Limit(_))), _) => Err(fault),
+        (Err(_), Err(fault @ (Fault::Failed(_) | Fault::Invalid(_) | Fault::Unsupported(_)))) => Err(fault),
+        (Err(Fault::Failed(_)), _) => Err(Fault::Failed(untold())),
+        (Err(Fault::Invalid(_)), _) => Err(Fault::Invalid(untold())),
+        (Err(Fault::Unsupported(_)), _) => Err(Fault::Unsupported("it cannot be evaluated on a hidden value".into())),
+    }
+}
+
 /// The arguments have the form that `template::forms` demands.
 pub fn apply(function: Function, version: Version, arguments: &Value, mappings: &Value, budget: &Budget) -> Outcome {
     use Function as F;
@@ -100,21 +119,16 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
     let aws = version == Version::Aws;
     // Comparing builds nothing, but may walk the whole of the smaller value.
     budget.spend(if function == F::Equals { item(0).size().min(item(1).size()) } else { 0 })?;
-    // These move parts about, and each part keeps its own secrecy. Only a wholly secret argument hides their result.
-    let moved = |outcome: Outcome| {
-        let whole =
-            arguments.is_secret() || arguments.as_list().is_some_and(|items| items.iter().any(Value::is_secret));
-        outcome.map(|value| value.secret_if(whole))
-    };
     let computed = match function {
-        F::MapMerge => return moved(collections::map_merge(arguments, budget)),
-        F::MapReplace => return moved(collections::map_replace(arguments, budget)),
+        // These only move parts about, and pay for that themselves.
+        F::MapMerge => return collections::map_merge(arguments, budget),
+        F::MapReplace => return collections::map_replace(arguments, budget),
         F::ListConcat | F::ListConcatUnique => {
-            return moved(collections::list_concat(arguments, function == F::ListConcatUnique, budget));
+            return collections::list_concat(arguments, function == F::ListConcatUnique, budget);
         }
-        F::Filter => return moved(collections::filter(&item(0), &item(1), budget)),
-        F::Select => return moved(select::select(&item(0), &item(1), aws)),
-        F::FindInMap => return moved(select::find_in_map(mappings, arguments, aws)),
+        F::Filter => return collections::filter(&item(0), &item(1), budget),
+        F::Select => return select::select(&item(0), &item(1), aws),
+        F::FindInMap => return select::find_in_map(mappings, arguments, aws),
         F::Repeat => return repeat::repeat(arguments, version, budget),
         F::Yaql => return query(arguments, budget, &mut 0),
         F::Equals if aws => decided(aws::equals(&item(0), &item(1))),
@@ -141,7 +155,7 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
         _ => Err(Fault::Unknown),
     }?;
     budget.spend(computed.size())?;
-    Ok(version.hide_dynamic_references(computed).secret_if(arguments.holds_secret()))
+    Ok(version.hide_dynamic_references(computed))
 }
 
 /// `yaql`. Sets `most_items` to the longest collection that it went through.
@@ -153,14 +167,11 @@ pub fn query(arguments: &Value, budget: &Budget, most_items: &mut usize) -> Outc
     let outcome = yaql::run(text, &arguments.get("data").unwrap_or_else(|| Value::map([])));
     budget.spend(outcome.steps * BYTES_PER_STEP)?;
     *most_items = outcome.most_items;
-    let detail = |message: String| if expression.is_secret() { crate::value::MASK.into() } else { message };
     match outcome.result {
-        Ok(value) => Ok(value.secret_if(expression.is_secret())),
-        Err(yaql::Failure::Syntax(message)) => {
-            Err(Fault::Invalid(format!("cannot parse its expression: {}", detail(message))))
-        }
-        Err(yaql::Failure::Failed(message)) => Err(Fault::Failed(format!("fails: {}", detail(message)))),
-        Err(yaql::Failure::Unsupported(message)) => Err(Fault::Unsupported(detail(message))),
+        Ok(value) => Ok(value),
+        Err(yaql::Failure::Syntax(message)) => Err(Fault::Invalid(format!("cannot parse its expression: {message}"))),
+        Err(yaql::Failure::Failed(message)) => Err(Fault::Failed(format!("fails: {message}"))),
+        Err(yaql::Failure::Unsupported(message)) => Err(Fault::Unsupported(message)),
         Err(yaql::Failure::Limit(message)) => Err(Fault::Limit(format!("is past a limit: {message}"))),
     }
 }
@@ -180,6 +191,14 @@ pub fn wrong(value: &Value, role: &str, needed: &str) -> Fault {
 
 pub fn string<'a>(value: &'a Value, role: &str) -> Result<&'a str, Fault> {
     value.as_str().ok_or_else(|| wrong(value, role, "a string"))
+}
+
+/// A string to fill in. One with a secret in it can be read around the mask.
+fn template_text<'a>(value: &'a Value, role: &str) -> Result<&'a str, Fault> {
+    match value.readable_text() {
+        Some(text) if value.is_secret() => Ok(text),
+        _ => string(value, role),
+    }
 }
 
 fn list<'a>(value: &'a Value, role: &str) -> Result<&'a [Value], Fault> {

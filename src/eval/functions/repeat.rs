@@ -14,10 +14,7 @@ pub fn repeat(arguments: &Value, version: Version, budget: &Budget) -> Outcome {
     if placeholders.is_empty() {
         return Err(Fault::Failed("needs at least one placeholder in `for_each`".into()));
     }
-    let lists: Vec<_> = placeholders
-        .values()
-        .map(|values| items(&values.clone().secret_if(for_each.is_secret()), takes_maps))
-        .collect();
+    let lists: Vec<_> = placeholders.values().map(|values| items(values, takes_maps)).collect();
     let lists: Vec<Vec<Value>> = lists.into_iter().collect::<Result<_, _>>()?;
     let mut lengths =
         placeholders.values().zip(&lists).filter(|(values, _)| !values.is_null()).map(|(_, items)| items.len());
@@ -54,9 +51,7 @@ fn items(values: &Value, takes_maps: bool) -> Result<Vec<Value>, Fault> {
         Data::Null => Ok(Vec::new()),
         Data::List(_) => fixed_list(values, "").map(|_| values.items().collect()),
         Data::Map(entries) if takes_maps && entries.values().any(Value::may_be_absent) => Err(Fault::Unknown),
-        Data::Map(entries) if takes_maps => {
-            Ok(entries.keys().map(|key| Value::from(key.clone()).secret_if(values.is_secret())).collect())
-        }
+        Data::Map(entries) if takes_maps => Ok(entries.keys().map(|key| Value::from(key.clone())).collect()),
         _ => Err(wrong(values, "each value of `for_each`", if takes_maps { "a list or a map" } else { "a list" })),
     }
 }
@@ -74,22 +69,20 @@ pub fn substitute(template: &Value, bindings: &[(&str, &Value)], in_keys: bool) 
         Data::Unknown(unknown) if unknown.shape == Shape::Text => substitute_text(&unknown.text, false, bindings)?,
         Data::List(items) => items.iter().map(inner).collect::<Result<Vec<_>, _>>()?.into(),
         Data::Map(entries) => {
-            let (mut replaced, mut secret_keys) =
-                (Named::with_capacity_and_hasher(entries.len(), Default::default()), false);
+            let mut replaced = Named::with_capacity_and_hasher(entries.len(), Default::default());
             for (key, value) in entries.iter() {
                 let name = if in_keys { inner(&key.clone().into())? } else { key.clone().into() };
-                secret_keys |= name.is_secret();
                 replaced.insert(name.as_text().ok_or(Fault::Unknown)?.clone(), inner(value)?);
             }
-            Value::from(replaced).secret_if(secret_keys)
+            Value::from(replaced)
         }
         _ => template.clone(),
     };
-    Ok(result.secret_if(template.is_secret()))
+    Ok(result)
 }
 
 fn substitute_text(text: &Text, mut known: bool, bindings: &[(&str, &Value)]) -> Outcome {
-    let (mut text, mut secret) = (text.clone(), false);
+    let mut text = text.clone();
     for (placeholder, value) in bindings {
         let replacement = match value.data() {
             Data::Str(replacement) => replacement,
@@ -100,8 +93,8 @@ fn substitute_text(text: &Text, mut known: bool, bindings: &[(&str, &Value)]) ->
         if uses > 0 {
             check_size(uses.saturating_mul(replacement.len()).saturating_add(text.len()))?;
             text = text.replace(placeholder, replacement).into();
-            (known, secret) = (known && value.is_known(), secret || value.is_secret());
+            known &= value.is_known();
         }
     }
-    Ok(if known { text.into() } else { Value::unknown_shaped(&text, Shape::Text) }.secret_if(secret))
+    Ok(if known { text.into() } else { Value::unknown_shaped(&text, Shape::Text) })
 }

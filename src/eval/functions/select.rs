@@ -12,12 +12,19 @@ pub enum PathRules {
     Attribute,
 }
 
-pub fn select_path(value: Value, path: &[Value], rules: PathRules) -> Value {
-    let missed = || if rules == PathRules::Parameter { "".into() } else { Value::NULL };
-    let secret = path.iter().any(Value::holds_secret);
-    path.iter()
-        .try_fold(value, |value, key| step(&value, key, rules))
-        .map_or_else(missed, |found| found.secret_if(secret))
+pub fn select_path(mut value: Value, path: &[Value], rules: PathRules) -> Value {
+    for (index, key) in path.iter().enumerate() {
+        if value.is_secret() || key.holds_secret() {
+            let rest: Vec<Value> = path[index..].iter().map(Value::revealed).collect();
+            return select_path(value.revealed(), &rest, rules).sealed();
+        }
+        match step(&value, key, rules) {
+            Some(part) => value = part,
+            None if rules == PathRules::Parameter => return "".into(),
+            None => return Value::NULL,
+        }
+    }
+    value
 }
 
 fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
@@ -49,16 +56,16 @@ fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
         .to_string()
         .into(),
     };
-    Some(part.secret_if(value.is_secret()))
+    Some(part)
 }
 
 pub fn select(index: &Value, collection: &Value, aws: bool) -> Outcome {
     let collection = match collection.as_str() {
         _ if aws => collection.clone(),
         Some("") => return Ok("".into()),
-        Some(text) => yaml::parse_json(text)
-            .ok_or_else(|| wrong(collection, "the collection", "a list, a map or JSON text"))?
-            .secret_if(collection.is_secret()),
+        Some(text) => {
+            yaml::parse_json(text).ok_or_else(|| wrong(collection, "the collection", "a list, a map or JSON text"))?
+        }
         None => collection.clone(),
     };
     if !aws && (collection.is_null() || collection.as_map().is_some()) {
@@ -79,7 +86,7 @@ pub fn find_in_map(mappings: &Value, arguments: &Value, aws: bool) -> Outcome {
     let mut found = mappings.clone();
     for (level, key) in arguments.items().take(3).enumerate() {
         // AWS may fill a mapping from a macro, and compares every key as text.
-        if found.get("Fn::Transform").is_some() {
+        if found.is_unknown() || found.get("Fn::Transform").is_some() {
             return Err(Fault::Unknown);
         }
         let name = if aws && key.as_number().is_some() { python::json(&key) } else { string(&key, "a key")?.into() };

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use sha2::Digest;
 
-use super::{Budget, Fault, Outcome, TextBuilder, check_size, fixed_list, list, map, string, wrong};
+use super::{Budget, Fault, Outcome, TextBuilder, check_size, fixed_list, list, map, string, template_text, wrong};
 use crate::template::{Function, Version};
-use crate::value::{Data, MASK, Value, python};
+use crate::value::{Data, Value, python};
 
 pub fn join(arguments: &Value, version: Version) -> Outcome {
     let mut arguments = arguments.items();
@@ -25,11 +25,7 @@ pub fn join(arguments: &Value, version: Version) -> Outcome {
                 Data::List(_) | Data::Map(_) if takes_any => python::sorted_json(item).into(),
                 Data::Bool(_) | Data::Int(_) | Data::Float(_) if version == Version::Aws => python::json(item).into(),
                 _ => {
-                    return Err(wrong(
-                        &item.clone().secret_if(part.is_secret()),
-                        "each item",
-                        if takes_any { "a string, list or map" } else { "a string" },
-                    ));
+                    return Err(wrong(item, "each item", if takes_any { "a string, list or map" } else { "a string" }));
                 }
             };
             if !std::mem::take(&mut first) {
@@ -78,7 +74,6 @@ enum Piece<'a> {
 pub fn replace(template: &Value, params: &Value, function: Function, version: Version, budget: &Budget) -> Outcome {
     let mut placeholders: Vec<_> = map(params, "`params`")?.iter().collect();
     placeholders.sort_by_cached_key(|(name, _)| (std::cmp::Reverse(name.chars().count()), *name));
-    let shown = |name: &str| if params.is_secret() { MASK.into() } else { format!("`{name}`") };
     let takes_any = version >= Version::Liberty && function != Function::Replace;
     for (name, value) in &placeholders {
         let is_container = matches!(value.data(), Data::List(_) | Data::Map(_));
@@ -86,18 +81,17 @@ pub fn replace(template: &Value, params: &Value, function: Function, version: Ve
             return Err(Fault::Failed("cannot replace an empty placeholder".into()));
         } else if is_container && !takes_any {
             return Err(Fault::Failed(format!(
-                "needs a string or a number for {} in this template version, but gets {}",
-                shown(name),
+                "needs a string or a number for `{name}` in this template version, but gets {}",
                 value.kind_name()
             )));
         } else if function == Function::StrReplaceVeryStrict
             && value.as_number().is_none()
             && !value.truthiness().possible()
         {
-            return Err(Fault::Failed(format!("gets an empty value for {}", shown(name))));
+            return Err(Fault::Failed(format!("gets an empty value for `{name}`")));
         }
     }
-    let text = string(template, "`template`")?;
+    let text = template_text(template, "`template`")?;
     budget.spend(text.len().saturating_mul(placeholders.len()) / 8)?;
     let mut pieces = vec![Piece::Text(text)];
     for (index, (name, value)) in placeholders.iter().enumerate() {
@@ -110,13 +104,13 @@ pub fn replace(template: &Value, params: &Value, function: Function, version: Ve
             && !value.may_be_absent()
             && matches!(function, Function::StrReplaceStrict | Function::StrReplaceVeryStrict)
         {
-            return Err(Fault::Failed(format!("does not find {} in its template", shown(name))));
+            return Err(Fault::Failed(format!("does not find `{name}` in its template")));
         }
     }
     let mut replaced = TextBuilder::default();
     for piece in pieces {
         match piece {
-            Piece::Text(text) => replaced.push(text, true)?,
+            Piece::Text(text) => replaced.push(text, template.is_known())?,
             Piece::Replacement(index) => {
                 replaced.push(&replacement(placeholders[index].1), placeholders[index].1.is_known())?
             }

@@ -10,10 +10,7 @@ use crate::value::{Data, Shape, Truth, python};
 impl Object {
     pub fn equals(&self, other: &Object) -> Step<Truth> {
         let _level = meter::descend()?;
-        meter::note_secret(self.secret || other.secret);
         if let (Kind::Plain(left), Kind::Plain(right)) = (&self.kind, &other.kind) {
-            let alike = left.kind_name() == right.kind_name();
-            meter::note_secret(alike && (left.holds_secret() || right.holds_secret()));
             meter::spend_bytes(left.size().min(right.size()) / 8)?;
             return Ok(left.equals(right));
         }
@@ -69,7 +66,6 @@ impl Object {
     /// Text that is the same for equal objects. For a string it is the string, as in a [`Value`](crate::value::Value)'s map.
     pub fn key(&self) -> Step<Text> {
         if let Some(Data::Str(text)) = self.data() {
-            meter::note_secret(self.secret);
             if text.starts_with('\0') {
                 return unsupported("a key that begins with a null character");
             }
@@ -81,7 +77,6 @@ impl Object {
 
     fn write_key(&self, out: &mut String) -> Step<()> {
         let _level = meter::descend()?;
-        meter::note_secret(self.secret);
         match (&self.kind, self.data()) {
             (Kind::Items(Form::Mutable | Form::Keys, _) | Kind::Dict(Form::Mutable, _), _) => {
                 return failed("Python cannot hash this list or map, so it cannot be a key or be made distinct");
@@ -128,7 +123,6 @@ impl Object {
 
     /// Null is the least of all. `None` for sets of which neither holds the other.
     pub fn compare(&self, other: &Object) -> Step<Option<Ordering>> {
-        meter::note_secret(self.secret || other.secret);
         if let Some(source) = self.as_unknown().or_else(|| other.as_unknown()) {
             return Err(Stop::Unknown(source));
         }
@@ -152,7 +146,6 @@ impl Object {
     /// yaql's `str`.
     pub fn to_text(&self) -> Step<String> {
         let mut text = String::new();
-        meter::note_secret(self.secret);
         match self.data() {
             Some(Data::Str(own)) => meter::spend_bytes(own.len()).map(|()| text.push_str(own))?,
             Some(Data::Null | Data::Bool(_)) => text = python::json(&self.plain().unwrap_or_default()),
@@ -163,7 +156,6 @@ impl Object {
 
     fn write_repr(&self, out: &mut String) -> Step<()> {
         let _level = meter::descend()?;
-        meter::note_secret(self.secret);
         if self.is_list() {
             let (items, tuple) = (self.items()?, self.form() == Some(Form::Frozen));
             out.push(if tuple { '(' } else { '[' });

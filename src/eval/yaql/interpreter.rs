@@ -105,7 +105,7 @@ impl Scope {
             },
             ("and" | "or", [Plain(left), Plain(right)]) => {
                 let left = self.evaluate(left)?;
-                if left.is_true()? == (name == "or") { Ok(left) } else { Ok(self.evaluate(right)?.picked_by(&left)) }
+                if left.is_true()? == (name == "or") { Ok(left) } else { self.evaluate(right) }
             }
             ("->", [Plain(left), Plain(right)]) => match self.evaluate(left)? {
                 Object { kind: Kind::Scope(scope), .. } => scope.evaluate(right),
@@ -155,16 +155,13 @@ impl Scope {
     }
 
     fn switch(self: &Rc<Self>, cases: &[Argument]) -> Step<Object> {
-        let mut tests = Object::NULL;
         for case in cases {
             let Argument::Pair(test, result) = case else { continue };
-            let test = self.evaluate(test)?;
-            tests.secret |= test.secret;
-            if test.is_true()? {
-                return Ok(self.evaluate(result)?.picked_by(&tests));
+            if self.evaluate(test)?.is_true()? {
+                return self.evaluate(result);
             }
         }
-        Ok(tests)
+        Ok(Object::NULL)
     }
 
     fn extend(self: &Rc<Self>, mut entries: Entries, pairs: &[Argument]) -> Step<Object> {

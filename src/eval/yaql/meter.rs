@@ -13,7 +13,6 @@ thread_local! {
     static STEPS: Cell<usize> = const { Cell::new(0) };
     static DEPTH: Cell<usize> = const { Cell::new(0) };
     static MOST_ITEMS: Cell<usize> = const { Cell::new(0) };
-    static SAW_SECRET: Cell<bool> = const { Cell::new(false) };
     static ALL_KNOWN: Cell<bool> = const { Cell::new(true) };
 }
 
@@ -69,17 +68,4 @@ impl Drop for Level {
 
 pub fn count_items(items: usize) {
     MOST_ITEMS.set(MOST_ITEMS.get().max(items));
-}
-
-/// Records that the contents of a secret have been looked at.
-pub fn note_secret(secret: bool) {
-    SAW_SECRET.set(SAW_SECRET.get() | secret);
-}
-
-/// The work's result, and whether it looked at a secret.
-pub fn watch_secrets<T>(work: impl FnOnce() -> T) -> (T, bool) {
-    let before = SAW_SECRET.replace(false);
-    let (result, saw) = (work(), SAW_SECRET.get());
-    note_secret(before);
-    (result, saw)
 }

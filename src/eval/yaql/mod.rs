@@ -94,7 +94,7 @@ pub fn check_syntax(expression: &str) -> Result<(), Failure> {
     parsed(expression).map(drop)
 }
 
-/// The result for `$.data`, which may be partly unknown or secret.
+/// The result for `$.data`, which may be partly unknown.
 pub fn evaluate(expression: &str, data: &Value) -> Result<Value, Failure> {
     run(expression, data).result
 }

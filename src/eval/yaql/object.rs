@@ -12,8 +12,6 @@ use crate::value::{Data, Shape, Truth, Value, python};
 #[derive(Clone)]
 pub struct Object {
     pub kind: Kind,
-    /// The whole is masked. A part taken out of it inherits the mark.
-    pub secret: bool,
     /// The items came from a set, whose order differs from one run of Heat to the next.
     pub unordered: bool,
     /// Levels of objects that this one holds, which bounds every recursion over it, dropping included.
@@ -57,19 +55,17 @@ pub type Entries = Named<(Object, Object)>;
 /// An unknown that is named after the first hole of the one it was computed from.
 pub fn derived_from(source: &Value, shape: Shape) -> Value {
     let hole = source.as_unknown().and_then(|unknown| unknown.text.split(['‹', '›']).nth(1));
-    let text = match hole.filter(|_| !source.is_secret()) {
+    let text = match hole {
         Some(label) if label.starts_with("yaql") => format!("‹{label}›"),
         Some(label) => format!("‹yaql({label})›"),
         None => "‹yaql›".into(),
     };
-    Value::unknown_shaped(&text, shape).secret_if(source.is_secret())
+    Value::unknown_shaped(&text, shape)
 }
 
 impl<T: Into<Value>> From<T> for Object {
     fn from(source: T) -> Self {
-        let value = source.into();
-        let secret = value.is_secret();
-        Self::new(Kind::Plain(value), 0).secret_if(secret)
+        Self::new(Kind::Plain(source.into()), 0)
     }
 }
 
@@ -78,7 +74,7 @@ impl Object {
     pub const MISSING: Self = Self::new(Kind::Missing, 0);
 
     pub const fn new(kind: Kind, depth: u16) -> Self {
-        Self { kind, secret: false, unordered: false, depth }
+        Self { kind, unordered: false, depth }
     }
 
     pub fn sequence(form: Form, items: Vec<Object>) -> Self {
@@ -90,11 +86,9 @@ impl Object {
         Self::sequence(Form::Frozen, items)
     }
 
-    /// A map cannot mask its keys one by one, so a secret key masks all of it.
     pub fn dict(form: Form, entries: Entries) -> Self {
         let depth = entries.values().map(|(key, item)| key.depth.max(item.depth)).max().unwrap_or_default();
-        let secret = entries.values().any(|(key, _)| key.holds_secret());
-        Self::new(Kind::Dict(form, Rc::new(entries)), depth.saturating_add(1)).secret_if(secret)
+        Self::new(Kind::Dict(form, Rc::new(entries)), depth.saturating_add(1))
     }
 
     pub fn unknown(source: &Value) -> Self {
@@ -106,30 +100,13 @@ impl Object {
         derived_from(source, Shape::MaybeAbsent).into()
     }
 
-    #[must_use]
-    pub fn secret_if(mut self, secret: bool) -> Self {
-        self.secret |= secret;
-        self
-    }
-
-    /// For an object that a test picked. If the test read a secret of the object's own, that mark is enough.
-    #[must_use]
-    pub fn picked_by(self, test: &Object) -> Self {
-        let telling = test.secret && !self.holds_secret();
-        self.secret_if(telling)
-    }
-
-    pub fn holds_secret(&self) -> bool {
-        self.secret || self.find_plain(&Value::holds_secret).is_some()
-    }
-
     /// Some unknown part, if there is one.
     pub fn first_unknown(&self) -> Option<Value> {
         let mut value = self.find_plain(&|value| !value.is_known())?;
         while let Some(part) = unknown_part(&value) {
-            value = part.secret_if(value.is_secret());
+            value = part;
         }
-        Some(value.secret_if(self.secret))
+        Some(value)
     }
 
     /// Stops if any part is unknown.
@@ -142,7 +119,6 @@ impl Object {
         meter::spend(1).ok()?;
         match &self.kind {
             Kind::Plain(_) => self.plain().filter(wanted),
-            _ if self.secret && wanted(&Value::NULL.secret_if(true)) => Some(Value::NULL),
             Kind::Items(_, items) => items.iter().find_map(|item| item.find_plain(wanted)),
             Kind::Dict(_, entries) => entries.values().find_map(|(_, item)| item.find_plain(wanted)),
             _ => None,
@@ -150,7 +126,7 @@ impl Object {
     }
 
     pub fn plain(&self) -> Option<Value> {
-        if let Kind::Plain(value) = &self.kind { Some(value.clone().secret_if(self.secret)) } else { None }
+        if let Kind::Plain(value) = &self.kind { Some(value.clone()) } else { None }
     }
 
     pub fn data(&self) -> Option<&Data> {
@@ -247,7 +223,7 @@ impl Object {
     /// What a collection with a [`Form`] holds, gaps included.
     pub fn items(&self) -> Step<Vec<Object>> {
         let items: Vec<Object> = match &self.kind {
-            Kind::Items(_, items) => items.iter().map(|item| item.clone().secret_if(self.secret)).collect(),
+            Kind::Items(_, items) => items.to_vec(),
             _ => self.plain().unwrap_or_default().items().map(Object::from).collect(),
         };
         meter::spend_bytes(items.len()).map(|()| items)
@@ -255,13 +231,10 @@ impl Object {
 
     /// A dictionary's entries. One whose value is a gap may be absent.
     pub fn entries(&self) -> Step<Entries> {
-        let marked = |key: Object, item: Object| (key.secret_if(self.secret), item.secret_if(self.secret));
         let entries: Entries = match (&self.kind, self.data()) {
-            (Kind::Dict(_, entries), _) => {
-                entries.iter().map(|(id, (key, item))| (id.clone(), marked(key.clone(), item.clone()))).collect()
-            }
+            (Kind::Dict(_, entries), _) => Entries::clone(entries),
             (_, Some(Data::Map(map))) => {
-                map.iter().map(|(key, item)| (key.clone(), marked(key.clone().into(), item.clone().into()))).collect()
+                map.iter().map(|(key, item)| (key.clone(), (key.clone().into(), item.clone().into()))).collect()
             }
             _ => Entries::default(),
         };
@@ -276,11 +249,10 @@ impl Object {
             (_, Some(Data::Map(map))) => map.get(&id).cloned().map(Object::from),
             _ => None,
         };
-        found.map(|item| item.secret_if(self.secret || key.secret).present()).transpose()
+        found.map(Object::present).transpose()
     }
 
     pub fn truth(&self) -> Truth {
-        meter::note_secret(self.secret);
         let presence = |item: &Object| if item.is_gap() { Truth::Undecided } else { Truth::True };
         match &self.kind {
             Kind::Plain(value) => value.truthiness(),
@@ -336,7 +308,7 @@ impl Object {
             }
             _ => return failed(&format!("{} cannot be a result", self.kind_name())),
         };
-        Ok(value.secret_if(self.secret))
+        Ok(value)
     }
 
     fn json_key(&self) -> Step<Text> {

@@ -123,11 +123,11 @@ impl Object {
                 return Ok(Stream::of(items));
             }
         };
-        let (secret, mut count) = (self.secret, 0);
+        let mut count = 0;
         Ok(source.expand(move |item| {
             count += 1;
             meter::count_items(count);
-            Ok(Yield::One(item.secret_if(secret)))
+            Ok(Yield::One(item))
         }))
     }
 

@@ -3,13 +3,12 @@ use serde_json::{Value as Json, json};
 use super::*;
 use crate::value::{Secrets, Shape};
 
-/// `"?"` is unknown, `"?text"` an unknown string, `"?maybe"` may be absent, and a leading `!` marks a secret.
+/// `"?"` is unknown, `"?text"` an unknown string, and `"?maybe"` may be absent.
 fn value(json: &Json) -> Value {
     match json {
         Json::String(text) if text == "?" => Value::unknown("x"),
         Json::String(text) if text == "?text" => Value::unknown_shaped("‹x›", Shape::Text),
         Json::String(text) if text == "?maybe" => Value::unknown_shaped("‹x›", Shape::MaybeAbsent),
-        Json::String(text) if text.starts_with('!') => Value::from(&text[1..]).secret_if(true),
         Json::Array(items) => Value::list(items.iter().map(value)),
         Json::Object(entries) => Value::map(entries.iter().map(|(key, item)| (key.as_str().into(), value(item)))),
         _ => json.into(),
@@ -103,32 +102,6 @@ fn does_not_guess_past_an_unknown() {
     for expression in ["$.data.len()", "$.data.containsKey(b)", "$.data.get(b, 1)", "$.data.keys().last()"] {
         check(expression, json!({"a": 1, "b": "?maybe"}), "‹yaql(x)›");
     }
-}
-
-#[test]
-fn masks_what_is_built_from_a_secret_and_no_more() {
-    let data = || json!({"user": "ann", "password": "!hunter2"});
-    check("dict($.data.items().where(len($[1]) > 0))", data(), r#"{user: "ann", password: ******}"#);
-    check("$.data.mergeWith({port => 1})", data(), r#"{user: "ann", password: ******, port: 1}"#);
-    check("switch(isDict($.data) => $.data.values())", data(), r#"["ann", ******]"#);
-    check("[$.data.get(user, $.data.password), $.data.len()]", data(), r#"["ann", 2]"#);
-    for expression in [
-        "$.data.password.toUpper()",
-        "$.data.password.split(n)[0]",
-        "$.data.values().join('')",
-        "str($.data)",
-        "'a' + $.data.password",
-        "[a, $.data.password].sum()",
-        "{$.data.password => 1}",
-        "$.data.password.len() + 1",
-        "regex(t).replaceBy(t, $.data.password)",
-        "let(p => $.data.password) -> [hunter2].where($ = $p).first()",
-        "switch($.data.password = hunter2 => hunter2)",
-    ] {
-        let expression = expression.replace("replaceBy(t, $.data", "replaceBy(t, $root.data");
-        check(&format!("let(root => $) -> {expression}"), data(), "******");
-    }
-    check("{}[$.data.password]", data(), r#"Failed("the map has no key ******")"#);
 }
 
 #[test]

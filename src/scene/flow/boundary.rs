@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::keys::Keys;
 use crate::eval::{GroupKind, Stack};
 use crate::source::{HashSet, Text};
-use crate::template::Item;
 
 /// A template's stack inside a resource.
 #[derive(Clone)]
@@ -37,21 +36,6 @@ pub(super) fn inner_stacks(holder: &Stack, resource: usize, preferred: &[String]
         stack: inner.stack,
     };
     members.flat_map(|member| inner_stacks(stack, member, preferred)).map(wrap).collect()
-}
-
-/// What a resource hands to a hidden parameter of its stack is that parameter's value, so it is masked on the way too.
-/// `place` starts with a path in the resource's properties.
-pub(in crate::scene) fn feeds_hidden_parameter(holder: &Stack, owner: Item, place: &str) -> bool {
-    let Item::Resource(resource) = owner else { return false };
-    let leads_to = |outer: &str, inner: &str| {
-        inner.strip_prefix(outer).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    };
-    let path = place.split(':').next().unwrap_or_default();
-    inner_stacks(holder, resource, &[]).iter().any(|inner| {
-        let hidden = inner.stack.template.parameters.iter().filter(|(_, parameter)| parameter.has_secret_part());
-        let mut wanted = hidden.map(|(name, _)| inner.parameters.then(name).keys.join("."));
-        wanted.any(|wanted| path == "properties" || leads_to(&wanted, place) || leads_to(path, &wanted))
-    })
 }
 
 impl Inner {

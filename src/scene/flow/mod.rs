@@ -8,7 +8,6 @@ mod walk;
 use std::rc::Rc;
 
 pub use boundary::distinct_stacks;
-pub(super) use boundary::feeds_hidden_parameter;
 
 use super::{Selection, Stroke};
 use crate::analysis::Analysis;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::boundary::{Inner, feeds_hidden_parameter, inner_stacks};
+use super::boundary::{Inner, inner_stacks};
 use super::keys::{Keys, Passage, holds_key, passes_over};
 use super::local::{Flow, is_value};
 use super::{Link, Role, Step, Trace, Way};
@@ -339,8 +339,6 @@ impl<'a> Walk<'a> {
         };
         let span = vertex.expr.as_ref().map_or(stack.template.declaration(item).name_span, |expr| expr.span);
         let (stack, label, key) = (stack.clone(), vertex.label.clone(), vertex.key.clone());
-        let value =
-            value.secret_if(matches!(role, Role::Slot | Role::Function) && feeds_hidden_parameter(&stack, item, &key));
         self.trace.steps.push(Step { role, owner, stack, item, label, key, span, value, is_start: false });
         self.steps.insert(spot, self.trace.steps.len() - 1);
         Some(self.trace.steps.len() - 1)
@@ -367,9 +365,8 @@ impl<'a> Walk<'a> {
             is_start: false,
         };
         let from = *self.entries.entry(span).or_insert(self.trace.steps.len());
-        match self.trace.steps.get_mut(from) {
-            Some(first) => first.value = first.value.clone().secret_if(entry.value.holds_secret()),
-            None => self.trace.steps.push(entry),
+        if from == self.trace.steps.len() {
+            self.trace.steps.push(entry);
         }
         self.link(Link { from, to, place: String::new(), stroke: Stroke::Value, taken: Truth::True, span });
     }

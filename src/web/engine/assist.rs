@@ -63,25 +63,17 @@ impl Query for GetPlaces {
             Self::Definitions(cursor) => caret(&analysis, &cursor).map(|caret| caret.definitions()),
             Self::References(cursor) => caret(&analysis, &cursor).map(|caret| caret.references()),
         };
-        let secrets = analysis.secret_spans();
-        let with_line =
-            |span: Span| (Place::of(&analysis, span), excerpt(&analysis, span, &secrets).unwrap_or_default());
+        let with_line = |span: Span| (Place::of(&analysis, span), excerpt(&analysis, span).unwrap_or_default());
         spans.into_iter().flatten().map(with_line).collect()
     }
 }
 
-/// The line around a span, or the span alone where the line holds a secret.
-fn excerpt(analysis: &Analysis, span: Span, secrets: &[Span]) -> Option<String> {
-    const CONTEXT: usize = 50;
-    let file = analysis.files.get(span.file)?;
-    let (text, at) = (&file.text, span.start as usize);
-    let (from, to) = (text.ceil_char_boundary(at.saturating_sub(CONTEXT)), text.floor_char_boundary(at + 2 * CONTEXT));
-    let from = from + text.get(from..at)?.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-    let to = at + text.get(at..to)?.find(['\n', '\r']).unwrap_or(to - at);
-    let exposes =
-        |secret: &Span| secret.file == span.file && (secret.start as usize) < to && from < secret.end as usize;
-    let line = if secrets.iter().any(exposes) { file.slice(span) } else { &text[from..to] };
-    Some(line.trim().into())
+/// The line around a span.
+fn excerpt(analysis: &Analysis, span: Span) -> Option<String> {
+    const REACH: usize = 80;
+    let blanked = analysis.secrets.blank(analysis.files.get(span.file)?);
+    let start = span.start as usize;
+    Some(blanked.excerpt(start..start, REACH).0.trim().into())
 }
 
 /// The name that renaming here would change.

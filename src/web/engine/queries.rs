@@ -54,6 +54,7 @@ queries! {
     share::Export,
     share::MakeLink,
     share::MakeZip,
+    share::ReadShared,
     assist::GetPopup,
     assist::GetPlaces,
     assist::GetName,

@@ -4,6 +4,8 @@ pub mod address;
 pub mod queries;
 
 #[cfg(target_arch = "wasm32")]
+mod contents;
+#[cfg(target_arch = "wasm32")]
 mod dialog;
 #[cfg(target_arch = "wasm32")]
 mod embed;

@@ -1,72 +1,81 @@
 //! Links, zips and exports are made in the worker.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use crate::export::svg::{Theme, svg};
 use crate::export::{dot, mermaid, report::report};
 use crate::scene::{Composer, Emphasis, Scene, Selection, Waiting};
-use crate::share::{LeftOut, Redacted, Snapshot, link};
-use crate::value::{Secrets, Value, python};
+use crate::share::{Contents, Extras, Redacted, Snapshot, link};
+use crate::source::Text;
+use crate::value::Secrets;
 use crate::web::engine::{Engine, Query};
 use crate::web::state::State;
 use crate::web::workspace::{archive, choices};
 
-/// In a zip, the form's values travel as an environment.
-pub const VALUES_FILE: &str = "shared-values.yaml";
 const ZIP_FOLDER: &str = "shared";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct MakeLink {
     snapshot: Snapshot,
-    public: BTreeSet<String>,
+    extras: Extras,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct MadeLink {
-    /// `None` if the workspace is too large, or its root had to be left out.
+    /// `None` if the workspace is too large.
     pub code: Option<String>,
-    pub left_out: LeftOut,
+    pub contents: Contents,
+    /// What was ticked in when it was made.
+    pub extras: Extras,
 }
 
 impl MakeLink {
     pub fn of(state: &State) -> Self {
-        Self { snapshot: state.snapshot(), public: (*state.session.public_names).clone() }
+        Self::with(state, Extras::default())
+    }
+
+    pub fn with(state: &State, extras: Extras) -> Self {
+        Self { snapshot: state.snapshot(), extras }
+    }
+
+    fn redacted(self, engine: &Engine) -> Redacted {
+        Redacted::new(self.snapshot, &engine.current(), &self.extras)
     }
 }
 
 impl Query for MakeLink {
     type Answer = MadeLink;
 
-    fn answer(self, _: &mut Engine) -> MadeLink {
-        let redacted = Redacted::new(self.snapshot, &self.public);
-        let has_root = redacted.left_out.files.iter().all(|(path, _)| **path != *redacted.snapshot().request.root);
-        MadeLink { code: link::encode(&redacted).filter(|_| has_root), left_out: redacted.left_out }
+    fn answer(self, engine: &mut Engine) -> MadeLink {
+        let extras = self.extras.clone();
+        let redacted = self.redacted(engine);
+        MadeLink { code: link::encode(&redacted), contents: redacted.contents, extras }
     }
 }
 
-/// The files of the link, whatever their size.
+/// One file's text as the link has it.
+#[derive(Serialize, Deserialize)]
+pub struct ReadShared(pub MakeLink, pub Text);
+
+impl Query for ReadShared {
+    type Answer = Text;
+
+    fn answer(self, engine: &mut Engine) -> Text {
+        self.0.redacted(engine).snapshot().files.get(&self.1).cloned().unwrap_or_default()
+    }
+}
+
+/// The files and values of the link, whatever their size.
 #[derive(Serialize, Deserialize)]
 pub struct MakeZip(pub MakeLink);
 
 impl Query for MakeZip {
     type Answer = Option<Vec<u8>>;
 
-    fn answer(self, _: &mut Engine) -> Self::Answer {
-        let Snapshot { mut files, mut request, .. } = Redacted::new(self.0.snapshot, &self.0.public).snapshot().clone();
-        let quoted = |text: &str| python::json(&Value::from(text));
-        let values = request.values.iter().filter(|(name, _)| !name.contains("::"));
-        let lines: String = values.map(|(name, text)| format!("  {}: {}\n", quoted(name), quoted(text))).collect();
-        if !lines.is_empty() {
-            let mut path = String::from(VALUES_FILE);
-            while files.contains_key(&*path) {
-                path.insert_str(0, "more-");
-            }
-            request.environments.push(path.clone());
-            files.insert(path.into(), format!("parameters:\n{lines}").into());
-        }
-        archive::write(ZIP_FOLDER, &choices::beside(&files, &request)).ok()
+    fn answer(self, engine: &mut Engine) -> Self::Answer {
+        let redacted = self.0.redacted(engine);
+        let Snapshot { files, request, .. } = redacted.snapshot();
+        archive::write(ZIP_FOLDER, &choices::beside(files, request)).ok()
     }
 }
 

@@ -197,6 +197,9 @@ fn revert_request(request: &mut Request, from: &Request, to: &Request) {
     if from.dialect != to.dialect {
         request.dialect = to.dialect;
     }
+    if from.withheld != to.withheld {
+        request.withheld = to.withheld.clone();
+    }
     revert_entries(&mut request.values, &from.values, &to.values);
     revert_entries(&mut request.forced_conditions, &from.forced_conditions, &to.forced_conditions);
     request.secret_values.extend(to.secret_values.iter().cloned());

@@ -4,6 +4,7 @@
 use super::FileMap;
 use super::import::{is_wanted, safe_path};
 use crate::analysis::Request;
+use crate::secrets::Withheld;
 use crate::source::Text;
 use crate::template::Dialect;
 
@@ -38,6 +39,9 @@ pub fn beside(files: &FileMap, request: &Request) -> FileMap {
     }
     for (name, text) in &request.values {
         record += &format!("value {}\n", pair(name, text));
+    }
+    if request.withheld != Withheld::default() {
+        record += &format!("withheld {}\n", serde_json::json!(request.withheld));
     }
     match request.dialect {
         Some(Dialect::Heat) => record += "dialect heat\n",
@@ -77,6 +81,7 @@ pub fn take(files: &mut FileMap) -> Option<Request> {
             ("root", path) => request.root = path.into(),
             ("environment", path) => request.environments.push(path.into()),
             ("value", pair) => request.values.extend(serde_json::from_str::<(String, String)>(pair)),
+            ("withheld", json) => request.withheld = serde_json::from_str(json).unwrap_or_default(),
             ("path", pair) => moved.extend(serde_json::from_str::<(String, String)>(pair)),
             ("dialect", "heat") => request.dialect = Some(Dialect::Heat),
             ("dialect", "aws") => request.dialect = Some(Dialect::Aws),

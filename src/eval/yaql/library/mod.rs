@@ -34,7 +34,7 @@ struct Builtin {
     body: Body,
     as_function: bool,
     as_method: bool,
-    /// The result holds parts of the arguments, which keep their own secrecy, rather than being computed from them.
+    /// The result holds parts of the arguments, in their order, rather than being computed from them.
     moves: bool,
 }
 
@@ -253,7 +253,7 @@ impl Overload {
     }
 
     fn invoke(&self, scope: &Scope, typed: Vec<(Type, Object)>) -> Step<Object> {
-        let (mut secret, mut unordered, mut depth) = (false, false, scope.depth);
+        let (mut unordered, mut depth) = (false, scope.depth);
         for (kind, object) in &typed {
             if let Some(source) = object.as_unknown().filter(|_| *kind != Type::Any) {
                 return Err(Stop::Unknown(source));
@@ -262,14 +262,11 @@ impl Overload {
                 return unsupported("what depends on the order of a set, which varies");
             }
             meter::spend_bytes(object.text().len())?;
-            secret |= object.secret && !(self.builtin.moves && *kind == Type::Any);
             unordered |= object.unordered && *kind == Type::Bag;
             depth = depth.max(object.depth);
         }
         let arguments: Vec<Object> = typed.into_iter().map(|(_, object)| object).collect();
-        let (result, saw_secret) = meter::watch_secrets(|| (self.builtin.body)(&arguments));
-        let mut result = result?.secret_if(secret || saw_secret && !self.builtin.moves);
-        meter::note_secret(result.secret && !self.builtin.moves);
+        let mut result = (self.builtin.body)(&arguments)?;
         result.unordered |= unordered && self.builtin.moves && result.is_iterable() && !result.is_set();
         if matches!(result.kind, Kind::Stream(_) | Kind::Sorted(_)) {
             result.unordered &= result.is_stream();

@@ -95,7 +95,7 @@ pub fn add(left: &Object, right: &Object) -> Step<Object> {
     } else if both(Object::is_dict) {
         update(left, right)
     } else if both(|side| side.as_number().is_some()) {
-        Ok(numbers::arithmetic(left, right, i64::checked_add, |a, b| a + b)?.secret_if(left.secret || right.secret))
+        numbers::arithmetic(left, right, i64::checked_add, |a, b| a + b)
     } else {
         Err(Stop::Mismatch(format!("`+` cannot join {} and {}", left.kind_name(), right.kind_name())))
     }
@@ -150,7 +150,7 @@ fn select_case(tests: &[Object]) -> Step<Object> {
 
 fn examine(test: Object) -> Step<Yield> {
     let result = test.call(&[])?;
-    Ok(Yield::One(Object::from(result.is_true()?).secret_if(result.secret)))
+    Ok(Yield::One(Object::from(result.is_true()?)))
 }
 
 fn unpack(a: &[Object]) -> Step<Object> {

@@ -88,7 +88,7 @@ pub fn holds(predicate: &Object, item: &Object) -> Step<bool> {
 fn keep_if(item: Object, predicate: &Object) -> Step<Yield> {
     let test = predicate.call(&[&item])?;
     Ok(match test.is_true() {
-        Ok(true) => Yield::One(item.picked_by(&test)),
+        Ok(true) => Yield::One(item),
         Ok(false) => Yield::Nothing,
         Err(_) => Yield::One(Object::gap(&test.first_unknown().unwrap_or_default())),
     })
@@ -163,19 +163,19 @@ fn take_while(a: &[Object]) -> Step<Object> {
     let predicate = a[1].clone();
     let step = move |item: Object| {
         let test = predicate.call(&[&item])?;
-        Ok(if test.is_true()? { Yield::One(item.picked_by(&test)) } else { Yield::End })
+        Ok(if test.is_true()? { Yield::One(item) } else { Yield::End })
     };
     a[0].iterate()?.scan(step).done()
 }
 
 fn skip_while(a: &[Object]) -> Step<Object> {
-    let (predicate, mut skipping, mut test) = (a[1].clone(), true, Object::NULL);
+    let predicate = a[1].clone();
+    let mut skipping = true;
     let step = move |item: Object| {
         if skipping {
-            test = predicate.call(&[&item])?;
-            skipping = test.is_true()?;
+            skipping = predicate.call(&[&item])?.is_true()?;
         }
-        Ok(if skipping { Yield::Nothing } else { Yield::One(item.picked_by(&test)) })
+        Ok(if skipping { Yield::Nothing } else { Yield::One(item) })
     };
     a[0].iterate()?.scan(step).done()
 }
@@ -212,7 +212,7 @@ fn join(a: &[Object]) -> Step<Object> {
             for right in &rights {
                 let test = a[2].call(&[&left, right])?;
                 if test.is_true()? {
-                    rows.push(a[3].call(&[&left, right])?.picked_by(&test));
+                    rows.push(a[3].call(&[&left, right])?);
                 }
             }
         }
@@ -313,7 +313,7 @@ fn generate(a: &[Object]) -> Step<Object> {
         if !test.is_true()? || a[4].int() != 0 && !seen.insert(state.key()?) {
             return Ok(None);
         }
-        a[3].select(last.insert(state)).map(|item| Some(item.picked_by(&test)))
+        a[3].select(last.insert(state)).map(Some)
     })
     .done()
 }

@@ -151,7 +151,6 @@ fn replace(pattern: &Object, text: &str, replacement: &Object, limit: &Object) -
         if new.known()?.as_str().is_none() && !new.is_null() {
             return failed("`replaceBy` needs a string for each match");
         }
-        meter::note_secret(new.secret);
         meter::spend_bytes(new.text().len())?;
         replaced.extend([&text[from..whole(&found).start], new.text()]);
         from = whole(&found).end;

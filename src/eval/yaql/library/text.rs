@@ -62,7 +62,7 @@ pub fn join(parts: &[Object], separator: &str) -> Step<Object> {
         }
     }
     let joined = if known { text.into() } else { Value::unknown_shaped(&text, Shape::Text) };
-    ok(joined.secret_if(parts.iter().any(Object::holds_secret)))
+    ok(joined)
 }
 
 /// What is left for it once `concat` of collections has not fitted.

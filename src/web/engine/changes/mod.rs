@@ -11,7 +11,6 @@ use crate::compare::{self, Changes, Comparison, Detail, Entry, Instances, KINDS,
 use crate::scene::text::count;
 use crate::scene::{Change, Kind, Selection};
 use crate::source::Span;
-use crate::value::MASK;
 
 const MOST_NAMES: usize = 6;
 const MOST_OLD_BYTES: usize = 20_000;
@@ -200,18 +199,9 @@ impl Query for GetOldText {
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
         let (old, _) = engine.comparison()?;
-        let text = &old.files.get(self.0.file)?.text;
-        let start = text.get(..self.0.range().start)?.rfind('\n').map_or(0, |at| at + 1);
-        let end = self.0.range().end + text.get(self.0.range().end..)?.find(['\r', '\n']).unwrap_or(0);
-        let end = text.floor_char_boundary(end.min(start + MOST_OLD_BYTES));
-        let (mut shown, mut done) = (String::new(), start);
-        for secret in old.secret_spans().into_iter().filter(|secret| secret.file == self.0.file).map(Span::range) {
-            if secret.end > done && secret.start < end {
-                shown.extend([&text[done..secret.start.max(done)], MASK]);
-                done = secret.end.min(end);
-            }
-        }
-        Some((Place::of(&old, self.0), shown + &text[done..end]))
+        let secrets = old.secrets.together_with(&engine.shown().secrets);
+        let blanked = secrets.as_ref().unwrap_or(&old.secrets).blank(old.files.get(self.0.file)?);
+        Some((Place::of(&old, self.0), blanked.excerpt(self.0.range(), MOST_OLD_BYTES).0.into()))
     }
 }
 

@@ -36,7 +36,7 @@ impl Query for ExportForm {
             // A value that its type refuses is written as it was given, so that it is not lost.
             let value = winner.map(|setting| if state.value.is_known() { &state.value } else { &setting.value });
             match value.map(|value| flow(&value.to_json(Secrets::Masked))) {
-                _ if parameter.has_secret_part() || state.is_typed_secret() => {
+                _ if parameter.has_secret_part() || state.value.holds_secret() => {
                     rest += &format!("  # {key}: (hidden, so left out)\n")
                 }
                 Some(value) if winner.is_some_and(|setting| setting.origin == Origin::User) => {

@@ -140,12 +140,14 @@ impl Field {
                 false => stack.admit(parameter, &setting.value).unwrap_or_else(|_| setting.value.clone()),
             });
         let secret = underlying.as_ref().is_some_and(|value| parameter.hidden || value.holds_secret());
+        let is_withheld = state.value.is_withheld();
         let is_unknown = underlying.as_ref().is_some_and(|value| value.is_unknown());
         let text = match path.is_empty() {
             true => underlying.filter(|_| !secret && !is_unknown).map(|value| field_text(parameter, version, &value)),
             false => Some(state.value.preview(200)),
         };
         let placeholder = match (&text, parameter.kind) {
+            _ if is_withheld => "withheld by the sender",
             _ if secret => MASK,
             (None, _) if is_unknown => "unknown",
             (None, _) => "no value yet",
@@ -164,7 +166,7 @@ impl Field {
             description: description.join(": "),
             rules: rules(parameter),
             control: if path.is_empty() {
-                control(parameter, version, parameter.has_secret_part() || state.is_typed_secret())
+                control(parameter, version, parameter.has_secret_part())
             } else {
                 Control::Nested { input: (!parameter.has_secret_part()).then(input) }
             },

@@ -1,0 +1,126 @@
+//! Secrets across two versions. What one version hides, the other may still write in the open.
+
+use super::copies::add_value;
+use super::outline::{Outline, ROOT};
+use super::search::Search;
+use super::source::{Contents, Purpose, Source};
+use super::{Secrets, search};
+use crate::source::{HashMap, Text};
+use crate::template::{Function, SubPiece, sub_pieces};
+
+impl Secrets {
+    /// These secrets and the other version's. `None` if that adds nothing.
+    pub fn together_with(&self, other: &Secrets) -> Option<Secrets> {
+        if other.names.is_empty() {
+            return None;
+        }
+        let mut search = search(&self.sources, &self.typed);
+        for (name, _) in other.names.iter().filter(|(_, secrecy)| **secrecy == super::Secrecy::Whole) {
+            search.add_name(name);
+        }
+        let mut values = other.copies.values.clone();
+        let twins: HashMap<&str, &Source> = other.sources.iter().map(|twin| (other.identity(twin), &**twin)).collect();
+        for (index, source) in self.sources.iter().enumerate() {
+            if let Some(twin) = twins.get(self.identity(source)).filter(|twin| twin.file.text != source.file.text) {
+                let mut pair = Pair {
+                    own: source.contents(),
+                    other: twin.contents(),
+                    secrets: other,
+                    source: index,
+                    search: &mut search,
+                    values: &mut values,
+                };
+                pair.compare(ROOT, ROOT);
+            }
+        }
+        let mut found = search.finish(&self.typed.names());
+        found.values.append(&mut values);
+        let together = Secrets::new(self.sources.clone(), self.typed.clone(), found, &self.copies);
+        (!self.seals_all_alike(&together)).then_some(together)
+    }
+
+    /// What a file is called in both versions, which may be in different folders and have differently named roots.
+    fn identity<'a>(&'a self, source: &'a Source) -> &'a str {
+        if source.purpose == Purpose::Root {
+            return "";
+        }
+        let root = self.sources.iter().find(|source| source.purpose == Purpose::Root);
+        let folder = root.and_then(|root| root.file.path.rsplit_once('/')).map_or("", |(folder, _)| folder);
+        source.file.path.strip_prefix(folder).unwrap_or(&source.file.path).trim_start_matches('/')
+    }
+}
+
+/// One file in both versions.
+struct Pair<'a, 's> {
+    own: &'a Contents,
+    other: &'a Contents,
+    /// The other version's.
+    secrets: &'a Secrets,
+    source: usize,
+    search: &'a mut Search<'s>,
+    values: &'a mut super::copies::Values,
+}
+
+impl Pair<'_, '_> {
+    /// What stands where the other version reads a secret is that secret.
+    fn compare(&mut self, own: usize, other: usize) {
+        let (outline, twin) = (&self.own.outline, &self.other.outline);
+        let Some(name) = (other..twin.parts[other].next).find_map(|part| self.secret_read_by(part)) else { return };
+        let same_function =
+            outline.call(own).map(|(function, _)| function) == twin.call(other).map(|(function, _)| function);
+        if matches!(twin.call(other), Some((Function::GetParam | Function::ParameterRef, _))) {
+            self.search.add_part(self.source, own, &name);
+        } else if same_function && outline.has_children(own) && twin.has_children(other) && !outline.has_scalar(own) {
+            let by_key: HashMap<&str, usize> = outline.children(own).map(|child| (outline.key(child), child)).collect();
+            let items: Vec<usize> = outline.children(own).collect();
+            for (index, child) in twin.children(other).enumerate() {
+                let partner = if twin.parts[child].is_item { items.get(index) } else { by_key.get(twin.key(child)) };
+                match partner {
+                    Some(partner) if items.len() == twin.children(other).count() || !twin.parts[child].is_item => {
+                        self.compare(*partner, child)
+                    }
+                    // A new placeholder or item: the secret was in the text beside it.
+                    _ if twin.key(other) == "params" || twin.parts[child].is_item => {
+                        return self.add_lost_words(outline.parts[own].parent, twin.parts[other].parent, &name);
+                    }
+                    _ => {}
+                }
+            }
+        } else {
+            self.add_lost_words(own, other, &name);
+        }
+    }
+
+    fn secret_read_by(&self, part: usize) -> Option<Text> {
+        let twin = &self.other.outline;
+        let (function, arguments) = twin.call(part)?;
+        let first = if twin.scalar(arguments).is_empty() { twin.children(arguments).next()? } else { arguments };
+        let text = twin.scalar(first);
+        let is_secret = |name: &str| self.secrets.secrecy(name) == Some(super::Secrecy::Whole);
+        match function {
+            Function::GetParam | Function::ParameterRef => is_secret(text).then(|| text.into()),
+            Function::Sub => sub_pieces(text).into_iter().find_map(|piece| match piece {
+                SubPiece::Variable(name) if is_secret(name) => Some(name.into()),
+                _ => None,
+            }),
+            _ => None,
+        }
+    }
+
+    /// In a script that now has a placeholder, the secret is among the words that are gone.
+    fn add_lost_words(&mut self, own: usize, other: usize, name: &Text) {
+        let kept: crate::source::HashSet<&str> = words(&self.other.outline, other).collect();
+        let reads = |part: usize| self.secret_read_by(part).is_some();
+        if !(other..self.other.outline.parts[other].next).any(reads) {
+            return;
+        }
+        for word in words(&self.own.outline, own).filter(|word| !kept.contains(word) && !word.contains("${")) {
+            add_value(self.values, word, name);
+        }
+    }
+}
+
+fn words(outline: &Outline, part: usize) -> impl Iterator<Item = &str> {
+    let scalars = (part..outline.parts[part].next).map(|inside| outline.scalar(inside));
+    scalars.flat_map(|text| text.split(|letter: char| letter.is_whitespace() || "\"'\\=:,".contains(letter)))
+}
