@@ -168,3 +168,12 @@ shopTest("a name found in the form is traced in every stack that takes it", asyn
   await app.click("Trace all");
   assert.deepEqual(await names(page), everywhere);
 });
+
+shopTest("a button that disappears leaves the keyboard nearby", async (app, page) => {
+  await app.setValue("domain", "example.test");
+  await pressOn(app, page.getByLabel("Reset domain"));
+  assert.equal(await keyboard(page), "domain");
+  await app.goToFile("database");
+  await pressOn(app, page.getByLabel("Close database.yaml"));
+  assert.equal(await keyboard(page), "shop.yaml");
+});

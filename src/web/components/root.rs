@@ -30,7 +30,8 @@ pub struct RootProps {
 pub fn Root(RootProps { app }: &RootProps) -> Html {
     use_effect_with(app.clone(), |app| {
         let listeners = app.config.editable.then(|| listen(app));
-        move || drop(listeners)
+        let keyboard = app.keep_keyboard_near();
+        move || drop((listeners, keyboard))
     });
     html! {
         <ContextProvider<App> context={app.clone()}>
