@@ -23,8 +23,8 @@ use crate::graph::Graph;
 use crate::jinja::{Jinja, Rendering};
 use crate::secrets::{Finder, Secrets, Typed, Withheld};
 use crate::source::{File, FileId, Files, HashMap, HashSet, Text, resolve_path};
-use crate::template::{Dialect, Reading, Template};
-use crate::value::WITHHELD;
+use crate::template::{Dialect, ParameterType, Reading, Template};
+use crate::value::{WITHHELD, list_text};
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +44,9 @@ pub struct Request {
     pub reject_missing_files: bool,
     /// Whether an environment's `parameters` win over `values`, as in Heat's client. A form's values come last.
     pub environments_win: bool,
+    /// Whether a list parameter's text is split at its commas even if it is a JSON list, as in Heat's client. A form
+    /// has no other way to give an item with a comma.
+    pub split_json_lists: bool,
     /// What-ifs for the root's conditions.
     pub forced_conditions: BTreeMap<String, bool>,
     /// `None` chooses by the template's contents.
@@ -234,6 +237,12 @@ impl Memory {
 
     fn evaluate(&mut self, template: Rc<Template>, request: &Request, fetch: &mut Fetch, analysis: &mut Analysis) {
         let mut values = self.secrets.typed_values();
+        for (name, value) in &mut values {
+            let is_list = template.parameters.get(name).is_some_and(|one| one.kind == ParameterType::List);
+            if is_list && !request.split_json_lists {
+                *value = list_text::given(value);
+            }
+        }
         if request.environments_win {
             let files = &self.environment_files;
             let warnings = overridden_values::yield_to_environment(&mut values, &template, &self.environment, files);

@@ -110,6 +110,7 @@ impl Inputs {
             environments,
             values,
             reject_undeclared_values: true,
+            split_json_lists: true,
             reject_missing_files: !is_stream(template),
             environments_win: true,
             dialect: self.dialect,

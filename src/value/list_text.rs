@@ -15,11 +15,12 @@ pub fn read(text: &str) -> Vec<String> {
 }
 
 /// What a list parameter is given. Text that is no JSON list is left for the dialect to split.
-pub fn value(text: &str) -> Value {
-    match read_json(text) {
-        Some(items) => Value::list(items.into_iter().map(Value::from)),
-        None => text.into(),
-    }
+pub fn given(typed: &Value) -> Value {
+    let list = typed.compute(|typed| match typed.as_str().and_then(read_json) {
+        Some(items) => Ok(Value::list(items.into_iter().map(Value::from))),
+        None => Err(()),
+    });
+    list.unwrap_or_else(|()| typed.clone())
 }
 
 fn read_json(text: &str) -> Option<Vec<String>> {
@@ -38,11 +39,24 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::analysis::{Analyzer, Request};
 
     #[test]
     fn uses_json_only_where_commas_will_not_do() {
         assert_eq!(write(&["a b".into(), "[::1]".into()]), "a b,[::1]");
         assert_eq!(write(&["echo a,b".into(), "c".into()]), r#"["echo a,b","c"]"#);
+    }
+
+    #[test]
+    fn a_json_list_is_split_only_on_request() {
+        let mut analyzer = Analyzer::default();
+        analyzer.files.set("t.yaml", "heat_template_version: rocky\nparameters: {a: {type: comma_delimited_list}}");
+        for (split_json_lists, length) in [(false, 2), (true, 3)] {
+            let values = [("a".into(), r#"["echo a,b", "c"]"#.into())].into();
+            let request = Request { root: "t.yaml".into(), values, split_json_lists, ..Request::default() };
+            let root = analyzer.analyze(&request).root.unwrap();
+            assert_eq!(root.parameters[0].value.as_list().unwrap().len(), length);
+        }
     }
 
     proptest! {

@@ -22,7 +22,11 @@ impl Query for SetNested {
             return Err("The parameter is no longer there.".into());
         };
         let parameter = &stack.template.parameters[index];
-        let typed = if parameter.kind == ParameterType::List { list_text::value(&self.1) } else { self.1.into() };
+        let typed = if parameter.kind == ParameterType::List {
+            list_text::given(&self.1.as_str().into())
+        } else {
+            self.1.into()
+        };
         let values = [(parameter.declaration.name.clone(), stack.admit(parameter, &typed)?)];
         let passed_down = stack.parameters[index].settings.iter().any(|setting| setting.origin == Origin::Property);
         let change = if passed_down {
