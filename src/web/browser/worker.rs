@@ -118,17 +118,19 @@ impl App {
         watchdog.silent_seconds += 1;
         let is_wanted = worker.link.borrow().is_current(&self.state().session);
         let patience = if is_wanted { PATIENCE_SECONDS << worker.overruns.get() } else { PATIENCE_SECONDS };
-        if watchdog.awaits_receipt && watchdog.silent_seconds >= RECEIPT_SECONDS {
+        let is_dead = watchdog.awaits_receipt && watchdog.silent_seconds >= RECEIPT_SECONDS;
+        if !is_dead && watchdog.silent_seconds < patience {
+            worker.watchdog.replace(Some(watchdog));
+            return;
+        }
+        if is_wanted {
+            worker.overruns.set(worker.overruns.get() + u32::from(!is_dead));
             worker.running.take();
             worker.link.borrow_mut().start_over();
-            self.sync_soon();
-        } else if watchdog.silent_seconds >= patience {
-            worker.overruns.set(worker.overruns.get() + u32::from(is_wanted));
-            self.end_worker();
-            self.sync_soon();
         } else {
-            worker.watchdog.replace(Some(watchdog));
+            self.end_worker();
         }
+        self.sync_soon();
     }
 
     /// Waits until the worker has every change and every part that it needs, so that its next answer is final.
