@@ -45,8 +45,8 @@ pub const YAQL_DEPTH: usize = 256;
 pub const LINK_CHARACTERS: usize = 64_000;
 /// Size that a share link unpacks to.
 pub const LINK_CONTENT_BYTES: usize = 8 << 20;
-/// Files fetched for one template that is opened from an address.
-pub const FETCHED_FILES: usize = 200;
+/// Files tried for one template that is opened from an address.
+pub const FETCHED_FILES: usize = 1000;
 /// Steps in rendering one Jinja template. Sixty-four bytes built count as one.
 pub const JINJA_FUEL: u64 = 1_000_000;
 /// The same over all the templates that one analysis renders.

@@ -20,7 +20,7 @@ const FRAME_STYLES = `
   isolation: isolate; visibility: inherit; border: 1px solid #8892a04d; border-radius: 10px;
 }
 [part=frame] > p {
-  position: absolute; inset: 0; display: grid; place-content: center; margin: 0; padding: 24px; overflow-wrap: anywhere;
+  position: absolute; inset: 0; z-index: 1; display: grid; place-content: center; margin: 0; padding: 24px; overflow-wrap: anywhere;
   background: #f6f7f9; color: #5a6474; font: 14px/1.5 system-ui, sans-serif; text-align: center;
 }
 [part=frame] > p > button { justify-self: center; margin-top: 12px; padding: 4px 14px; font: inherit }

@@ -63,10 +63,6 @@ export class Host {
     return droppedFiles(transfer, wanted);
   }
 
-  fetchFile(url: string, mostBytes: number): Promise<ArrayBuffer> {
-    return new Fetcher().fetch(url, mostBytes);
-  }
-
   createFetcher(): Fetcher {
     return new Fetcher();
   }

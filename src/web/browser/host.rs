@@ -1,4 +1,4 @@
-//! The classes of www/src: host.ts, editor.ts and store.ts.
+//! The classes of www/src: host.ts, fetcher.ts, editor.ts and store.ts.
 
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
@@ -17,8 +17,11 @@ extern "C" {
     pub(super) fn pick_files(this: &Host, folder: bool) -> Promise;
     #[wasm_bindgen(method, js_name = droppedFiles)]
     pub(super) fn dropped_files(this: &Host, transfer: &DataTransfer, wanted: &Function) -> Promise;
-    #[wasm_bindgen(method, js_name = fetchFile)]
-    pub fn fetch_file(this: &Host, url: &str, most_bytes: usize) -> Promise;
+    #[wasm_bindgen(method, js_name = createFetcher)]
+    pub fn create_fetcher(this: &Host) -> Fetcher;
+    /// Has whoever mounted the app show how far the fetching has come, and offer to cancel it.
+    #[wasm_bindgen(method, js_name = showFetching)]
+    pub fn show_fetching(this: &Host, progress: &str, fetcher: &Fetcher);
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, media_type: &str, bytes: &[u8]);
     #[wasm_bindgen(method)]
@@ -36,6 +39,17 @@ extern "C" {
     pub fn remember(this: &Host, key: &str, value: &str, this_tab: bool) -> Result<(), JsValue>;
     #[wasm_bindgen(method, getter)]
     pub(super) fn store(this: &Host) -> Store;
+
+    #[derive(Clone, PartialEq)]
+    pub type Fetcher;
+    #[wasm_bindgen(method)]
+    pub(super) fn fetch(this: &Fetcher, url: &str, most_bytes: usize) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn cancel(this: &Fetcher);
+    #[wasm_bindgen(method, getter, js_name = isCancelled)]
+    pub fn is_cancelled(this: &Fetcher) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub fn interruption(this: &Fetcher) -> Option<String>;
 
     pub type Editor;
     #[wasm_bindgen(method)]

@@ -1,5 +1,6 @@
 //! Everything that reaches out of the app: the bridge in www/src, the worker, the store, and files.
 
+mod fetching;
 mod host;
 mod mount;
 mod opening;
@@ -9,7 +10,7 @@ mod store;
 mod transfer;
 mod worker;
 
-pub use host::{Editor, Host, describe};
+pub use host::{Editor, Fetcher, Host, describe};
 pub use mount::Mounted;
 pub use saved::Saved;
 pub use service::{Service, WorkerScope};

@@ -10,7 +10,7 @@ use web_sys::{DataTransfer, File};
 use yew::Callback;
 
 use super::host::{describe, item, text_item};
-use crate::limits::{FILE_BYTES, IMPORT_BYTES};
+use crate::limits::IMPORT_BYTES;
 use crate::paste::named;
 use crate::source::Text;
 use crate::web::app::App;
@@ -151,7 +151,7 @@ impl App {
                 self.open_workspace(workspace, format!("Opened {what}{drawn}."));
             }
         } else {
-            let missing = self.ask(GetMissingFiles).await.unwrap_or_default();
+            let missing = self.ask(GetMissingFiles::Needed).await.unwrap_or_default();
             let placed = place(files, folder.as_deref(), &self.state().session.workspace.files, &missing);
             match &placed.undecided[..] {
                 [(path, namesakes)] if placed.files.len() == 1 => {
@@ -193,25 +193,6 @@ impl App {
     pub fn tell_effect(&self, environment: Text) {
         self.ask_then(GetEffect(environment), |app, effect| {
             effect.into_iter().for_each(|text| app.dispatch(Action::inform(text)))
-        });
-    }
-
-    /// Adds the file at a URL that a template names. Only a click leads here.
-    pub fn fetch_file(&self, url: Text) {
-        let (app, session) = (self.clone(), self.state().session.id);
-        self.spawn(async move {
-            let fetched = JsFuture::from(app.host.fetch_file(&url, FILE_BYTES)).await.map_err(describe);
-            let text = fetched.and_then(|bytes| {
-                String::from_utf8(Uint8Array::new(&bytes).to_vec()).map_err(|_| "it is not UTF-8 text".into())
-            });
-            match text {
-                _ if app.state().session.id != session => {}
-                Ok(text) => app.dispatch(Action::Write(
-                    FileMap::from([(url.clone(), text.into())]),
-                    Some(format!("Fetched `{url}`.")),
-                )),
-                Err(reason) => app.dispatch(Action::warn(format!("Could not fetch `{url}`: {reason}."))),
-            }
         });
     }
 

@@ -21,7 +21,7 @@ pub fn ProjectPanel() -> Html {
         let request = &state.session.workspace.request;
         (request.root.clone(), request.environments.clone())
     });
-    let missing = use_watch(GetMissingFiles).unwrap_or_default();
+    let missing = use_watch(GetMissingFiles::Needed).unwrap_or_default();
     let editable = app.config.editable;
     let heading = |title, note| div("project-heading", [tag("h2", "", [text(title)]), span("muted", note)]);
     let rows = (0..environments.len()).map(|index| environment_row(&app, &environments, index));

@@ -1,10 +1,12 @@
 //! The files' parts in the stack: which can be the root or an environment, and which are missing.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Query};
+use crate::analysis::ReadFailure;
 use crate::compare::Comparer;
 use crate::diagnostic::Severity;
 use crate::paste;
@@ -87,16 +89,36 @@ impl Query for GetEffect {
     }
 }
 
-/// Paths and URLs that the stack needs and the workspace lacks.
+/// Paths and URLs that the workspace lacks.
 #[derive(Serialize, Deserialize)]
-pub struct GetMissingFiles;
+pub enum GetMissingFiles {
+    /// Those that the stack names.
+    Needed,
+    /// Also each place where a Jinja tree's roles, networks, sources and includes may be.
+    LookedFor,
+}
 
 impl Query for GetMissingFiles {
     type Answer = Vec<Text>;
 
     fn answer(self, engine: &mut Engine) -> Vec<Text> {
-        engine.shown().missing_files.clone()
+        match self {
+            Self::Needed => engine.shown().missing_files.clone(),
+            Self::LookedFor => looked_for(engine),
+        }
     }
+}
+
+fn looked_for(engine: &mut Engine) -> Vec<Text> {
+    let paths: Rc<RefCell<Vec<Text>>> = Rc::default();
+    let noted = paths.clone();
+    engine.analyzer.loader = Some(Box::new(move |path| {
+        noted.borrow_mut().push(path.into());
+        Err(ReadFailure::absent())
+    }));
+    engine.analyzer.analyze(&engine.request);
+    engine.analyzer.loader = None;
+    paths.take()
 }
 
 #[derive(Serialize, Deserialize)]

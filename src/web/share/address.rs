@@ -35,6 +35,13 @@ pub fn raw(url: &str) -> String {
     }
 }
 
+/// The address of the Jinja source that would render to this one.
+pub fn jinja_source(url: &str) -> Option<String> {
+    let (file, query) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+    let stem = file.strip_suffix(".yaml")?;
+    if stem.ends_with(".j2") { None } else { Some(format!("{stem}.j2.yaml{query}")) }
+}
+
 pub fn is_web_page(text: &str) -> bool {
     let start = text.trim_start_matches('\u{feff}').trim_start().get(..5).unwrap_or_default();
     start.eq_ignore_ascii_case("<!doc") || start.eq_ignore_ascii_case("<html")

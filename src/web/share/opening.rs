@@ -1,16 +1,17 @@
 //! Opens the link or the address that an app is configured with.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use js_sys::Uint8Array;
-use wasm_bindgen_futures::JsFuture;
-
-use super::address::{Site, is_web_page, raw};
+use super::address::{Site, jinja_source, raw};
 use crate::analysis::Request;
-use crate::limits::{FETCHED_FILES, FILE_BYTES, IMPORT_BYTES};
+use crate::jinja;
+use crate::limits::{FETCHED_FILES, IMPORT_BYTES};
 use crate::share::{Snapshot, link};
+use crate::source::Text;
 use crate::web::app::App;
-use crate::web::browser::describe;
+use crate::web::browser::Fetcher;
+use crate::web::components::widgets::counted;
 use crate::web::engine::project::GetMissingFiles;
 use crate::web::state::{Action, Session};
 use crate::web::workspace::{FileMap, file_name};
@@ -19,75 +20,115 @@ impl App {
     /// Returns whether there was anything to open.
     pub(in crate::web) async fn open_source(&self) -> Result<bool, String> {
         let config = &self.config;
-        let (snapshot, site) = match (&config.link, &config.src) {
-            (Some(code), _) => (link::decode(code).map_err(|refusal| refusal.to_string())?, None),
-            (None, None) if config.environment_urls.is_empty() => return Ok(false),
-            _ => self.fetch_named_files().await.map(|(snapshot, site)| (snapshot, Some(site)))?,
-        };
-        let (mut session, selection) = Session::shared(snapshot);
-        config.adjust(&mut session);
-        self.dispatch(Action::Resume(Rc::new(session)));
-        self.dispatch(Action::Select(selection));
-        if let Some(site) = site {
-            self.fetch_references(&site).await;
+        if let Some(code) = &config.link {
+            self.open_snapshot(link::decode(code).map_err(|refusal| refusal.to_string())?);
+            return Ok(true);
+        }
+        let Some(first) = config.src.as_ref().or(config.environment_urls.first()) else { return Ok(false) };
+        let site = Site::of(&raw(first));
+        let fetcher = self.host.create_fetcher();
+        self.open_snapshot(self.fetch_named_files(&site, &fetcher).await?);
+        if let Some(reason) = self.fetch_references(&site, &fetcher).await {
+            self.dispatch(Action::warn(format!(
+                "Some files were not fetched, so the picture may lack parts: {reason}."
+            )));
         }
         Ok(true)
     }
 
-    async fn fetch_named_files(&self) -> Result<(Snapshot, Site), String> {
-        let config = &self.config;
-        let template = config.src.as_deref().map(raw);
-        let environments = Vec::from_iter(config.environment_urls.iter().map(|url| raw(url)));
-        let site = Site::of(template.as_ref().or(environments.first()).map_or("", String::as_str));
-        let mut files: FileMap =
-            config.files.iter().map(|(path, text)| (path.as_str().into(), text.as_str().into())).collect();
-        for url in template.iter().chain(&environments) {
-            let text = self.fetch_text(self.start_fetch(url)).await;
-            files.insert(
-                site.path(url).into(),
-                text.map_err(|reason| format!("Could not open `{url}`: {reason}."))?.into(),
-            );
-        }
-        let root = template.map(|url| site.path(&url)).or(config.root.clone()).unwrap_or_default();
-        let environments = environments
-            .iter()
-            .map(|url| site.path(url))
-            .chain(config.environments.clone().unwrap_or_default())
-            .collect();
-        let request = Request { root, environments, ..Request::default() };
-        Ok((Snapshot { name: file_name(&request.root).into(), files, request, ..Snapshot::default() }, site))
+    fn open_snapshot(&self, snapshot: Snapshot) {
+        let (mut session, selection) = Session::shared(snapshot);
+        self.config.adjust(&mut session);
+        self.dispatch(Action::Resume(Rc::new(session)));
+        self.dispatch(Action::Select(selection));
     }
 
-    /// Adds the nested templates and included files that are on the same site. One that fails stays a placeholder.
-    async fn fetch_references(&self, site: &Site) {
-        let (mut tried, mut bytes) = (Vec::new(), 0);
-        while bytes <= IMPORT_BYTES {
-            let missing = self.ask(GetMissingFiles).await.into_iter().flatten().filter(|path| !tried.contains(path));
-            let wanted = missing.filter_map(|path| Some((site.url(&path)?, path))).take(FETCHED_FILES - tried.len());
-            let fetches = Vec::from_iter(wanted.map(|(url, path)| (self.start_fetch(&url), path)));
-            if fetches.is_empty() {
-                return;
+    async fn fetch_named_files(&self, site: &Site, fetcher: &Fetcher) -> Result<Snapshot, String> {
+        let config = &self.config;
+        let mut files: FileMap =
+            config.files.iter().map(|(path, text)| (path.as_str().into(), text.as_str().into())).collect();
+        let root = match &config.src {
+            Some(url) => self.fetch_named_file(url, site, fetcher, &mut files).await?,
+            None => config.root.clone().unwrap_or_default(),
+        };
+        let mut environments = Vec::new();
+        for url in &config.environment_urls {
+            environments.push(self.fetch_named_file(url, site, fetcher, &mut files).await?);
+        }
+        environments.extend(config.environments.iter().flatten().cloned());
+        let request = Request { root, environments, ..Request::default() };
+        Ok(Snapshot { name: file_name(&request.root).into(), files, request, ..Snapshot::default() })
+    }
+
+    /// Adds the file or, if it exists only once rendered, its Jinja source. Returns the path of what it added.
+    async fn fetch_named_file(
+        &self,
+        url: &str,
+        site: &Site,
+        fetcher: &Fetcher,
+        files: &mut FileMap,
+    ) -> Result<String, String> {
+        let url = raw(url);
+        let mut path = site.path(&url);
+        self.host.show_fetching(&format!("Fetching {}…", file_name(&path)), fetcher);
+        let mut fetched = fetcher.text(&url).await;
+        if fetched.is_err()
+            && fetcher.interruption().is_none()
+            && let Some(source) = jinja_source(&url)
+            && let Ok(text) = fetcher.text(&source).await
+        {
+            path = site.path(&source);
+            fetched = Ok(text);
+        }
+        let text = fetched.map_err(|reason| format!("Could not open `{url}`: {reason}."))?;
+        files.insert(path.as_str().into(), text.into());
+        Ok(path)
+    }
+
+    /// Adds the files on the same site that the stack needs; one that is not there stays a placeholder. Returns why it
+    /// gave up on any.
+    async fn fetch_references(&self, site: &Site, fetcher: &Fetcher) -> Option<String> {
+        let mut tried = BTreeSet::new();
+        let mut bytes = 0;
+        while !fetcher.is_cancelled() {
+            let wanted = self.files_to_try(site, &tried).await;
+            if wanted.is_empty() {
+                break;
             }
+            let room = FETCHED_FILES - tried.len();
+            if room == 0 {
+                return Some(format!("at most {FETCHED_FILES} are tried for one address"));
+            }
+            let fetches = Vec::from_iter(wanted.into_iter().take(room).map(|(path, url)| (path, fetcher.text(&url))));
             let mut session = self.state().session.clone();
-            for (fetch, path) in fetches {
-                tried.push(path.clone());
-                if let Ok(text) = self.fetch_text(fetch).await {
-                    bytes += text.len();
-                    let files = Rc::make_mut(&mut session.workspace.files);
-                    files.extend((bytes <= IMPORT_BYTES).then(|| (path, text.into())));
+            for (path, fetch) in fetches {
+                let fetched = counted(session.workspace.files.len(), "file");
+                self.host.show_fetching(&format!("Fetched {fetched}. Fetching {}…", file_name(&path)), fetcher);
+                tried.insert(path.clone());
+                let Ok(text) = fetch.await else { continue };
+                bytes += text.len();
+                if bytes <= IMPORT_BYTES {
+                    Rc::make_mut(&mut session.workspace.files).insert(path, text.into());
                 }
             }
             self.dispatch(Action::Resume(Rc::new(session)));
+            if bytes > IMPORT_BYTES {
+                return Some(format!("a workspace takes at most {} MB", IMPORT_BYTES >> 20));
+            }
         }
+        fetcher.interruption()
     }
 
-    fn start_fetch(&self, url: &str) -> JsFuture {
-        self.host.fetch_file(url, FILE_BYTES).into()
-    }
-
-    async fn fetch_text(&self, fetch: JsFuture) -> Result<String, String> {
-        let bytes = Uint8Array::new(&fetch.await.map_err(describe)?).to_vec();
-        let text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
-        if is_web_page(&text) { Err("it is a web page. Give the address of the raw file".into()) } else { Ok(text) }
+    /// Paths with their addresses. A site cannot be listed, so what Jinja needs is tried wherever it may be.
+    async fn files_to_try(&self, site: &Site, tried: &BTreeSet<Text>) -> BTreeMap<Text, String> {
+        let has_jinja = self.state().session.workspace.files.keys().any(|path| jinja::is_source(path));
+        let paths = if has_jinja {
+            self.worker_caught_up().await;
+            self.ask(GetMissingFiles::LookedFor).await
+        } else {
+            self.ask(GetMissingFiles::Needed).await
+        };
+        let untried = paths.into_iter().flatten().filter(|path| !tried.contains(path));
+        untried.filter_map(|path| Some((path.clone(), site.url(&path)?))).collect()
     }
 }
