@@ -82,7 +82,7 @@ impl Catalog {
         Ok(catalog)
     }
 
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(any(test, not(target_arch = "wasm32")))]
     pub fn built_in() -> Self {
         Self::parse(include_str!("resource-types.json")).expect("the generated catalogue is valid")
     }
