@@ -106,21 +106,62 @@ pageTest("a hidden value is in no link, snippet, zip or export", async (app, pag
     }
   }
   await app.click("Share");
-  assert.match(await page.locator(".share-secrets").innerText(), /default_key, environment_key, other_key, typed_key/);
+  assert.match(await page.locator(".share-left-out").innerText(), /default_key[^]*environment_key[^]*typed_key[^]*unused\.yaml/);
   const zip = await app.download(() => app.click("Download a zip"));
-  await app.click("Close");
-  await app.open({ ...zip, mimeType: "application/zip" });
-  const { files } = JSON.parse(unpacked(await shared(app)));
-  assert.equal(files["shared-values.yaml"], 'parameters:\n  "size": "7"\n');
-  await app.click("Share");
-  assert.match(await page.locator(".share-secrets").innerText(), /needs nothing removed/);
+  await asStranger(page, address, async (other) => {
+    await other.open({ ...zip, mimeType: "application/zip" });
+    const content = unpacked(await shared(other));
+    assert.match(content, /"size":"7"/);
+    assert.doesNotMatch(content, /sesame/);
+    assert.deepEqual(await other.resources(), { keys: "enabled" });
+  });
 });
 
-pageTest("a broken template with a hidden parameter gives its line, not a link", async (app, page) => {
-  await app.paste(fixtureText("secrets/main.yaml").replace("    default: sesamea", "     default: sesamea"));
+pageTest("the recipient sees what a withheld value decided, also after a reload", async (app, page) => {
+  await app.open(fixture("secrets"));
+  await app.setValue("typed_key", "sesamed");
+  await asStranger(page, await shared(app), async (other) => {
+    await other.setValue("size", "2");
+    await other.reload();
+    assert.deepEqual(await other.resources(), { keys: "enabled" });
+    assert.equal(await other.page.getByPlaceholder("withheld by the sender").count(), 3);
+  });
+});
+
+pageTest("the dialog shows a file as it is sent, and sends what is ticked in", async (app, page) => {
+  await app.open(fixture("secrets"));
   await app.click("Share");
-  assert.match(await page.locator("dialog").innerText(), /no link[^]*broken at line 9/);
-  assert.equal(await page.locator("dialog textarea").count(), 0);
+  await page.getByText(/^What goes in: 2 files/).click();
+  await page.locator("dialog").getByRole("button", { name: "env.yaml" }).click();
+  await page.locator(".share-file", { hasText: "environment_key: <withheld>" }).waitFor();
+  await page.getByRole("checkbox", { name: /unused\.yaml/ }).check();
+  await page.getByRole("checkbox", { name: /environment_key/ }).check();
+  await page.locator(".share-file", { hasText: "sesameb" }).waitFor();
+  await app.settled();
+  await assertAccessible(page);
+  const { files } = JSON.parse(unpacked(await page.locator("dialog textarea").inputValue()));
+  assert.match(files["env.yaml"], /sesameb/);
+  assert.match(files["unused.yaml"], /default: <withheld>/);
+  await app.click("Close");
+  assert.doesNotMatch(unpacked(await shared(app)), /sesame|unused/);
+});
+
+pageTest("a broken template is shared without its hidden value", async (app) => {
+  const broken = fixtureText("secrets/main.yaml").replace("    default: sesamea", "     default: sesamea");
+  await app.paste(broken);
+  const { files } = JSON.parse(unpacked(await shared(app)));
+  assert.deepEqual(Object.values(files), [broken.replace("sesamea", "<withheld>")]);
+});
+
+pageTest("a zip keeps the region", async (app, page) => {
+  await app.paste("Resources:\n  Topic:\n    Type: AWS::SNS::Topic\n    Properties: {TopicName: !Ref AWS::Region}\n");
+  await app.setValue("AWS::Region", "eu-west-1");
+  await app.click("Share");
+  const zip = await app.download(() => app.click("Download a zip"));
+  await asStranger(page, address, async (other) => {
+    await other.open({ ...zip, mimeType: "application/zip" });
+    assert.deepEqual(JSON.parse(unpacked(await shared(other))).request.values, { "AWS::Region": "eu-west-1" });
+  });
 });
 
 pageTest("a workspace too large for a link is offered as a zip", async (app, page) => {
