@@ -98,6 +98,9 @@ impl<'a> Sources<'a> {
     }
 
     fn render(&mut self, path: Text) -> Option<Rc<File>> {
+        if self.shelf.failures.get(&path).is_some_and(|failure| failure.exists) {
+            return None;
+        }
         let read = &mut |path: &str| self.shelf.read(path);
         let rendering = self.asked.entry(path.clone()).or_insert_with(|| self.jinja.render(&path, read));
         let text = rendering.as_ref()?.text.as_ref()?;

@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::scenario::{Outcome, Solver, Variable};
-use crate::template::{Call, Expr, Field, Function, ParameterType, Template};
+use crate::template::{Call, Expr, Field, Function, Item, ParameterType, Template};
 use crate::value::{Value, python};
 
 pub static CODE: Code = Code {
@@ -25,6 +25,8 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let mut owners: Vec<_> =
         template.references.iter().filter(|used| used.site.in_condition).map(|used| used.site.owner).collect();
     owners.dedup();
+    // The solver takes the rules as given, so the test of a rule would seem to be settled by that very rule.
+    owners.retain(|owner| !matches!(owner, Item::Assertion(_)));
     for (field, expr) in owners.into_iter().flat_map(|owner| template.fields(owner)) {
         match field {
             Field::Definition => {}

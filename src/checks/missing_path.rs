@@ -49,7 +49,8 @@ fn miss(stack: &Stack, reference: &Reference, parameter: usize) -> Option<Diagno
             &CODE,
             selector.span,
             format!("`{path}` has no `{key}`, so this gives an empty string"),
-        );
+        )
+        .caused_by(stack.template.parameters[parameter].declaration.name.clone());
         return Some(match value.as_map() {
             Some(entries) if entries.contains_key(&*key) => {
                 problem.with_hint("The keys of a map are text: put the key in quotes.")

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 
 use super::input::{self, Inputs};
-use super::{Verdict, print, print_json, terminal};
+use super::listing::Listing;
+use super::{Verdict, print, print_json};
 use crate::analysis::Analysis;
 use crate::checks;
-use crate::diagnostic::Severity;
 use crate::export::report;
 use crate::export::sarif::sarif;
 use crate::source::HashSet;
@@ -27,6 +27,9 @@ pub struct Check {
     /// Leave out problems with this code; repeat it, or separate codes with commas
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = ignorable(), hide_possible_values = true)]
     ignore: Vec<String>,
+    /// In text, give every problem its excerpt and list all its places, however many there are
+    #[arg(long)]
+    full: bool,
 }
 
 fn ignorable() -> PossibleValuesParser {
@@ -62,7 +65,8 @@ impl Check {
         match self.format {
             Format::Text if analyses.is_empty() => {}
             Format::Text => {
-                print((analyses.iter().map(terminal::problems).collect::<String>() + &summary(&analyses)).as_bytes())?
+                let listing = Listing::new(&analyses, self.full);
+                print((listing.problems() + &listing.summary()).as_bytes())?
             }
             Format::Sarif => print_json(&sarif(&analyses, &unreadable))?,
             Format::Json => {
@@ -77,18 +81,4 @@ impl Check {
         }
         if unreadable.is_empty() { Ok(!analyses.iter().any(Analysis::has_errors)) } else { Err(unreadable.join("; ")) }
     }
-}
-
-fn summary(analyses: &[Analysis]) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let count = |severity| {
-        analyses
-            .iter()
-            .flat_map(|analysis| &analysis.diagnostics)
-            .filter(|problem| problem.severity == severity)
-            .count()
-    };
-    let counts =
-        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| counted(count(severity), severity.name()));
-    format!("{}: {}\n", counted(analyses.len(), "template"), counts.join(", "))
 }

@@ -8,6 +8,7 @@ mod check;
 mod diff;
 mod graph;
 mod input;
+mod listing;
 mod output;
 mod render;
 mod terminal;

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::listing::Listing;
 use super::output;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity, codes};
@@ -55,18 +56,37 @@ pub fn warn_of_reading(analysis: &Analysis) {
 }
 
 pub fn problems(analysis: &Analysis) -> String {
-    let coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-    let mut texts = HashMap::default();
-    analysis
-        .diagnostics
-        .iter()
-        .map(|problem| renderer.render(&[group(problem, analysis, &mut texts)]) + "\n\n")
-        .collect()
+    Listing::new(std::slice::from_ref(analysis), false).problems()
 }
 
-fn group<'a>(problem: &'a Diagnostic, analysis: &'a Analysis, texts: &mut HashMap<FileId, Blanked>) -> Group<'a> {
-    let level = match problem.severity {
+/// Draws the problems of one analysis, each with the lines that it is about.
+pub struct Excerpts<'a> {
+    analysis: &'a Analysis,
+    texts: HashMap<FileId, Blanked>,
+}
+
+impl<'a> Excerpts<'a> {
+    pub fn new(analysis: &'a Analysis) -> Self {
+        Self { analysis, texts: HashMap::default() }
+    }
+
+    /// `last_note` must be printable already.
+    pub fn render(&mut self, problem: &'a Diagnostic, severity: Severity, last_note: Option<String>) -> String {
+        let coloured =
+            std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+        let group = group(problem, severity, self.analysis, &mut self.texts);
+        renderer.render(&[group.elements(last_note.map(|note| Level::NOTE.message(note)))])
+    }
+}
+
+fn group<'a>(
+    problem: &'a Diagnostic,
+    severity: Severity,
+    analysis: &'a Analysis,
+    texts: &mut HashMap<FileId, Blanked>,
+) -> Group<'a> {
+    let level = match severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,

@@ -115,7 +115,7 @@ impl Stack {
         };
         match outputs.get_index_of(name) {
             Some(index) => Ok(Some(select_path(self.outputs[index].value.clone(), path, PathRules::Attribute))),
-            None if name == ID_OUTPUT || self.template.may_generate(name) => Ok(None),
+            None if name == ID_OUTPUT || self.template.may_declare_output(name) => Ok(None),
             None => Err(Missing {
                 message: format!("`{}` has no output `{name}`", self.template.file.path),
                 name: name.into(),

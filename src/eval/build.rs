@@ -102,7 +102,6 @@ impl Stack {
             }
         }
         self.evaluate_outputs(budget);
-        self.check_assertions(budget);
         if template.version == Version::Aws {
             self.check_every_branch(budget);
         }
@@ -268,26 +267,6 @@ impl Stack {
                     Value::unknown(format_args!("{} or null", value.preview(80)))
                 };
             }
-        }
-    }
-
-    fn check_assertions(&mut self, budget: &Budget) {
-        for assertion in &self.template.clone().assertions {
-            self.run(budget, Reach::Evaluation, |evaluator| {
-                if is_on(evaluator, assertion.condition.as_ref()) == Truth::True
-                    && evaluator.truth(&assertion.test) == Truth::False
-                {
-                    let why = assertion
-                        .description
-                        .as_ref()
-                        .map_or(String::new(), |description| format!(": {}", description.trim()));
-                    let message = format!("The values break the rule `{}`{why}", assertion.declaration.name);
-                    evaluator.report(|| {
-                        Diagnostic::error(&codes::RULE_FAILED, assertion.test.span, message)
-                            .with_hint("Change the parameter values that the rule tests.")
-                    });
-                }
-            });
         }
     }
 

@@ -124,6 +124,10 @@ impl<'a> Evaluator<'a> {
             return self.stack.told_truth(expr);
         }
         if content.as_bool().is_none() {
+            let advice = self.version().word(
+                "Compare the value with `equals`, or use a boolean parameter.",
+                "Compare the value with `Fn::Equals`.",
+            );
             self.report(|| {
                 let message = format!(
                     "A condition must give true or false, but this gives {} ({})",
@@ -131,10 +135,9 @@ impl<'a> Evaluator<'a> {
                     value.preview(60)
                 );
                 let newer = expr.entries().first().and_then(|entry| Spelling::named(&entry.key)?.hot_version_for(true));
-                let hint = newer
-                    .map_or("Compare the value with `equals`, or use a boolean parameter.".into(), |version| {
-                        format!("This function works in conditions from template version {}.", version.date())
-                    });
+                let hint = newer.map_or(advice.into(), |version| {
+                    format!("This function works in conditions from template version {}.", version.date())
+                });
                 Diagnostic::error(&codes::INVALID_CONDITION, expr.span, message).with_hint(hint)
             });
         }
@@ -154,7 +157,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn undeclared(&mut self, kind: ReferenceKind, name: &Value, written: &Expr) -> Value {
         let template = &self.stack.template;
-        if name.is_unknown() || name.as_str().is_some_and(|name| template.may_generate(name)) {
+        if name.is_unknown() || name.as_str().is_some_and(|name| template.may_declare(kind, name)) {
             return Value::unknown(name.preview(60).trim_matches(['"', '‹', '›']));
         }
         let severity =

@@ -18,6 +18,7 @@ pub(super) enum Clutter {
     Indentation,
     FalseSpaces,
     CurlyQuotes,
+    Wrapper,
 }
 
 impl Clutter {
@@ -32,6 +33,7 @@ impl Clutter {
             Self::Indentation => "extra indentation",
             Self::FalseSpaces => "non-breaking or invisible spaces",
             Self::CurlyQuotes => "curly quotes",
+            Self::Wrapper => "the wrapper that `get-template` prints",
         }
     }
 }
@@ -49,6 +51,10 @@ impl<'a> Cleaned<'a> {
         let mut cleaned = Self { file, text: String::new(), clutter, runs: Vec::new() };
         lines.iter().for_each(|line| cleaned.push(*line));
         cleaned
+    }
+
+    pub fn of_runs(file: &'a File, text: String, runs: Vec<(usize, usize)>, clutter: Clutter) -> Self {
+        Self { file, text, clutter: vec![clutter], runs }
     }
 
     pub fn untouched(file: &'a File) -> Self {

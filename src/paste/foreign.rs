@@ -9,6 +9,9 @@ const TEMPLATES_ONLY: &str = "heatscope reads OpenStack Heat and CloudFormation 
 const AS_ENVIRONMENT: &str = "It gives values and types to a template. Open that template and add this file as an \
     environment, or pass it with `-e`.";
 
+const AS_PARAMETER_FILE: &str = "It gives values to a template. Open that template and add this file to it, or pass it \
+    with `-e`.";
+
 /// `is_template` if the text could be read as a template that lacks its version.
 pub(super) fn identify(file: &File, is_template: bool) -> Option<Diagnostic> {
     let all: Vec<Line> = lines(&file.text).into_iter().filter(|line| line.is_significant()).collect();
@@ -37,9 +40,9 @@ pub(super) fn identify(file: &File, is_template: bool) -> Option<Diagnostic> {
     let starting =
         |starts: &[&str]| all.iter().find(|line| starts.iter().any(|start| line.content().starts_with(start)));
     let declares = all.iter().any(|line| line.opening_key().and_then(Section::named) == Some(Section::Resources));
-    let environment = top(&["parameter_defaults", "resource_registry", "parameter_merge_strategies"]).or_else(|| {
-        top(&["parameters", "ParameterKey"]).filter(|_| !is_template && !declares && keyed(&["type"]).is_none())
-    });
+    let environment = top(&["parameter_defaults", "resource_registry", "parameter_merge_strategies"])
+        .or_else(|| top(&["parameters"]).filter(|_| !is_template && !declares && keyed(&["type"]).is_none()));
+    let aws_values = keyed(&["ParameterKey", "template-file-path"]).filter(|_| !is_template && !declares);
     let terraform = ["resource \"", "provider \"", "variable \"", "module \"", "data \"", "terraform {"];
     let kinds = [
         (
@@ -50,6 +53,7 @@ pub(super) fn identify(file: &File, is_template: bool) -> Option<Diagnostic> {
         (starting(&terraform).filter(|_| !declares), "Terraform configuration", TEMPLATES_ONLY),
         (top(&["contentVersion"]), "an Azure Resource Manager template", TEMPLATES_ONLY),
         (top(&["apiVersion"]).filter(|_| top(&["kind"]).is_some()), "a Kubernetes manifest", TEMPLATES_ONLY),
+        (aws_values, "a parameter file", AS_PARAMETER_FILE),
         (environment, "an environment file", AS_ENVIRONMENT),
         (
             top(&["hosts"]).filter(|_| !declares && keyed(&["tasks", "roles"]).is_some()),

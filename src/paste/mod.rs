@@ -12,11 +12,13 @@ mod outline;
 #[cfg(test)]
 mod tests;
 mod words;
+mod wrapped;
 
 use std::rc::Rc;
 
 pub use diff::{Applied, Edit, Patch, Summary};
 pub use words::Section;
+pub use wrapped::unwrapped_in_place;
 
 use self::cleaned::Cleaned;
 use crate::diagnostic::{Diagnostic, codes};
@@ -51,6 +53,13 @@ pub fn read_template(
         || problems.iter().any(|problem| problem.is(&codes::LIMIT))
     {
         return plain;
+    }
+    if plain.is_err()
+        && let Some(unwrapped) = wrapped::unwrap(file)
+    {
+        let mut document = unwrapped.parse();
+        document.diagnostics.push(announcement(file, &unwrapped));
+        return read(document);
     }
     if let Some(patch) = Patch::read(&file.text) {
         return Err(patch.problems(file.id));

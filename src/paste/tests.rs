@@ -256,7 +256,7 @@ fn names_what_is_no_template() {
             "```\nresource_registry:\n  My::Type: a.yaml\n  resources:\n    a: {hooks: pre-create}\n```",
             "an environment",
         ),
-        ("[{\"ParameterKey\": \"a\", \"ParameterValue\": \"1\"}]", "an environment"),
+        ("[{\"ParameterKey\": \"a\", \"ParameterValue\": \"1\"}]", "a parameter file"),
         ("apiVersion: v1\nkind: Pod\n---\napiVersion: v1\nkind: Service\n", "Kubernetes"),
         ("apiVersion: v1\nkind: Kustomization\nresources:\n- a.yaml\n", "Kubernetes"),
         ("# Servers\nresource \"openstack_compute_instance_v2\" \"web\" {\n  name = \"web\"\n}\n", "Terraform"),

@@ -71,7 +71,7 @@ pub(super) fn draw(draft: &mut Draft) {
                     let truth = stack.truth(&guard.condition);
                     if guard.branch { truth } else { !truth }
                 });
-                let property = flow::part_name(cursor.field, &cursor.path);
+                let property = flow::part_name(cursor.field, &cursor.path, stack.template.version);
                 let key = keys.get(&expr.span).filter(|key| !property.ends_with(**key));
                 trees.branch(owner, (&property, key.copied()), expr, call, Truth::all(taken));
                 branches += 1;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::declarations::{Declaration, is_among};
 use super::outline::{Outline, Part, ROOT, is_name_letter};
 use crate::environment::{SECTIONS, is_built_in};
+use crate::paste;
 use crate::source::{File, HashMap, HashSet, Text, is_url, resolve_path};
 use crate::template::Spelling;
 
@@ -75,6 +76,9 @@ impl Source {
 
     pub fn contents(&self) -> &Contents {
         self.contents.get_or_init(|| {
+            if let Some(template) = paste::unwrapped_in_place(&self.file) {
+                return Contents::of(Outline::read(&template.into()), self.purpose);
+            }
             let File { path, text, .. } = &*self.file;
             let is_yaml = self.purpose != Purpose::Other
                 || has_yaml_ending(path.trim_end_matches(".j2"))

@@ -107,12 +107,6 @@ impl Template {
         self.includes_into("Resources") || self.may_write(name) || self.may_make_resource(name)
     }
 
-    pub fn may_generate(&self, name: &str) -> bool {
-        self.may_declare(ReferenceKind::Resource, name)
-            || self.includes_into("Conditions")
-            || self.includes_into("Outputs")
-    }
-
     pub fn may_declare_output(&self, name: &str) -> bool {
         self.includes_into("Outputs") || self.may_write(name)
     }

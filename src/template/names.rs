@@ -1,6 +1,6 @@
 //! The problems with a name that does not lead anywhere.
 
-use super::{ReferenceKind, Template};
+use super::{ReferenceKind, Template, Version};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Span;
 use crate::value::Value;
@@ -31,6 +31,7 @@ impl Template {
                 .with_hint("Write a declared name here.");
         };
         let problem = Diagnostic::error(code, span, format!("The {noun} `{text}` is not declared"));
+        let before = self.file.text.get(..span.start as usize).unwrap_or_default();
         match kind {
             ReferenceKind::Parameter if self.resources.contains_key(text) => problem.with_hint(format!(
                 "It is a resource: {}.",
@@ -38,6 +39,13 @@ impl Template {
             )),
             ReferenceKind::Resource if self.parameters.contains_key(text) => {
                 problem.with_hint(format!("It is a parameter: use `{}`.", version.word("get_param", "Ref")))
+            }
+            _ if version == Version::Aws && before.ends_with("${") => {
+                let mut problem = problem.suggesting(text, candidates);
+                let advice = problem.hint.take().unwrap_or_else(|| format!("Declare it under `{section}`."));
+                problem
+                    .with_hint(format!("{advice} If it is meant for a shell or another program, write `${{!{text}}}`."))
+                    .with_fix("Keep it as text", Span { end: span.start, ..span }, "!")
             }
             _ => problem.with_hint(format!("Declare it under `{section}`.")).suggesting(text, candidates),
         }

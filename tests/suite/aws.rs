@@ -321,3 +321,43 @@ Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: 
     Project::new(&[("main.yaml", parent), ("child.yaml", child)]).clean_report();
     assert!(Project::new(&[("main.yaml", &parent[18..]), ("child.yaml", child)]).analyze().has_errors());
 }
+
+const INCLUDE: &str = "Fn::Transform: {Name: AWS::Include, Parameters: {Location: part.yaml}}";
+
+#[test]
+fn a_shell_variable_in_sub_can_be_escaped() {
+    assert!(project("!Sub 'echo ${«HOME»}'").error("undeclared-parameter").contains("`${!HOME}`"));
+    assert!(project("!Sub 'echo ${«Sizes»}'").error("undeclared-parameter").contains("Did you mean `Size`?"));
+}
+
+#[test]
+fn a_rule_that_only_the_defaults_break_is_a_warning() {
+    let text = "Parameters: {Terms: {Type: String, Default: Reject, AllowedValues: [Accept, Reject]}}
+Rules:
+  MustAccept:
+    RuleCondition: !Equals [!Ref Terms, Reject]
+    Assertions: [Assert: «!Equals [!Ref Terms, Accept]»]
+Resources: {A: {Type: T}}";
+    Project::of(text).expect(Severity::Warning, "rule-failed");
+    Project::of(text).with("Terms", "Reject").error("rule-failed");
+    assert!(Project::of(text).with("Terms", "Accept").analyze().diagnostics.is_empty());
+    // Nobody can change a nested stack's default.
+    let parent = "Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml}}}";
+    Project::new(&[("main.yaml", parent), ("child.yaml", text)]).error("rule-failed");
+}
+
+#[test]
+fn an_include_declares_names_only_in_its_own_section() {
+    let text = |section: &str, resource: &str, condition: &str| {
+        let include = |name: &str| if name == section { INCLUDE } else { "" };
+        format!(
+            "Mappings: {{{}}}\nConditions: {{{}}}\nResources: {{A: {{Type: T, DependsOn: {resource}, Condition: {condition}}}, {}}}",
+            include("Mappings"),
+            include("Conditions"),
+            include("Resources")
+        )
+    };
+    Project::of(&text("Resources", "Other", "«Wanted»")).error("undeclared-condition");
+    Project::of(&text("Conditions", "«Other»", "Wanted")).error("undeclared-resource");
+    Project::of(&text("Mappings", "«Other»", "Wanted")).error("undeclared-resource");
+}

@@ -64,10 +64,7 @@ struct Name {
 impl Name {
     /// `None` if the expression has a part that is neither known nor a parameter.
     fn add(&mut self, stack: &Stack, expr: &Expr) -> Option<()> {
-        let value = stack.evaluate(expr);
-        if let Some(text) = value.as_str()
-            && !value.is_secret()
-        {
+        if let Some(text) = stack.evaluate(expr).as_str() {
             self.add_text(text);
             return Some(());
         }

@@ -14,6 +14,7 @@ mod nested_attribute;
 mod plain_text;
 mod quota;
 mod reach;
+mod rules;
 mod unknown_function;
 mod wrong_type;
 
@@ -75,7 +76,8 @@ pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagno
     if stack.template.version != Version::Aws {
         return Vec::new();
     }
-    let mut problems = quota::check_values(stack);
+    let mut problems = rules::check(subject);
+    problems.extend(quota::check_values(stack));
     if !applies_to(&stack.template) {
         return problems;
     }

@@ -150,7 +150,7 @@ impl Builder<'_> {
                 }
             }
             _ => {
-                let label = part_name(field, &path);
+                let label = part_name(field, &path, self.stack.template.version);
                 self.slot = (label.clone(), 0);
                 let vertex = self.vertex(self.owner, Role::Slot, label, Some(expr));
                 self.flow.vertices[vertex].place = matches!(field, Field::Properties | Field::Value).then_some(place);

@@ -13,7 +13,7 @@ use super::{Selection, Stroke};
 use crate::analysis::Analysis;
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, Span};
-use crate::template::{Expr, Field, Function, Item};
+use crate::template::{Expr, Field, Function, Item, Version};
 use crate::value::{Truth, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,12 +116,13 @@ impl Tracer {
 }
 
 /// How a place in a definition is written after its owner's name. `properties` and `value` go without saying.
-pub(super) fn part_name(field: Field, path: &str) -> String {
+pub(super) fn part_name(field: Field, path: &str, version: Version) -> String {
     match (field, path) {
         (Field::Value, _) => path.to_owned(),
-        (_, "") => field.name().to_owned(),
+        (Field::Properties, "") => field.name().to_owned(),
+        (_, "") => field.written(version).to_owned(),
         (Field::Properties, _) => path.to_owned(),
-        _ => format!("{}.{path}", field.name()),
+        _ => format!("{}.{path}", field.written(version)),
     }
 }
 

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::host::{Fetcher, describe};
 use crate::limits::FILE_BYTES;
-use crate::source::Text;
+use crate::source::{Text, decode};
 use crate::web::app::App;
 use crate::web::components::dialog::Dialog;
 use crate::web::components::widgets::{button, div, prose, tag};
@@ -21,7 +21,7 @@ impl Fetcher {
         let fetch = JsFuture::from(self.fetch(url, FILE_BYTES));
         async move {
             let bytes = Uint8Array::new(&fetch.await.map_err(describe)?).to_vec();
-            let text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
+            let text = decode(&bytes).map_err(|reason| format!("it {reason}"))?.to_owned();
             if is_web_page(&text) { Err("it is a web page. Give the address of the raw file".into()) } else { Ok(text) }
         }
     }
