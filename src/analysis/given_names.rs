@@ -20,12 +20,26 @@ fn place(assignments: &Assignments) -> Span {
 const MISPLACED_TYPE: &str = "It looks like a type mapping: move it to `resource_registry`.";
 
 /// Names given to the root, by the user or under `parameters`.
-pub(super) fn check_root_values(root: &Template, request: &Request, environment: &Environment) -> Vec<Diagnostic> {
+pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environment: &Environment) -> Vec<Diagnostic> {
+    let root = &stacks[0].template;
     let top = Span { end: root.tree.span.start, ..root.tree.span };
     let typed = request.values.keys().filter(|_| request.reject_undeclared_values).map(|name| (name.as_str(), top));
+    let empty = environment.empty_parameters.iter().map(|(name, span)| (&**name, *span));
     let written = environment.parameters.iter().map(|(name, assignments)| (&**name, place(assignments)));
+    // When Heat merges one file's values into earlier ones, it drops the names that no template declares.
+    let follows_typed = request.environments_win && !request.values.is_empty();
+    let is_dropped = |name: &str| {
+        let is_merged = environment.parameters.get(name).is_some_and(|assignments| assignments.given[0].is_merged);
+        let is_nested = stacks.iter().any(|stack| stack.template.parameters.contains_key(name));
+        let is_empty = environment.empty_parameters.contains_key(name);
+        root.version.dialect() == Dialect::Heat
+            && !request.values.contains_key(name)
+            && (follows_typed || is_merged && !is_empty)
+            && (!is_nested || !environment.parameters.contains_key(name))
+    };
     let refuse = |(name, span): (&str, Span)| {
-        let problem = Diagnostic::error(
+        let problem = Diagnostic::new(
+            if is_dropped(name) { Severity::Warning } else { Severity::Error },
             &codes::UNDECLARED_VALUE,
             span,
             format!("A value is given for `{name}`, which `{}` does not declare", root.file.path),
@@ -37,7 +51,7 @@ pub(super) fn check_root_values(root: &Template, request: &Request, environment:
         };
         problem.with_hint(hint).suggesting(name, root.parameters.keys())
     };
-    typed.chain(written).filter(|(name, _)| !declares(root, name)).map(refuse).collect()
+    typed.chain(written).chain(empty).filter(|(name, _)| !declares(root, name)).map(refuse).collect()
 }
 
 /// Names under `parameter_defaults`. Templates that other values would bring into the tree count too.

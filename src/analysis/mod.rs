@@ -1,11 +1,14 @@
 //! The one entry point: files and values to an [`Analysis`]. Does no I/O and never fails.
 
+mod facades;
 mod given_names;
 mod named_files;
 mod overridden_values;
 mod problems;
 mod sent_problems;
 mod sources;
+mod unevaluated;
+mod unused_mappings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -256,10 +259,16 @@ impl Memory {
         let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
-        if self.environment.registry.template_paths().next().is_some() {
-            problems::excuse_unused_conditions(&survey.stacks, &mut analysis.diagnostics);
-        }
-        analysis.diagnostics.extend(given_names::check_root_values(&root.template, request, &self.environment));
+        unevaluated::excuse(&survey.stacks, &mut analysis.diagnostics);
+        analysis.diagnostics.extend(unused_mappings::check(&survey.stacks, &self.environment));
+        analysis.diagnostics.extend(facades::check(
+            &root,
+            &self.environment,
+            self.catalog.as_deref(),
+            &mut self.cache,
+            fetch,
+        ));
+        analysis.diagnostics.extend(given_names::check_root_values(&survey.stacks, request, &self.environment));
         analysis.diagnostics.extend(given_names::check_defaults(
             &survey.stacks,
             &self.environment,

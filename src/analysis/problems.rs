@@ -9,7 +9,7 @@ use crate::eval::Stack;
 use crate::graph::Graph;
 use crate::limits;
 use crate::source::{FileId, HashMap, HashSet, Span, Text};
-use crate::template::{Item, Template, Version};
+use crate::template::{Template, Version};
 use crate::value::Truth;
 
 /// Heat's default `max_nested_stack_depth`.
@@ -144,22 +144,6 @@ fn too_deep(root: &Stack) -> Option<Diagnostic> {
         stack_path,
         ..problem.with_hint("The cloud's `max_nested_stack_depth` must be raised. A group counts as a level.")
     })
-}
-
-/// Heat never evaluates a condition that nothing uses, and TripleO's Jinja writes some that could not be evaluated.
-pub(super) fn excuse_unused_conditions(stacks: &[Rc<Stack>], diagnostics: &mut [Diagnostic]) {
-    let is_unevaluated = |span: Span| {
-        let template = &stacks.iter().find(|stack| stack.template.file.id == span.file)?.template;
-        let index = template.conditions.values().position(|condition| condition.declaration.span.contains(span))?;
-        Some(template.references.iter().all(|reference| reference.target != Some(Item::Condition(index))))
-    };
-    let undeclared = |problem: &&mut Diagnostic| problem.is_error() && problem.is(&codes::UNDECLARED_PARAMETER);
-    for problem in
-        diagnostics.iter_mut().filter(undeclared).filter(|problem| is_unevaluated(problem.span) == Some(true))
-    {
-        problem.severity = Severity::Warning;
-        problem.message += ", though Heat never evaluates this unused condition";
-    }
 }
 
 /// By severity and then by place, each problem once.

@@ -1,9 +1,10 @@
-//! Policies and forms that a resource made from a template does not take.
+//! What Heat refuses of a resource whose type is a template or goes through the registry.
 
 use super::built_in::{invalid_property, unknown_property};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::is_template_path;
 use crate::eval::Stack;
+use crate::source::Span;
 use crate::template::{Dialect, Field};
 use crate::value::{Truth, Value};
 
@@ -13,9 +14,20 @@ pub(super) fn check(stack: &Stack) -> Vec<Diagnostic> {
         return problems;
     }
     for (resource, state) in stack.template.resources.values().zip(&stack.resources) {
-        if state.enabled != Truth::True || state.external || !is_template_path(&state.resolved_type) {
+        if state.enabled != Truth::True {
             continue;
         }
+        if let Some(entry) = first_repeat(&state.mapped_by) {
+            let message = format!("The mappings of `{}` go round in a circle", resource.type_name);
+            problems.push(
+                Diagnostic::error(&codes::ENVIRONMENT, *entry, message)
+                    .with_hint("Map one of them to a template or to another type."),
+            );
+        }
+        if state.external || !is_template_path(&state.resolved_type) {
+            continue;
+        }
+        problems.extend(invalid_property::check_whole_function(resource));
         if let Some(policy) = resource.field(Field::DeletionPolicy)
             && stack.evaluate(policy).as_str().is_some_and(|name| name.eq_ignore_ascii_case("snapshot"))
         {
@@ -33,6 +45,10 @@ pub(super) fn check(stack: &Stack) -> Vec<Diagnostic> {
         }
     }
     problems
+}
+
+fn first_repeat(entries: &[Span]) -> Option<&Span> {
+    entries.iter().enumerate().find(|(index, entry)| entries[..*index].contains(entry)).map(|(_, entry)| entry)
 }
 
 #[cfg(test)]

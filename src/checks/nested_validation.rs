@@ -1,9 +1,10 @@
 //! Heat's first look at nested stacks: it decides their conditions with the values that it has before any resource exists.
 //!
-//! Only the parameters that reach a condition or a group are followed down the tree.
+//! Only the parameters that reach a condition, a group or a type with rules of its own are followed down the tree.
 
 use std::rc::Rc;
 
+use super::built_in::property_rules;
 use super::null_attribute::while_null;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, codes};
@@ -63,8 +64,11 @@ impl Walk<'_> {
                 }
             }
         }
-        for reference in template.references.iter().filter(|reference| reference.site.in_condition) {
-            if let Some(parameter @ Item::Parameter(_)) = reference.target {
+        let has_rule = |owner| matches!(owner, Item::Resource(index) if property_rules::has_rule(&stack.resources[index].resolved_type));
+        for reference in &template.references {
+            if let Some(parameter @ Item::Parameter(_)) = reference.target
+                && (reference.site.in_condition || has_rule(reference.site.owner))
+            {
                 names.insert(template.declaration(parameter).name.clone());
             }
         }
@@ -80,6 +84,7 @@ impl Walk<'_> {
         if !changes.is_empty() {
             let failures = early.diagnostics.iter().filter(|problem| stops_validation(stack, problem));
             self.report(stack, &changes, failures);
+            self.check_rules(stack, early, &changes);
         }
         for (index, child) in stack.children() {
             let state = &stack.resources[index];
@@ -119,6 +124,18 @@ impl Walk<'_> {
             self.path.push((resource.declaration.name.clone(), resource.declaration.name_span));
             self.pass(child, &passed(&properties), &passed(&state.properties));
             self.path.pop();
+        }
+    }
+
+    fn check_rules(&mut self, stack: &Stack, early: &Stack, changes: &Changes) {
+        for (index, state) in early.resources.iter().enumerate() {
+            if let Some(facts) = self.catalog.types.get(&state.resolved_type)
+                && state.enabled == Truth::True
+                && !state.external
+                && property_rules::check(stack, self.catalog, index, facts).is_empty()
+            {
+                self.report(stack, changes, property_rules::check(early, self.catalog, index, facts).iter());
+            }
         }
     }
 

@@ -3,10 +3,12 @@
 use super::Subject;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Severity, codes};
-use crate::eval::{Budget, NONE_TYPE, Nested, Placeholder, Stack, as_parameter, stack_properties};
+use crate::eval::{
+    Budget, NONE_TYPE, Nested, Placeholder, Stack, VALUE_TYPE, as_parameter, stack_properties, typed_value, yaql,
+};
 use crate::source::{HashSet, Span};
 use crate::template::{Dialect, Expr, Function, Item, ReferenceKind};
-use crate::value::Truth;
+use crate::value::{Truth, Value};
 use crate::yaml::Entry;
 
 pub static CODE: Code = Code {
@@ -49,7 +51,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         for property in resource.properties().map_or(&[][..], Expr::entries) {
             let found = early.check_property(index, property).into_iter();
             let new = found.filter(|problem| !reported.contains(&problem.span));
-            problems.extend(new.map(|problem| Diagnostic { severity, ..problem }));
+            problems.extend(new.map(|problem| Diagnostic { severity: problem.severity.max(severity), ..problem }));
         }
     }
     problems
@@ -70,17 +72,38 @@ impl Early<'_> {
         let (value, failures) = self.stack.try_evaluate_within(&expr, &self.budget);
         let hint = "Heat validates properties before any resource exists. Use a function that takes null, such as `str_replace`, or `coalesce` in `yaql`.";
         let failed = failures.into_iter().filter(|failure| failure.is_error() && failure.is(&codes::FUNCTION_FAILED));
-        let mut problems: Vec<_> =
-            failed.map(|failure| while_null(failure.span, &failure.message).with_hint(hint)).collect();
-        let state = &self.stack.resources[resource];
-        if let Some(child) = state.nested.stack().filter(|_| stack_properties(&state.resolved_type).is_none())
-            && let Some(parameter) = child.template.parameters.get(&property.key)
-            && let Err(needed) = as_parameter(parameter.kind, &value)
-        {
+        let mut problems = Vec::new();
+        for failure in failed {
+            if self.stack.diagnostics.iter().any(|known| known.span == failure.span && known.message == failure.message)
+            {
+                // Null is not the cause, but now it is certain that Heat meets the failure.
+                problems.push(failure);
+            } else if failure.message.ends_with(yaql::NO_FORMAT) {
+                // The clouds that such templates were written for still have it.
+                problems.push(Diagnostic { severity: Severity::Warning, hint: None, ..failure });
+            } else {
+                problems.push(while_null(failure.span, &failure.message).with_hint(hint));
+            }
+        }
+        if let Some(needed) = self.unmet_type(resource, &property.key, &value) {
             let message = format!("`{}` must be {needed}, but is {}", property.key, value.preview(60));
             problems.push(while_null(property.key_span, &message).with_hint(hint));
         }
         problems
+    }
+
+    /// The types of other built-in resources' properties are checked against the catalogue.
+    fn unmet_type(&self, resource: usize, name: &str, value: &Value) -> Option<&'static str> {
+        let state = &self.stack.resources[resource];
+        if &*state.resolved_type == VALUE_TYPE && name == "value" {
+            let properties =
+                Value::map([("value".into(), value.clone()), ("type".into(), state.properties.get("type")?)]);
+            return typed_value(&properties).err().filter(|needed| !needed.is_empty());
+        }
+        if stack_properties(&state.resolved_type).is_some() {
+            return None;
+        }
+        as_parameter(state.nested.stack()?.template.parameters.get(name)?.kind, value).err()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Entries of `resource_registry` that the client or the engine refuses.
 
+use super::registry::SETTINGS;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::is_url;
 use crate::yaml::{Entry, Node};
@@ -27,7 +28,7 @@ pub(super) fn check(registry: &Node, problems: &mut Vec<Diagnostic>) {
 /// The client goes through the top level, and the level of each resource of the root, to upload their files.
 fn check_read_by_client(level: &Node, base: Option<&Node>, problems: &mut Vec<Diagnostic>) {
     for Entry { key, key_span, value } in level.entries() {
-        if matches!(&**key, "base_url" | "hooks" | "restricted_actions" | "resources") || value.as_map().is_some() {
+        if SETTINGS.contains(&&**key) || &**key == "resources" || value.as_map().is_some() {
             continue;
         }
         let Some(target) = value.as_str() else {

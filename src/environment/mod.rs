@@ -1,5 +1,6 @@
 //! Environment files, merged as `openstack stack create -e` merges them.
 
+mod client_merge;
 mod entries;
 mod lists;
 mod merge;
@@ -40,6 +41,7 @@ pub struct Environment {
     pub registry: Registry,
     /// Each section that has contents, where it first has them. Heat merges later ones into that one.
     first_sections: Named<Span>,
+    client_merge: client_merge::ClientMerge,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -100,6 +102,7 @@ impl Environment {
                 .diagnostics
                 .push(problem.with_hint("An environment is a map with sections such as `parameter_defaults`."));
         }
+        self.client_merge.add(tree, &mut self.diagnostics);
         let declared = tree.get("parameter_merge_strategies");
         for section in tree.entries() {
             self.check_section(section);
@@ -119,7 +122,7 @@ impl Environment {
             };
             for entry in section.value.entries() {
                 let strategy = merge::strategy_for(entry, declared, strategies, &mut self.diagnostics);
-                assign(assignments, &sealed(entry), strategy, earlier.is_some());
+                assign(assignments, &sealed(&client_merge::as_received(entry)), strategy, earlier.is_some());
                 if entry.value.is_null() && earlier.is_none() {
                     empty.insert(entry.key.clone(), entry.key_span);
                 }

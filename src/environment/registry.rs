@@ -13,6 +13,8 @@ const SERVICES: &[&str] = &[
     "Manila", "Metering", "Mistral", "Monasca", "Neutron", "Nova", "Octavia", "Quantum", "Sahara", "Senlin", "Swift",
     "Trove", "Vitrage", "Zaqar", "Zun",
 ];
+/// The keys that are no types.
+pub(super) const SETTINGS: &[&str] = &["base_url", "hooks", "restricted_actions"];
 /// Aliases followed for one type, so that a loop of them ends.
 const MOST_ALIASES: usize = 64;
 
@@ -35,6 +37,7 @@ pub struct Registry {
     overrides: Vec<Overrides>,
     top_overrides: Vec<(Text, usize)>,
     written_paths: Vec<(Text, Span)>,
+    written_names: Vec<(Text, Span)>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -92,7 +95,13 @@ impl Registry {
                 self.top_overrides = self.read_overrides(&base, &entry.value, 0, problems).inner;
             } else if let Some(mapping) = read_mapping(&base, entry, problems) {
                 self.note_path(&mapping);
+                self.written_names.push((entry.key.clone(), entry.key_span));
                 self.types.insert(entry.key.clone(), mapping);
+            } else if let Some(text) = entry.value.as_str()
+                && !SETTINGS.contains(&&*entry.key)
+            {
+                // The client takes whatever has no `::` for a path, and reads it.
+                self.written_paths.push((resolve_path(&base, text).into(), entry.span()));
             }
         }
         self.wildcards = self.types.keys().filter(|name| name.ends_with('*')).cloned().collect();
@@ -135,6 +144,11 @@ impl Registry {
     /// Each template that an entry names, even if a later file replaces the entry.
     pub fn written_paths(&self) -> &[(Text, Span)] {
         &self.written_paths
+    }
+
+    /// Each name that a file maps for all resources, even if a later file maps it again.
+    pub fn written_names(&self) -> &[(Text, Span)] {
+        &self.written_names
     }
 
     /// Every name that is mapped for all resources, with what it is mapped to.
@@ -182,7 +196,17 @@ impl Registry {
                 provides: None,
             };
         }
-        self.follow(scope, resource, type_name, &mut { MOST_ALIASES })
+        self.follow(scope, resource, type_name, None, &mut { MOST_ALIASES })
+    }
+
+    /// Whether any type can have a second meaning.
+    pub fn may_have_facades(&self) -> bool {
+        !self.overrides.is_empty() || !self.wildcards.is_empty() || self.types.keys().any(|name| is_built_in(name))
+    }
+
+    /// What the type would mean without this entry, which maps it to a template.
+    pub fn facade(&self, scope: &Scope, resource: &str, type_name: &Text, entry: Span) -> Resolution {
+        self.follow(scope, resource, type_name, Some(entry), &mut { MOST_ALIASES })
     }
 
     fn wildcards_for(&self, type_name: &str) -> impl Iterator<Item = &Text> {
@@ -191,7 +215,14 @@ impl Registry {
         })
     }
 
-    fn follow(&self, scope: &Scope, resource: &str, type_name: &Text, aliases_left: &mut usize) -> Resolution {
+    fn follow(
+        &self,
+        scope: &Scope,
+        resource: &str,
+        type_name: &Text,
+        ignored: Option<Span>,
+        aliases_left: &mut usize,
+    ) -> Resolution {
         let level =
             scope.overrides.iter().find(|(name, _)| &**name == resource).map(|(_, level)| &self.overrides[*level]);
         let own = level.and_then(|level| level.types.get_key_value(type_name));
@@ -203,6 +234,9 @@ impl Registry {
         for (name, Mapping { target, span, is_unsent }) in
             own.into_iter().chain(names.into_iter().filter_map(|name| self.types.get_key_value(name)))
         {
+            if ignored == Some(*span) {
+                continue;
+            }
             if is_template_path(target) {
                 let is_own = own.is_some_and(|(_, mapping)| mapping.span == *span);
                 return Resolution {
@@ -219,7 +253,10 @@ impl Registry {
                 (Some(old), Some(new)) => [new, &type_name[old.len()..]].concat().into(),
                 _ => target.clone(),
             };
-            let mut resolution = self.follow(scope, resource, &alias, aliases_left);
+            let mut resolution = self.follow(scope, resource, &alias, None, aliases_left);
+            if ignored.is_some() && resolution.entries.last() == ignored.as_ref() {
+                continue;
+            }
             resolution.entries.insert(0, *span);
             if resolution.target != Target::Unmapped {
                 return resolution;
@@ -244,7 +281,7 @@ fn read_mapping(base: &str, entry: &Entry<Node>, problems: &mut Vec<Diagnostic>)
     let (name, span) = (&entry.key, entry.span());
     let (message, hint) = match entry.value.as_str() {
         None => return None,
-        _ if matches!(&**name, "base_url" | "hooks" | "restricted_actions") => return None,
+        _ if SETTINGS.contains(&&**name) => return None,
         Some(target) if target.contains("::") => {
             return Some(Mapping { target: target.into(), span, is_unsent: false });
         }

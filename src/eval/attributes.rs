@@ -137,7 +137,7 @@ impl Stack {
         if forgives_emptiness && self.resources.iter().all(|resource| !resource.enabled.possible()) {
             return Ok(Some(Value::NULL));
         }
-        match self.template.resources.get_index_of(name) {
+        match self.template.resources.get_index_of(name).filter(|member| self.resources[*member].enabled.possible()) {
             Some(member) if selectors.is_empty() => Ok(Some(self.reference_id(member))),
             Some(member) => self.attribute(member, &selectors, budget).map(Some),
             None if self.group.is_some_and(|group| group.size > self.resources.len()) => Ok(None),

@@ -1,6 +1,6 @@
 //! Values as the engine sees them while it validates a stack and orders its resources, before any exists.
 
-use super::Stack;
+use super::{Budget, Stack, functions, yaql};
 use crate::catalog::Catalog;
 use crate::template::{Call, Expr, ExprKind, Function};
 use crate::value::Value;
@@ -18,6 +18,26 @@ impl Stack {
                 taken.any(|(branch, truth)| truth.possible() && self.reads_resources(branch))
             }
             _ => expr.children().any(|child| self.reads_resources(child)),
+        }
+    }
+
+    /// Heat checks the literal parts of a URL or a query without evaluating the others.
+    pub fn fails_as_written(&self, call: &Call) -> bool {
+        match call.function {
+            Function::Yaql => match call.arguments.get("expression") {
+                Some(expression) if expression.as_call().is_none() => expression
+                    .as_str()
+                    .is_none_or(|text| matches!(yaql::check_syntax(text), Err(yaql::Failure::Syntax(_)))),
+                _ => false,
+            },
+            Function::MakeUrl => {
+                let entries = call.arguments.entries().iter();
+                let literal =
+                    Value::map(entries.filter_map(|entry| Some((entry.key.clone(), entry.value.constant.clone()?))));
+                functions::apply(call.function, self.template.version, &literal, &Value::NULL, &Budget::default())
+                    .is_err()
+            }
+            _ => false,
         }
     }
 

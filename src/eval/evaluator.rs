@@ -300,11 +300,11 @@ impl<'a> Evaluator<'a> {
                 return unknown_result(call, &arguments);
             }
             Fault::Limit(message) => self.report(|| Diagnostic::error(&codes::LIMIT, span, format!("`{name}` {message}"))),
-            Fault::Failed(message) if self.deployment_reads > reads_before && !self.fails_as_written(call) => self.report(|| {
+            Fault::Failed(message) if self.deployment_reads > reads_before && !self.stack.fails_as_written(call) => self.report(|| {
                 Diagnostic::new(late_severity, &codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
                     .with_hint("Validation does not see this, because it involves other resources. It fails when it is evaluated during deployment.")
             }),
-            Fault::Failed(message) if self.in_metadata && !self.fails_as_written(call) => self.report(|| {
+            Fault::Failed(message) if self.in_metadata && !self.stack.fails_as_written(call) => self.report(|| {
                 Diagnostic::warning(&codes::FUNCTION_FAILED, span, format!("`{name}` {message}"))
                     .with_hint("Validation does not evaluate metadata. This fails when the resource is created.")
             }),
@@ -313,23 +313,6 @@ impl<'a> Evaluator<'a> {
             }
         }
         invalid()
-    }
-
-    /// Heat checks the literal parts of a URL or a query without evaluating the others.
-    fn fails_as_written(&self, call: &Call) -> bool {
-        if call.function == Function::Yaql {
-            return call
-                .arguments
-                .get("expression")
-                .is_some_and(|text| text.as_call().is_none() && text.as_str().is_none());
-        }
-        let literal = call
-            .arguments
-            .entries()
-            .iter()
-            .filter_map(|entry| Some((entry.key.clone(), entry.value.constant.clone()?)));
-        call.function == Function::MakeUrl
-            && functions::apply(call.function, self.version(), &Value::map(literal), &Value::NULL, self.budget).is_err()
     }
 
     fn parameter(&mut self, call: &Call, arguments: &Value) -> Outcome {

@@ -24,7 +24,7 @@ pub use cache::{Cache, Fetch, Parsed};
 pub use functions::Budget;
 pub use groups::GroupKind;
 pub use passing::{passed_path, stack_properties};
-pub use properties::{VALUE_TYPE, as_parameter};
+pub use properties::{VALUE_TYPE, as_parameter, typed_value};
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};
 

@@ -183,7 +183,7 @@ fn comes_from_tripleo(parameter: &Parameter, environment: &Environment) -> bool 
 }
 
 /// The attribute of an `OS::Heat::Value` with these properties; otherwise, what its `type` needs.
-pub(super) fn typed_value(properties: &Value) -> Result<Value, &'static str> {
+pub fn typed_value(properties: &Value) -> Result<Value, &'static str> {
     let (Some(value), declared) = (properties.get("value"), properties.get("type").unwrap_or_default()) else {
         return Err("");
     };

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::is_template_path;
 use crate::source::{FileId, Span, Text, is_url};
 use crate::template::{Expr, Function};
-use crate::value::{Value, python};
+use crate::value::{Shape, Value, python};
 use crate::yaml::{self, Node};
 
 const VERSION_KEYS: [&str; 3] = ["heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"];
@@ -24,7 +24,7 @@ fn uploaded(path: &str, text: &Text) -> Value {
         Some(tree) if VERSION_KEYS.iter().any(|key| tree.get(key).is_some()) => {
             if names_files(&tree) {
                 // Each path becomes an address on the machine that runs the client.
-                return Value::unknown_shaped(&format!("‹{path} as JSON›"), crate::value::Shape::Text);
+                return Value::unknown_shaped(&format!("‹{path} as JSON›"), Shape::Text);
             }
             python::json(&tree.to_value()).into()
         }
@@ -46,10 +46,7 @@ pub(super) fn check_members(holder: &Stack, index: usize, members: &Stack) -> Ve
         let path = &member.type_name;
         if is_template_path(path) && !is_url(path) && hides_member_type(holder, index) {
             let hint = "It finds a path only where it is written out after `type:`. Map a type's name to the file under `resource_registry`, and use that name here.";
-            problems.push(Diagnostic {
-                severity: crate::diagnostic::Severity::Warning,
-                ..unsent(path, member.type_span).with_hint(hint)
-            });
+            problems.push(unsent(path, member.type_span).with_hint(hint));
         }
     }
     problems

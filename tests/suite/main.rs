@@ -8,6 +8,7 @@ mod differences;
 mod explain;
 mod functions;
 mod graph_command;
+mod heat_projects;
 mod language;
 mod limits;
 mod masking;

@@ -46,10 +46,12 @@ resources: {{r: {{{holder}}}}}
 outputs: {{o: {{value: {{get_param: all}}}}}}"
         ));
         for _ in 0..2 {
-            assert_eq!(project.output(), r#"{db: {pw: ******}, size: "small"}"#, "{holder}");
+            // Heat refuses some of these forms, but that must not uncover the secret.
+            let shown = project.analyze().root.unwrap().outputs[0].value.to_string();
+            assert_eq!(shown, r#"{db: {pw: ******}, size: "small"}"#, "{holder}");
             assert!(!project.report().to_string().contains("sesame"), "{holder}");
         }
-        let typed = project.with("all", r#"{"db": {"pw": "sesame"}}"#).clean_report();
+        let typed = project.with("all", r#"{"db": {"pw": "sesame"}}"#).report();
         assert!(!typed.to_string().contains("sesame"), "{holder}");
     }
 }

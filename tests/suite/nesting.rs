@@ -58,10 +58,11 @@ outputs: {o: {value: {get_attr: [second, value]}}}";
 fn group_attribute_forms() {
     let group = "{type: OS::Heat::ResourceGroup, properties: {count: 2, index_var: '#', removal_policies: [{resource_list: [1]}],
         resource_def: {type: lib/echo.yaml, properties: {word: 'n#'}}}}";
-    let chain = "{type: OS::Heat::ResourceChain, properties: {resources: [lib/echo.yaml, OS::Heat::None]}}";
+    let chain = "{type: OS::Heat::ResourceChain, properties: {resources: [My::Echo, OS::Heat::None]}}";
     let scaling =
         "{type: OS::Heat::AutoScalingGroup, properties: {min_size: 2, max_size: 3, resource: {type: lib/echo.yaml}}}";
     let deployments = "{type: OS::Heat::SoftwareDeployments, properties: {servers: {web: id}, config: c}}";
+    let registry = [("env.yaml", "resource_registry: {My::Echo: lib/echo.yaml}")];
     for (resource, attribute, expected) in [
         (group, "word", r#"["n0", "n2"]"#),
         (group, "attributes, word", r#"{0: "n0", 2: "n2"}"#),
@@ -72,7 +73,7 @@ fn group_attribute_forms() {
         (scaling, "current_size", "2"),
         (deployments, "deploy_stdouts", "{web: ‹web.deploy_stdout›}"),
     ] {
-        assert_eq!(reading(resource, attribute, &[]).output(), expected, "{attribute}");
+        assert_eq!(reading(resource, attribute, &registry).output(), expected, "{attribute}");
     }
     assert_eq!(
         reading(chain, "word", &[]).report()["resources"]["r"]["stack"]["resources"]["1"]["depends_on"],

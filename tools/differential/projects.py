@@ -7,7 +7,7 @@ import random
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import live
 import yaml
@@ -51,6 +51,10 @@ class Writer(Builder):
 
     def resource_read(self) -> Any:
         return {"get_resource": self.name(self.resources)}
+
+    def cfn_calls(self, depth: int) -> list[tuple[str, str, str, str, Callable[[], Any]]]:
+        # This one asks the cloud.
+        return [call for call in super().cfn_calls(depth) if call[0] != "Fn::GetAZs"]
 
     def given(self, kind: str) -> Any:
         return self.sometimes(0.5) and self.read(kind) or self.value(kind, self.pick(0, 1, 1))
@@ -206,12 +210,50 @@ class Project:
             }
             self.documents[f"env{index}.yaml"] = {key: section for key, section in sections.items() if section}
 
+    def add_oddity(self) -> None:
+        """One of the rarer things that projects do, added to a finished one."""
+        dice = self.dice
+        root = self.documents["t.yaml"]
+        path = dice.pick(*self.templates)
+        nested = self.documents[path]
+        registry = self.documents["env0.yaml"].setdefault("resource_registry", {})
+        oddity = dice.pick("recursion", "wrapper", "include", "data", "typed")
+        if oddity == "recursion":
+            registry["My::Again"] = path
+            nested["heat_template_version"] = VERSIONS[-1]
+            nested["parameters"]["again"] = {"type": "boolean", "default": True}
+            passed = {name: {"get_param": name} for name in nested["parameters"]} | {"again": dice.sometimes(0.2)}
+            nested["resources"]["again"] = {"type": "My::Again", "condition": {"get_param": "again"}, "properties": passed}
+            return
+        if oddity == "wrapper":
+            registry.update({"OS::Heat::RandomString": "wrapper.yaml", "My::Text": dice.pick("wrapper.yaml", "OS::Heat::RandomString")})
+            self.documents["wrapper.yaml"] = {
+                "heat_template_version": VERSIONS[-1],
+                "parameters": {dice.pick("length", "salt", "own"): {"type": dice.pick("number", "string"), **dice.pick({"default": 8}, {})}},
+                "resources": {"inner": {"type": "OS::Heat::RandomString"}},
+                "outputs": {dice.pick("value", "value", "text"): {"value": "a"}},
+            }
+            resource = {"type": dice.pick("My::Text", "OS::Heat::RandomString")}
+        elif oddity == "include":
+            resource = {"type": "OS::Heat::Value", "properties": {"value": {"get_file": dice.pick(path, path, {"list_join": ["", [path]]})}}}
+        elif oddity == "data":
+            value = Builder(self.chance, dice.pick("2015-04-30", VERSIONS[-1]), 0).value("any", 1)
+            root["parameters"]["member"] = {"type": "json", "default": {"type": "OS::Heat::Value", "properties": {"value": value}}}
+            resource = {"type": "OS::Heat::ResourceGroup", "properties": {"resource_def": {"get_param": "member"}}}
+        else:
+            value = dice.pick(*(output["value"] for output in root["outputs"].values()))
+            resource = {"type": "OS::Heat::Value", "properties": {"value": value, "type": dice.pick(*HOT_TYPES.values())}}
+        root["resources"]["odd"] = resource
+        root["outputs"]["odd"] = {"value": {"get_attr": ["odd", "value"]}}
+
 
 def random_project(chance: random.Random) -> Files:
     project = Project(chance)
     for path in [*chance.choice([["leaf.yaml"], ["lib/leaf.yaml"], ["leaf.yaml", "lib/middle.yaml"]]), "t.yaml"]:
         project.add_template(path)
     project.add_environments()
+    if chance.random() < 0.25:
+        project.add_oddity()
     # Through JSON, so that shared parts do not become YAML aliases.
     documents = json.loads(json.dumps(project.documents))
     return {
@@ -230,13 +272,9 @@ def agrees(ours: Any, theirs: Any) -> bool:
     return type(ours) is type(theirs) and ours == theirs
 
 
-def breaks_only_an_output(folder: Path, problem: Json, outputs: Json) -> bool:
-    """Heat creates a stack whose own output cannot be evaluated, and shows null there. heatscope calls that an error."""
-    if problem["file"] != "t.yaml":
-        return False
-    sections = {key.value: section for key, section in yaml.compose((folder / "t.yaml").read_text()).value}
-    above = [key.value for key, _ in sections["outputs"].value if key.start_mark.line < problem["line"]]
-    return bool(above) and outputs[above[-1]] is None
+def is_in_outputs(folder: Path, problem: Json) -> bool:
+    sections = yaml.compose((folder / problem["file"]).read_text()).value
+    return any(key.value == "outputs" and key.start_mark.line < problem["line"] for key, _ in sections)
 
 
 def compare(binary: Path, folder: Path, answer: Json) -> list[str]:
@@ -249,12 +287,13 @@ def compare(binary: Path, folder: Path, answer: Json) -> list[str]:
     if answer["status"] != "CREATE_COMPLETE":
         return [] if errors else [f"no error, but {answer['status']}: {answer['reason'][:300]}"]
     differences = []
+    # Heat creates a stack whose outputs cannot be evaluated, and shows null for them. heatscope calls that an error.
     for problem in errors:
-        if not breaks_only_an_output(folder, problem, answer["outputs"]):
+        if not (is_in_outputs(folder, problem) and None in answer["outputs"].values()):
             differences.append(f"false error at {problem['file']}:{problem['line']}: {problem['message']}")
     for name, theirs in answer["outputs"].items():
         ours = report["outputs"][name]["value"]
-        if not agrees(ours, theirs):
+        if not agrees(ours, theirs) and not (errors and theirs is None):
             differences.append(f"output {name} is {json.dumps(ours)[:200]}, not {json.dumps(theirs)[:200]}")
     return differences
 

@@ -1,7 +1,7 @@
 //! A property whose value does not fit its type or constraints.
 
-use crate::catalog::{Kind, Property, ResourceType};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::catalog::{Kind, Property, ResourceType, is_placeholder, unmet_format};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Stack;
 use crate::pattern;
 use crate::source::Span;
@@ -86,6 +86,19 @@ pub(super) fn check_constraints(path: &str, property: &Property, value: &Value, 
     Some(problem.with_hint("Change the value.").suggesting(written, allowed.iter().filter_map(Value::as_str)))
 }
 
+pub(super) fn check_format(
+    path: &str,
+    property: &Property,
+    value: &Value,
+    is_written_out: bool,
+    span: Span,
+) -> Option<Diagnostic> {
+    let format = unmet_format(property.custom.as_deref()?, value)?;
+    let severity = if !is_written_out && is_placeholder(value) { Severity::Warning } else { Severity::Error };
+    let message = format!("`{path}` must be {format}, but is {}", value.preview(60));
+    Some(Diagnostic::new(severity, &CODE, span, message).with_hint("Change the value, or leave the property out."))
+}
+
 /// `is_set` says whether the engine sees a value under a name.
 pub(super) fn check_both_names(
     property: &Property,
@@ -102,10 +115,9 @@ pub(super) fn check_both_names(
     Some(problem.with_hint(format!("Remove `{old_name}`.")))
 }
 
-pub(super) fn check_whole_function(resource: &Resource) -> Option<Diagnostic> {
+pub(in crate::checks) fn check_whole_function(resource: &Resource) -> Option<Diagnostic> {
     let call = resource.properties()?.as_call()?;
-    let message =
-        format!("The properties of a built-in type must be a map as written, not the result of `{}`", call.name);
+    let message = format!("A resource's properties must be a map as written, not the result of `{}`", call.name);
     Some(
         Diagnostic::error(&CODE, call.name_span, message)
             .with_hint("Use a function for each property's value instead."),

@@ -2,6 +2,7 @@
 
 mod given;
 pub(super) mod invalid_property;
+mod member_attribute;
 pub(super) mod missing_property;
 pub(super) mod property_rules;
 pub(super) mod retired_type;
@@ -30,6 +31,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let mut problems = unknown_attribute::check(stack, catalog);
+    problems.extend(member_attribute::check(stack, catalog));
     for (index, resource) in stack.template.resources.values().enumerate() {
         let state = &stack.resources[index];
         let Some(facts) = catalog.find(&state.resolved_type) else {

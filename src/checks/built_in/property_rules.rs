@@ -22,7 +22,7 @@ fn rule_of(type_name: &str) -> Option<Rule> {
     Some(match type_name {
         "OS::Nova::Server" => server,
         "OS::Cinder::Volume" => volume,
-        "OS::Heat::AutoScalingGroup" => |given, found| sizes(given, found, "min_size", "desired_capacity", "max_size"),
+        "OS::Heat::AutoScalingGroup" => scaling_group,
         "AWS::AutoScaling::AutoScalingGroup" => {
             |given, found| sizes(given, found, "MinSize", "DesiredCapacity", "MaxSize")
         }
@@ -66,7 +66,16 @@ fn rule_of(type_name: &str) -> Option<Rule> {
     })
 }
 
-pub(super) fn check(stack: &Stack, catalog: &Catalog, index: usize, facts: &ResourceType) -> Vec<Diagnostic> {
+pub(in crate::checks) fn has_rule(type_name: &str) -> bool {
+    rule_of(type_name).is_some()
+}
+
+pub(in crate::checks) fn check(
+    stack: &Stack,
+    catalog: &Catalog,
+    index: usize,
+    facts: &ResourceType,
+) -> Vec<Diagnostic> {
     let mut found = Findings::default();
     let is_deployment = matches!(&*facts.name, "OS::Heat::SoftwareDeployment" | "OS::Heat::StructuredDeployment");
     let rule = rule_of(&facts.name);
@@ -208,6 +217,12 @@ fn volume(given: &Given, found: &mut Findings) {
     found.add(has_no_size, given.span, "A volume needs a `size`, unless it copies a snapshot, a volume or a backup");
 }
 
+fn scaling_group(given: &Given, found: &mut Findings) {
+    sizes(given, found, "min_size", "desired_capacity", "max_size");
+    let has_no_type = given.value("resource").as_map().is_some_and(|member| !member.contains_key("type"));
+    found.add(has_no_type, given.span_of("resource"), "`resource` needs a `type`");
+}
+
 fn sizes(given: &Given, found: &mut Findings, least: &str, desired: &str, most: &str) {
     found.add(given.exceeds(least, most), given.span_of(least), &format!("`{least}` is greater than `{most}`"));
     let is_outside = given.exceeds(least, desired) || given.exceeds(desired, most);
@@ -325,6 +340,7 @@ mod tests {
             ("Nova::Server", "image: i, security_groups: [a], networks: [{port: {get_resource: net}}]", "on the port"),
             ("Nova::Server", "image: i, networks: [{fixed_ip: 192.0.2.1}]", "needs `network`"),
             ("Heat::SoftwareDeployment", "server: {get_resource: box}", "SOFTWARE_CONFIG"),
+            ("Heat::AutoScalingGroup", "resource: {properties: {}}", "needs a `type`"),
             ("Heat::AutoScalingGroup", "min_size: '3', max_size: 2", "greater than"),
             ("Heat::AutoScalingGroup", "min_size: 1, max_size: 2, desired_capacity: 3", "between"),
             ("Heat::RandomString", "length: 1, character_classes: [{class: digits}, {class: letters}]", "less than"),

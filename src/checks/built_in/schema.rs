@@ -81,7 +81,7 @@ impl<'a> Walk<'a> {
         let first = self.problems.len();
         self.value(property, written, value, span);
         let may_differ = self.problems.len() > first || property.keys().values().any(|inner| inner.required);
-        let Some(written) = written.filter(|written| may_differ && self.reads_resources(written)) else { return };
+        let Some(written) = written.filter(|written| may_differ && self.stack.reads_resources(written)) else { return };
         let found = self.problems.split_off(first);
         self.types_only = true;
         self.value(property, Some(written), &self.stack.evaluate_before_creation(written, self.catalog), span);
@@ -92,25 +92,16 @@ impl<'a> Walk<'a> {
         };
         for problem in &found {
             self.problems.push(match problem.is_error() && !same_place(problem, &seen_early) {
-                true => unless_certain(with_remark(problem, "Validation does not see this; creation fails."), false),
+                true => unless_certain(
+                    with_remark(problem, "Validation does not see this; creation fails."),
+                    value.is_known(),
+                ),
                 false => problem.clone(),
             });
         }
         let only_early = seen_early.iter().filter(|problem| problem.is_error() && !same_place(problem, &found));
         let remark = "Heat validates this before other resources exist, when their attributes are null.";
         self.problems.extend(only_early.map(|problem| with_remark(problem, remark)));
-    }
-
-    fn reads_resources(&self, expr: &Expr) -> bool {
-        match expr.as_call().map(|call| (call.function, call.arguments.items())) {
-            _ if expr.constant.is_some() => false,
-            Some((Function::GetAttr | Function::GetResource, _)) => true,
-            Some((Function::If, [condition, branches @ ..])) => {
-                let taken = branches.iter().zip([self.stack.truth(condition), !self.stack.truth(condition)]);
-                taken.into_iter().any(|(branch, truth)| truth.possible() && self.reads_resources(branch))
-            }
-            _ => expr.children().any(|child| self.reads_resources(child)),
-        }
     }
 
     fn value(&mut self, property: &Property, written: Option<&Expr>, value: &Value, span: Span) {
@@ -150,6 +141,8 @@ impl<'a> Walk<'a> {
             self.entries(&property.entries, written, &converted, span, false);
         }
         self.report(invalid_property::check_constraints(&self.path, property, &converted, span), false);
+        let is_written_out = written.is_some_and(|expr| expr.constant.is_some());
+        self.report(invalid_property::check_format(&self.path, property, &converted, is_written_out, span), false);
     }
 }
 

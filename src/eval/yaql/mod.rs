@@ -22,6 +22,7 @@ use crate::value::Value;
 
 /// The default of Heat's `limit_iterators` option.
 pub const STOCK_ITEM_LIMIT: usize = 200;
+pub const NO_FORMAT: &str = "yaql 3 no longer has `format` for strings; use `concat` or `+`";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {

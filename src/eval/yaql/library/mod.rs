@@ -199,7 +199,7 @@ pub fn call(scope: &Rc<Scope>, name: &str, receiver: Option<Object>, arguments: 
 fn absent(name: &str, exists: bool, is_method: bool) -> Step<Object> {
     match name {
         _ if UNSUPPORTED.split(' ').any(|listed| listed == name) => unsupported(&format!("yaql's `{name}`")),
-        "format" => Err(Stop::Mismatch("yaql 3 no longer has `format` for strings; use `concat` or `+`".into())),
+        "format" => Err(Stop::Mismatch(super::NO_FORMAT.into())),
         "not" => failed("`not` needs a space before its parenthesis"),
         _ if exists && is_method => failed(&format!("`{name}` is a function, not a method: write `{name}(x)`")),
         _ if exists => failed(&format!("`{name}` is a method, not a function: write `x.{name}()`")),

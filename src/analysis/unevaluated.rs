@@ -1,0 +1,165 @@
+//! Heat evaluates a condition only when something uses it, and a nested stack's output only when something reads it.
+//! A failure in any other does no harm yet, so it is a warning.
+
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::eval::Stack;
+use crate::source::{HashSet, Span, Text};
+use crate::template::{Expr, Item, ReferenceKind, Version};
+use crate::value::Value;
+
+pub(super) fn excuse(stacks: &[Rc<Stack>], problems: &mut [Diagnostic]) {
+    let Some(root) = stacks.first().filter(|root| root.template.version != Version::Aws) else { return };
+    let mut read_outputs = None;
+    for problem in problems.iter_mut().filter(|problem| problem.is_error() && comes_from_evaluating(problem)) {
+        let Some(stack) =
+            stacks.iter().find(|stack| stack.group.is_none() && stack.template.file.id == problem.span.file)
+        else {
+            continue;
+        };
+        let template = &stack.template;
+        let Some(owner) = template.items().find(|item| template.declaration(*item).span.contains(problem.span)) else {
+            continue;
+        };
+        if template.fields(owner).iter().any(|(_, expr)| fails_validation(stack, expr, problem.span)) {
+            continue;
+        }
+        let excuse = match owner {
+            Item::Condition(_) if is_unused(stack, owner) => "Heat never evaluates this unused condition",
+            Item::Output(index)
+                if template.outputs[index].value.span.contains(problem.span) && !is_about_condition(problem) =>
+            {
+                let read = read_outputs.get_or_insert_with(|| ReadOutputs::of(root));
+                if read.declarations.contains(&template.declaration(owner).name_span) {
+                    continue;
+                }
+                "nothing reads this output"
+            }
+            _ => continue,
+        };
+        problem.severity = Severity::Warning;
+        problem.message = format!("{}, though {excuse}", problem.message);
+    }
+}
+
+fn comes_from_evaluating(problem: &Diagnostic) -> bool {
+    [&codes::FUNCTION_FAILED, &codes::UNDECLARED_PARAMETER, &codes::NESTED_OUTPUT].iter().any(|code| problem.is(code))
+        || is_about_condition(problem)
+}
+
+fn is_about_condition(problem: &Diagnostic) -> bool {
+    problem.is(&codes::INVALID_CONDITION) || problem.is(&codes::UNDECLARED_CONDITION)
+}
+
+fn is_unused(stack: &Stack, condition: Item) -> bool {
+    let template = &stack.template;
+    let is_function = template.fields(condition).iter().all(|(_, expr)| expr.as_call().is_some());
+    let may_name_it = |target: Option<Item>| target.is_none_or(|target| target == condition);
+    is_function
+        && !template.references.iter().any(|reference| {
+            reference.kind == ReferenceKind::Condition
+                && reference.site.owner != condition
+                && may_name_it(reference.target)
+        })
+}
+
+/// Even without evaluating an expression, Heat decides each `if` in it and checks the literal parts of some functions.
+fn fails_validation(stack: &Stack, expr: &Expr, place: Span) -> bool {
+    if !expr.span.contains(place) {
+        return false;
+    }
+    if let Some(call) = expr.as_call() {
+        let is_in_test = call.function == crate::template::Function::If
+            && call.operands().first().is_some_and(|test| test.span.contains(place));
+        if is_in_test || call.name_span == place && stack.fails_as_written(call) {
+            return true;
+        }
+    }
+    expr.children().any(|child| fails_validation(stack, child, place))
+}
+
+/// The outputs that may be evaluated: the root's, and those that a resource or another such output reads.
+#[derive(Default)]
+struct ReadOutputs {
+    declarations: HashSet<Span>,
+    /// A stack, and a word that is asked of it. `None` asks for everything.
+    asked: HashSet<(u64, Option<Text>)>,
+    visited: HashSet<u64>,
+}
+
+impl ReadOutputs {
+    fn of(root: &Stack) -> Self {
+        let mut read = Self::default();
+        read.ask(root, None);
+        read.visit(root);
+        read
+    }
+
+    fn visit(&mut self, stack: &Stack) {
+        if !self.visited.insert(stack.id) {
+            return;
+        }
+        for index in 0..stack.resources.len() {
+            self.follow(stack, Item::Resource(index));
+        }
+        stack.children().for_each(|(_, child)| self.visit(child));
+    }
+
+    fn follow(&mut self, stack: &Stack, owner: Item) {
+        if !stack.enabled(owner).possible() {
+            return;
+        }
+        for index in stack.template.references_from(owner) {
+            let reference = &stack.template.references[index];
+            let state = stack.references[index];
+            let (ReferenceKind::Attribute, Some(Item::Resource(holder))) = (reference.kind, state.target) else {
+                continue;
+            };
+            let Some(child) = stack.resources[holder].nested.stack().filter(|_| state.taken.possible()) else {
+                continue;
+            };
+            if reference.selectors().is_empty() {
+                self.ask(child, None);
+            }
+            // A group's member is read as `name`, `attributes, name` or `resource.0.name`.
+            for (position, selector) in reference.selectors().iter().take(2).enumerate() {
+                let key: Value = stack.evaluate(selector);
+                match key.as_str() {
+                    Some(key) => {
+                        self.ask(child, Some(key.into()));
+                        if let Some(path) = key.strip_prefix("resource.") {
+                            self.ask_inside(child, path);
+                        }
+                    }
+                    None if position == 0 || key.is_unknown() => self.ask(child, None),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// `path` is `RESOURCE` or `RESOURCE.ATTRIBUTE`.
+    fn ask_inside(&mut self, stack: &Stack, path: &str) {
+        let (name, attribute) =
+            path.split_once('.').map_or((path, None), |(name, attribute)| (name, Some(attribute.into())));
+        if let Some(child) = stack.child(name) {
+            self.ask(child, attribute);
+        }
+    }
+
+    fn ask(&mut self, stack: &Stack, name: Option<Text>) {
+        if !self.asked.insert((stack.id, name.clone())) {
+            return;
+        }
+        if stack.group.is_some() {
+            return stack.children().for_each(|(_, member)| self.ask(member, name.clone()));
+        }
+        for (index, (own_name, output)) in stack.template.outputs.iter().enumerate() {
+            if name.as_ref().is_none_or(|name| name == own_name) {
+                self.declarations.insert(output.declaration.name_span);
+                self.follow(stack, Item::Output(index));
+            }
+        }
+    }
+}
