@@ -46,6 +46,8 @@ pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environ
         );
         let hint = if name.contains("::") {
             MISPLACED_TYPE
+        } else if root.version.dialect() == Dialect::Aws {
+            "Remove it, or declare it under `Parameters`."
         } else {
             "Remove it. To reach a nested template, set it under `parameter_defaults`."
         };

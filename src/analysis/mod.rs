@@ -1,5 +1,6 @@
 //! The one entry point: files and values to an [`Analysis`]. Does no I/O and never fails.
 
+mod dormant;
 mod facades;
 mod given_names;
 mod named_files;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::dormant::{Dormant, Reason, Step};
 pub use self::named_files::ReadFailure;
 use self::sources::{Shelf, Sources};
 use crate::catalog::Catalog;
@@ -79,6 +81,8 @@ pub struct Analyzer {
     pub catalog: Option<Rc<Catalog>>,
     pub loader: Option<Loader>,
     pub jinja: Jinja,
+    /// Whether to fill [`Analysis::dormant`], which a comparison needs.
+    pub finds_dormant: bool,
     rendered_files: HashMap<Text, Rc<File>>,
     finder: Finder,
     memory: Memory,
@@ -93,6 +97,8 @@ pub struct Analysis {
     pub root: Option<Rc<Stack>>,
     /// Each distinct stack in the tree, parents first.
     pub stacks: Vec<Rc<Stack>>,
+    /// The templates that only other values bring into the tree, if the analyzer is asked for them.
+    pub dormant: Vec<Dormant>,
     pub environment: Rc<Environment>,
     /// For the whole tree and its environments, each problem once: by severity, then by place.
     pub diagnostics: Vec<Diagnostic>,
@@ -144,6 +150,9 @@ impl Analyzer {
         let request = sources.with_rendered_paths(request);
         let mut analysis =
             self.memory.analyze(&request, secrets, self.catalog.clone(), &mut |path| sources.fetch(path));
+        if self.finds_dormant {
+            analysis.dormant = dormant::find(&analysis, &mut self.memory.cache, &mut |path| sources.fetch(path));
+        }
         if sources.has_loader() {
             named_files::check(&mut analysis, &mut sources, &request);
         }
@@ -184,6 +193,7 @@ impl Analyzer {
 struct Memory {
     cache: Cache,
     environment_files: Vec<Rc<File>>,
+    environment_dialect: Option<Dialect>,
     environment: Rc<Environment>,
     secrets: Rc<Secrets>,
     catalog: Option<Rc<Catalog>>,
@@ -202,11 +212,14 @@ impl Memory {
         let environment_files: Vec<_> = request.environments.iter().filter_map(|path| fetch(path)).collect();
         let before = std::mem::replace(&mut self.secrets, secrets.clone());
         self.cache.use_secrets(secrets);
-        if !environment_files.iter().map(Rc::as_ptr).eq(self.environment_files.iter().map(Rc::as_ptr))
+        let dialect =
+            root_file.as_ref().map_or(Dialect::Heat, |file| self.dialect_of(file, request, &environment_files));
+        if self.environment_dialect.replace(dialect) != Some(dialect)
+            || !environment_files.iter().map(Rc::as_ptr).eq(self.environment_files.iter().map(Rc::as_ptr))
             || !environment_files.iter().all(|file| secrets.seals_alike(&before, file))
         {
             self.environment =
-                Rc::new(Environment::read(&environment_files, &|file, node| secrets.seal_tree(file, node)));
+                Rc::new(Environment::read(&environment_files, dialect, &|file, node| secrets.seal_tree(file, node)));
             self.environment_files = environment_files;
         }
         if catalog.as_ref().map(Rc::as_ptr) != self.catalog.as_ref().map(Rc::as_ptr) {
@@ -226,6 +239,13 @@ impl Memory {
             None => {}
         }
         analysis
+    }
+
+    fn dialect_of(&mut self, root: &Rc<File>, request: &Request, environments: &[Rc<File>]) -> Dialect {
+        // The likely reading, so that `read_root` finds it in the cache.
+        let trimmed = environments.iter().any(|file| file.text.contains("resource_registry"));
+        let template = self.cache.template(root, Reading { dialect: request.dialect, trimmed });
+        template.map_or(Dialect::Heat, |template| template.version.dialect())
     }
 
     /// A template that needs others is read as the client would send it; one that stands alone, as it is written.
@@ -306,7 +326,11 @@ impl Analysis {
     pub fn hiding_secrets_of(&self, other: &Analysis) -> Option<Analysis> {
         let secrets = Rc::new(self.secrets.together_with(&other.secrets)?);
         let fetch = &mut |path: &str| self.files.find(path).cloned();
-        let again = Memory::default().analyze(&self.request, &secrets, self.catalog.clone(), fetch);
+        let mut memory = Memory::default();
+        let mut again = memory.analyze(&self.request, &secrets, self.catalog.clone(), fetch);
+        if !self.dormant.is_empty() {
+            again.dormant = dormant::find(&again, &mut memory.cache, fetch);
+        }
         let mut diagnostics = self.diagnostics.clone();
         diagnostics.iter_mut().for_each(|problem| secrets.mask_problem(problem));
         Some(Analysis {

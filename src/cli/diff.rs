@@ -45,6 +45,9 @@ pub struct Diff {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// List every consequence of each change, and not only the first few
+    #[arg(long)]
+    all: bool,
     /// Draw only the resources and edges that differ
     #[arg(long)]
     changes_only: bool,
@@ -89,7 +92,7 @@ impl Diff {
         let labels = [&self.old, self.new.as_ref().unwrap_or(&self.old)].map(|path| path.to_string_lossy());
         let listed = |style| compare::text(&comparison, [&labels[0], &labels[1]], style);
         let text = match self.format() {
-            Format::Text => listed(Style::Plain),
+            Format::Text => listed(if self.all { Style::Full } else { Style::Plain }),
             Format::Markdown => listed(Style::Markdown),
             Format::Json => terminal::escape_json_controls(format!("{:#}\n", compare::json(&comparison))),
             Format::Svg => {
@@ -117,7 +120,9 @@ impl Diff {
         let folder = path.is_dir().then(|| path.to_owned());
         let root = if folder.is_some() { path.join(root_inside) } else { path.to_owned() };
         boundary.check_named(&root)?;
-        Ok(Version { analyzer: input::analyzer(boundary.clone()), boundary, root, folder })
+        let mut analyzer = input::analyzer(boundary.clone());
+        analyzer.finds_dormant = true;
+        Ok(Version { analyzer, boundary, root, folder })
     }
 
     fn versions(&self) -> Result<[Version; 2], String> {
@@ -164,12 +169,16 @@ impl Diff {
             let (Version { analyzer, boundary, root, folder }, mut inputs) = (&mut versions[side], self.inputs.clone());
             inputs.environments.extend(own[side].0.iter().cloned());
             inputs.parameters.extend(own[side].1.iter().cloned());
-            for path in &mut inputs.environments {
-                *path = folder
-                    .as_ref()
-                    .map(|folder| folder.join(&*path))
-                    .filter(|inside| inside.is_file())
-                    .unwrap_or(path.clone());
+            if let Some(folder) = folder {
+                let data = inputs.jinja.roles_file.iter_mut().chain(&mut inputs.jinja.networks_file);
+                for path in data.chain(&mut inputs.environments) {
+                    let inside = folder.join(&*path);
+                    if inside.exists()
+                        || analyzer.is_rendered(&inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))?
+                    {
+                        *path = inside;
+                    }
+                }
             }
             inputs.paths().try_for_each(|path| boundary.check_named(path))?;
             if !(inputs.parameters.is_empty() && inputs.parameter_files.is_empty()) {

@@ -1,10 +1,9 @@
 //! How one thing that both versions declare differs: in its text, and in what that gives.
 
-use super::effects::effect_of;
-use super::model::{Detail, Effect, Remark};
+use super::files::FileNames;
+use super::model::{Detail, Remark};
 use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same_if_any, shown, unquoted};
 use super::written::{self, form, prose, word};
-use crate::catalog::Catalog;
 use crate::eval::{Nested, Stack};
 use crate::source::{HashSet, Span, Text};
 use crate::template::{Dialect, Expr, Field, Function, Item};
@@ -17,7 +16,7 @@ const COMPARED_ELSEWHERE: [&str; 6] =
 /// Every pair holds the old and then the new.
 pub(super) struct Details<'a> {
     pub stacks: [&'a Stack; 2],
-    pub catalog: Option<&'a Catalog>,
+    pub files: &'a FileNames,
     pub found: Vec<Detail>,
 }
 
@@ -42,17 +41,19 @@ impl<'a> Details<'a> {
         remark: Option<Remark>,
         place: &dyn Fn(&[Step]) -> Option<Span>,
     ) {
+        let is_written = matches!(remark, None | Some(Remark::SameValue));
         for difference in found.iter().take(MOST_DIFFERENCES) {
             let ([before, after], span) = (difference.shown(), place(&difference.steps));
-            self.found.push(Detail { path: difference.path(field), before, after, remark, effect: None, span });
+            let path = difference.path(field);
+            self.found.push(Detail { path, before, after, remark, effect: None, is_written, span });
         }
         if found.len() > MOST_DIFFERENCES {
-            self.found.push(Detail { path: field.into(), remark: Some(Remark::More), ..Detail::default() });
+            self.found.push(Detail { path: field.into(), remark: Some(Remark::More), is_written, ..Detail::default() });
         }
     }
 
     /// Returns whether they differ.
-    fn plain(
+    pub fn plain(
         &mut self,
         field: &str,
         [old, new]: [Option<Value>; 2],
@@ -72,27 +73,31 @@ impl<'a> Details<'a> {
         differences(old.as_ref().map(unquoted).as_ref(), new.as_ref().map(unquoted).as_ref())
     }
 
-    fn mark_last(&mut self, effect: Option<Effect>) {
-        self.found.last_mut().into_iter().for_each(|detail| detail.effect = effect);
+    /// For what comes from outside the template's text.
+    fn given(&mut self, field: &str, sides: [Option<Value>; 2], span: Option<Span>) {
+        let first = self.found.len();
+        self.plain(field, sides, None, span);
+        self.found[first..].iter_mut().for_each(|detail| detail.is_written = false);
     }
 
-    /// An expression, and its values if both versions use it. Returns whether the value may differ.
-    fn expression(&mut self, field: &str, exprs: [Option<&Expr>; 2], values: Option<[Option<Value>; 2]>) -> bool {
+    /// An expression, and its values if both versions use it.
+    fn expression(&mut self, field: &str, exprs: [Option<&Expr>; 2], values: Option<[Option<Value>; 2]>) {
         let [old, new] = exprs.map(|expr| expr.map(form));
         let in_text = self.differences(&old, &new);
         let place = |steps: &[Step]| exprs[1].map(|expr| written::place(expr, steps));
         let Some([old, new]) = values else {
             self.list(field, &in_text, None, &place);
-            return false;
+            return;
         };
         let is_known = old.iter().chain(&new).all(is_settled);
         let mut in_value = self.differences(&old, &new);
         let is_same = in_value.is_empty() && is_known;
         self.list(field, &in_text, is_same.then_some(Remark::SameValue), &place);
         if let ([Some(old), Some(new)], true) = (exprs, in_text.is_empty() && in_value.is_empty() && !is_known) {
-            let input = self.changed_input(old, new);
-            return input
-                .is_some_and(|(sides, span)| self.plain(field, sides.map(Some), Some(Remark::Input), Some(span)));
+            if let Some((sides, span)) = self.changed_input(old, new) {
+                self.plain(field, sides.map(Some), Some(Remark::Input), Some(span));
+            }
+            return;
         }
         in_value.retain(|value| {
             let is_telling = value.sides.iter().all(|side| side.as_ref().is_some_and(is_settled));
@@ -104,7 +109,6 @@ impl<'a> Details<'a> {
                 && (is_telling || in_text.is_empty() || value.sides.iter().flatten().all(is_settled))
         });
         self.list(field, &in_value, Some(Remark::Evaluated), &place);
-        !is_same
     }
 
     /// In two expressions that are written alike, the first thing read that has another value.
@@ -187,12 +191,9 @@ impl<'a> Details<'a> {
         let values = states.map(|state| Some(state.value.clone()).filter(|_| !state.settings.is_empty()));
         self.plain("type", parameters.map(|parameter| Some(word(&parameter.type_name))), None, None);
         let is_default = (0..2).all(|side| same_if_any(values[side].as_ref(), defaults[side].as_ref()));
-        let mut differs = self.plain("default", defaults, None, parameters[1].default.as_ref().map(|(_, span)| *span));
+        self.plain("default", defaults, None, parameters[1].default.as_ref().map(|(_, span)| *span));
         if !is_default {
-            differs = self.plain("value", values, None, states[1].settings.first().and_then(|setting| setting.span));
-        }
-        if differs && parameters[1].immutable {
-            self.mark_last(Some(Effect::Refused));
+            self.given("value", values, states[1].settings.first().and_then(|setting| setting.span));
         }
         let constraints = parameters.map(|parameter| Some(written::constraints(&parameter.constraints)));
         self.plain(
@@ -249,11 +250,10 @@ impl<'a> Details<'a> {
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
         let span = Some(resources[1].type_span);
         let retyped = self.plain("type", resources.map(|resource| Some(word(&resource.type_name))), None, span);
-        // Paths differ between two folders even when nothing else does; what the files hold is compared instead.
-        let mapped = states.map(|state| Some(word(state.resolved_type.rsplit('/').next().unwrap_or_default())));
+        let mapped = [0, 1].map(|side| Some(word(self.files.name(side, &states[side].resolved_type))));
         let is_same = same_if_any(mapped[0].as_ref(), mapped[1].as_ref());
-        if !retyped {
-            self.plain("mapped to", mapped, None, states[1].mapped_by.last().copied().or(span));
+        if !retyped && states.iter().any(|state| !state.mapped_by.is_empty()) {
+            self.given("mapped to", mapped, states[1].mapped_by.last().copied().or(span));
         }
         is_same
     }
@@ -261,35 +261,17 @@ impl<'a> Details<'a> {
     pub fn resource(&mut self, indexes: [usize; 2]) {
         let resources = self.each(indexes, |stack, index| &stack.template.resources[index]);
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
-        let enabled = states.map(|state| state.enabled);
-        let facts = states.map(|state| self.catalog?.find(&state.resolved_type));
         let same_type = self.resource_type(indexes);
-        if let (false, [Some(old), Some(new)], [true, true]) = (same_type, facts, enabled.map(Truth::possible)) {
-            let stays = old.name == new.name || old.substitute.as_ref() == Some(&new.name);
-            let effect = if new.creates_nothing {
-                Effect::Deleted
-            } else if old.creates_nothing {
-                Effect::Created
-            } else {
-                Effect::Replaced
-            };
-            self.mark_last(Some(effect).filter(|_| !stays));
-        }
-        let in_use = self.enabling(resources.map(|resource| resource.condition()), enabled);
-        match enabled {
-            [Truth::False, Truth::True] => self.mark_last(Some(Effect::Created)),
-            [Truth::True, Truth::False] => self.mark_last(Some(Effect::Deleted)),
-            _ => {}
-        }
+        let in_use = self.enabling(resources.map(|resource| resource.condition()), states.map(|state| state.enabled));
         self.prerequisites(resources.map(|resource| resource.field(Field::DependsOn).map_or(&[][..], Expr::items)));
-        self.properties(indexes, in_use, facts[1].filter(|_| same_type));
+        self.properties(indexes, in_use);
         use Field::{CreationPolicy, DeletionPolicy, ExternalId, Metadata, UpdatePolicy, UpdateReplacePolicy};
         for field in [Metadata, DeletionPolicy, UpdatePolicy, UpdateReplacePolicy, CreationPolicy, ExternalId] {
             self.field(field, resources.map(|resource| resource.field(field)), in_use);
         }
         if in_use && same_type {
             let holds = |nested: &Nested| Some(word(if nested.stack().is_some() { "known" } else { "not known" }));
-            self.plain("nested stack", states.map(|state| holds(&state.nested)), None, None);
+            self.given("nested stack", states.map(|state| holds(&state.nested)), None);
         }
     }
 
@@ -309,7 +291,7 @@ impl<'a> Details<'a> {
         }
     }
 
-    fn properties(&mut self, indexes: [usize; 2], in_use: bool, facts: Option<&crate::catalog::ResourceType>) {
+    fn properties(&mut self, indexes: [usize; 2], in_use: bool) {
         let exprs = self.each(indexes, |stack, index| stack.template.resources[index].properties());
         let states = self.each(indexes, |stack, index| &stack.resources[index]);
         if exprs.iter().flatten().any(|expr| expr.as_call().is_some()) {
@@ -320,13 +302,9 @@ impl<'a> Details<'a> {
         let by_key = entries
             .map(|entries| entries.iter().map(|entry| (entry.key.clone(), entry)).collect::<crate::source::Named<_>>());
         for key in by_key[1].keys().chain(by_key[0].keys().filter(|key| !by_key[1].contains_key(*key))) {
-            let values = states.map(|state| state.properties.get(key).filter(|value| !value.is_null()));
+            let values = states.map(|state| state.properties.get(key));
             let exprs = by_key.each_ref().map(|entries| entries.get(key).map(|entry| &entry.value));
-            let (first, path) = (self.found.len(), format!("properties.{key}"));
-            let may_differ = self.expression(&path, exprs, in_use.then(|| values.clone()));
-            if let (true, Some(facts), Some(detail)) = (may_differ, facts, self.found.get_mut(first)) {
-                detail.effect = effect_of(facts, key, &values.map(|value| value.map(|value| value.revealed())));
-            }
+            self.expression(&format!("properties.{key}"), exprs, in_use.then_some(values));
         }
     }
 

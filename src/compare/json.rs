@@ -2,8 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
-use super::model::{Comparison, Detail, Effect, KINDS, Remark};
+use super::model::{Comparison, Detail, Effect, KINDS, Problem, Remark, path_of};
+use super::review::{Cause, Consequence, Section};
+use super::when::Piece;
 use crate::scene::{Change, Kind};
+use crate::source::HashMap;
 
 pub fn json(comparison: &Comparison) -> Json {
     let mut result = json!({});
@@ -11,13 +14,14 @@ pub fn json(comparison: &Comparison) -> Json {
         result[format!("{}s", kind.name())] = json!({"added": [], "removed": [], "changed": []});
     }
     result["edges"] = json!({"added": [], "removed": []});
+    let followers = followers(comparison);
     let (mut order, mut details) = (Vec::new(), Vec::new());
     let mut add =
         |section: &str, change: &str, item: Json| result[section][change].as_array_mut().map(|list| list.push(item));
     for (stack, changes) in
         comparison.stacks.iter().flat_map(|stack| stack.paths.iter().map(|path| (path, &stack.changes)))
     {
-        let path = |name: &String| -> String { stack.iter().flat_map(|name| [name, "/"]).chain([&**name]).collect() };
+        let path = |name: &String| path_of(stack, name);
         for (entry, name) in changes.entries.iter().flat_map(|entry| entry.names.iter().map(move |name| (entry, name)))
         {
             entry.kind.and_then(|kind| add(&format!("{}s", kind.name()), entry.change.name(), path(name).into()));
@@ -26,7 +30,7 @@ pub fn json(comparison: &Comparison) -> Json {
                     "kind": entry.kind.map_or("template", Kind::name),
                     "name": path(name),
                     "effect": entry.effect.map(Effect::text),
-                    "also_replaces": Json::from_iter(entry.also_replaces.iter().map(path)),
+                    "also_replaces": followers.get(&(entry.kind, path(name))).cloned().unwrap_or_default(),
                     "changes": Json::from_iter(entry.details.iter().map(detail)),
                 }));
             }
@@ -41,6 +45,10 @@ pub fn json(comparison: &Comparison) -> Json {
     }
     result["order"] = order.into();
     result["details"] = details.into();
+    let sections = comparison.review.sections.iter();
+    result["causes"] = sections.flat_map(|section| section.causes.iter().map(move |own| cause(section, own))).collect();
+    let problems = |change| Json::from_iter(comparison.problems.iter().filter(|own| own.change == change).map(problem));
+    result["problems"] = json!({"added": problems(Change::Added), "removed": problems(Change::Removed)});
     result["notices"] = comparison.notices.clone().into();
     result
 }
@@ -52,5 +60,47 @@ fn detail(detail: &Detail) -> Json {
         "after": detail.after,
         "remark": detail.remark.map(Remark::text),
         "effect": detail.effect.map(Effect::text),
+    })
+}
+
+/// For each replaced resource, those that its new id replaces in turn.
+fn followers(comparison: &Comparison) -> HashMap<(Option<Kind>, String), Vec<String>> {
+    let mut followers = HashMap::<_, Vec<String>>::default();
+    for instances in &comparison.stacks {
+        for entry in instances.changes.entries.iter().filter(|entry| entry.effect == Some(Effect::Replaced)) {
+            let Some(first) = &entry.follows else { continue };
+            let paths = instances.paths.iter().flat_map(|stack| entry.names.iter().map(|name| path_of(stack, name)));
+            followers.entry((Some(Kind::Resource), first.clone())).or_default().extend(paths);
+        }
+    }
+    followers
+}
+
+fn cause(section: &Section, Cause { entry, when, consequences, .. }: &Cause) -> Json {
+    let when: String = when.iter().map(Piece::text).collect();
+    let changed = consequences.iter().filter(|consequence| consequence.sentence.is_empty());
+    let named = |Consequence { paths, entry, .. }: &Consequence| {
+        let kind = entry.kind.map_or("template", Kind::name);
+        Vec::from_iter(paths.iter().map(|path| json!({"kind": kind, "name": path})))
+    };
+    json!({
+        "file": (!section.file.is_empty()).then_some(&section.file),
+        "kind": entry.kind.map_or(section.origin.name(), Kind::name),
+        "name": entry.names[0],
+        "change": entry.change.name(),
+        "when": (!when.is_empty()).then_some(when),
+        "changes": Json::from_iter(entry.details.iter().map(detail)),
+        "leads_to": Json::from_iter(changed.flat_map(named)),
+    })
+}
+
+fn problem(problem: &Problem) -> Json {
+    json!({
+        "severity": problem.severity,
+        "code": problem.code,
+        "message": problem.message,
+        "file": problem.file,
+        "line": problem.line,
+        "places": problem.others + 1,
     })
 }

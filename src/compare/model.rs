@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::review::Review;
+use crate::diagnostic::Severity;
 use crate::scene::text::count;
 use crate::scene::{Change, Kind};
 use crate::source::Span;
@@ -12,13 +14,32 @@ use crate::source::Span;
 pub const KINDS: [Option<Kind>; 5] =
     [Some(Kind::Resource), Some(Kind::Parameter), Some(Kind::Condition), Some(Kind::Output), None];
 pub const CHANGES: [Change; 3] = [Change::Added, Change::Removed, Change::Changed];
+#[rustfmt::skip]
+const AWS_WORDS: [(&str, &str); 20] = [
+    ("properties", "Properties"), ("metadata", "Metadata"), ("depends_on", "DependsOn"), ("condition", "Condition"),
+    ("deletion_policy", "DeletionPolicy"), ("update_policy", "UpdatePolicy"), ("creation_policy", "CreationPolicy"),
+    ("update_replace_policy", "UpdateReplacePolicy"), ("type", "Type"), ("default", "Default"), ("hidden", "NoEcho"),
+    ("description", "Description"), ("value", "Value"), ("export", "Export"),
+    ("constraints.range.min", "MinValue"), ("constraints.range.max", "MaxValue"),
+    ("constraints.length.min", "MinLength"), ("constraints.length.max", "MaxLength"),
+    ("constraints.allowed_values", "AllowedValues"), ("constraints.allowed_pattern", "AllowedPattern"),
+];
+/// What a reviewer must not miss, the worst first.
+pub const DRASTIC_EFFECTS: [Effect; 5] =
+    [Effect::Refused, Effect::MayBeRefused, Effect::Replaced, Effect::MayReplace, Effect::Deleted];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// The stacks that differ, parents first. What an added or removed resource holds is not listed.
     pub stacks: Vec<Instances>,
+    /// The same differences as a reviewer reads them: each cause once, with what follows from it.
+    pub review: Review,
+    /// Those that only one version has: first the new one's, then the old one's.
+    pub problems: Vec<Problem>,
     /// What limits the comparison. They hold no text from a template.
     pub notices: Vec<String>,
+    /// Whether people are shown AWS's words for the parts of a definition.
+    pub is_aws: bool,
 }
 
 /// Stacks that differ in the same way.
@@ -49,8 +70,8 @@ pub struct Entry {
     pub caption: String,
     pub details: Vec<Detail>,
     pub effect: Option<Effect>,
-    /// Resources that its new id would replace in turn.
-    pub also_replaces: Vec<String>,
+    /// The path of the resource whose replacement leads to this effect.
+    pub follows: Option<String>,
     /// Its name in the new version or, if it is removed, its whole definition in the old one.
     pub span: Span,
 }
@@ -63,8 +84,25 @@ pub struct Detail {
     pub after: Option<String>,
     pub remark: Option<Remark>,
     pub effect: Option<Effect>,
+    /// Whether the text itself differs here, and not only what it gives.
+    pub is_written: bool,
     /// In the new version.
     pub span: Option<Span>,
+}
+
+/// A problem that the change brings or removes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub change: Change,
+    pub severity: Severity,
+    pub code: String,
+    pub message: String,
+    pub file: String,
+    pub line: u32,
+    /// In the version that has it.
+    pub span: Span,
+    /// How many more places have the same problem.
+    pub others: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -78,6 +116,14 @@ pub enum Remark {
     Inside,
     /// Stands for details that are left out.
     More,
+    /// The rest say why an update has an effect, where no two sides show it.
+    Differs,
+    Unknown,
+    Always,
+    WithHolder,
+    NoReplace,
+    NoUpdate,
+    Unconverted,
 }
 
 /// What a stack update does to a resource, the least drastic first.
@@ -87,6 +133,7 @@ pub enum Effect {
     MayReplace,
     Replaced,
     Deleted,
+    MayBeRefused,
     Refused,
 }
 
@@ -106,6 +153,7 @@ pub struct Move {
     pub name: String,
     /// Before and after, from 1.
     pub waves: [u32; 2],
+    pub span: Span,
 }
 
 impl Remark {
@@ -116,6 +164,13 @@ impl Remark {
             Self::SameValue => "gives the same value",
             Self::Inside => "has changes of its own",
             Self::More => "more changes are not listed",
+            Self::Differs => "gets another value",
+            Self::Unknown => "may get another value, which only the deployment knows",
+            Self::Always => "Heat replaces it every time",
+            Self::WithHolder => "goes with the resource that holds it",
+            Self::NoReplace => "the environment forbids replacing it",
+            Self::NoUpdate => "the environment forbids updating it",
+            Self::Unconverted => "it is immutable, and Heat compares its value with the text that is given for it",
         }
     }
 }
@@ -127,6 +182,7 @@ impl Effect {
             Self::MayReplace => "may be replaced",
             Self::Replaced => "replaced",
             Self::Deleted => "deleted",
+            Self::MayBeRefused => "update may be refused",
             Self::Refused => "update refused",
         }
     }
@@ -147,15 +203,43 @@ impl EdgeChange {
     }
 }
 
+impl Entry {
+    pub fn new(kind: Option<Kind>, name: &str, change: Change, span: Span) -> Self {
+        let (caption, details) = Default::default();
+        Self { kind, names: vec![name.into()], change, caption, details, effect: None, follows: None, span }
+    }
+
+    /// Such as `parameter`, before a name. A resource needs no such word.
+    pub fn kind_word(&self) -> Option<&'static str> {
+        self.kind.filter(|kind| *kind != Kind::Resource).map(Kind::name)
+    }
+}
+
+impl Detail {
+    pub(super) fn inside() -> Self {
+        Self { path: "nested stack".into(), remark: Some(Remark::Inside), ..Self::default() }
+    }
+
+    /// The path as a template of the dialect spells it. Programs get [`Detail::path`], which is the same for both.
+    pub fn label(&self, is_aws: bool) -> String {
+        let renamed = AWS_WORDS.iter().find(|(part, _)| is_aws && self.is_within(part));
+        renamed.map_or_else(|| self.path.clone(), |(part, word)| format!("{word}{}", &self.path[part.len()..]))
+    }
+
+    /// Whether it is about this part of a definition, or something in it.
+    pub(super) fn is_within(&self, part: &str) -> bool {
+        self.path.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[', ',']))
+    }
+}
+
+/// As people write it: `Controller/0/UserData`.
+pub fn path_of(stack: &[String], name: &str) -> String {
+    stack.iter().flat_map(|name| [name, "/"]).chain([name]).collect()
+}
+
 impl Changes {
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty() && self.edges.is_empty() && self.moves.is_empty()
-    }
-
-    /// Added, then removed, then changed.
-    pub fn of_kind(&self, kind: Option<Kind>) -> Vec<&Entry> {
-        let of = |change| self.entries.iter().filter(move |entry| entry.kind == kind && entry.change == change);
-        CHANGES.into_iter().flat_map(of).collect()
     }
 }
 
@@ -192,26 +276,63 @@ impl Comparison {
             (title(kind), total(&own))
         });
         let edges = total(&|changes, change| changes.edges.iter().filter(|edge| edge.change == change).count());
-        named.into_iter().chain([("Edges", edges)]).filter(|(_, counts)| *counts != [0; 3]).collect()
+        let others = [0, 0, self.review.causes_outside_templates()];
+        named
+            .into_iter()
+            .chain([("Edges", edges), ("Other files", others)])
+            .filter(|(_, counts)| *counts != [0; 3])
+            .collect()
+    }
+
+    /// The paths of the resources and parameters with this effect.
+    pub fn with_effect(&self, effect: Effect) -> Vec<String> {
+        let mut paths = Vec::new();
+        for Instances { paths: stacks, changes } in &self.stacks {
+            for entry in changes.entries.iter().filter(|entry| entry.effect == Some(effect)) {
+                for stack in stacks {
+                    paths.extend(entry.names.iter().map(|name| path_of(stack, name)));
+                }
+            }
+        }
+        paths
     }
 
     /// Such as "A stack update replaces 2 resources.", if an update would do more than change things in place.
     pub fn warning(&self) -> Option<String> {
-        let with = |effect| -> usize {
-            let own = |changes: &Changes| -> usize {
-                let affected = changes.entries.iter().filter(|entry| entry.effect == Some(effect));
-                affected.map(|entry| entry.names.len() + entry.also_replaces.len()).sum()
+        let mut said = Vec::new();
+        for effect in DRASTIC_EFFECTS {
+            let (verb, noun) = match effect {
+                Effect::Refused => ("is refused for", "change"),
+                Effect::MayBeRefused => ("may be refused for", "change"),
+                Effect::Deleted => ("deletes", "resource"),
+                Effect::Replaced => ("replaces", "resource"),
+                Effect::MayReplace | Effect::Created => ("may replace", "resource"),
             };
-            self.stacks.iter().map(|stack| stack.paths.len() * own(&stack.changes)).sum()
-        };
-        let parts = [
-            (Effect::Replaced, "replaces", "resource"),
-            (Effect::MayReplace, "may replace", "resource"),
-            (Effect::Refused, "is refused for", "change"),
-        ];
-        let said = parts.iter().filter(|(effect, ..)| with(*effect) > 0);
-        let said: Vec<String> =
-            said.map(|(effect, verb, noun)| format!("{verb} {}", count(with(*effect), noun))).collect();
-        (!said.is_empty()).then(|| format!("A stack update {}.", said.join(" and ")))
+            let number = self.with_effect(effect).len();
+            if number > 0 {
+                said.push(format!("{verb} {}", count(number, noun)));
+            }
+        }
+        if said.is_empty() { None } else { Some(format!("A stack update {}.", crate::paste::listed(said))) }
+    }
+
+    /// Such as "The change brings 1 warning and removes 2 errors."
+    pub fn problems_in_words(&self) -> Option<String> {
+        let mut said = Vec::new();
+        for (change, verb) in [(Change::Added, "brings"), (Change::Removed, "removes")] {
+            let mut counts = Vec::new();
+            for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+                let alike =
+                    self.problems.iter().filter(|problem| problem.change == change && problem.severity == severity);
+                match alike.count() {
+                    0 => {}
+                    number => counts.push(count(number, severity.name())),
+                }
+            }
+            if !counts.is_empty() {
+                said.push(format!("{verb} {}", crate::paste::listed(counts)));
+            }
+        }
+        if said.is_empty() { None } else { Some(format!("The change {}.", said.join(", and "))) }
     }
 }

@@ -42,7 +42,8 @@ pub(super) fn changes(stacks: [&Stack; 2], graphs: [&Graph; 2]) -> (Vec<EdgeChan
         let old = index(0, name(1, new))?;
         let waves = [orders[0].waves[old]?, orders[1].waves[new]?];
         let is_created = stacks[0].resources[old].enabled.and(stacks[1].resources[new].enabled).possible();
-        (is_created && waves[0] != waves[1]).then(|| Move { name: name(1, new).into(), waves })
+        let span = stacks[1].template.resources[new].declaration.name_span;
+        (is_created && waves[0] != waves[1]).then(|| Move { name: name(1, new).into(), waves, span })
     });
     (edges, moves.collect())
 }

@@ -129,7 +129,7 @@ fn mark(scene: &mut Scene, marks: &Marks) {
         node.notes.splice(0..0, notes);
         // A badge that opens a stack is needed to get inside; the list still tells the effect.
         let has_room = node.card.badge.as_ref().is_none_or(|badge| badge.opening == Opening::Notice);
-        if let Some(effect) = effect.filter(|_| has_room) {
+        if let (Some(effect), true) = (effect, has_room && change != Some(Change::Removed)) {
             let opening = if effect == Effect::Created { Opening::Notice } else { Opening::Alert };
             node.card.badge = Some(Badge { text: effect.text().into(), opening });
         }

@@ -41,6 +41,7 @@ outputs:
 fn analyze(files: &[(&str, &str)], values: &[(&str, &str)]) -> Analysis {
     thread_local!(static CATALOG: Rc<Catalog> = Rc::new(Catalog::built_in()));
     let mut analyzer = Analyzer::default();
+    analyzer.finds_dormant = true;
     analyzer.catalog = Some(CATALOG.with(Rc::clone));
     for (path, text) in files {
         analyzer.files.set(path, text);
@@ -57,14 +58,11 @@ fn compare(old: &Analysis, new: &Analysis) -> Comparison {
     Comparer::default().compare(old, new)
 }
 
-/// The list, without its heading and totals.
+/// The causes and their consequences.
 fn lines(old: &Analysis, new: &Analysis) -> Vec<String> {
-    let text = text(&compare(old, new), ["a", "b"], Style::Plain);
-    let is_listed = |line: &&str| {
-        ["  + ", "  - ", "  ~ ", "Inside"].iter().any(|start| line.starts_with(start))
-            || line.contains(": ")
-            || line.contains("new id")
-    };
+    let Comparison { review, is_aws, .. } = compare(old, new);
+    let text = text(&Comparison { review, is_aws, ..Comparison::default() }, ["a", "b"], Style::Full);
+    let is_listed = |line: &&str| line.starts_with(' ') && !line.contains("leads to");
     text.lines().filter(is_listed).map(|line| line.trim().to_owned()).collect()
 }
 
@@ -98,10 +96,10 @@ fn a_new_default_is_followed_to_what_it_replaces() {
     assert_eq!(
         edited("default: ops", "default: dev"),
         [
+            "~ parameter key",
+            r#"default: "ops" → "dev""#,
             "~ server (OS::Nova::Server) [replaced]",
             r#"properties.key_name: "ops" → "dev" (evaluated)"#,
-            "~ key",
-            r#"default: "ops" → "dev""#
         ]
     );
 }
@@ -127,12 +125,17 @@ fn only_a_value_that_changes_can_replace() {
 #[test]
 fn a_replacement_reaches_those_that_hold_the_id() {
     let found = edited("{name: site}", "{name: site, tenant_id: other}");
-    assert_eq!((&*found[0], &*found[2]), ("~ net (OS::Neutron::Net) [replaced]", "its new id also replaces port"));
+    assert_eq!(
+        (&*found[0], &*found[2]),
+        ("~ net (OS::Neutron::Net) [replaced]", "~ port (OS::Neutron::Port) [replaced]")
+    );
+    let changes = json(&compare(&of(SITE), &of(&SITE.replace("{name: site}", "{name: site, tenant_id: other}"))));
+    assert_eq!(changes["details"][0]["also_replaces"], json!(["port"]));
 }
 
 #[test]
 fn a_change_shows_even_where_the_result_is_unknown() {
-    assert_eq!(edited("default: 1}", "default: 2}")[1], "properties.metadata: 1 → 2 (a value that it reads)");
+    assert_eq!(edited("default: 1}", "default: 2}")[3], "properties.metadata: 1 → 2 (a value that it reads)");
 }
 
 #[test]
@@ -141,12 +144,12 @@ fn other_values_turn_things_on() {
     assert_eq!(
         lines(&off, &on),
         [
+            "~ parameter with_volume",
+            "value: false → true",
+            "~ condition has_volume",
+            "value: false → true (evaluated)",
             "~ volume (OS::Cinder::Volume) [created]",
             "enabled: false → true (evaluated)",
-            "~ with_volume",
-            "value: false → true",
-            "~ has_volume",
-            "value: false → true (evaluated)",
             "+ volume now waits for server"
         ]
     );
@@ -160,11 +163,8 @@ fn tells_which_edges_change_the_order() {
             "heat_template_version: pike\nresources:\n  a: {{type: A}}\n  b: {{type: A, depends_on: a}}\n  c: {{type: A, depends_on: [{c}]}}"
         ))
     };
-    assert_eq!(lines(&chain("b"), &chain("a, b"))[2..], ["+ c now waits for a (it did already, indirectly)"]);
-    assert_eq!(
-        lines(&chain("a, b"), &chain("a"))[2..],
-        ["- c no longer waits for b", "~ c moves from wave 3 to wave 2"]
-    );
+    assert_eq!(lines(&chain("b"), &chain("a, b"))[2..], ["now waits for a (it did already, indirectly)"]);
+    assert_eq!(lines(&chain("a, b"), &chain("a"))[2..], ["no longer waits for b", "moves from wave 3 to wave 2"]);
 }
 
 #[test]
@@ -210,7 +210,10 @@ fn goes_through_nested_stacks_and_lists_like_instances_once() {
     assert_eq!(found["resources"]["added"], json!(["nodes/2", "nodes/3", "nodes/0/run", "nodes/1/run"]));
     assert_eq!(found["edges"]["added"][1], json!(["nodes/1/run", "nodes/1/config"]));
     let listed = lines(&old, &new);
-    assert!(listed.contains(&"Inside nodes/0, nodes/1".into()), "{listed:#?}");
+    assert!(
+        listed.contains(&"~ nodes/0/config, nodes/1/config (OS::Heat::SoftwareConfig) [replaced]".into()),
+        "{listed:#?}"
+    );
     assert!(listed.contains(&r#"properties.config, line 2: added "more""#.into()), "{listed:#?}");
 }
 
@@ -235,10 +238,10 @@ fn compares_aws_templates_in_either_notation() {
     assert_eq!(
         lines(&of(short), &of(long)),
         [
-            "~ Logs (AWS::Logs::LogGroup)",
-            "properties.RetentionInDays: 1 → 7 (evaluated)",
             "~ main.yaml",
-            "Mappings.Sizes.dev.days: 1 → 7"
+            "Mappings.Sizes.dev.days: 1 → 7",
+            "~ Logs (AWS::Logs::LogGroup)",
+            "Properties.RetentionInDays: 1 → 7 (evaluated)",
         ]
     );
 }
@@ -248,12 +251,13 @@ fn template_text_stays_text_in_markdown() {
     let new = format!("{SITE}  \"``<b>@all | [x](y)\\n# \\e\": {{value: 1}}\n");
     let markdown = text(&compare(&of(SITE), &of(&new)), ["`a", "b"], Style::Markdown);
     assert!(markdown.starts_with("### Changes from `` `a `` to `b`\n"), "{markdown}");
-    assert!(markdown.ends_with("- Added: ``` ``<b>@all | [x](y)\u{fffd}# \u{fffd} ```\n"), "{markdown}");
+    assert!(markdown.ends_with("- Added: output ``` ``<b>@all | [x](y)\u{fffd}# \u{fffd} ```\n"), "{markdown}");
 }
 
 #[test]
 fn remembering_earlier_pairs_changes_no_result() {
     let (mut analyzer, mut comparer) = (Analyzer::default(), Comparer::default());
+    analyzer.finds_dormant = true;
     let request = Request { root: "main.yaml".into(), ..Request::default() };
     let old = analyze(&[("main.yaml", GROUP), ("node.yaml", NODE)], &[]);
     analyzer.files = old.files.clone();

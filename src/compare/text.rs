@@ -1,40 +1,62 @@
 //! A comparison for a terminal, or as Markdown for a pull request comment.
 
-use super::model::{Changes, Comparison, Detail, Effect, Entry, Instances, KINDS, sign, title};
+use super::model::{Comparison, DRASTIC_EFFECTS, Detail, Effect, Entry, Problem, sign};
+use super::review::{Cause, Consequence, Origin, Section};
+use super::when::Piece;
 use crate::export::harmless;
 use crate::scene::Change;
+use crate::scene::text::count;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
-const MOST_NAMES: usize = 8;
+/// Names in the summary, and in one line of the list.
+const MOST_AFFECTED: usize = 8;
+const MOST_NAMES: usize = 3;
+/// Consequences of one cause that are shown without being asked for, and details of each.
+const OPEN_CONSEQUENCES: usize = 5;
+const OPEN_DETAILS: usize = 3;
+/// Consequences of one cause in a comment, so that a busy one leaves room for the others.
+const FOLDED_CONSEQUENCES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Plain,
+    /// Plain, with nothing folded away.
+    Full,
     Markdown,
 }
 
 /// `labels` name the old and the new version.
 pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String {
-    let mut writer = Writer { style, text: String::new() };
+    let mut writer = Writer { style, is_aws: comparison.is_aws, text: String::new() };
     let [old, new] = labels.map(|label| writer.code(label));
     writer.heading(3, &if old == new { format!("Changes in {new}") } else { format!("Changes from {old} to {new}") });
-    writer.totals(comparison);
-    if let Some(warning) = comparison.warning() {
-        writer.paragraph(&writer.strong(&warning));
+    writer.summary(comparison);
+    // A comment may be cut at its end.
+    if style == Style::Markdown {
+        writer.problems(&comparison.problems);
     }
-    comparison.notices.iter().for_each(|notice| writer.paragraph(notice));
-    comparison.stacks.iter().for_each(|stack| writer.stack(stack));
+    comparison.review.sections.iter().for_each(|section| writer.causes(section));
+    if !comparison.review.others.is_empty() {
+        writer.section(if comparison.review.sections.is_empty() { "Changes" } else { "Other changes" });
+        comparison.review.others.iter().for_each(|other| writer.consequence(0, other, usize::MAX));
+    }
+    if style != Style::Markdown {
+        writer.problems(&comparison.problems);
+    }
     let mut text = writer.text;
     if style == Style::Markdown && text.len() > COMMENT_BYTES {
-        text.truncate(text[..text.floor_char_boundary(COMMENT_BYTES)].rfind('\n').unwrap_or_default());
-        text += "\n\nThe rest does not fit in a comment. `heatscope diff` lists every change.\n";
+        // A line that starts an item is outside any fold.
+        let kept = &text[..text.floor_char_boundary(COMMENT_BYTES)];
+        text.truncate(kept.rfind("\n- ").or(kept.rfind('\n')).unwrap_or_default());
+        text += "\n\nThe rest does not fit in a comment. `heatscope diff --all` lists every change.\n";
     }
     text
 }
 
 struct Writer {
     style: Style,
+    is_aws: bool,
     text: String,
 }
 
@@ -42,7 +64,7 @@ impl Writer {
     /// The one way in which text from a template is written. In Markdown, nothing in a code span is markup.
     fn code(&self, text: &str) -> String {
         let text: String = text.chars().map(harmless).collect();
-        if self.style == Style::Plain {
+        if self.style != Style::Markdown {
             return text;
         }
         let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
@@ -50,10 +72,10 @@ impl Writer {
         format!("{fence}{gap}{text}{gap}{fence}")
     }
 
-    fn names(&self, names: &[String]) -> String {
-        let shown: Vec<String> = names.iter().take(MOST_NAMES).map(|name| self.code(name)).collect();
+    fn names(&self, names: &[String], most: usize) -> String {
+        let shown: Vec<String> = names.iter().take(self.most(most)).map(|name| self.code(name)).collect();
         let more =
-            if names.len() > MOST_NAMES { format!(" and {} more", names.len() - MOST_NAMES) } else { String::new() };
+            if names.len() > shown.len() { format!(" and {} more", names.len() - shown.len()) } else { String::new() };
         shown.join(", ") + &more
     }
 
@@ -67,7 +89,7 @@ impl Writer {
 
     fn heading(&mut self, level: usize, text: &str) {
         match self.style {
-            Style::Plain => self.paragraph(text),
+            Style::Plain | Style::Full => self.paragraph(text),
             Style::Markdown => self.paragraph(&format!("{} {text}", "#".repeat(level))),
         }
     }
@@ -77,81 +99,165 @@ impl Writer {
         self.text += if self.style == Style::Markdown { "\n" } else { "" };
     }
 
-    fn item(&mut self, change: Change, text: &str) {
-        let word = match change {
-            Change::Added => "Added",
-            Change::Removed => "Removed",
-            Change::Changed => "Changed",
-        };
-        self.text += &match self.style {
-            Style::Plain => format!("  {} {text}\n", sign(change).replace('−', "-")),
-            Style::Markdown => format!("- {word}: {text}\n"),
+    fn most(&self, limit: usize) -> usize {
+        if self.style == Style::Full { usize::MAX } else { limit }
+    }
+
+    /// At depth 0, a cause; at depth 1, one of its details or consequences.
+    fn line(&mut self, depth: usize, change: Option<Change>, text: &str) {
+        self.text += &match (self.style, change) {
+            (Style::Markdown, _) => {
+                let word = match change {
+                    Some(Change::Added) => "Added: ",
+                    Some(Change::Removed) => "Removed: ",
+                    Some(Change::Changed) => "Changed: ",
+                    None => "",
+                };
+                format!("{}- {word}{text}\n", "  ".repeat(depth))
+            }
+            (_, Some(change)) => format!("  {}{} {text}\n", "    ".repeat(depth), sign(change).replace('−', "-")),
+            (_, None) => format!("  {}{text}\n", "    ".repeat(depth)),
         };
     }
 
-    fn sub_item(&mut self, text: &str) {
-        self.text.extend([if self.style == Style::Plain { "      " } else { "  - " }, text, "\n"]);
+    fn sentence(&self, pieces: &[Piece]) -> String {
+        let piece = |piece: &Piece| match piece {
+            Piece::Words(words) => words.clone(),
+            Piece::Code(text) => self.code(text),
+        };
+        pieces.iter().map(piece).collect()
     }
 
-    fn totals(&mut self, comparison: &Comparison) {
-        let totals = comparison.totals();
-        if totals.is_empty() {
-            return self.paragraph(if comparison.notices.is_empty() {
+    fn summary(&mut self, comparison: &Comparison) {
+        if !comparison.review.has_changes() {
+            let is_whole = comparison.notices.is_empty();
+            self.paragraph(if is_whole {
                 "No change in meaning."
             } else {
-                "No change was found."
+                "No change was found in what could be compared."
             });
         }
-        let rows = totals.iter().map(|(title, counts)| {
-            let [added, removed, changed] =
-                counts.map(|count| if count > 0 { count.to_string() } else { String::new() });
-            match self.style {
-                Style::Plain => format!("\n  {title:<10} {added:>7} {removed:>8} {changed:>8}").trim_end().to_owned(),
-                Style::Markdown => format!("\n| {title} | {added} | {removed} | {changed} |"),
+        if let Some(warning) = comparison.warning() {
+            self.section(&warning);
+            for effect in DRASTIC_EFFECTS {
+                let paths = comparison.with_effect(effect);
+                if !paths.is_empty() {
+                    self.line(0, None, &format!("{}: {}", effect.text(), self.names(&paths, MOST_AFFECTED)));
+                }
             }
-        });
-        let head = match self.style {
-            Style::Plain => "               added  removed  changed",
-            Style::Markdown => "| | Added | Removed | Changed |\n|---|--:|--:|--:|",
-        };
-        self.paragraph(&[head.to_owned()].into_iter().chain(rows).collect::<String>());
+        }
+        for sentence in comparison.problems_in_words().iter().chain(&comparison.notices) {
+            self.paragraph(sentence);
+        }
     }
 
-    fn stack(&mut self, Instances { paths, changes }: &Instances) {
-        if !paths[0].is_empty() {
-            let paths: Vec<String> = paths.iter().map(|path| path.join("/")).collect();
-            self.heading(4, &format!("Inside {}", self.names(&paths)));
-        }
-        for kind in KINDS {
-            let entries = changes.of_kind(kind);
-            if !entries.is_empty() {
-                self.section(title(kind));
-                entries.iter().for_each(|entry| self.entry(entry));
+    fn problems(&mut self, problems: &[Problem]) {
+        for (change, title) in [(Change::Added, "New problems"), (Change::Removed, "Problems that are gone")] {
+            let own: Vec<&Problem> = problems.iter().filter(|problem| problem.change == change).collect();
+            if own.is_empty() {
+                continue;
             }
+            self.section(title);
+            let shown = own.len().min(self.most(FOLDED_CONSEQUENCES));
+            for Problem { severity, code, message, file, line, others, .. } in &own[..shown] {
+                let place = self.code(&format!("{file}:{line}"));
+                let more = if *others > 0 { format!(" and {}", count(*others, "more place")) } else { String::new() };
+                // In a code span, the backticks around names would only be in the way.
+                let message = if self.style == Style::Markdown { message.replace('`', "'") } else { message.clone() };
+                self.line(0, None, &format!("{} ({code}) at {place}{more}: {}", severity.name(), self.code(&message)));
+            }
+            self.rest(0, own.len() - shown, "more problem");
         }
-        self.order(changes);
+    }
+
+    fn rest(&mut self, depth: usize, number: usize, noun: &str) {
+        if number > 0 {
+            self.line(depth, None, &format!("and {}, which {} lists", count(number, noun), self.code("--all")));
+        }
+    }
+
+    fn causes(&mut self, Section { origin, file, causes }: &Section) {
+        match origin.title() {
+            Some(title) => self.section(title),
+            None => self.section(&self.code(file)),
+        }
+        for Cause { entry, stack, when, order, consequences } in causes {
+            let name = match (origin, stack) {
+                (Origin::AnyUpdate, Some(stack)) => super::model::path_of(stack, &entry.names[0]),
+                _ => entry.names[0].clone(),
+            };
+            self.entry(0, &[name], entry, usize::MAX);
+            for sentence in order.iter().chain([when]).filter(|sentence| !sentence.is_empty()) {
+                self.line(1, None, &self.sentence(sentence));
+            }
+            self.consequences(consequences);
+        }
+    }
+
+    fn consequences(&mut self, consequences: &[Consequence]) {
+        if consequences.is_empty() {
+            return;
+        }
+        let number = |part: &[Consequence]| part.iter().map(|consequence| consequence.paths.len()).sum::<usize>();
+        let title = format!("leads to {}", count(number(consequences), "change"));
+        let is_folded = self.style == Style::Markdown && consequences.len() > OPEN_CONSEQUENCES;
+        let most = if is_folded { FOLDED_CONSEQUENCES } else { self.most(OPEN_CONSEQUENCES) };
+        let (shown, rest) = consequences.split_at(consequences.len().min(most));
+        if is_folded {
+            self.line(1, None, &format!("<details><summary>{title}</summary>\n"));
+        } else {
+            self.line(1, None, &format!("{title}:"));
+        }
+        for consequence in shown {
+            self.consequence(2, consequence, self.most(OPEN_DETAILS));
+        }
+        self.rest(2, number(rest), "more change");
+        if is_folded {
+            self.text += "\n    </details>\n";
+        }
+    }
+
+    fn consequence(
+        &mut self,
+        depth: usize,
+        Consequence { paths, entry, sentence, .. }: &Consequence,
+        most_details: usize,
+    ) {
+        if sentence.is_empty() {
+            return self.entry(depth, paths, entry, most_details);
+        }
+        self.line(depth, Some(entry.change), &format!("{} {}", self.names(paths, MOST_NAMES), self.sentence(sentence)));
     }
 
     fn effect(&self, effect: Option<Effect>) -> String {
         effect.map(|effect| format!(" [{}]", self.strong(effect.text()))).unwrap_or_default()
     }
 
-    fn entry(&mut self, entry: &Entry) {
+    fn entry(&mut self, depth: usize, names: &[String], entry: &Entry, most_details: usize) {
+        let kind = entry.kind_word().map(|word| format!("{word} ")).unwrap_or_default();
         let caption =
             if entry.caption.is_empty() { String::new() } else { format!(" ({})", self.code(&entry.caption)) };
-        self.item(entry.change, &format!("{}{caption}{}", self.names(&entry.names), self.effect(entry.effect)));
-        for detail in &entry.details {
+        self.line(
+            depth,
+            Some(entry.change),
+            &format!("{kind}{}{caption}{}", self.names(names, MOST_NAMES), self.effect(entry.effect)),
+        );
+        let mut details = Vec::from_iter(&entry.details);
+        if details.len() > most_details {
+            details.sort_by_key(|detail| std::cmp::Reverse(detail.effect));
+        }
+        for detail in details.iter().take(most_details) {
             // With one detail, the cause of the entry's effect is plain.
-            self.sub_item(&(self.detail(detail) + &self.effect(detail.effect.filter(|_| entry.details.len() > 1))));
+            let effect = if details.len() > 1 { detail.effect } else { None };
+            self.line(depth + 1, None, &(self.detail(detail) + &self.effect(effect)));
         }
-        if !entry.also_replaces.is_empty() {
-            self.sub_item(&format!("its new id also replaces {}", self.names(&entry.also_replaces)));
-        }
+        self.rest(depth + 1, details.len().saturating_sub(most_details), "more difference");
     }
 
-    fn detail(&self, Detail { path, before, after, remark, .. }: &Detail) -> String {
-        let (path, remark) = (self.code(path), remark.map(|remark| remark.text()));
-        let sides = match [before, after].map(|side| side.as_deref().map(|text| self.code(text))) {
+    fn detail(&self, detail: &Detail) -> String {
+        let path = self.code(&detail.label(self.is_aws));
+        let remark = detail.remark.map(|remark| remark.text());
+        let sides = match [&detail.before, &detail.after].map(|side| side.as_deref().map(|text| self.code(text))) {
             [Some(before), Some(after)] if before == after => format!("changed, shown as {after}"),
             [Some(before), Some(after)] => format!("{before} → {after}"),
             [Some(before), None] => format!("removed {before}"),
@@ -159,23 +265,6 @@ impl Writer {
             [None, None] => return format!("{path}: {}", remark.unwrap_or_default()),
         };
         format!("{path}: {sides}{}", aside(remark))
-    }
-
-    fn order(&mut self, changes: &Changes) {
-        if !changes.edges.is_empty() {
-            self.section("Edges");
-        }
-        for edge in &changes.edges {
-            let (dependent, prerequisite) = (self.code(&edge.dependent), self.code(&edge.prerequisite));
-            self.item(edge.change, &format!("{dependent} {} {prerequisite}{}", edge.verb(), aside(edge.remark())));
-        }
-        if !changes.moves.is_empty() {
-            self.section("Creation order");
-        }
-        for moved in &changes.moves {
-            let [before, after] = moved.waves;
-            self.item(Change::Changed, &format!("{} moves from wave {before} to wave {after}", self.code(&moved.name)));
-        }
     }
 }
 

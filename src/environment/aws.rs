@@ -21,7 +21,12 @@ struct Reader<'a> {
 }
 
 /// The values in the file, or `None` if it is to be read as a Heat environment. `dialect` is the root template's.
-pub(super) fn read(file: &File, tree: &Node, dialect: Dialect, problems: &mut Vec<Diagnostic>) -> Option<Vec<Entry<Node>>> {
+pub(super) fn read(
+    file: &File,
+    tree: &Node,
+    dialect: Dialect,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<Vec<Entry<Node>>> {
     let has = |key: &str| tree.get(key).is_some();
     if ["Resources", "AWSTemplateFormatVersion", "heat_template_version"].into_iter().any(has) {
         return None;
@@ -62,8 +67,11 @@ impl Reader<'_> {
     fn check_keys(&mut self, map: &Node, allowed: &[&str], holder: &str) -> bool {
         let known = self.problems.len();
         for entry in map.entries().iter().filter(|entry| !allowed.contains(&&*entry.key)) {
-            let problem =
-                Diagnostic::error(&codes::ENVIRONMENT, entry.key_span, format!("`{}` is not a key of {holder}", entry.key));
+            let problem = Diagnostic::error(
+                &codes::ENVIRONMENT,
+                entry.key_span,
+                format!("`{}` is not a key of {holder}", entry.key),
+            );
             let hinted = problem.with_hint(format!("Allowed here: {}.", allowed.join(", ")));
             self.problems.push(hinted.suggesting(&entry.key, allowed));
         }
@@ -126,10 +134,15 @@ impl Reader<'_> {
 
     fn pair(&mut self, pair: &Node) {
         if let Some((name, text)) = pair.as_str().and_then(|text| text.split_once('=')) {
-            return self.values.push(Entry { key: name.into(), key_span: pair.span, value: scalar(pair.span, text.into()) });
+            return self.values.push(Entry {
+                key: name.into(),
+                key_span: pair.span,
+                value: scalar(pair.span, text.into()),
+            });
         }
         let has_right_keys = self.check_keys(pair, PAIR_KEYS, "a parameter's entry");
-        let Some((name, key_span)) = pair.get("ParameterKey").and_then(|key| Some((key.as_text()?.clone(), key.span))) else {
+        let Some((name, key_span)) = pair.get("ParameterKey").and_then(|key| Some((key.as_text()?.clone(), key.span)))
+        else {
             if has_right_keys {
                 self.refuse(pair.span, "This entry does not name a parameter");
             }

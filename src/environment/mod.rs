@@ -1,5 +1,6 @@
 //! Environment files, merged as `openstack stack create -e` merges them.
 
+mod aws;
 mod client_merge;
 mod entries;
 mod lists;
@@ -13,10 +14,10 @@ pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template
 
 use crate::diagnostic::{Diagnostic, codes};
 use crate::paste;
-use crate::source::{File, FileId, Named, Span, Text};
-use crate::template::Parameter;
+use crate::source::{File, FileId, Named, Span};
+use crate::template::{Dialect, Parameter};
 use crate::value::Value;
-use crate::yaml::{self, Entry, Node};
+use crate::yaml::{Entry, Node};
 
 pub const SECTIONS: &[&str] = &[
     "parameters",
@@ -70,15 +71,23 @@ pub struct Assignment {
 }
 
 impl Environment {
-    /// Later files win. The AWS command line's parameter files are read too. `seal` hides the secrets in a value.
-    pub fn read(files: &[Rc<File>], seal: &dyn Fn(&File, &Node) -> Node) -> Self {
+    /// Later files win. AWS's parameter files are read too. `seal` hides the secrets in a value.
+    pub fn read(files: &[Rc<File>], root_dialect: Dialect, seal: &dyn Fn(&File, &Node) -> Node) -> Self {
         let mut environment = Self { files: files.iter().map(|file| file.id).collect(), ..Self::default() };
         let mut strategies = Named::default();
         for file in files {
             let document = paste::parse(file, SECTIONS);
             environment.diagnostics.extend(document.diagnostics);
-            if let Some(tree) = document.root {
-                environment.add(file, &tree, &mut strategies, &|node| seal(file, node));
+            environment.diagnostics.extend(document.short_tags.into_iter().map(tag_in_values));
+            let Some(tree) = document.root else { continue };
+            let seal = |node: &Node| seal(file, node);
+            let Some(entries) = aws::read(file, &tree, root_dialect, &mut environment.diagnostics) else {
+                environment.add(file, &tree, &mut strategies, &seal);
+                continue;
+            };
+            for entry in entries {
+                let sealed = Entry { value: seal(&entry.value), ..entry };
+                assign(&mut environment.parameters, &sealed, Strategy::Overwrite, false);
             }
         }
         environment
@@ -86,11 +95,6 @@ impl Environment {
 
     fn add(&mut self, file: &File, tree: &Node, strategies: &mut Named<Strategy>, seal: &dyn Fn(&Node) -> Node) {
         let sealed = |entry: &Entry<Node>| Entry { value: seal(&entry.value), ..entry.clone() };
-        if let Some(entries) = aws_parameters(tree) {
-            return entries
-                .iter()
-                .for_each(|entry| assign(&mut self.parameters, &sealed(entry), Strategy::Overwrite, false));
-        }
         let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"]
             .iter()
             .any(|key| tree.get(key).is_some());
@@ -173,23 +177,7 @@ fn assign(section: &mut Named<Assignments>, entry: &Entry<Node>, strategy: Strat
     }
 }
 
-/// The values in `[{ParameterKey, ParameterValue}]`, `["Key=Value"]` or `{Parameters: {Key: Value}}`.
-fn aws_parameters(tree: &Node) -> Option<Vec<Entry<Node>>> {
-    let Some(items) = tree.as_list() else {
-        return Some(tree.get("Parameters").filter(|_| tree.get("Resources").is_none())?.as_map()?.to_vec());
-    };
-    let read = |item: &Node| {
-        let scalar = |value: Value| Node { span: item.span, kind: yaml::NodeKind::Scalar(value) };
-        if let Some((key, value)) = item.as_str().and_then(|text| text.split_once('=')) {
-            return Some(Entry { key: Text::from(key), key_span: item.span, value: scalar(value.into()) });
-        }
-        let key = item.get("ParameterKey")?;
-        let previous = || scalar(Value::unknown("previous value"));
-        Some(Entry {
-            key: key.as_text()?.clone(),
-            key_span: key.span,
-            value: item.get("ParameterValue").cloned().unwrap_or_else(previous),
-        })
-    };
-    items.iter().map(read).collect()
+fn tag_in_values(span: Span) -> Diagnostic {
+    Diagnostic::error(&codes::SYNTAX, span, "A file of values cannot hold a YAML tag")
+        .with_hint("If this is text that starts with `!`, put it in quotes.")
 }

@@ -156,6 +156,31 @@ impl Registry {
         self.types.iter().map(|(name, mapping)| (name, &mapping.target))
     }
 
+    /// Every mapping and restriction in force: the keys that lead to it, its value, and its place if that is kept.
+    pub fn entries(&self) -> Vec<(String, Text, Option<Span>)> {
+        let entry = |lead: &str, name: &Text, mapping: &Mapping| {
+            (format!("{lead}{name}"), mapping.target.clone(), Some(mapping.span))
+        };
+        let mut entries: Vec<_> = self.types.iter().map(|(name, mapping)| entry("", name, mapping)).collect();
+        let mut pending = vec![("resources.".to_owned(), &self.top_overrides)];
+        while let Some((outer, levels)) = pending.pop() {
+            for (pattern, level) in levels {
+                let lead = format!("{outer}{pattern}.");
+                let level = &self.overrides[*level];
+                entries.extend(level.types.iter().map(|(name, mapping)| entry(&lead, name, mapping)));
+                if !level.restricted_actions.is_empty() {
+                    entries.push((
+                        format!("{lead}restricted_actions"),
+                        level.restricted_actions.join(", ").into(),
+                        None,
+                    ));
+                }
+                pending.push((lead, &level.inner));
+            }
+        }
+        entries
+    }
+
     pub fn template_paths(&self) -> impl Iterator<Item = &Text> {
         let mappings = self.types.values().chain(self.overrides.iter().flat_map(|level| level.types.values()));
         mappings.map(|mapping| &mapping.target).filter(|target| is_template_path(target))

@@ -58,7 +58,7 @@ pageTest(
     await choose(app, /older folder/, "review/old");
     assert.deepEqual(await marks(page), { ...CHANGED, monitor: "changed" });
     await app.click("Copy as Markdown");
-    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /#### Inside `monitor`[^]*- Added: `alarm`/);
+    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /\*\*`monitor.yaml`\*\*[^]*- Added: `alarm`/);
     await app.click(/^added alarm OS/);
     assert.deepEqual([await marks(page), await app.cursorLine()], [{ "monitor/alarm": "added" }, "alarm:"]);
     await app.menu("Compare", /^Swap/);

@@ -45,7 +45,9 @@ fn a_mistake_in_a_parameter_file_is_named_in_awss_words() {
     assert!(typo.contains("Did you mean `ParameterValue`?"), "{typo}");
     assert!(with_values("[{ParameterKey: «Env»}]").error("environment").contains("neither"));
     assert!(with_values("«»Env: prod").error("environment").contains("ParameterKey"));
-    assert!(!with_values("[{ParameterKey: «Other», ParameterValue: a}]").error("undeclared-value").contains("parameter_"));
+    assert!(
+        !with_values("[{ParameterKey: «Other», ParameterValue: a}]").error("undeclared-value").contains("parameter_")
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
 pub fn run_in(folder: &Path, arguments: &str, input: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_heatscope"));
     command
-        .args(arguments.split(' '))
+        .args(arguments.split_whitespace())
         .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -16,7 +16,8 @@ outputs:
   cache: {{value: {{make_url: {{host: a, port: {{get_param: [ports, cache]}}}}}}}}
   apart: {{value: {{make_url: {{host: a, port: ''}}}}}}"
     );
-    let files: &[(&str, &[u8])] = &[("main.yaml", main.as_bytes()), ("env.yaml", b"parameter_defaults: {ports: {web: 1}}")];
+    let files: &[(&str, &[u8])] =
+        &[("main.yaml", main.as_bytes()), ("env.yaml", b"parameter_defaults: {ports: {web: 1}}")];
     let (status, output, _) = run(files, "check main.yaml -e env.yaml", "");
     assert!(status == 1 && output.starts_with("error[replaced-map]"), "{output}");
     assert!(output.contains("4 problems that follow from it") && output.contains("main.yaml:5:19"), "{output}");

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod aws;
+mod aws_files;
 mod command_line;
 mod diff;
 mod differences;
@@ -11,6 +12,7 @@ mod graph_command;
 mod heat_projects;
 mod language;
 mod limits;
+mod listing;
 mod masking;
 mod nesting;
 mod page;

@@ -265,7 +265,7 @@ parameters:
   renames: {{type: json, default: {{old: key}}}}
 resources: {{leaf: {{type: leaf.yaml, properties: {{map_replace: [{{get_param: all}}, {{keys: {keys}}}]}}}}}}"
         );
-        let report = Project::new(&[("main.yaml", &main), ("leaf.yaml", leaf)]).clean_report().to_string();
+        let report = Project::new(&[("main.yaml", &main), ("leaf.yaml", leaf)]).report().to_string();
         assert!(!report.contains("sesame") && report.contains("\"db\"") == shows_host, "{report}");
     }
 }

@@ -39,6 +39,12 @@ CHOSEN_PROPERTIES = {
     "config_drive name networks block_device_mapping_v2 security_groups",
     "OS::Neutron::Port": "network network_id name replacement_policy fixed_ips value_specs",
 }
+SAMPLES = {
+    "ip_addr": ["10.0.0.1", "10.0.0.2"],
+    "ip_or_cidr": ["10.0.0.1", "10.0.0.0/24"],
+    "net_cidr": ["10.0.0.0/24", "10.0.1.0/24"],
+    "json_string": ["{}", '{"a": 1}'],
+}
 TEXT_ATTRIBUTES = {"OS::Heat::TestResource": "output", "OS::Heat::RandomString": "value"}
 
 
@@ -98,7 +104,7 @@ class Version:
         if "allowed" in schema and kind != "list":
             return pick(name, schema["allowed"])
         if "pattern" in schema or "length" in schema or "." not in schema.get("custom", "."):
-            return ABSENT
+            return pick(name, SAMPLES.get(schema.get("custom"), ["/dev/vdb", "/dev/vdc"])) if schema.get("required") and kind == "string" else ABSENT
         if kind == "boolean":
             return pick(name, [True, False, "true", "False"], 2)
         if kind in ("integer", "number"):
@@ -118,7 +124,7 @@ class Version:
         table = {}
         for key, schema in schemas.items():
             place = f"{name}.{key}"
-            if schema.get("moved") or schema.get("unimplemented"):
+            if schema.get("moved") or schema.get("unimplemented") or schema.get("item", {}).get("unimplemented"):
                 continue
             if not schema.get("required") and not self.choices.happens(f"{place} given", max(2, len(schemas) // 4), 0.7):
                 continue

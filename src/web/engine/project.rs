@@ -70,8 +70,8 @@ impl Query for GetEffect {
         let is_broken = with.diagnostics.iter().any(|problem| problem.stops_reading());
         with.root.as_ref().filter(|_| !is_broken && !engine.is_loading())?;
         request.environments.retain(|path| *path != *self.0);
-        let comparison = Comparer::default().compare(&engine.analyzer.analyze(&request), &with);
-        let entries = || comparison.stacks.iter().flat_map(|stack| &stack.changes.entries);
+        let stacks = Comparer::default().differing_stacks(&engine.analyzer.analyze(&request), &with);
+        let entries = || stacks.iter().flat_map(|stack| &stack.changes.entries);
         let (mut counts, mut names) = (Vec::new(), Vec::new());
         for kind in [Kind::Parameter, Kind::Condition, Kind::Resource, Kind::Output] {
             let mut seen = HashSet::default();

@@ -96,7 +96,14 @@ pub(super) fn rows(app: &App, rows: &[Row], selected: Option<&Selection>, in_liv
         let side =
             |name, side: &Option<String>| side.as_ref().map(|side| tag(name, "", [text(side)])).unwrap_or_default();
         let (class, mark) = match row.role {
-            Role::Stack => return tag("li", "stack", [span("muted", "Inside "), text(&row.label)]),
+            Role::Note => return tag("li", "note", [text(&row.label)]),
+            Role::Fold { is_open } => {
+                let effect = when(!row.effect.is_empty(), || span("effect", &row.effect));
+                let summary = tag("summary", "", [text(&row.label), effect]);
+                let inner = self::rows(app, &row.inner, selected, in_live_text);
+                return tag("li", "fold", [html! { <details open={is_open}>{summary}{inner}</details> }]);
+            }
+            Role::Problem(severity, _) => ("problem-change", severity_icon(severity)),
             Role::Heading => return tag("li", "heading", [text(&row.label)]),
             Role::Thing(change) => (
                 change.name(),
@@ -106,7 +113,11 @@ pub(super) fn rows(app: &App, rows: &[Row], selected: Option<&Selection>, in_liv
         };
         let content = [
             mark,
-            span("name", &row.label),
+            if matches!(row.role, Role::Problem(..)) {
+                tag("span", "", [prose(&row.label)])
+            } else {
+                span("name", &row.label)
+            },
             side("del", &row.before),
             when(row.before.is_some() && row.after.is_some(), || span("muted", "→")),
             side("ins", &row.after),
@@ -114,7 +125,9 @@ pub(super) fn rows(app: &App, rows: &[Row], selected: Option<&Selection>, in_liv
             when(!row.effect.is_empty(), || span("effect", &row.effect)),
         ];
         let current = flag(selected.is_some() && row.selection.as_ref() == selected);
-        let (row, is_old) = (row.clone(), row.role == Role::Thing(Change::Removed) && !in_live_text);
+        let is_old =
+            matches!(row.role, Role::Thing(Change::Removed) | Role::Problem(_, Change::Removed)) && !in_live_text;
+        let row = row.clone();
         let onclick = app.run(move |app| go_to(app, &row, is_old));
         tag("li", class, [html! { <button type="button" aria-current={current} {onclick}>{for content}</button> }])
     };

@@ -53,8 +53,14 @@ impl Baseline {
 impl Engine {
     pub fn set_baseline(&mut self, baseline: Option<Rc<Baseline>>) {
         self.revision += u32::from(baseline.is_some() || self.old.is_some());
+        let starts = baseline.is_some() && !self.analyzer.finds_dormant;
+        self.analyzer.finds_dormant = baseline.is_some();
+        if starts {
+            self.analyze(true);
+        }
         self.old = baseline.map(|baseline| {
             let mut analyzer = Analyzer::default();
+            analyzer.finds_dormant = true;
             for (path, text) in baseline.files.iter() {
                 analyzer.files.set(path, text);
             }

@@ -1,18 +1,19 @@
 //! The list of changes.
 
 mod coverage;
+mod rows;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::coverage::Coverage;
 use self::coverage::coverage;
 use super::{Engine, Place, Query};
-use crate::compare::{self, Changes, Comparison, Detail, Entry, Instances, KINDS, Style};
+use crate::compare::{self, Comparison, Style};
+use crate::diagnostic::Severity;
 use crate::scene::text::count;
 use crate::scene::{Change, Kind, Selection};
 use crate::source::Span;
 
-const MOST_NAMES: usize = 6;
 const MOST_OLD_BYTES: usize = 20_000;
 
 /// With at most this many rows.
@@ -41,12 +42,18 @@ pub struct Row {
     /// In the old version's files if the row is for something removed.
     pub span: Option<Span>,
     pub selection: Option<Selection>,
+    /// What a fold holds.
+    pub inner: Vec<Row>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Role {
-    Stack,
     Heading,
+    Note,
+    Fold {
+        is_open: bool,
+    },
+    Problem(Severity, Change),
     Thing(Change),
     #[default]
     Detail,
@@ -58,28 +65,13 @@ impl Row {
     }
 }
 
-fn joined(names: &[String]) -> String {
-    let shown = names[..names.len().min(MOST_NAMES)].join(", ");
-    if names.len() > MOST_NAMES { format!("{shown} and {} more", names.len() - MOST_NAMES) } else { shown }
-}
-
 impl Query for GetChanges {
     type Answer = Option<ChangeList>;
 
     fn answer(self, engine: &mut Engine) -> Self::Answer {
         let (old, comparison) = engine.comparison()?;
         let (coverage, gaps) = coverage(engine, &old, &comparison);
-        let mut rows = Vec::new();
-        for Instances { paths, changes } in &comparison.stacks {
-            if rows.len() > self.0 {
-                break;
-            } else if !paths[0].is_empty() {
-                rows.push(Row::new(Role::Stack, &joined(&Vec::from_iter(paths.iter().map(|path| path.join("/"))))));
-            }
-            list_stack(&paths[0], changes, &mut rows);
-        }
-        let has_more = rows.len() > self.0;
-        rows.truncate(self.0);
+        let (rows, has_more) = rows::rows(&comparison, self.0);
         Some(ChangeList {
             warning: comparison.warning(),
             coverage,
@@ -88,61 +80,6 @@ impl Query for GetChanges {
             rows,
             has_more,
         })
-    }
-}
-
-fn list_stack(stack: &[String], changes: &Changes, rows: &mut Vec<Row>) {
-    let selection = |kind, name: &String| Some(Selection { kind, stack: stack.to_vec(), name: name.clone() });
-    for kind in KINDS {
-        let entries = changes.of_kind(kind);
-        rows.extend((!entries.is_empty()).then(|| Row::new(Role::Heading, compare::title(kind))));
-        for entry in entries {
-            list_entry(entry, kind.and_then(|kind| selection(kind, &entry.names[0])), rows);
-        }
-    }
-    rows.extend((!changes.edges.is_empty()).then(|| Row::new(Role::Heading, "Edges")));
-    for edge in &changes.edges {
-        let aside = edge.remark().map(|remark| format!(" ({remark})")).unwrap_or_default();
-        rows.push(Row {
-            remark: format!("{} {}{aside}", edge.verb(), edge.prerequisite),
-            span: Some(edge.span),
-            selection: selection(Kind::Resource, &edge.dependent),
-            ..Row::new(Role::Thing(edge.change), &edge.dependent)
-        });
-    }
-    rows.extend((!changes.moves.is_empty()).then(|| Row::new(Role::Heading, "Creation order")));
-    for moved in &changes.moves {
-        rows.push(Row {
-            remark: format!("moves from wave {} to wave {}", moved.waves[0], moved.waves[1]),
-            selection: selection(Kind::Resource, &moved.name),
-            ..Row::new(Role::Thing(Change::Changed), &moved.name)
-        });
-    }
-}
-
-fn list_entry(entry: &Entry, selection: Option<Selection>, rows: &mut Vec<Row>) {
-    let effect = |effect: Option<compare::Effect>| effect.map_or("", compare::Effect::text).to_owned();
-    rows.push(Row {
-        remark: entry.caption.clone(),
-        effect: effect(entry.effect),
-        span: Some(entry.span),
-        selection: selection.clone(),
-        ..Row::new(Role::Thing(entry.change), &joined(&entry.names))
-    });
-    for Detail { path, before, after, remark, effect: own, span } in &entry.details {
-        rows.push(Row {
-            before: before.clone(),
-            after: after.clone(),
-            remark: remark.map_or("", compare::Remark::text).into(),
-            effect: effect(own.filter(|_| entry.details.len() > 1)),
-            span: span.or(Some(entry.span)),
-            selection: selection.clone(),
-            ..Row::new(Role::Detail, path)
-        });
-    }
-    if !entry.also_replaces.is_empty() {
-        let remark = joined(&entry.also_replaces);
-        rows.push(Row { remark, selection, ..Row::new(Role::Detail, "its new id also replaces") });
     }
 }
 

@@ -1,5 +1,8 @@
 //! `heatscope diff`, and pasted files on the command line.
 
+mod review;
+mod updates;
+
 use serde_json::{Value as Json, json};
 
 use crate::command_line::run;
@@ -17,6 +20,12 @@ const ADDED: &str = "  backup:\n    type: OS::Heat::None\n    depends_on: disk\n
 const PATCH: &str =
     "--- a/heat/main.yaml\n+++ b/heat/main.yaml\n@@ -8 +8,4 @@ resources:\n     properties: {size: {get_param: size}}
 +  backup:\n+    type: OS::Heat::None\n+    depends_on: disk";
+
+/// The old or the new version of a text in which `«old|new»` stands for a piece of each.
+fn version(text: &str, side: usize) -> String {
+    let pieces = text.split(['«', '»']).enumerate();
+    pieces.map(|(index, piece)| if index % 2 == 0 { piece } else { piece.split('|').nth(side).unwrap() }).collect()
+}
 
 fn diff(arguments: &str, input: &str) -> (i32, String, String) {
     let new = format!("{OLD}{ADDED}");
@@ -46,7 +55,10 @@ fn two_files_and_a_diff_give_the_same_changes() {
     assert_eq!(found["resources"], json!({"added": ["backup"], "removed": [], "changed": []}));
     assert_eq!(found["edges"], json!({"added": [["backup", "disk"]], "removed": []}));
     for base in ["a/main.yaml", "a", "b/main.yaml", "copy.yaml"] {
-        assert_eq!(changes(&format!("{base} -"), PATCH), found);
+        let from_patch = changes(&format!("{base} -"), PATCH);
+        for key in ["resources", "edges", "order", "details"] {
+            assert_eq!(from_patch[key], found[key], "{base}");
+        }
     }
 }
 
@@ -73,7 +85,11 @@ fn one_template_under_two_sets_of_values() {
 
 #[test]
 fn writes_markdown_and_svg() {
-    assert!(diff("diff a b --format markdown", "").1.contains("- Added: `backup` now waits for `disk`"));
+    assert!(
+        diff("diff a b --format markdown", "")
+            .1
+            .contains("- Added: `backup` (`OS::Heat::None`)\n  - now waits for `disk`")
+    );
     let svg = diff("diff a b --format svg --changes-only", "").1;
     assert!(svg.contains("data-change=\"added\"") && !svg.contains("child"));
 }
