@@ -221,6 +221,18 @@ pub fn resolve_path(holder: &str, written: &str) -> String {
     format!("{}{}{}", &base[..origin], if rooted { "/" } else { "" }, parts.join("/"))
 }
 
+/// Texts by path.
+pub type FileMap = std::collections::BTreeMap<Text, Text>;
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+#[cfg(test)]
+pub(crate) fn file_map(files: &[(&str, &str)]) -> FileMap {
+    files.iter().map(|(path, text)| ((*path).into(), (*text).into())).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

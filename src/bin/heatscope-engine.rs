@@ -3,18 +3,18 @@
 #[cfg(target_arch = "wasm32")]
 mod exports {
     use heatscope::web::browser;
-    use heatscope::web::engine::opening::Opening;
-    use heatscope::web::engine::protocol::encode;
+    use heatscope::web::protocol::encode;
+    use heatscope::web::protocol::opening::Opening;
     use wasm_bindgen::prelude::*;
 
     #[wasm_bindgen]
-    pub struct Service(browser::Service);
+    pub struct Service(browser::WorkerSide);
 
     #[wasm_bindgen]
     impl Service {
         #[wasm_bindgen(constructor)]
         pub fn new(scope: browser::WorkerScope) -> Self {
-            Self(browser::Service::new(scope))
+            Self(browser::WorkerSide::new(scope))
         }
 
         pub fn handle(&self, message: &[u8]) {

@@ -3,7 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn render(job: &[u8]) -> Vec<u8> {
-    use heatscope::web::engine::protocol::{decode, encode};
+    use heatscope::web::protocol::{decode, encode};
     encode(&heatscope::jinja::engine::render(&decode(job)))
 }
 

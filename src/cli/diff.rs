@@ -12,9 +12,10 @@ use crate::analysis::{Analysis, Analyzer, ReadFailure};
 use crate::compare::{self, Comparer, Style};
 use crate::export::svg::{Theme, svg};
 use crate::paste::{self, Patch};
+use crate::project;
 use crate::scene::{Composer, Pane, ViewOptions};
-use crate::source::resolve_path;
-use crate::web::workspace::{FileMap, import, survey};
+use crate::service::workspace::import;
+use crate::source::{FileMap, resolve_path};
 
 #[derive(Args)]
 pub struct Diff {
@@ -282,7 +283,7 @@ fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
             }
         }
     }
-    let root = survey::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?;
+    let root = project::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?;
     output::tell(&terminal::printable(&format!("Comparing {root}; --root chooses another template.")));
     Ok(root.into())
 }

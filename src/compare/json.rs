@@ -5,8 +5,9 @@ use serde_json::{Value as Json, json};
 use super::model::{Comparison, Detail, Effect, KINDS, Problem, Remark, path_of};
 use super::review::{Cause, Consequence, Section};
 use super::when::Piece;
-use crate::scene::{Change, Kind};
+use crate::scene::Change;
 use crate::source::HashMap;
+use crate::trace::Kind;
 
 pub fn json(comparison: &Comparison) -> Json {
     let mut result = json!({});

@@ -10,8 +10,9 @@ use super::pairs::Pair;
 use super::update::Fate;
 use crate::analysis::Analysis;
 use crate::limits;
-use crate::scene::{Change, Kind};
+use crate::scene::Change;
 use crate::source::{HashMap, Span};
+use crate::trace::Kind;
 
 type ByPath<T> = IndexMap<Vec<String>, T, foldhash::fast::FixedState>;
 

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::review::Review;
 use crate::diagnostic::Severity;
+use crate::scene::Change;
 use crate::scene::text::count;
-use crate::scene::{Change, Kind};
 use crate::source::Span;
+use crate::trace::Kind;
 
 /// In the order in which they are listed. `None` is the template itself.
 pub const KINDS: [Option<Kind>; 5] =

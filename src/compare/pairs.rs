@@ -9,9 +9,10 @@ use super::order;
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::limits;
-use crate::scene::{Change, Kind, Selection};
+use crate::scene::Change;
 use crate::source::{HashMap, Span};
 use crate::template::Item;
+use crate::trace::{Kind, Selection};
 
 pub(super) struct Pair {
     pub ids: [u64; 2],

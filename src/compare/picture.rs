@@ -3,8 +3,9 @@
 use super::model::{Comparison, Detail, Effect, Entry};
 use crate::analysis::Analysis;
 use crate::scene::text::count;
-use crate::scene::{Badge, Change, Composer, Edge, Kind, Node, Note, Opening, Scene, Shape, View, ViewOptions};
+use crate::scene::{Badge, Change, Composer, Edge, Node, Note, Opening, Scene, Shape, View, ViewOptions};
 use crate::source::{HashMap, HashSet};
+use crate::trace::Kind;
 
 const DETAILS_IN_NOTES: usize = 4;
 

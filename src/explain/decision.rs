@@ -6,8 +6,8 @@ use super::{Change, Instance};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::scenario::{self, Column, Scenario, Table, Variable};
-use crate::scene::Selection;
 use crate::template::Item;
+use crate::trace::Selection;
 use crate::value::{Truth, Value};
 
 /// Of those that one condition turns on.

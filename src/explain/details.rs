@@ -9,9 +9,9 @@ use crate::analysis::Analysis;
 use crate::catalog::Status;
 use crate::eval::{Nested, Placeholder};
 use crate::scenario::{self, Outcome, Solver};
-use crate::scene::{Kind, Selection};
 use crate::source::{Span, Text};
 use crate::template::{Expr, Field, Function, Item, Output, Version};
+use crate::trace::{Kind, Selection};
 use crate::value::{Truth, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,9 +4,8 @@ use super::derivation::Source;
 use super::row::{Node, Tone};
 use crate::analysis::Analysis;
 use crate::catalog::Update;
-use crate::scene::flow::{Role, Step, Trace, Tracer, Way};
-use crate::scene::{Kind, Selection};
 use crate::template::Item;
+use crate::trace::{Kind, Role, Selection, Step, Trace, Tracer, Way};
 
 const STEPS: usize = 3000;
 

@@ -19,8 +19,8 @@ use std::rc::Rc;
 
 use crate::analysis::Analysis;
 use crate::eval::Stack;
-use crate::scene::Selection;
 use crate::template::Item;
+use crate::trace::Selection;
 
 /// A stack, with the way to it from the root.
 #[derive(Clone)]

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::derivation::Source;
-use crate::scene::Selection;
 use crate::source::{Files, HashMap, Span};
+use crate::trace::Selection;
 use crate::value::{Data, Value};
 
 /// Characters of a value on its row.

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::text::Font;
-use super::{Change, Family, Selection};
+use super::{Change, Family};
 use crate::diagnostic::Severity;
+use crate::trace::Selection;
 use crate::value::{Truth, Value};
 
 /// The widest that a line of text may be.

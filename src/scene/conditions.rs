@@ -3,10 +3,11 @@
 use super::dependencies::surroundings;
 use super::draft::{Draft, NOTE_CHARACTERS, condition_index};
 use super::text::count;
-use super::{Card, Edge, Family, LineStyle, Node, Note, Selection, Shape, Stroke, flow};
+use super::{Card, Edge, Family, LineStyle, Node, Note, Shape, Stroke};
 use crate::eval::Stack;
 use crate::source::{HashMap, Span};
 use crate::template::{Call, Expr, Field, Function, Item};
+use crate::trace::{self, Selection};
 use crate::value::Truth;
 
 const LITERAL_CHARACTERS: usize = 40;
@@ -71,7 +72,7 @@ pub(super) fn draw(draft: &mut Draft) {
                     let truth = stack.truth(&guard.condition);
                     if guard.branch { truth } else { !truth }
                 });
-                let property = flow::part_name(cursor.field, &cursor.path, stack.template.version);
+                let property = trace::part_name(cursor.field, &cursor.path, stack.template.version);
                 let key = keys.get(&expr.span).filter(|key| !property.ends_with(**key));
                 trees.branch(owner, (&property, key.copied()), expr, call, Truth::all(taken));
                 branches += 1;
@@ -162,7 +163,7 @@ impl Trees<'_, '_> {
                 let item = declared.map(Item::Parameter);
                 let is_shared =
                     item.is_some_and(|item| self.reads.get(&item).is_none_or(|reads| *reads <= MOST_SHARED_READS));
-                let label = flow::selector_text(&operands[usize::from(item.is_some())..]);
+                let label = trace::selector_text(&operands[usize::from(item.is_some())..]);
                 let value = stack.evaluate(expr);
                 let root = match item {
                     Some(item) if is_shared && label.is_empty() => return self.card(item),

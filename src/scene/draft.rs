@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::family::{Families, short_type};
-use super::{Badge, Card, Edge, Family, Node, Note, Opening, Scene, Selection, Shape, Target, ViewOptions};
+use super::{Badge, Card, Edge, Family, Node, Note, Opening, Scene, Shape, Target, ViewOptions};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Origin, Stack};
 use crate::layout::Rect;
 use crate::source::{HashMap, Span};
 use crate::template::{Expr, Function, Item};
+use crate::trace::Selection;
 use crate::value::{Truth, Value};
 
 /// The most of a value or a description that a note shows.

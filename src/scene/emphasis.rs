@@ -1,8 +1,9 @@
 //! Which nodes and edges stand out for a selection, a path or a search.
 
 use super::search::Words;
-use super::{Kind, Scene, Selection, View, Waiting};
+use super::{Scene, View, Waiting};
 use crate::source::HashMap;
+use crate::trace::{Kind, Selection};
 use crate::value::Truth;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Focus, Kind, Selection, View, ViewOptions, flow};
+use super::{Focus, View, ViewOptions};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
+use crate::trace::{self, Kind, Selection};
 
 /// A focus that has been found.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +36,7 @@ fn exists(analysis: &Analysis, view: View, selection: &Selection) -> bool {
     let shared = view == View::Parameters && selection.kind == Kind::Parameter && selection.stack.is_empty();
     selection.resolve(analysis).is_some()
         || (view == View::Parameters && selection.resolve_pseudo(analysis).is_some())
-        || (shared && analysis.root.iter().flat_map(flow::distinct_stacks).any(|(_, stack)| declares(stack)))
+        || (shared && analysis.root.iter().flat_map(trace::distinct_stacks).any(|(_, stack)| declares(stack)))
 }
 
 fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Target> {

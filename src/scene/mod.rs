@@ -11,7 +11,6 @@ mod dependencies;
 mod draft;
 mod emphasis;
 mod family;
-pub mod flow;
 mod focus;
 mod level;
 mod model;
@@ -19,7 +18,6 @@ mod options;
 mod parameters;
 mod picking;
 mod search;
-mod selection;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -37,15 +35,15 @@ pub use model::{Change, Edge, Node, Note, Scene, Stroke};
 pub use options::{Filters, Focus, View, ViewOptions};
 pub use picking::Hit;
 pub use search::{Found, search};
-pub use selection::{Kind, Selection};
 
 use crate::analysis::Analysis;
+use crate::trace::Tracer;
 
 /// Builds scenes, and remembers their layouts so that the next one moves as little as it can.
 #[derive(Default)]
 pub struct Composer {
     layouts: arrange::Layouts,
-    tracer: flow::Tracer,
+    tracer: Tracer,
     families: family::Families,
     current: Rc<Scene>,
 }

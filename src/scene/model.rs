@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Card, Selection, ViewOptions};
+use super::{Card, ViewOptions};
 use crate::graph::EdgeKind;
 use crate::layout::{Direction, Rect, Route};
 use crate::source::Span;
+use crate::trace::Influence;
+use crate::trace::Selection;
 use crate::value::Truth;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +84,16 @@ pub enum Stroke {
     Indirect,
     /// An operand that settles its operator, with the operand's value.
     Deciding(Truth),
+}
+
+impl From<Influence> for Stroke {
+    fn from(influence: Influence) -> Self {
+        match influence {
+            Influence::Value => Self::Value,
+            Influence::Decides => Self::Decides,
+            Influence::Indirect => Self::Indirect,
+        }
+    }
 }
 
 /// How a node or an edge differs between two versions.

@@ -6,13 +6,13 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::draft::{Draft, origin_name};
-use super::flow::{self, Role, Step, Tracer, Way};
 use super::text::count;
-use super::{Card, Edge, Family, Kind, LineStyle, Node, Note, Selection, Shape, Target};
+use super::{Card, Edge, Family, LineStyle, Node, Note, Shape, Target};
 use crate::eval::{Origin, Stack};
 use crate::limits::TRACE_STEPS;
 use crate::source::{FileId, HashMap, HashSet, Named, Span};
 use crate::template::{Item, Version};
+use crate::trace::{self, Kind, Role, Selection, Step, Tracer, Way};
 use crate::value::Value;
 
 /// The least reach that fills a meter.
@@ -138,7 +138,7 @@ struct Namesakes<'a> {
 fn draw_nested_names(draft: &mut Draft) -> usize {
     let root = draft.stack;
     let mut names: Named<Namesakes> = Named::default();
-    for (_, stack) in flow::distinct_stacks(root) {
+    for (_, stack) in trace::distinct_stacks(root) {
         for (index, name) in stack.template.parameters.keys().enumerate() {
             let state = &stack.parameters[index];
             let origin = state.settings.first().map(|setting| setting.origin);
@@ -196,7 +196,7 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
         let note = Note::new("Passes", trace.steps[link.from].value.preview(120));
         let mut notes = vec![note.at(link.span)];
         notes.extend((!link.place.is_empty()).then(|| Note::new("Under", &*link.place)));
-        draft.connect(Edge { notes, ..Edge::new(link.from, link.to, link.stroke, link.taken) });
+        draft.connect(Edge { notes, ..Edge::new(link.from, link.to, link.influence.into(), link.taken) });
     }
     let tally = |test: &dyn Fn(&Step) -> bool| {
         trace

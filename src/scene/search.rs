@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Selection, View, flow};
+use super::View;
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::template::Item;
+use crate::trace::{self, Kind, Selection};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Found {
@@ -82,7 +83,7 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
 /// One instance stands for all identical stacks: the one that a typed path leads to, the one on show, or the first.
 fn searched_stacks<'a>(analysis: &'a Analysis, shown: &[String], text: &str) -> Vec<(Vec<String>, &'a Rc<Stack>)> {
     let Some(root) = &analysis.root else { return Vec::new() };
-    let mut stacks = flow::distinct_stacks(root);
+    let mut stacks = trace::distinct_stacks(root);
     let mut preferred = vec![shown.to_vec()];
     if let Some((holders, _)) = text.trim().rsplit_once('/') {
         preferred.push(holders.split('/').map(String::from).collect());

@@ -6,8 +6,8 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use miniz_oxide::inflate::TINFLStatus;
-use miniz_oxide::{deflate, inflate};
+use miniz_oxide::deflate;
+use miniz_oxide::inflate::{self, TINFLStatus};
 
 use super::{Redacted, Snapshot};
 use crate::limits;
@@ -76,7 +76,8 @@ pub fn decode(link: &str) -> Result<Snapshot, Unreadable> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{Focus, Kind, Selection};
+    use crate::scene::Focus;
+    use crate::trace::{Kind, Selection};
 
     fn holding(text: &str) -> Redacted {
         let snapshot = Snapshot { files: [("é.txt".into(), text.into())].into(), ..Snapshot::default() };

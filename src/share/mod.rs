@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Request};
-use crate::scene::{Selection, ViewOptions};
+use crate::scene::ViewOptions;
 use crate::secrets::{Omission, Reason};
 use crate::source::Text;
+use crate::trace::Selection;
 
 /// A workspace and the user's place in it. As JSON it is the content of a link, so a field here or in one of these
 /// types may be added, with a default, but never renamed.

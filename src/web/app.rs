@@ -12,13 +12,13 @@ use yew::{Callback, Html, MouseEvent};
 use super::browser::{Host, Saver, Worker};
 use super::components::widgets::flag;
 use super::config::Config;
-use super::engine::Place;
-use super::engine::navigation::{Locate, LocateSelection};
-use super::engine::protocol::{Listed, Question, decode};
 use super::link::Receiver;
+use super::protocol::{Listed, Question, decode};
 use super::state::{Action, State};
-use crate::scene::Selection;
+use crate::service::Place;
+use crate::service::navigation::{Locate, LocateSelection};
 use crate::source::Span;
+use crate::trace::Selection;
 
 #[derive(Clone)]
 pub struct App(Rc<Inner>);

@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::examples::EXAMPLES;
 use super::state::{Session, Theme, view_named};
-use super::workspace::Workspace;
 use crate::scene::Focus;
+use crate::service::workspace::Workspace;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::workspace::Workspace;
 use crate::analysis::Request;
+use crate::service::workspace::Workspace;
 
 pub struct Example {
     pub title: &'static str,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::app::App;
-use super::engine::protocol::{Listed, Question, decode};
+use super::protocol::{Listed, Question, decode};
 use super::state::State;
 
 #[hook]

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::engine::baseline::Baseline;
-use super::engine::protocol::{Message, Question, Reply};
+use super::protocol::{Message, Question, Reply};
 use super::state::Session;
-use super::workspace::{Workspace, changes};
+use crate::service::baseline::Baseline;
+use crate::service::workspace::{Workspace, changes};
 
 /// Gets an encoded answer, or `None` if a question asked once will have none that still holds.
 pub type Receiver = Rc<dyn Fn(Option<&[u8]>)>;

@@ -4,12 +4,11 @@
 
 pub mod camera;
 pub mod config;
-pub mod engine;
 pub mod examples;
 pub mod link;
+pub mod protocol;
 pub mod share;
 pub mod state;
-pub mod workspace;
 
 #[cfg(target_arch = "wasm32")]
 pub mod app;

@@ -6,7 +6,7 @@ use heatscope::analysis::{Analysis, Analyzer, Request};
 use heatscope::catalog::Catalog;
 use heatscope::editing::Caret;
 use heatscope::explain::{Apply, Change, Details, Row, Subject, details};
-use heatscope::scene::{Kind, Selection};
+use heatscope::trace::{Kind, Selection};
 
 const ROOT: &str = "heat_template_version: rocky
 parameters:

@@ -3,16 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use heatscope::service::form::{Control, ExportForm, GetForm, GetParameterNames, Scope};
+use heatscope::service::overview::{GetOverview, Status};
+use heatscope::service::project::GetEffect;
+use heatscope::service::sharing::{Export, Format, MakeLink};
+use heatscope::service::workspace::Workspace;
 use heatscope::share::link;
-use heatscope::web::engine::Service;
-use heatscope::web::engine::form::{Control, ExportForm, GetForm, GetParameterNames, Scope};
-use heatscope::web::engine::overview::{GetOverview, Status};
-use heatscope::web::engine::project::GetEffect;
-use heatscope::web::engine::protocol::{Listed, Message, Question, decode, encode};
 use heatscope::web::link::Link;
-use heatscope::web::share::queries::{Export, Format, MakeLink};
+use heatscope::web::protocol::{Listed, Message, Question, Responder, decode, encode};
 use heatscope::web::state::{Action, Edit, Session, State, Theme};
-use heatscope::web::workspace::Workspace;
 use proptest::prelude::*;
 
 struct Page {
@@ -178,7 +177,7 @@ fn a_typed_secret_stays_masked_when_the_text_stops_hiding_it() {
         let form = page.ask(whole_form());
         assert_eq!(form.groups[0].1[0].control, Control::Secret);
         let report = page.ask(Export { format: Format::Report, dark: false, selection: None, by_cursor: false });
-        let link = link::decode(&page.ask(MakeLink::of(&page.state)).code.unwrap());
+        let link = link::decode(&page.ask(page.state.link()).code.unwrap());
         let shown = format!("{form:?} {report} {link:?} {}", page.ask(ExportForm));
         assert!(!shown.contains("hunter"), "{shown}");
         let names = page.ask(GetParameterNames);

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use heatscope::web::engine::baseline::Baseline;
-use heatscope::web::engine::changes::{GetChanges, GetMarkdown, GetTotals};
-use heatscope::web::engine::{Engine, Query};
-use heatscope::web::workspace::{Workspace, changes};
+use heatscope::service::baseline::Baseline;
+use heatscope::service::changes::{GetChanges, GetMarkdown, GetTotals};
+use heatscope::service::workspace::{Workspace, changes};
+use heatscope::service::{Query, Service};
 
 const ROOT: &str = "heat_template_version: rocky
 parameters: {size: {type: number, default: 1}}
@@ -27,16 +27,16 @@ fn site(edits: &[(&str, &str)]) -> Workspace {
     site
 }
 
-fn comparing(old: Workspace, new: &Workspace) -> Engine {
-    let mut engine = Engine::default();
-    engine.update(true, changes(&Rc::default(), &new.files), Some(new.request.clone()));
+fn comparing(old: Workspace, new: &Workspace) -> Service {
+    let mut service = Service::default();
+    service.update(true, changes(&Rc::default(), &new.files), Some(new.request.clone()));
     let baseline = Baseline { label: String::new(), files: old.files, request: old.request, same_values: true };
-    engine.set_baseline(Some(Rc::new(baseline)));
-    engine
+    service.set_baseline(Some(Rc::new(baseline)));
+    service
 }
 
-fn verdict(engine: &mut Engine) -> String {
-    GetTotals.answer(engine).unwrap().rest()
+fn verdict(service: &mut Service) -> String {
+    GetTotals.answer(service).unwrap().rest()
 }
 
 #[test]
@@ -48,12 +48,12 @@ fn there_is_no_change_only_if_both_versions_were_read_whole() {
         ("base.yaml", "", "", "has no `base.yaml`"),
         ("spare.yaml", ROOT, "Not all compared", "not compared: `spare.yaml`"),
     ] {
-        let mut engine = comparing(site(&[(path, text)]), &site(&[]));
-        let verdict = verdict(&mut engine);
+        let mut service = comparing(site(&[(path, text)]), &site(&[]));
+        let verdict = verdict(&mut service);
         assert!(verdict != "No change" && verdict.contains(said), "{path}: {verdict}");
-        let gaps = GetChanges(9).answer(&mut engine).unwrap().gaps;
+        let gaps = GetChanges(9).answer(&mut service).unwrap().gaps;
         assert!(gaps[0].contains(gap), "{gaps:?}");
-        let markdown = GetMarkdown.answer(&mut engine);
+        let markdown = GetMarkdown.answer(&mut service);
         assert!(!markdown.is_ok_and(|text| text.contains("No change in meaning")), "{path}");
     }
     assert_eq!(verdict(&mut comparing(site(&[]), &site(&[]))), "No change");
@@ -61,13 +61,13 @@ fn there_is_no_change_only_if_both_versions_were_read_whole() {
 
 #[test]
 fn the_changes_from_before_a_broken_edit_are_stale_and_are_not_copied() {
-    let mut engine = comparing(site(&[]), &site(&[]));
+    let mut service = comparing(site(&[]), &site(&[]));
     for path in ["site.yaml", "db.yaml", "base.yaml"] {
-        engine.update(false, vec![(path.into(), Some("a: [".into()))], None);
-        assert_eq!(verdict(&mut engine), "Stale");
-        assert_eq!(GetMarkdown.answer(&mut engine).unwrap_err(), "the new version cannot be read");
-        engine.update(false, vec![(path.into(), site(&[]).files.get(path).cloned())], None);
-        assert!(GetMarkdown.answer(&mut engine).is_ok());
+        service.update(false, vec![(path.into(), Some("a: [".into()))], None);
+        assert_eq!(verdict(&mut service), "Stale");
+        assert_eq!(GetMarkdown.answer(&mut service).unwrap_err(), "the new version cannot be read");
+        service.update(false, vec![(path.into(), site(&[]).files.get(path).cloned())], None);
+        assert!(GetMarkdown.answer(&mut service).is_ok());
     }
 }
 
@@ -80,9 +80,9 @@ fn renaming_an_environment_changes_nothing() {
 #[test]
 fn the_heading_names_both_files() {
     let new = site(&[]).with_file_replaced(&"site.yaml".into(), "site-2.yaml", ROOT.into());
-    let mut engine = comparing(site(&[]), &new);
-    assert_eq!(verdict(&mut engine), "No change");
-    assert!(GetMarkdown.answer(&mut engine).unwrap().contains("Changes from `site.yaml` to `site-2.yaml`"));
+    let mut service = comparing(site(&[]), &new);
+    assert_eq!(verdict(&mut service), "No change");
+    assert!(GetMarkdown.answer(&mut service).unwrap().contains("Changes from `site.yaml` to `site-2.yaml`"));
 }
 
 #[test]

@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use heatscope::explain::{Cell, Heading};
 use heatscope::export::report::report;
-use heatscope::scene::{Kind, Pane, Selection};
+use heatscope::scene::Pane;
+use heatscope::service::explain::GetScenarios;
+use heatscope::service::form::{GetForm, Scope};
+use heatscope::service::picture::GetScene;
+use heatscope::service::sharing::{Export, Format};
+use heatscope::service::workspace::{Workspace, changes};
+use heatscope::service::{Query, Service};
+use heatscope::trace::{Kind, Selection};
 use heatscope::value::{Secrets, Truth};
-use heatscope::web::engine::explain::GetScenarios;
-use heatscope::web::engine::form::{GetForm, Scope};
-use heatscope::web::engine::picture::GetScene;
-use heatscope::web::engine::{Engine, Query};
 use heatscope::web::examples::EXAMPLES;
-use heatscope::web::share::queries::{Export, Format};
-use heatscope::web::workspace::{Workspace, changes};
 
 const TEMPLATE: &str = "heat_template_version: rocky
 parameters: {stage: {type: string, default: test}}
@@ -23,16 +24,16 @@ resources:
   disk: {type: OS::Heat::None, condition: live}
 ";
 
-fn engine(workspace: &Workspace) -> Engine {
-    let mut engine = Engine::default();
-    engine.update(true, changes(&Rc::default(), &workspace.files), Some(workspace.request.clone()));
-    engine
+fn service(workspace: &Workspace) -> Service {
+    let mut service = Service::default();
+    service.update(true, changes(&Rc::default(), &workspace.files), Some(workspace.request.clone()));
+    service
 }
 
-fn forcing(value: bool) -> Engine {
+fn forcing(value: bool) -> Service {
     let mut workspace = Workspace::of_text(TEMPLATE);
     workspace.request.forced_conditions.insert("live".into(), value);
-    engine(&workspace)
+    service(&workspace)
 }
 
 #[test]
@@ -49,19 +50,19 @@ fn the_marked_scenario_is_the_one_that_is_drawn() {
 fn the_report_says_which_conditions_are_forced() {
     let forced = report(&forcing(true).current(), Secrets::Masked);
     assert_eq!(forced["what_if"]["forced_conditions"], serde_json::json!({"live": true}));
-    let plain = report(&engine(&Workspace::of_text(TEMPLATE)).current(), Secrets::Masked);
+    let plain = report(&service(&Workspace::of_text(TEMPLATE)).current(), Secrets::Masked);
     assert_eq!(plain.get("what_if"), None);
 }
 
 #[test]
 fn an_exported_picture_says_if_it_is_stale_or_a_what_if() {
-    let marked = |engine: &mut Engine, word: &str| {
-        GetScene { options: Default::default(), pane: Some(Pane::default()), subject: 0 }.answer(engine);
+    let marked = |service: &mut Service, word: &str| {
+        GetScene { options: Default::default(), pane: Some(Pane::default()), subject: 0 }.answer(service);
         [Format::Svg, Format::Dot, Format::Mermaid].map(|format| {
-            Export { format, dark: false, selection: None, by_cursor: false }.answer(engine).contains(word)
+            Export { format, dark: false, selection: None, by_cursor: false }.answer(service).contains(word)
         })
     };
-    let mut plain = engine(&Workspace::of_text(TEMPLATE));
+    let mut plain = service(&Workspace::of_text(TEMPLATE));
     assert_eq!([marked(&mut plain, "Stale"), marked(&mut plain, "What-if")], [[false; 3]; 2]);
     plain.update(false, vec![("template.yaml".into(), Some(format!("{TEMPLATE}  x: [").into()))], None);
     assert_eq!(marked(&mut plain, "Stale"), [true; 3]);
@@ -73,7 +74,7 @@ fn the_form_finds_each_value_of_a_nested_name_and_traces_it_in_every_stack() {
     let shop = EXAMPLES.iter().find(|example| example.title == "Nested project").unwrap().workspace();
     let found = |search: &str| {
         let query = GetForm { stack: Vec::new(), search: search.into(), scope: Scope::All, limit: 9 };
-        query.answer(&mut engine(&shop)).groups.remove(0).1
+        query.answer(&mut service(&shop)).groups.remove(0).1
     };
     let rows = |search| -> Vec<String> {
         found(search).iter().map(|field| format!("{} {}", field.text.as_ref().unwrap(), field.place)).collect()

@@ -12,9 +12,10 @@ use crate::compare::model::{Detail, Entry, KINDS, Remark};
 use crate::compare::when::{Needs, Piece, guards_of_changes};
 use crate::eval::{self, Stack};
 use crate::scenario::Solver;
-use crate::scene::{Change, Kind};
+use crate::scene::Change;
 use crate::source::{HashMap, Span, resolve_path};
 use crate::template::{Function, Guard, Item, Site};
+use crate::trace::Kind;
 use crate::value::Truth;
 
 pub(super) struct Found<'a> {

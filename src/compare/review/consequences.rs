@@ -7,8 +7,9 @@ use super::flow::{Flow, Node, Part};
 use super::{Consequence, Instance};
 use crate::compare::model::{Changes, Detail, Effect, Entry, Remark, path_of};
 use crate::compare::when::Piece;
-use crate::scene::{Change, Kind};
+use crate::scene::Change;
 use crate::source::{HashMap, Span};
+use crate::trace::Kind;
 
 /// Returns the changes that no cause leads to.
 pub(super) fn attach<'a>(instances: &[Instance<'a>], found: &mut [Found<'a>]) -> Vec<Consequence> {

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use super::Instance;
 use crate::compare::model::{Entry, Remark};
 use crate::eval::{CFN_STACK_TYPE, Stack};
-use crate::scene::Kind;
 use crate::source::{HashMap, HashSet};
 use crate::template::{Field, Item, ReferenceKind, Template};
+use crate::trace::Kind;
 
 /// Something in the instance of this index.
 #[derive(Clone, PartialEq, Eq, Hash)]

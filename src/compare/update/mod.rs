@@ -20,9 +20,10 @@ use crate::catalog::{Catalog, ResourceType};
 use crate::environment::Scope;
 use crate::eval::{Budget, GroupKind, Origin, Stack, passed_path};
 use crate::limits;
-use crate::scene::{Kind, Order};
+use crate::scene::Order;
 use crate::source::{HashMap, HashSet, Span, Text};
 use crate::template::{Dialect, Field};
+use crate::trace::Kind;
 use crate::value::{Value, python};
 
 /// One instance of a stack, as it stands after a creation or an update.

@@ -7,9 +7,9 @@ use crate::catalog::{ResourceType, Update};
 use crate::compare::model::{Detail, Effect, Remark};
 use crate::environment::is_template_path;
 use crate::eval::{NONE_TYPE, Origin, Stack};
-use crate::scene::Kind;
 use crate::source::{HashMap, Text};
 use crate::template::{Dialect, Expr, Field, ParameterType};
+use crate::trace::Kind;
 use crate::value::{Truth, Value};
 
 /// A resource in one of the two versions.

@@ -6,7 +6,8 @@ use std::fmt::{self, Display, Write};
 use crate::export::harmless;
 use crate::layout::{Point, Rect, Route, Segment};
 use crate::scene::text::{Font, breaks_between_words};
-use crate::scene::{Badge, Card, Change, Edge, Kind, Light, Line, LineStyle, Node, Opening, Scene, Selection, Shape};
+use crate::scene::{Badge, Card, Change, Edge, Light, Line, LineStyle, Node, Opening, Scene, Shape};
+use crate::trace::{Kind, Selection};
 use crate::value::Truth;
 
 const ARROW_LENGTH: f64 = 8.0;

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::order::adjacency;
 use crate::analysis::Analysis;
 use crate::graph::Graph;
-use crate::scene::{Kind, Selection};
 use crate::source::Text;
 use crate::template::Item;
+use crate::trace::{Kind, Selection};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waiting {

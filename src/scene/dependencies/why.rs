@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::order::adjacency;
 use crate::analysis::Analysis;
-use crate::scene::{Note, Selection};
+use crate::scene::Note;
 use crate::template::Item;
+use crate::trace::Selection;
 use crate::value::Truth;
 
 /// One step of the answer.

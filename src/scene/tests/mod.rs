@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::analysis::{Analyzer, Request};
+use crate::trace::{Kind, Selection};
 
 const SHOP: &str = "
 heat_template_version: 2021-04-16

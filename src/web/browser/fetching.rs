@@ -6,14 +6,13 @@ use yew::prelude::*;
 
 use super::host::{Fetcher, describe};
 use crate::limits::FILE_BYTES;
-use crate::source::{Text, decode};
+use crate::source::{FileMap, Text, decode};
 use crate::web::app::App;
 use crate::web::components::dialog::Dialog;
 use crate::web::components::widgets::{button, div, prose, tag};
 use crate::web::hooks::use_app;
 use crate::web::share::address::is_web_page;
 use crate::web::state::Action;
-use crate::web::workspace::FileMap;
 
 impl Fetcher {
     /// Starts at once, so that several files can be on their way together.

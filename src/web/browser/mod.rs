@@ -13,7 +13,7 @@ mod worker;
 pub use host::{Editor, Fetcher, Host, describe};
 pub use mount::Mounted;
 pub use saved::Saved;
-pub use service::{Service, WorkerScope};
+pub use service::{WorkerScope, WorkerSide};
 pub use store::Saver;
 pub use transfer::Destination;
 pub use worker::Worker;

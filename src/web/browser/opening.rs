@@ -1,4 +1,4 @@
-//! Serves a first visit from recorded answers, and puts off loading the engine until the user stirs.
+//! Serves a first visit from recorded answers, and puts off loading the worker until the user stirs.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -9,15 +9,15 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::worker::deliver;
 use crate::web::app::App;
-use crate::web::engine::opening::Opening;
-use crate::web::engine::protocol::{Question, decode};
+use crate::web::protocol::opening::Opening;
+use crate::web::protocol::{Question, decode};
 use crate::web::state::Session;
 
 const STIRRINGS: [&str; 6] = ["pointermove", "pointerdown", "click", "keydown", "focusin", "dragenter"];
 
 #[derive(Default)]
 pub struct FirstVisit {
-    /// The session that the recorded answers are about, until the engine has given its own.
+    /// The session that the recorded answers are about, until the worker has given its own.
     example: RefCell<Option<Session>>,
     recorded: RefCell<Option<(Opening, [EventListener; 6])>>,
     /// The recorded questions whose answers are on show.
@@ -26,7 +26,7 @@ pub struct FirstVisit {
 }
 
 impl App {
-    /// Call while the opening example is untouched. If the download fails, the engine starts as it would otherwise.
+    /// Call while the opening example is untouched. If the download fails, the worker starts as it would otherwise.
     pub(super) async fn open_from_record(&self) {
         let Ok(bytes) = JsFuture::from(self.host.download_opening()).await else { return };
         let listeners = STIRRINGS.map(|name| {
@@ -46,7 +46,7 @@ impl App {
         let (visit, link) = (&self.worker.first_visit, &self.worker.link);
         let Some((opening, listeners)) = visit.recorded.take() else { return false };
         if visit.stirred.get() || self.shows_outdated_record() || link.borrow().has_asks() {
-            // Asked first, they give the engine the layout that is on screen, so that nothing moves.
+            // Asked first, they give the worker the layout that is on screen, so that nothing moves.
             let shown = visit.shown.take().into_iter().filter(|_| self.state().subject == 0);
             shown.for_each(|question| link.borrow_mut().ask(question, Rc::new(|_| {})));
             return false;
@@ -61,7 +61,7 @@ impl App {
         true
     }
 
-    /// Whether the user has moved on from the example, and the engine has yet to answer.
+    /// Whether the user has moved on from the example, and the worker has yet to answer.
     pub(in crate::web) fn shows_outdated_record(&self) -> bool {
         let now = &self.state().session;
         (self.worker.first_visit.example.borrow().iter())

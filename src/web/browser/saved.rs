@@ -7,10 +7,10 @@ use wasm_bindgen_futures::JsFuture;
 use super::host::{item, text_item};
 use super::store::{Record, TAB_WORKSPACE, described};
 use crate::limits::{REMOVED_DAYS, UNEDITED_WORKSPACES};
+use crate::source::FileMap;
 use crate::web::app::App;
 use crate::web::state::Session;
 use crate::web::state::saved::Head;
-use crate::web::workspace::FileMap;
 
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 

@@ -1,4 +1,4 @@
-//! The engine inside a worker.
+//! The service inside a worker.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,9 +9,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::jinja::Renderer;
-use crate::web::engine;
-use crate::web::engine::parts::{Loaded, Part};
-use crate::web::engine::protocol::{Reply, decode, encode};
+use crate::service::parts::{Loaded, Part};
+use crate::web::protocol::{Reply, Responder, decode, encode};
 
 #[wasm_bindgen]
 extern "C" {
@@ -29,25 +28,25 @@ extern "C" {
 const WAIT_MS: u32 = 700;
 
 #[derive(Clone)]
-pub struct Service(Rc<Inner>);
+pub struct WorkerSide(Rc<Inner>);
 
 struct Inner {
     scope: WorkerScope,
-    service: RefCell<engine::Service>,
+    responder: RefCell<Responder>,
     waiting: RefCell<Option<Timeout>>,
 }
 
-impl Service {
+impl WorkerSide {
     pub fn new(scope: WorkerScope) -> Self {
-        Self(Rc::new(Inner { scope, service: RefCell::default(), waiting: RefCell::default() }))
+        Self(Rc::new(Inner { scope, responder: RefCell::default(), waiting: RefCell::default() }))
     }
 
     pub fn handle(&self, message: &[u8]) {
         self.send(&Reply::Received);
-        self.0.service.borrow_mut().accept(decode(message));
+        self.0.responder.borrow_mut().accept(decode(message));
         if self.load_wanted_parts() {
-            let service = self.clone();
-            self.0.waiting.replace(Some(Timeout::new(WAIT_MS, move || service.answer())));
+            let worker = self.clone();
+            self.0.waiting.replace(Some(Timeout::new(WAIT_MS, move || worker.answer())));
         } else {
             self.answer();
         }
@@ -55,7 +54,7 @@ impl Service {
 
     fn answer(&self) {
         self.0.waiting.take();
-        self.0.service.borrow_mut().answer(&mut |reply| self.send(&reply));
+        self.0.responder.borrow_mut().answer(&mut |reply| self.send(&reply));
     }
 
     fn send(&self, reply: &Reply) {
@@ -64,7 +63,7 @@ impl Service {
 
     /// Returns whether there were any.
     fn load_wanted_parts(&self) -> bool {
-        let wanted = self.0.service.borrow_mut().engine.take_wanted_parts();
+        let wanted = self.0.responder.borrow_mut().service.take_wanted_parts();
         wanted.iter().for_each(|part| spawn_local(self.clone().load(*part)));
         !wanted.is_empty()
     }
@@ -81,11 +80,11 @@ impl Service {
                 .ok()
                 .map(|render| Loaded::Jinja(renderer(render.unchecked_into()))),
         };
-        if !self.0.service.borrow_mut().engine.supply(part, loaded) {
+        if !self.0.responder.borrow_mut().service.supply(part, loaded) {
             self.send(&Reply::Warning(&format!("Could not load {}.", part.description())));
         }
         self.load_wanted_parts();
-        let still_loading = self.0.service.borrow().engine.is_loading();
+        let still_loading = self.0.responder.borrow().service.is_loading();
         if self.0.waiting.borrow().is_none() {
             self.send(&Reply::Loaded);
         } else if !still_loading {

@@ -12,11 +12,11 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
 use super::host::describe;
+use crate::service::workspace::Workspace;
+use crate::service::workspace::likeness::summary;
 use crate::web::app::App;
 use crate::web::state::saved::Head;
 use crate::web::state::{Action, Session};
-use crate::web::workspace::Workspace;
-use crate::web::workspace::likeness::summary;
 
 /// The setting that holds the key of the workspace which this tab shows.
 pub(super) const TAB_WORKSPACE: &str = "workspace";

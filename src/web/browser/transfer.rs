@@ -12,16 +12,16 @@ use yew::Callback;
 use super::host::{describe, item, text_item};
 use crate::limits::IMPORT_BYTES;
 use crate::paste::named;
-use crate::source::Text;
+use crate::project::FileKind;
+use crate::service::project::{GetEffect, GetMissingFiles};
+use crate::service::workspace::archive::{self, Archive};
+use crate::service::workspace::import::{Import, Imported, is_wanted};
+use crate::service::workspace::placing::{Placed, place};
+use crate::service::workspace::{Workspace, choices};
+use crate::source::{FileMap, Text, file_name};
 use crate::web::app::App;
 use crate::web::components::dialog::{Choice, picker};
-use crate::web::engine::project::{GetEffect, GetMissingFiles};
 use crate::web::state::{Action, Progress, Session};
-use crate::web::workspace::archive::{self, Archive};
-use crate::web::workspace::import::{Import, Imported, is_wanted};
-use crate::web::workspace::placing::{Placed, place};
-use crate::web::workspace::survey::FileKind;
-use crate::web::workspace::{FileMap, Workspace, choices, file_name};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination {

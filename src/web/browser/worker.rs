@@ -10,11 +10,11 @@ use wasm_bindgen::JsCast;
 use web_sys::MessageEvent;
 
 use super::opening::FirstVisit;
+use crate::service::workspace::Workspace;
 use crate::web::app::App;
-use crate::web::engine::protocol::{Reply, decode, encode};
 use crate::web::link::{Delivery, Link};
+use crate::web::protocol::{Reply, decode, encode};
 use crate::web::state::Action;
-use crate::web::workspace::Workspace;
 
 /// How long an idle worker may take to say that it has a message. One that the browser has ended sends no error.
 const RECEIPT_SECONDS: u32 = 4;

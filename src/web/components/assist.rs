@@ -5,11 +5,11 @@ use yew::Callback;
 use super::dialog::{Choice, picker, prompt};
 use super::problems::write_edits;
 use super::widgets::counted;
+use crate::service::Place;
+use crate::service::assist::{GetFixes, GetName, GetPlaces};
+use crate::service::navigation::Cursor;
+use crate::service::renaming::RenameItem;
 use crate::web::app::App;
-use crate::web::engine::Place;
-use crate::web::engine::assist::{GetFixes, GetName, GetPlaces};
-use crate::web::engine::navigation::Cursor;
-use crate::web::engine::renaming::RenameItem;
 use crate::web::state::Action;
 
 pub fn go_to_definition(app: &App, cursor: Cursor) {

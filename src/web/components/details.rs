@@ -6,9 +6,9 @@ use super::icons;
 use super::what_if::apply_button;
 use super::widgets::*;
 use crate::explain::{Apply, Details, Row, Subject, Switch, Tone, truth_text};
+use crate::service::explain::GetDetails;
 use crate::value::Truth;
 use crate::web::app::App;
-use crate::web::engine::explain::GetDetails;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 

@@ -9,9 +9,9 @@ use yew::prelude::*;
 use super::field::TextBox;
 use super::icons;
 use super::widgets::*;
+use crate::service::workspace::search;
 use crate::web::app::App;
 use crate::web::hooks::use_app;
-use crate::web::workspace::search;
 
 #[derive(Properties, PartialEq)]
 pub struct DialogProps {

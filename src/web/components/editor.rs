@@ -11,16 +11,16 @@ use super::assist;
 use super::editor_bar::EditorBar;
 use super::problems::apply_fix;
 use super::widgets::div;
+use crate::service::assist::GetPopup;
+use crate::service::navigation::{Cursor, SelectionAt};
+use crate::service::problems::{GetMarks, Marks};
+use crate::service::project::{FileInfo, GetFileInfo};
+use crate::service::workspace::line_breaks;
 use crate::source::Text;
 use crate::web::app::App;
 use crate::web::browser::Editor;
-use crate::web::engine::assist::GetPopup;
-use crate::web::engine::navigation::{Cursor, SelectionAt};
-use crate::web::engine::problems::{GetMarks, Marks};
-use crate::web::engine::project::{FileInfo, GetFileInfo};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::{Action, Edit, Reveal};
-use crate::web::workspace::line_breaks;
 
 /// What the editor has been given.
 #[derive(Default)]

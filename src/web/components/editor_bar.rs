@@ -8,13 +8,12 @@ use super::file_dialogs::{add_environment, new_file, pick_path, quick_open, rena
 use super::icons;
 use super::menu::{item, menu};
 use super::widgets::*;
-use crate::source::Text;
+use crate::project::FileKind;
+use crate::service::project::FileInfo;
+use crate::source::{Text, file_name};
 use crate::web::app::App;
-use crate::web::engine::project::FileInfo;
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::Action;
-use crate::web::workspace::file_name;
-use crate::web::workspace::survey::FileKind;
 
 #[derive(Properties, PartialEq)]
 pub struct EditorBarProps {

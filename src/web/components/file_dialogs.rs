@@ -3,12 +3,11 @@
 use yew::prelude::*;
 
 use super::dialog::{Choice, picker, prompt};
-use crate::source::Text;
+use crate::service::Place;
+use crate::service::renaming::RenameFile;
+use crate::source::{FileMap, Text, file_name};
 use crate::web::app::App;
-use crate::web::engine::Place;
-use crate::web::engine::renaming::RenameFile;
 use crate::web::state::Action;
-use crate::web::workspace::{FileMap, file_name};
 
 const NEW_ENVIRONMENT: &str = "parameter_defaults:\n  # Name: value\n";
 

@@ -8,10 +8,10 @@ use yew::prelude::*;
 use super::file_dialogs::{new_file, quick_open};
 use super::icons;
 use super::widgets::*;
-use crate::web::engine::project::GetFileProblems;
+use crate::service::project::GetFileProblems;
+use crate::service::workspace::tree::{self, Row};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
-use crate::web::workspace::tree::{self, Row};
 
 #[component]
 pub fn FileTree() -> Html {

@@ -6,10 +6,10 @@ use super::field::FieldRow;
 use super::icons;
 use super::menu::{item, menu};
 use super::widgets::*;
-use crate::scene::{Kind, Selection};
+use crate::service::form::{Control, ExportForm, Field, GetForm, Scope};
 use crate::template::Dialect;
+use crate::trace::{Kind, Selection};
 use crate::web::app::App;
-use crate::web::engine::form::{Control, ExportForm, Field, GetForm, Scope};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 

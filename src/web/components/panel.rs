@@ -10,7 +10,7 @@ use super::project::ProjectPanel;
 use super::scenarios::ScenarioPanel;
 use super::widgets::*;
 use crate::diagnostic::Severity;
-use crate::web::engine::overview::GetOverview;
+use crate::service::overview::GetOverview;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 

@@ -6,11 +6,11 @@ use super::icons;
 use super::what_if::apply_button;
 use super::widgets::*;
 use crate::diagnostic::Severity;
+use crate::service::problems::{ApplyFix, GetProblems, Problem};
+use crate::source::FileMap;
 use crate::web::app::App;
-use crate::web::engine::problems::{ApplyFix, GetProblems, Problem};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
-use crate::web::workspace::FileMap;
 
 const PAGE: usize = 100;
 

@@ -5,10 +5,10 @@ use yew::prelude::*;
 use super::file_dialogs::{add_environment, create_file, new_environment, pick_path};
 use super::icons;
 use super::widgets::*;
+use crate::service::project::{GetMissingFiles, GetProject};
 use crate::source::{Text, is_url};
 use crate::web::app::App;
 use crate::web::browser::Destination;
-use crate::web::engine::project::{GetMissingFiles, GetProject};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 

@@ -15,9 +15,9 @@ use super::splitter::{Split, Splitter};
 use super::stage::Stage;
 use super::top_bar::TopBar;
 use super::widgets::{chip, div, flag, when};
+use crate::service::form::GetParameterNames;
+use crate::service::renaming::GetConditionNames;
 use crate::web::app::App;
-use crate::web::engine::form::GetParameterNames;
-use crate::web::engine::renaming::GetConditionNames;
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
 

@@ -7,9 +7,9 @@ use super::icons::Icon;
 use super::what_if::apply_button;
 use super::widgets::*;
 use crate::explain::{Apply, Cell, DecisionRow, DecisionTable, Heading, truth_text};
+use crate::service::explain::GetScenarios;
 use crate::value::Truth;
 use crate::web::app::App;
-use crate::web::engine::explain::GetScenarios;
 use crate::web::hooks::{use_app, use_select, use_watch};
 
 const PAGE: usize = 20;

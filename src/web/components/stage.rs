@@ -7,15 +7,15 @@ use super::what_if::WhatIfBanner;
 use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::scene::View;
+use crate::service::overview::{GetOverview, Overview, Status};
+use crate::service::pasted::GetReading;
+use crate::source::file_name;
 use crate::web::app::App;
-use crate::web::engine::overview::{GetOverview, Overview, Status};
-use crate::web::engine::pasted::GetReading;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::picture::Picture;
 use crate::web::review::{ReviewBanners, lone_diff};
 use crate::web::share::EmbedControls;
 use crate::web::state::Action;
-use crate::web::workspace::file_name;
 
 #[component]
 pub fn Stage() -> Html {

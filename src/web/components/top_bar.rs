@@ -8,14 +8,14 @@ use super::icons;
 use super::menu::{item, menu};
 use super::saved::{rename_open_workspace, show_saved_workspaces};
 use super::widgets::*;
+use crate::service::Place;
+use crate::service::workspace::Workspace;
 use crate::web::app::App;
 use crate::web::browser::Destination::{NewWorkspace, ThisWorkspace};
-use crate::web::engine::Place;
 use crate::web::examples::EXAMPLES;
 use crate::web::hooks::{use_app, use_select};
 use crate::web::share::{export_menu, share_button};
 use crate::web::state::{Action, Theme};
-use crate::web::workspace::Workspace;
 
 #[component]
 pub fn TopBar() -> Html {

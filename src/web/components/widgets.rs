@@ -6,10 +6,10 @@ use yew::prelude::*;
 
 use super::icons::{self, Icon};
 use crate::diagnostic::Severity;
+use crate::service::Place;
+use crate::source::file_name;
 use crate::web::app::App;
-use crate::web::engine::Place;
 use crate::web::state::Action;
-use crate::web::workspace::file_name;
 
 pub type Click = Callback<MouseEvent>;
 

@@ -8,11 +8,12 @@ use yew::prelude::*;
 
 use super::canvas::{Canvas, Signal};
 use crate::layout::Point;
-use crate::scene::{Card, Hit, Kind, Opening, Pane, Scene, Selection, View, ViewOptions};
+use crate::scene::{Card, Hit, Opening, Pane, Scene, View, ViewOptions};
+use crate::service::picture::{Inspect, Inspection};
+use crate::trace::{Kind, Selection};
 use crate::web::app::App;
 use crate::web::camera::Size;
 use crate::web::components::widgets::find;
-use crate::web::engine::picture::{Inspect, Inspection};
 use crate::web::state::Action;
 
 /// Panes are rounded down to this, so that dragging a splitter seldom asks for a scene.

@@ -19,9 +19,10 @@ use yew::prelude::*;
 
 use self::canvas::Canvas;
 use self::explorer::{Explorer, Local};
-use crate::scene::{Emphasis, Kind, Relation, Scene, Selection, View, Waiting};
+use crate::scene::{Emphasis, Relation, Scene, View, Waiting};
+use crate::service::picture::{GetScene, Why};
+use crate::trace::{Kind, Selection};
 use crate::web::components::widgets::{div, flag};
-use crate::web::engine::picture::{GetScene, Why};
 use crate::web::hooks::{use_app, use_select, use_watch};
 
 #[component]

@@ -4,10 +4,11 @@ use yew::prelude::*;
 
 use super::canvas::{Canvas, ZOOM_STEP};
 use super::explorer::{Explorer, Local};
-use crate::scene::{Kind, Scene, Selection, View};
+use crate::scene::{Scene, View};
+use crate::source::file_name;
+use crate::trace::{Kind, Selection};
 use crate::web::components::icons::{self, Icon};
 use crate::web::components::widgets::*;
-use crate::web::workspace::file_name;
 
 const MINUS: Icon = Icon("M5 12h14");
 const FIT: Icon = Icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5");

@@ -3,9 +3,10 @@
 use yew::prelude::*;
 
 use super::explorer::Explorer;
-use crate::scene::{Found, Selection, ViewOptions, short_type};
+use crate::scene::{Found, ViewOptions, short_type};
+use crate::service::picture::Search;
+use crate::trace::Selection;
 use crate::web::components::widgets::*;
-use crate::web::engine::picture::Search;
 use crate::web::hooks::use_watch;
 
 pub fn search(explorer: &Explorer, text: &str, options: &ViewOptions) -> Html {

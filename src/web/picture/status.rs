@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::explorer::{Explorer, Local, toggle};
 use super::why;
-use crate::scene::{Kind, Opening, Scene, Selection, View, Waiting};
+use crate::scene::{Opening, Scene, View, Waiting};
+use crate::trace::{Kind, Selection};
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
 use crate::web::state::Action;

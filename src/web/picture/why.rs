@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::explorer::{Explorer, Local};
-use crate::scene::{Relation, Selection, Wait, Waiting};
+use crate::scene::{Relation, Wait, Waiting};
+use crate::trace::Selection;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
 

@@ -7,12 +7,12 @@ use super::versions::COMPARE;
 use crate::compare::CHANGES;
 use crate::diagnostic::Severity;
 use crate::scene::View;
+use crate::service::changes::GetTotals;
+use crate::service::pasted::{LoneDiff, Reading};
 use crate::web::app::App;
 use crate::web::browser::Destination;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
-use crate::web::engine::changes::GetTotals;
-use crate::web::engine::pasted::{LoneDiff, Reading};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 

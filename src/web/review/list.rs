@@ -7,13 +7,14 @@ use yew::prelude::*;
 
 use crate::compare::sign;
 use crate::diagnostic::Severity;
-use crate::scene::{Change, Selection};
+use crate::scene::Change;
+use crate::service::baseline::Baseline;
+use crate::service::changes::{Coverage, GetChanges, GetMarkdown, GetOldText, Role, Row};
+use crate::trace::Selection;
 use crate::web::app::App;
 use crate::web::components::dialog::Dialog;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
-use crate::web::engine::baseline::Baseline;
-use crate::web::engine::changes::{Coverage, GetChanges, GetMarkdown, GetOldText, Role, Row};
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::state::Action;
 

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::source::Text;
+use crate::service::baseline::Baseline;
+use crate::service::pasted::{ApplyDiff, GetCleanText};
+use crate::service::workspace::Workspace;
+use crate::source::{FileMap, Text, file_name};
 use crate::web::app::App;
 use crate::web::browser::Destination;
 use crate::web::components::icons::Icon;
 use crate::web::components::menu::{item, menu};
-use crate::web::engine::baseline::Baseline;
-use crate::web::engine::pasted::{ApplyDiff, GetCleanText};
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::{Action, Session};
-use crate::web::workspace::{FileMap, Workspace, file_name};
 
 pub(super) const COMPARE: Icon = Icon("M8 4v8M4 8h8M12 17h8M19 5L5 19");
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::queries::{MadeLink, MakeLink, ReadShared};
 use crate::secrets::Reason;
+use crate::service::sharing::{MadeLink, MakeLink, ReadShared};
 use crate::share::{Contents, Extras};
 use crate::source::Text;
 use crate::web::components::icons;

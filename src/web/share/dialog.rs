@@ -6,8 +6,8 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::contents::ContentsList;
-use super::queries::{MakeLink, MakeZip};
 use crate::diagnostic::Severity;
+use crate::service::sharing::{MakeLink, MakeZip};
 use crate::share::Extras;
 use crate::share::link::FRAGMENT;
 use crate::web::app::App;
@@ -49,7 +49,7 @@ fn ShareDialog() -> Html {
     let app = use_app();
     let extras = use_state(Extras::default);
     let form = use_state(|| 0);
-    let query = MakeLink::with(&app.state(), (*extras).clone());
+    let query = MakeLink { extras: (*extras).clone(), ..app.state().link() };
     let made = use_watch(query.clone());
     let Some(made) = made else {
         return html! { <Dialog title="Share">{tag("p", "muted", [text("Making the link…")])}</Dialog> };

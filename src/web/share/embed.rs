@@ -7,14 +7,15 @@ use wasm_bindgen_futures::future_to_promise;
 use yew::prelude::*;
 
 use super::export::export_menu;
-use super::queries::{Format, MakeLink};
-use crate::scene::{Focus, Kind, Selection};
+use crate::scene::Focus;
+use crate::service::overview::{GetOverview, Status};
+use crate::service::sharing::Format;
 use crate::share::link::FRAGMENT;
+use crate::trace::{Kind, Selection};
 use crate::web::app::App;
 use crate::web::components::icons;
 use crate::web::components::widgets::span;
 use crate::web::config::Config;
-use crate::web::engine::overview::{GetOverview, Status};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::{Action, view_named};
 
@@ -44,7 +45,7 @@ pub fn EmbedControls() -> Html {
 fn EditorLink() -> Html {
     let app = use_app();
     use_trigger(Box::new(|_| true));
-    let made = use_watch(MakeLink::of(&app.state()));
+    let made = use_watch(app.state().link());
     let Some(href) = made.and_then(|made| app.editor_address(made.code.as_deref())) else { return Html::default() };
     let label = "Open in the full editor";
     html! {
@@ -106,7 +107,7 @@ impl App {
             "mermaid" => self.exported(Format::Mermaid),
             "json" => self.exported(Format::Report),
             "link" => future_to_promise(async move {
-                let made = app.ask(MakeLink::of(&app.state())).await;
+                let made = app.ask(app.state().link()).await;
                 Ok(made.and_then(|made| app.editor_address(made.code.as_deref())).map_or(JsValue::NULL, JsValue::from))
             }),
             _ => return Err(JsError::new("The formats are svg, dot, mermaid and json")),

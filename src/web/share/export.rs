@@ -5,15 +5,15 @@ use wasm_bindgen::JsError;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use yew::Html;
 
-use super::queries::{Export, Format};
 use crate::scene::Pane;
+use crate::service::picture::GetScene;
+use crate::service::sharing::{Export, Format};
+use crate::source::file_name;
 use crate::web::app::App;
 use crate::web::browser::describe;
 use crate::web::components::icons;
 use crate::web::components::menu::{item, menu};
-use crate::web::engine::picture::GetScene;
 use crate::web::state::Action;
-use crate::web::workspace::file_name;
 
 struct Choice {
     label: &'static str,

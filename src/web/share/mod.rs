@@ -1,7 +1,6 @@
 //! Work going out as links and exports, and coming in from links, addresses and embedding pages.
 
 pub mod address;
-pub mod queries;
 
 #[cfg(target_arch = "wasm32")]
 mod contents;
@@ -19,11 +18,17 @@ use std::rc::Rc;
 #[cfg(target_arch = "wasm32")]
 pub use self::{dialog::share_button, embed::EmbedControls, export::export_menu};
 use super::state::{Session, State};
-use super::workspace::Workspace;
-use crate::scene::Selection;
+use crate::service::sharing::MakeLink;
+use crate::service::workspace::Workspace;
 use crate::share::Snapshot;
+use crate::trace::Selection;
 
 impl State {
+    /// The query for a link with nothing ticked in.
+    pub fn link(&self) -> MakeLink {
+        MakeLink { snapshot: self.snapshot(), extras: Default::default() }
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         let Workspace { name, files, request } = self.session.workspace.clone();
         let (view, selection) = (self.session.view.clone(), self.selection.clone());

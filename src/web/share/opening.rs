@@ -7,14 +7,13 @@ use super::address::{Site, jinja_source, raw};
 use crate::analysis::Request;
 use crate::jinja;
 use crate::limits::{FETCHED_FILES, IMPORT_BYTES};
+use crate::service::project::GetMissingFiles;
 use crate::share::{Snapshot, link};
-use crate::source::Text;
+use crate::source::{FileMap, Text, file_name};
 use crate::web::app::App;
 use crate::web::browser::Fetcher;
 use crate::web::components::widgets::counted;
-use crate::web::engine::project::GetMissingFiles;
 use crate::web::state::{Action, Session};
-use crate::web::workspace::{FileMap, file_name};
 
 impl App {
     /// Returns whether there was anything to open.

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::{Edit, Notice, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
-use crate::scene::{Kind, Selection, View, ViewOptions};
-use crate::source::Text;
+use crate::scene::{View, ViewOptions};
+use crate::service::Place;
+use crate::service::baseline::Baseline;
+use crate::service::renaming::Renaming;
+use crate::source::{FileMap, Text};
 use crate::template::Dialect;
-use crate::web::engine::Place;
-use crate::web::engine::baseline::Baseline;
-use crate::web::engine::renaming::Renaming;
-use crate::web::workspace::FileMap;
+use crate::trace::{Kind, Selection};
 
 #[derive(Clone, Debug)]
 pub enum Action {

@@ -6,11 +6,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use super::renaming::{Renamed, carry_over};
+use super::renaming::carry_over;
 use crate::analysis::Request;
 use crate::limits::HISTORY_STEPS;
-use crate::web::engine::baseline::Baseline;
-use crate::web::workspace::{FileMap, changes};
+use crate::service::baseline::Baseline;
+use crate::service::renaming::Renamed;
+use crate::service::workspace::changes;
+use crate::source::FileMap;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {

@@ -15,11 +15,11 @@ use std::rc::Rc;
 pub use action::Action;
 pub use history::Step;
 pub use pasting::Edit;
-pub use renaming::Renamed;
 pub use session::Session;
 
-use super::engine::Place;
-use crate::scene::{Selection, View};
+use crate::scene::View;
+use crate::service::Place;
+use crate::trace::Selection;
 
 #[derive(Clone, Debug)]
 pub struct State {

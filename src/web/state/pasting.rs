@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use super::{Session, State};
+use crate::service::workspace::likeness::{is_document, is_version_of};
 use crate::source::Text;
-use crate::web::workspace::likeness::{is_document, is_version_of};
 
 /// No template is shorter than this.
 const NEXT_TO_NOTHING: usize = 20;

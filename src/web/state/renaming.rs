@@ -3,40 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Session, State};
-use crate::scene::{Focus, Kind, Selection};
-use crate::source::{HashMap, Text};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Renamed {
-    /// Something that a template declares.
-    Item {
-        old: Selection,
-        new: String,
-    },
-    File {
-        old: Text,
-        new: Text,
-    },
-}
-
-impl Renamed {
-    pub fn reversed(self) -> Self {
-        match self {
-            Self::Item { old, new } => Self::Item { new: old.name.clone(), old: Selection { name: new, ..old } },
-            Self::File { old, new } => Self::File { old: new, new: old },
-        }
-    }
-
-    pub fn label(&self) -> String {
-        match self {
-            Self::Item { old, new } => format!("Renamed `{}` to `{new}`", old.name),
-            Self::File { old, new } => format!("Renamed `{old}` to `{new}`"),
-        }
-    }
-}
+use crate::scene::Focus;
+use crate::source::HashMap;
+use crate::trace::{Kind, Selection};
 
 impl Session {
     /// Moves the form's value or the what-if to the new name.

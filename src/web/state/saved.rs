@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Session, Step, view_named};
 use crate::analysis::Request;
-use crate::scene::{Selection, ViewOptions};
-use crate::source::Text;
+use crate::scene::ViewOptions;
+use crate::service::baseline::Baseline;
+use crate::service::workspace::{FileChange, Workspace, changes};
+use crate::source::{FileMap, Text};
 use crate::template::Dialect;
-use crate::web::engine::baseline::Baseline;
-use crate::web::workspace::{FileChange, FileMap, Workspace, changes};
+use crate::trace::Selection;
 
 const FORMAT: u32 = 2;
 /// No path starts with a control character.
@@ -168,7 +169,7 @@ fn to_json(value: &impl Serialize) -> Text {
 mod tests {
     use super::*;
     use crate::scene::View;
-    use crate::web::workspace::file_map;
+    use crate::source::file_map;
 
     /// Never change these: they are in people's browsers.
     const FIRST_FORMAT: &str = r#"{"format":1,"name":"shop","saved_at":7,"file_count":0,"edited":true,"root":"main.yaml","environments":["prod.yaml"],"values":{"size":"3"},"dialect":"aws","tabs":["main.yaml","prod.yaml"],"active":"prod.yaml","view":"conditions"}"#;

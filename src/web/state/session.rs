@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::history::Step;
 use crate::analysis::Request;
-use crate::scene::{Selection, ViewOptions};
-use crate::source::Text;
-use crate::web::engine::baseline::Baseline;
+use crate::scene::ViewOptions;
+use crate::service::baseline::Baseline;
+use crate::service::workspace::Workspace;
+use crate::source::{FileMap, Text};
+use crate::trace::Selection;
 use crate::web::examples::EXAMPLES;
-use crate::web::workspace::{FileMap, Workspace};
 
 #[derive(Clone, Debug)]
 pub struct Session {
@@ -207,7 +208,7 @@ impl Session {
             self.workspace.files = Workspace::of_text("").files;
         }
         if self.workspace.request.root == path {
-            self.set_root(crate::web::workspace::survey::suggest_root(&self.workspace.files).unwrap_or_default());
+            self.set_root(crate::project::suggest_root(&self.workspace.files).unwrap_or_default());
         }
         self.workspace.request.environments.retain(|environment| environment != path);
         self.close_tab(path);

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Action, Notice, Renamed, Session, State};
+use super::{Action, Notice, Session, State};
 use crate::paste::named;
-use crate::web::engine::renaming::Renaming;
+use crate::service::renaming::{Renamed, Renaming};
 
 impl State {
     /// Puts a session on show. The one that was stays in the page.

@@ -7,14 +7,13 @@ use yew::prelude::*;
 pub use self::text_box::{Content, TextBox};
 use crate::diagnostic::Severity;
 use crate::eval::Origin;
+use crate::service::form::{Control, Field, LocateSetting, SetNested, Source};
+use crate::service::navigation::LocateSelection;
 use crate::value::list_text;
 use crate::web::app::App;
 use crate::web::components::dialog::prompt;
-use crate::web::components::icons;
-use crate::web::components::what_if;
 use crate::web::components::widgets::*;
-use crate::web::engine::form::{Control, Field, LocateSetting, SetNested, Source};
-use crate::web::engine::navigation::LocateSelection;
+use crate::web::components::{icons, what_if};
 use crate::web::hooks::use_app;
 use crate::web::state::Action;
 

@@ -18,8 +18,9 @@ use self::minimap::Minimap;
 use self::painter::Painter;
 use crate::export::svg::draw::Px;
 use crate::layout::{Point, Rect};
-use crate::scene::{Emphasis, Hit, Light, Scene, Selection, Shape, ViewOptions};
+use crate::scene::{Emphasis, Hit, Light, Scene, Shape, ViewOptions};
 use crate::source::HashSet;
+use crate::trace::Selection;
 use crate::web::camera::{Camera, Size};
 
 const MARKUP: &str = r#"<svg class="p-scene"><g class="p-world"><g class="p-threads"/><g class="p-lit-threads"/><g class="p-patches"/><g class="p-lit-patches"/><g class="p-frames"/><g class="p-edges" aria-hidden="true"/><g class="p-nodes"/></g></svg><div class="p-minimap" aria-hidden="true" hidden><svg></svg><div></div></div>"#;

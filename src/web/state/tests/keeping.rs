@@ -1,13 +1,14 @@
 //! Whatever replaces or removes work can be undone, also after a reload.
 
+use crate::service::renaming::Renamed;
 use proptest::prelude::*;
 
 use super::super::saved::Head;
 use super::*;
+use crate::service::baseline::Baseline;
+use crate::service::renaming::Renaming;
+use crate::source::FileMap;
 use crate::template::Dialect;
-use crate::web::engine::baseline::Baseline;
-use crate::web::engine::renaming::Renaming;
-use crate::web::workspace::FileMap;
 
 const FIRST: &str =
     "parameters:\n  size:\n    type: number\nresources:\n  disk:\n    type: Disk\n  web:\n    type: Web";

@@ -1,8 +1,9 @@
 mod keeping;
 
 use super::*;
-use crate::scene::Kind;
-use crate::web::workspace::{Workspace, file_map};
+use crate::service::workspace::Workspace;
+use crate::source::file_map;
+use crate::trace::Kind;
 
 fn state() -> State {
     let files = file_map(&[("main.yaml", "resources: {}"), ("env.yaml", "parameters: {}")]);

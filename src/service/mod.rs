@@ -1,0 +1,129 @@
+//! A workspace's files, its last good analysis, and the queries that a client can ask about them. Answers are plain data.
+
+pub mod assist;
+pub mod baseline;
+pub mod changes;
+pub mod explain;
+pub mod form;
+pub mod navigation;
+pub mod overview;
+pub mod parts;
+pub mod pasted;
+pub mod picture;
+pub mod problems;
+pub mod project;
+pub mod renaming;
+pub mod sharing;
+pub mod workspace;
+
+use std::any::Any;
+use std::rc::Rc;
+
+pub use navigation::Place;
+
+use self::workspace::FileChange;
+use crate::analysis::{Analysis, Analyzer, Request};
+use crate::diagnostic::{Diagnostic, codes};
+
+/// Something that a client wants to know.
+pub trait Query {
+    type Answer;
+
+    fn answer(self, service: &mut Service) -> Self::Answer;
+}
+
+#[derive(Default)]
+pub struct Service {
+    analyzer: Analyzer,
+    request: Request,
+    current: Rc<Analysis>,
+    /// The last good analysis.
+    shown: Rc<Analysis>,
+    revision: u32,
+    caches: Vec<Box<dyn Any>>,
+    parts: parts::Parts,
+    old: Option<Box<baseline::Old>>,
+}
+
+impl Service {
+    /// The analysis of the text as it is now: for problems, and anything else tied to the editor's offsets.
+    pub fn current(&self) -> Rc<Analysis> {
+        self.current.clone()
+    }
+
+    /// The analysis to draw: the current one or, while an edit has left some YAML broken, the last good one.
+    pub fn shown(&self) -> Rc<Analysis> {
+        self.shown.clone()
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.shown.root.is_some() && !Rc::ptr_eq(&self.current, &self.shown)
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// Grows with every analysis.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// What a query keeps between answers, such as the last layout: one value of each type, for each workspace.
+    pub fn cache<T: Default + 'static>(&mut self) -> &mut T {
+        if !self.caches.iter().any(|cache| cache.is::<T>()) {
+            self.caches.push(Box::new(T::default()));
+        }
+        self.caches.iter_mut().find_map(|cache| cache.downcast_mut()).expect("it was just added")
+    }
+
+    pub fn update(&mut self, reset: bool, files: Vec<FileChange>, request: Option<Request>) {
+        if !reset && files.is_empty() && request.is_none() {
+            return;
+        }
+        if reset {
+            let renderer = self.analyzer.jinja.renderer.take();
+            *self = Self { revision: self.revision, parts: std::mem::take(&mut self.parts), ..Self::default() };
+            self.parts.failed.clear();
+            self.analyzer.jinja.renderer = renderer;
+        }
+        for (path, text) in files {
+            match text {
+                Some(text) => drop(self.analyzer.files.set(&path, &text)),
+                None => self.analyzer.files.remove(&path),
+            }
+        }
+        let same_root = request.as_ref().is_none_or(|request| request.root == self.request.root);
+        self.request = request.unwrap_or_else(|| std::mem::take(&mut self.request));
+        self.analyze(same_root);
+    }
+
+    fn analyze(&mut self, same_root: bool) {
+        self.revision += 1;
+        self.analyzer.catalog = self.parts.catalog.clone();
+        self.current = Rc::new(self.analyzer.analyze(&self.request));
+        let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
+        let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();
+        // Sound text that is no template, such as a diff, is another document rather than an edit in progress.
+        let is_other = self.current.root.is_none()
+            && self
+                .current
+                .diagnostics
+                .iter()
+                .any(|problem| problem.is(&codes::NOT_A_TEMPLATE) || problem.is(&codes::DIFF));
+        if readable || is_other || self.shown.root.is_none() || !same_root || emptied {
+            self.shown = self.current.clone();
+        }
+    }
+
+    /// One in a file that could be read when the analysis on show was made, and has been edited since.
+    fn fresh_syntax_error(&self) -> Option<&Diagnostic> {
+        let is_syntax = |problem: &Diagnostic| problem.is_error() && problem.stops_reading();
+        self.current.diagnostics.iter().filter(|problem| is_syntax(problem)).find(|problem| {
+            let file = problem.span.file;
+            let texts = self.shown.files.get(file).zip(self.current.files.get(file));
+            texts.is_some_and(|(before, now)| !Rc::ptr_eq(before, now))
+                && !self.shown.diagnostics.iter().any(|old| is_syntax(old) && old.span.file == file)
+        })
+    }
+}

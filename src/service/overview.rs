@@ -1,0 +1,67 @@
+//! The few facts that the page's frame shows.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Query, Service};
+use crate::diagnostic::fold::{count_by_severity, fold};
+
+/// For the stack at this path.
+#[derive(Serialize, Deserialize)]
+pub struct GetOverview(pub Vec<String>);
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub status: Status,
+    /// Why the root cannot be read.
+    pub obstacle: Option<(String, Place)>,
+    /// How many steps of the asked path lead to a stack.
+    pub depth: usize,
+    pub resources: usize,
+    pub edges: usize,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Status {
+    #[default]
+    Loading,
+    Empty,
+    Unreadable,
+    /// Unreadable, with the last good picture on show.
+    Stale,
+    Drawn,
+}
+
+impl Query for GetOverview {
+    type Answer = Overview;
+
+    fn answer(self, service: &mut Service) -> Overview {
+        let (current, shown) = (service.current(), service.shown());
+        let empty = current.files.find(&service.request().root).is_some_and(|file| file.text.trim().is_empty());
+        let status = match shown.root {
+            Some(_) if service.is_stale() => Status::Stale,
+            Some(_) => Status::Drawn,
+            _ if empty => return Overview { status: Status::Empty, ..Overview::default() },
+            _ if service.is_loading() => return Overview::default(),
+            _ => Status::Unreadable,
+        };
+        let [errors, warnings, _] = count_by_severity(&fold(current.diagnostics.iter().enumerate()));
+        let obstacle =
+            service.fresh_syntax_error().or(current.diagnostics.first()).filter(|_| status != Status::Drawn).map(
+                |problem| {
+                    let message = problem.message.trim_end_matches('.');
+                    (
+                        format!("{message}. {}", problem.hint.as_deref().unwrap_or_default()),
+                        Place::of(&current, problem.span),
+                    )
+                },
+            );
+        let entered = (0..=self.0.len()).rev().find_map(|depth| Some((depth, shown.stack_at(&self.0[..depth])?)));
+        let (depth, resources, edges) = entered.map_or((0, 0, 0), |(depth, stack)| {
+            let edges = shown.graph(stack).edges.iter().filter(|edge| edge.active().possible()).count();
+            (depth, stack.resources.len(), edges)
+        });
+        Overview { status, obstacle, depth, resources, edges, errors, warnings }
+    }
+}

@@ -1,0 +1,78 @@
+//! The user's files, and what to analyse in them.
+
+pub mod archive;
+pub mod choices;
+pub mod import;
+pub mod likeness;
+pub mod line_breaks;
+pub mod placing;
+pub mod search;
+pub mod tree;
+
+use std::rc::Rc;
+
+use crate::analysis::Request;
+use crate::project;
+use crate::source::{FileMap, Text, file_name};
+
+/// A path with its new text, or with none if the file is gone.
+pub type FileChange = (Text, Option<Text>);
+
+/// Cheap to clone: the worker's link, the store and undo each keep a snapshot.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workspace {
+    pub name: Text,
+    pub files: Rc<FileMap>,
+    /// Its paths are those of `files`, so a Jinja template goes by its source's name.
+    pub request: Request,
+}
+
+impl Workspace {
+    /// With the root and environments that the files suggest.
+    pub fn suggested(name: &str, files: FileMap) -> Self {
+        let root = project::suggest_root(&files).unwrap_or_default();
+        let environments = project::suggest_environment(&files, &root).into_iter().collect();
+        let name = if name.is_empty() { file_name(&root) } else { name }.into();
+        Self { name, files: Rc::new(files), request: Request { root, environments, ..Request::default() } }
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        Self::suggested("", FileMap::from([("template.yaml".into(), text.into())]))
+    }
+
+    /// The path that a user means for a new file, or why there cannot be one there.
+    pub fn free_path(&self, typed: &str) -> Result<Text, String> {
+        let path = import::safe_path(typed.trim()).filter(|_| !typed.trim().ends_with('/'));
+        let path = path.ok_or("Give a file's path inside the workspace, such as `roles/web.yaml`.")?;
+        let inside = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+        match self.files.keys().find(|held| ***held == *path || inside(held, &path) || inside(&path, held)) {
+            Some(held) => Err(format!("`{held}` is already there.")),
+            None => Ok(path.into()),
+        }
+    }
+}
+
+/// What turns `old` into `new`. Texts are compared by address, so that a keystroke costs no scan of them.
+pub fn changes(old: &Rc<FileMap>, new: &Rc<FileMap>) -> Vec<FileChange> {
+    if Rc::ptr_eq(old, new) {
+        return Vec::new();
+    }
+    let written = new.iter().filter(|(path, text)| old.get(*path).is_none_or(|held| !Rc::ptr_eq(held, text)));
+    let removed = old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None));
+    written.map(|(path, text)| (path.clone(), Some(text.clone()))).chain(removed).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::file_map;
+
+    #[test]
+    fn a_new_file_cannot_replace_a_file_or_a_folder() {
+        let workspace = Workspace::suggested("", file_map(&[("a/b.yaml", "")]));
+        for taken in ["a/b.yaml", "./a//b.yaml", "a", "a/b.yaml/c", "../x.yaml", " ", "c/"] {
+            assert!(workspace.free_path(taken).is_err(), "{taken}");
+        }
+        assert_eq!(workspace.free_path(" a\\b.yml "), Ok("a/b.yml".into()));
+    }
+}

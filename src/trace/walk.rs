@@ -1,0 +1,379 @@
+//! A breadth-first walk over the flows of stack instances, which are met as it goes.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::boundary::{Inner, inner_stacks};
+use super::keys::{Keys, Passage, holds_key, passes_over};
+use super::local::{Flow, is_value};
+use super::{Influence, Kind, Selection};
+use super::{Link, Role, Step, Trace, Way};
+use crate::eval::{Origin, Stack};
+use crate::source::{HashMap, HashSet, Span, Text};
+use crate::template::{Function, Item};
+use crate::value::{Truth, Value};
+
+/// Shared stacks can stand for more instances than there is time to visit.
+const MOST_INSTANCES: usize = 20_000;
+/// How many different parts of a value are followed through one step, on average.
+const VISITS_A_STEP: usize = 50;
+
+/// An instance and a vertex of its flow.
+type Spot = (usize, usize);
+
+struct Instance {
+    path: Vec<String>,
+    stack: Rc<Stack>,
+    /// The instance and the resource that hold it.
+    holder: Option<(usize, usize, Inner)>,
+}
+
+/// A link seen from one of its ends.
+struct Move {
+    to: Spot,
+    passage: Passage,
+    influence: Influence,
+    taken: Truth,
+    span: Span,
+}
+
+pub(super) struct Walk<'a> {
+    start: &'a Selection,
+    limit: usize,
+    instances: Vec<Instance>,
+    children: HashMap<(usize, usize), Vec<usize>>,
+    flows: HashMap<u64, Rc<Flow>>,
+    earlier_flows: HashMap<u64, Rc<Flow>>,
+    steps: HashMap<Spot, usize>,
+    /// The step of each environment entry.
+    entries: HashMap<Span, usize>,
+    linked: HashMap<(usize, usize), usize>,
+    trace: Trace,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(root: &Rc<Stack>, start: &'a Selection, earlier_flows: HashMap<u64, Rc<Flow>>, limit: usize) -> Self {
+        let instances = vec![Instance { path: Vec::new(), stack: root.clone(), holder: None }];
+        let (children, flows, steps, entries, linked, trace) = Default::default();
+        Self { start, limit, instances, children, flows, earlier_flows, steps, entries, linked, trace }
+    }
+
+    pub fn finish(self) -> (Trace, HashMap<u64, Rc<Flow>>) {
+        (self.trace, self.flows)
+    }
+
+    pub fn starts(&mut self, property: Option<&str>) -> Vec<Spot> {
+        let mut spots = Vec::new();
+        if let Some(instance) = self.start_instance() {
+            let (stack, flow) = (self.instances[instance].stack.clone(), self.flow(instance));
+            match self.start.kind.find(&stack.template, &self.start.name) {
+                Some(Item::Parameter(index)) => spots.push((instance, index)),
+                Some(Item::Condition(index)) => spots.push((instance, stack.parameters.len() + index)),
+                Some(item) => {
+                    let within = |inner: &str, outer: &str| {
+                        inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+                    };
+                    let wanted = |vertex: &&usize| {
+                        let label = &flow.vertices[**vertex].label;
+                        let path = property.map(|path| path.strip_prefix("properties.").unwrap_or(path));
+                        path.is_none_or(|path| within(label, path) || within(path, label))
+                    };
+                    spots.extend(
+                        flow.ends.get(&item).into_iter().flatten().filter(wanted).map(|vertex| (instance, *vertex)),
+                    );
+                }
+                None => spots.extend(flow.pseudo_parameters.get(&*self.start.name).map(|vertex| (instance, *vertex))),
+            }
+        }
+        if self.start.kind == Kind::Parameter {
+            let (namesakes, are_all) = self.namesakes();
+            if self.start.stack.is_empty() {
+                spots.extend(namesakes);
+                // Room is left for what the first of them lead to.
+                self.trace.is_cut_short |= !are_all || spots.len() > self.limit / 3;
+                spots.truncate((self.limit / 3).max(1));
+            } else if spots.iter().any(|spot| namesakes.contains(spot)) {
+                self.trace.namesakes = namesakes.len() - 1;
+            }
+        }
+        spots.retain(|spot| self.step(*spot).map(|step| self.trace.steps[step].is_start = true).is_some());
+        spots
+    }
+
+    fn start_instance(&mut self) -> Option<usize> {
+        let (mut instance, wanted) = (0, &self.start.stack);
+        while let Some(name) = wanted.get(self.instances[instance].path.len()) {
+            let resource = self.instances[instance].stack.template.resources.get_index_of(&**name)?;
+            let children = self.children(instance, resource);
+            instance = children.into_iter().find(|child| wanted.starts_with(&self.instances[*child].path))?;
+        }
+        Some(instance)
+    }
+
+    /// The nested parameters that `parameter_defaults` sets under the start's name. If the root does not declare
+    /// the name, also those that it would set. With whether every instance was looked at.
+    fn namesakes(&mut self) -> (Vec<Spot>, bool) {
+        let root = &self.instances[0].stack.template;
+        let in_root = root.parameters.contains_key(&*self.start.name);
+        let mut spots = Vec::new();
+        let mut instance = 0;
+        while instance < self.instances.len().min(MOST_INSTANCES) {
+            let stack = self.instances[instance].stack.clone();
+            if let (Some(index), 1..) = (stack.template.parameters.get_index_of(&*self.start.name), instance) {
+                let origin = stack.parameters[index].settings.first().map(|setting| setting.origin);
+                if origin == Some(Origin::EnvironmentDefaults) || (!in_root && origin != Some(Origin::Property)) {
+                    spots.push((instance, index));
+                }
+            }
+            for resource in (0..stack.resources.len()).filter(|index| stack.resources[*index].nested.stack().is_some())
+            {
+                self.children(instance, resource);
+            }
+            instance += 1;
+        }
+        (spots, instance == self.instances.len())
+    }
+
+    pub fn follow(&mut self, starts: &[Spot], way: Way) {
+        let mut queue: VecDeque<(Spot, Rc<[Text]>)> = starts.iter().map(|spot| (*spot, Rc::default())).collect();
+        let mut seen: HashSet<_> = queue.iter().cloned().collect();
+        while let Some((spot, part)) = queue.pop_front() {
+            let here = self.steps[&spot];
+            if way == Way::Backward || self.trace.steps[here].is_start {
+                self.add_environment(here);
+            }
+            for step in self.moves(spot, way) {
+                if way == Way::Forward && part.first().is_some_and(|key| self.ignores(step.to, here, key)) {
+                    continue;
+                }
+                let Some(part) = step.passage.carry(way, &part) else { continue };
+                let Some(there) = self.step(step.to) else { continue };
+                let (from, to) = if way == Way::Forward { (here, there) } else { (there, here) };
+                let place = if let Passage::Into(place) = &step.passage { place.keys.join(".") } else { String::new() };
+                self.link(Link { from, to, place, influence: step.influence, taken: step.taken, span: step.span });
+                if seen.len() > self.limit.saturating_mul(VISITS_A_STEP) {
+                    self.trace.is_cut_short = true;
+                } else if step.influence != Influence::Indirect && seen.insert((step.to, part.clone())) {
+                    queue.push_back((step.to, part));
+                }
+            }
+        }
+    }
+
+    /// Whether a spot is a yaql call that neither names one key of a step's value nor passes it on.
+    fn ignores(&mut self, spot: Spot, step: usize, key: &str) -> bool {
+        let flow = self.flow(spot.0);
+        let vertex = &flow.vertices[spot.1];
+        let Some(expr) = vertex.expr.as_ref().filter(|_| vertex.role == Role::Function) else { return false };
+        let call = expr.as_call().filter(|call| call.function == Function::Yaql);
+        let expression = call.and_then(|call| call.arguments.get("expression")?.as_str());
+        expression.is_some_and(|expression| passes_over(expression, &self.trace.steps[step].value, key))
+            && !holds_key(&self.instances[spot.0].stack.evaluate(expr), key)
+    }
+
+    fn link(&mut self, link: Link) {
+        let links = &mut self.trace.links;
+        let index = *self.linked.entry((link.from, link.to)).or_insert(links.len());
+        match links.get_mut(index) {
+            Some(first) => first.taken = first.taken.or(link.taken),
+            None => links.push(link),
+        }
+    }
+
+    fn moves(&mut self, (instance, index): Spot, way: Way) -> Vec<Move> {
+        let flow = self.flow(instance);
+        let vertex = &flow.vertices[index];
+        let local = |link: &usize| {
+            let link = &flow.links[*link];
+            let to = (instance, if way == Way::Forward { link.to } else { link.from });
+            Move { to, passage: link.passage.clone(), influence: link.influence, taken: link.taken, span: link.span }
+        };
+        let mut moves: Vec<_> =
+            if way == Way::Forward { &vertex.outgoing } else { &vertex.incoming }.iter().map(local).collect();
+        let children = match (vertex.item, vertex.role, way) {
+            (Item::Resource(resource), Role::Slot, Way::Forward)
+            | (Item::Resource(resource), Role::Attribute, Way::Backward) => {
+                let children = self.children(instance, resource);
+                if children.is_empty() && way == Way::Forward {
+                    moves.extend(self.moves_to_outputs(instance, resource));
+                }
+                children
+            }
+            (Item::Parameter(_), Role::Parameter, Way::Backward) | (Item::Output(_), Role::Slot, Way::Forward) => {
+                vec![instance]
+            }
+            _ => Vec::new(),
+        };
+        let downwards = matches!((vertex.item, way), (Item::Resource(_), Way::Forward) | (Item::Parameter(_), _));
+        for child in children {
+            let crossings = if downwards { self.crossings_down(child) } else { self.crossings_up(child) };
+            for (from, to, passage, span) in crossings {
+                let (near, far) = if way == Way::Forward { (from, to) } else { (to, from) };
+                if near == (instance, index) {
+                    moves.push(Move { to: far, passage, influence: Influence::Value, taken: Truth::True, span });
+                }
+            }
+        }
+        moves
+    }
+
+    /// From the holder's properties to an instance's parameters.
+    fn crossings_down(&mut self, child: usize) -> Vec<(Spot, Spot, Passage, Span)> {
+        let Some((parent, resource, inner)) = self.instances[child].holder.clone() else { return Vec::new() };
+        let flow = self.flow(parent);
+        let mut crossings = Vec::new();
+        for (index, name) in inner.stack.template.parameters.keys().enumerate() {
+            let read = inner.parameters.then(name);
+            let passed =
+                inner.stack.parameters[index].settings.iter().any(|setting| setting.origin == Origin::Property);
+            for &slot in flow.ends.get(&Item::Resource(resource)).into_iter().flatten() {
+                let vertex = &flow.vertices[slot];
+                // A function that computes all the properties feeds only the parameters that it turned out to set.
+                let written = vertex.place.as_ref().filter(|place| passed || place.keys.len() >= read.keys.len());
+                if let (Some(passage), Some(expr)) = (written.and_then(|place| place.passage_to(&read)), &vertex.expr) {
+                    crossings.push(((parent, slot), (child, index), passage, expr.span));
+                }
+            }
+        }
+        crossings
+    }
+
+    /// From an instance's outputs to the attributes that are read of its holder.
+    fn crossings_up(&mut self, child: usize) -> Vec<(Spot, Spot, Passage, Span)> {
+        let Some((parent, resource, inner)) = self.instances[child].holder.clone() else { return Vec::new() };
+        let (outer_flow, inner_flow) = (self.flow(parent), self.flow(child));
+        let mut crossings = Vec::new();
+        for &attribute in outer_flow.attributes.get(&resource).into_iter().flatten() {
+            let vertex = &outer_flow.vertices[attribute];
+            let (Some(place), Some(expr)) = (&vertex.place, &vertex.expr) else { continue };
+            let read = inner.output_read(place);
+            for (index, name) in inner.stack.template.outputs.keys().enumerate() {
+                for &slot in inner_flow.ends.get(&Item::Output(index)).into_iter().flatten() {
+                    let Some(place) = inner_flow.vertices[slot]
+                        .place
+                        .as_ref()
+                        .filter(|_| read.keys.first().is_none_or(|key| key == name))
+                    else {
+                        continue;
+                    };
+                    let written =
+                        Keys { keys: [name].into_iter().chain(&*place.keys).cloned().collect(), exact: place.exact };
+                    crossings.extend(
+                        written
+                            .passage_to(&read)
+                            .map(|passage| ((child, slot), (parent, attribute), passage, expr.span)),
+                    );
+                }
+            }
+        }
+        crossings
+    }
+
+    /// Only the cloud knows what a property does to an ordinary resource's attributes, so the outputs of the start's
+    /// stack that read any of them are linked loosely, and not followed.
+    fn moves_to_outputs(&mut self, instance: usize, resource: usize) -> Vec<Move> {
+        let (flow, own) = (self.flow(instance), &self.instances[instance]);
+        if own.path != self.start.stack || is_value(&own.stack.resources[resource].resolved_type) {
+            return Vec::new();
+        }
+        let attributes = flow.attributes.get(&resource).into_iter().flatten();
+        let mut pending: Vec<usize> =
+            attributes.flat_map(|attribute| &flow.vertices[*attribute].outgoing).copied().collect();
+        let mut moves = Vec::new();
+        while let Some(link) = pending.pop().map(|link| &flow.links[link]) {
+            let vertex = &flow.vertices[link.to];
+            match (vertex.item, vertex.role) {
+                (Item::Output(_), Role::Function) => pending.extend(&vertex.outgoing),
+                (Item::Output(_), Role::Slot) => {
+                    let (passage, influence) = (Passage::Into(Keys::anywhere()), Influence::Indirect);
+                    moves.push(Move {
+                        to: (instance, link.to),
+                        passage,
+                        influence,
+                        taken: link.taken,
+                        span: link.span,
+                    });
+                }
+                _ => {}
+            }
+        }
+        moves
+    }
+
+    fn children(&mut self, instance: usize, resource: usize) -> Vec<usize> {
+        if let Some(children) = self.children.get(&(instance, resource)) {
+            return children.clone();
+        }
+        let (path, stack) = (self.instances[instance].path.clone(), self.instances[instance].stack.clone());
+        let first = self.instances.len();
+        for inner in inner_stacks(&stack, resource, self.start.stack.strip_prefix(&path[..]).unwrap_or_default()) {
+            let (path, stack) = ([&path[..], &inner.path].concat(), inner.stack.clone());
+            self.instances.push(Instance { path, stack, holder: Some((instance, resource, inner)) });
+        }
+        self.children.entry((instance, resource)).or_insert((first..self.instances.len()).collect()).clone()
+    }
+
+    fn flow(&mut self, instance: usize) -> Rc<Flow> {
+        let stack = &self.instances[instance].stack;
+        let build = || self.earlier_flows.remove(&stack.id).unwrap_or_else(|| Rc::new(Flow::of(stack)));
+        self.flows.entry(stack.id).or_insert_with(build).clone()
+    }
+
+    /// The step for a spot; `None` if it is new and the trace is full.
+    fn step(&mut self, spot: Spot) -> Option<usize> {
+        if let Some(step) = self.steps.get(&spot) {
+            return Some(*step);
+        }
+        if self.trace.steps.len() >= self.limit {
+            self.trace.is_cut_short = true;
+            return None;
+        }
+        let flow = self.flow(spot.0);
+        let (vertex, Instance { path, stack, .. }) = (&flow.vertices[spot.1], &self.instances[spot.0]);
+        let (item, role) = (vertex.item, vertex.role);
+        let truth = |truth: Truth| truth.decided().map_or_else(|| Value::unknown("undecided"), Value::from);
+        let value = match (role, item, &vertex.expr) {
+            (Role::Parameter, Item::Parameter(index), _) => stack.parameters[index].value.clone(),
+            (Role::Pseudo, ..) => stack.pseudo_value(&vertex.label),
+            (Role::Condition, Item::Condition(index), _) => truth(stack.conditions[index].value),
+            (Role::Switch, ..) | (_, _, None) => truth(stack.enabled(item)),
+            (_, _, Some(expr)) => stack.evaluate(expr),
+        };
+        let owner = match role {
+            Role::Pseudo => Selection { kind: Kind::Parameter, stack: path.clone(), name: vertex.label.clone() },
+            _ => Selection::of(path, &stack.template, item)?,
+        };
+        let span = vertex.expr.as_ref().map_or(stack.template.declaration(item).name_span, |expr| expr.span);
+        let (stack, label, key) = (stack.clone(), vertex.label.clone(), vertex.key.clone());
+        self.trace.steps.push(Step { role, owner, stack, item, label, key, span, value, is_start: false });
+        self.steps.insert(spot, self.trace.steps.len() - 1);
+        Some(self.trace.steps.len() - 1)
+    }
+
+    /// Puts the environment entry that sets a parameter before it.
+    fn add_environment(&mut self, to: usize) {
+        let step = &self.trace.steps[to];
+        let (Role::Parameter, Item::Parameter(index)) = (step.role, step.item) else { return };
+        let Some(setting) = step.stack.parameters[index].settings.first() else { return };
+        let (Origin::EnvironmentDefaults | Origin::EnvironmentParameters, Some(span)) = (setting.origin, setting.span)
+        else {
+            return;
+        };
+        let entry = Step {
+            role: Role::Environment(setting.origin),
+            owner: Selection::new(Kind::Parameter, &*step.owner.name),
+            stack: step.stack.clone(),
+            item: step.item,
+            label: String::new(),
+            key: String::new(),
+            span,
+            value: setting.value.clone(),
+            is_start: false,
+        };
+        let from = *self.entries.entry(span).or_insert(self.trace.steps.len());
+        if from == self.trace.steps.len() {
+            self.trace.steps.push(entry);
+        }
+        self.link(Link { from, to, place: String::new(), influence: Influence::Value, taken: Truth::True, span });
+    }
+}

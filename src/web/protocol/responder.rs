@@ -1,0 +1,58 @@
+//! Takes the page's messages, and answers its questions.
+
+use std::collections::BTreeMap;
+
+use super::{Message, Question, Reply, queries};
+use crate::service::Service;
+
+#[derive(Default)]
+pub struct Responder {
+    pub service: Service,
+    watches: BTreeMap<u32, Watch>,
+    asks: Vec<(u32, Question)>,
+}
+
+struct Watch {
+    question: Question,
+    /// The service's revision when the question was last answered.
+    answered_at: Option<u32>,
+    answer: Option<Vec<u8>>,
+}
+
+impl Responder {
+    /// Analyses what has changed. [`Responder::answer`] must follow.
+    pub fn accept(&mut self, message: Message) {
+        for (id, question) in message.watches {
+            let answer = self.watches.remove(&id).and_then(|watch| watch.answer);
+            self.watches.extend(question.map(|question| (id, Watch { question, answered_at: None, answer })));
+        }
+        if message.reset {
+            // An answer about another workspace is news even if it reads the same.
+            self.watches.values_mut().for_each(|watch| watch.answer = None);
+        }
+        self.service.update(message.reset, message.files, message.request);
+        message.baseline.into_iter().for_each(|baseline| self.service.set_baseline(baseline));
+        self.asks = message.asks;
+    }
+
+    /// Each answer goes out as soon as it is ready, so a slow one does not hold the picture back.
+    pub fn answer(&mut self, reply: &mut dyn FnMut(Reply)) {
+        for (id, question) in self.asks.drain(..) {
+            reply(Reply::Answer(id, &queries::answer(&question, &mut self.service)));
+        }
+        let now = Some(self.service.revision());
+        while let Some((id, watch)) = self
+            .watches
+            .iter_mut()
+            .filter(|(_, watch)| watch.answered_at != now)
+            .min_by_key(|(_, watch)| watch.question.kind)
+        {
+            watch.answered_at = now;
+            let answer = queries::answer(&watch.question, &mut self.service);
+            if watch.answer.as_ref() != Some(&answer) {
+                reply(Reply::Answer(*id, watch.answer.insert(answer)));
+            }
+        }
+        reply(Reply::Done { loading: self.service.is_loading() });
+    }
+}
