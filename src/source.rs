@@ -142,7 +142,8 @@ impl Files {
     /// Adds or replaces a file. Equal text keeps the same [`File`], so caches stay valid.
     pub fn set(&mut self, path: &str, text: &str) -> FileId {
         let entry = self.0.entry(resolve_path("", path).into());
-        let (id, path) = (FileId(entry.index() as u32), entry.key().clone());
+        let id = FileId(entry.index() as u32);
+        let path = entry.key().clone();
         let slot = entry.or_default();
         if slot.as_ref().is_none_or(|file| *file.text != *text) {
             *slot = Some(Rc::new(File::new(id, path, text.into())));

@@ -223,7 +223,8 @@ impl Memory {
             self.environment_files = environment_files;
         }
         if catalog.as_ref().map(Rc::as_ptr) != self.catalog.as_ref().map(Rc::as_ptr) {
-            (self.catalog, self.checked) = (catalog.clone(), Default::default());
+            self.catalog = catalog.clone();
+            self.checked = Default::default();
         }
         let environment = self.environment.clone();
         let mut analysis =
@@ -298,7 +299,9 @@ impl Memory {
         analysis.missing_files.extend(survey.stacks.iter().flat_map(|stack| stack.missing_files()));
         analysis.missing_files.sort_unstable();
         analysis.missing_files.dedup();
-        (analysis.root, analysis.graphs, analysis.stacks) = (Some(root), survey.graphs, survey.stacks);
+        analysis.root = Some(root);
+        analysis.graphs = survey.graphs;
+        analysis.stacks = survey.stacks;
     }
 }
 

@@ -60,7 +60,8 @@ impl Walk<'_> {
             None => self.survey.stacks.push(stack.clone()),
         }
         self.visited.insert(stack.id, certain);
-        let (template, is_root) = (&stack.template, self.path.is_empty());
+        let template = &stack.template;
+        let is_root = self.path.is_empty();
         let is_first_instance = stack.group.is_none() && self.files.insert(template.file.id);
         let mut found = Vec::new();
         if is_first_instance {
@@ -127,7 +128,8 @@ fn too_deep(root: &Stack) -> Option<Diagnostic> {
     if depth <= STOCK_DEPTH || root.template.version == Version::Aws {
         return None;
     }
-    let (mut stack, mut stack_path) = (root, Vec::new());
+    let mut stack = root;
+    let mut stack_path = Vec::new();
     for _ in 0..=STOCK_DEPTH {
         let (index, child) =
             stack.children().max_by_key(|(index, child)| (known[&child.id], std::cmp::Reverse(*index)))?;

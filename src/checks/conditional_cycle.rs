@@ -50,7 +50,8 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
         let active = search.when_active(edge);
         search.waits.entry(edge.dependent).or_default().push((index, active));
     }
-    let (mut problems, mut reported) = (Vec::new(), HashSet::default());
+    let mut problems = Vec::new();
+    let mut reported = HashSet::default();
     // A loop is best told from an edge that is written in the text.
     let mut dormant: Vec<_> = knotted().filter(|(_, edge)| edge.active() != Truth::True).collect();
     dormant.sort_by_key(|(_, edge)| edge.main_reason().reference.is_none());
@@ -140,7 +141,8 @@ impl Search<'_, '_> {
 
     /// An implicit edge can hang on an `if` in the properties of either end.
     fn verify_on_other_branches(&mut self, ring: &[usize], together: Formula) -> Option<Diagnostic> {
-        let (template, graph) = (&self.subject.stack.template, self.subject.graph);
+        let template = &self.subject.stack.template;
+        let graph = self.subject.graph;
         let edges = ring.iter().map(|edge| &graph.edges[*edge]);
         let implicit = edges.filter(|edge| edge.reasons.iter().any(|reason| reason.reference.is_none()));
         let ends = implicit.flat_map(|edge| [edge.dependent, edge.prerequisite]);

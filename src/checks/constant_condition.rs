@@ -75,8 +75,8 @@ impl Finder<'_, '_> {
                 "This compares the text `{}` and not the parameter, so it is always {always}",
                 name.as_str().unwrap_or_default()
             );
-            let (function, written) =
-                (self.template.version.word("get_param", "\"Ref\""), self.template.file.slice(name.span));
+            let function = self.template.version.word("get_param", "\"Ref\"");
+            let written = self.template.file.slice(name.span);
             self.problems.push(Diagnostic::warning(&CODE, expr.span, message).with_fix(
                 "Read the parameter",
                 name.span,
@@ -101,7 +101,8 @@ impl Finder<'_, '_> {
             return problem;
         };
         let parameter = &self.template.parameters[index];
-        let (name, shown) = (&parameter.declaration.name, constant.preview(40));
+        let name = &parameter.declaration.name;
+        let shown = constant.preview(40);
         let (kind, meant): (_, Option<Value>) = match parameter.kind {
             ParameterType::String if constant.as_str().is_none() => {
                 let written = self.template.file.slice(other.span);

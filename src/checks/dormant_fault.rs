@@ -11,7 +11,8 @@ use crate::template::{Item, Reference, ReferenceKind, Site, Version};
 use crate::value::Truth;
 
 pub(super) fn check(subject: &Subject, solver: &mut Solver, reported: &HashSet<Span>) -> Vec<Diagnostic> {
-    let (stack, template) = (subject.stack, &subject.stack.template);
+    let stack = subject.stack;
+    let template = &subject.stack.template;
     // CloudFormation checks every branch, so there the evaluation has reported them all.
     if template.version == Version::Aws {
         return Vec::new();
@@ -43,7 +44,8 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver, reported: &HashSet<S
 
 /// A name that the template does not declare, or an output that a nested one does not.
 fn undeclared(stack: &Stack, reference: &Reference) -> Option<Diagnostic> {
-    let (template, name) = (&stack.template, reference.name.constant.as_ref()?);
+    let template = &stack.template;
+    let name = reference.name.constant.as_ref()?;
     match reference.target {
         None if name.as_str().is_some_and(|name| {
             reference.kind == ReferenceKind::Parameter && template.version.pseudo_parameters().contains(&name)

@@ -75,7 +75,8 @@ pub fn declaration_removal(template: &Template, declaration: &Declaration) -> Op
 
 /// Inserts `name` with a one-line definition at the top of a section, which is added if missing. Block YAML only.
 pub fn add_declaration(template: &Template, section: &str, name: &str, definition: &str) -> Option<(Span, String)> {
-    let (file, name) = (&*template.file, scalar(name));
+    let file = &*template.file;
+    let name = scalar(name);
     let newline = line_break(file);
     let declaration = |step: &str| format!("{step}{name}:{newline}{step}{step}{definition}{newline}");
     let (at, text) = match template.tree.entry(section) {

@@ -190,8 +190,8 @@ fn choices(solver: &mut Solver, owner: Item, scope: &Scope) -> Vec<Formula> {
         parameters.into_iter().map(|parameter| solver.each_value(parameter)).filter(|set| !set.is_empty()).collect();
     let mut each: Vec<Formula> = [Formula::TRUE].into_iter().chain(sets.concat()).collect();
     for (guards, condition) in &scope.branches {
-        let (reached, branches) =
-            (solver.reaching(owner, guards), [true, false].map(|value| solver.condition(condition, value)));
+        let reached = solver.reaching(owner, guards);
+        let branches = [true, false].map(|value| solver.condition(condition, value));
         each.extend(branches.map(|branch| solver.all(&[reached, branch])));
         sets.extend((!sets.contains(&branches.to_vec())).then(|| branches.to_vec()));
     }

@@ -21,7 +21,8 @@ outputs:
 };
 
 pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
-    let (stack, template) = (subject.stack, &subject.stack.template);
+    let stack = subject.stack;
+    let template = &subject.stack.template;
     let mut problems = Vec::new();
     for reference in &template.references {
         let Some(target @ Item::Resource(index)) = reference.target else { continue };
@@ -40,7 +41,8 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
         if !solver.probe.reaches(&reference.site) || solver.probe.enabled(target) != Truth::False {
             continue;
         }
-        let (holder, name) = (&template.declaration(reference.site.owner).name, &template.declaration(target).name);
+        let holder = &template.declaration(reference.site.owner).name;
+        let name = &template.declaration(target).name;
         let guard = template.version.word("if", "Fn::If");
         let problem = Diagnostic::warning(
             &CODE,

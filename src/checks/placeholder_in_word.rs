@@ -25,7 +25,9 @@ pub(super) fn check(replacement: &Replacement) -> Vec<Diagnostic> {
 
 fn longer_word<'t>(replacement: &'t Replacement, place: &Range<usize>) -> Option<&'t str> {
     let text = &*replacement.text;
-    let (before, key, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
+    let before = &text[..place.start];
+    let key = &text[place.clone()];
+    let after = &text[place.end..];
     let same_word = |left: Option<char>, right: Option<char>| {
         left.zip(right).is_some_and(|(left, right)| {
             left.is_lowercase() && right.is_lowercase()
@@ -34,7 +36,8 @@ fn longer_word<'t>(replacement: &'t Replacement, place: &Range<usize>) -> Option
         })
     };
     let mut following = after.chars();
-    let (next, after_next) = (following.next(), following.next());
+    let next = following.next();
+    let after_next = following.next();
     // In `ROLEIpList` the capital `I` starts a word, and in `\nname` the `n` is an escape.
     let runs_on = same_word(key.chars().next_back(), next)
         && !(next.is_some_and(char::is_uppercase) && after_next.is_some_and(char::is_lowercase));

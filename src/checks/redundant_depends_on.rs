@@ -29,7 +29,8 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
             if std::ptr::eq(reason, entry) || !resource.declaration.span.contains(entry.name.span) {
                 continue;
             }
-            let (holder, name) = (&resource.declaration.name, &template.declaration(target).name);
+            let holder = &resource.declaration.name;
+            let name = &template.declaration(target).name;
             let message = match reason.kind {
                 ReferenceKind::DependsOn => format!("`{holder}` lists `{name}` twice"),
                 _ => format!("`{holder}` already waits for `{name}`, because it refers to it"),

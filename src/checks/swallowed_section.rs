@@ -20,7 +20,8 @@ description: >
 };
 
 pub(super) fn check(template: &Template) -> Option<Diagnostic> {
-    let (file, version) = (&*template.file, template.version);
+    let file = &*template.file;
+    let version = template.version;
     let description = template.tree.get(version.word("description", "Description"))?.span;
     let mut lines = Vec::new();
     let mut start = edits::line_start(file, description.start);

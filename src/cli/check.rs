@@ -47,7 +47,8 @@ impl Check {
     pub fn run(self) -> Verdict {
         let mut analyzer = input::analyzer(self.inputs.boundary(&self.templates)?);
         let mut seen = HashSet::default();
-        let (mut analyses, mut unreadable) = (Vec::new(), Vec::new());
+        let mut analyses = Vec::new();
+        let mut unreadable = Vec::new();
         for template in &self.templates {
             match self.inputs.analyze_with(&mut analyzer, template) {
                 Ok(mut analysis) => {

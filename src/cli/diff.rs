@@ -97,7 +97,8 @@ impl Diff {
             Format::Markdown => listed(Style::Markdown),
             Format::Json => terminal::escape_json_controls(format!("{:#}\n", compare::json(&comparison))),
             Format::Svg => {
-                let (mut composer, mut options) = (Composer::default(), ViewOptions::default());
+                let mut composer = Composer::default();
+                let mut options = ViewOptions::default();
                 options.filters.unchanged = self.changes_only;
                 let draft = compare::draft(&mut composer, [&old, &new], &comparison, &options);
                 svg(&composer.arrange(draft, Pane::default()), self.theme, None)
@@ -167,7 +168,8 @@ impl Diff {
     fn analyze(&self, versions: &mut [Version; 2]) -> Result<[Analysis; 2], String> {
         let own = [(&self.old_environment, &self.old_parameter), (&self.new_environment, &self.new_parameter)];
         let [old, new] = [0, 1].map(|side| {
-            let (Version { analyzer, boundary, root, folder }, mut inputs) = (&mut versions[side], self.inputs.clone());
+            let Version { analyzer, boundary, root, folder } = &mut versions[side];
+            let mut inputs = self.inputs.clone();
             inputs.environments.extend(own[side].0.iter().cloned());
             inputs.parameters.extend(own[side].1.iter().cloned());
             if let Some(folder) = folder {
@@ -256,7 +258,8 @@ fn apply(patch: &Patch, open: &str, is_named: bool, version: &mut Version) -> Re
 
 /// The root that the page would choose for this folder.
 fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
-    let (mut files, mut pending) = (FileMap::new(), vec![PathBuf::new()]);
+    let mut files = FileMap::new();
+    let mut pending = vec![PathBuf::new()];
     while let Some(inner) = pending.pop().filter(|_| files.len() < crate::limits::IMPORT_FILES) {
         let entries = folder
             .join(&inner)

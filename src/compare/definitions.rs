@@ -43,7 +43,8 @@ impl<'a> Details<'a> {
     ) {
         let is_written = matches!(remark, None | Some(Remark::SameValue));
         for difference in found.iter().take(MOST_DIFFERENCES) {
-            let ([before, after], span) = (difference.shown(), place(&difference.steps));
+            let [before, after] = difference.shown();
+            let span = place(&difference.steps);
             let path = difference.path(field);
             self.found.push(Detail { path, before, after, remark, effect: None, is_written, span });
         }
@@ -151,7 +152,8 @@ impl<'a> Details<'a> {
 
     pub fn template(&mut self) {
         let templates = self.stacks.map(|stack| &stack.template);
-        let (tree, version) = (&templates[1].tree, templates[1].version);
+        let tree = &templates[1].tree;
+        let version = templates[1].version;
         let place = |key: &str| tree.entry(key).map(|entry| entry.key_span);
         self.plain(
             "version",

@@ -16,7 +16,8 @@ pub fn json(comparison: &Comparison) -> Json {
     }
     result["edges"] = json!({"added": [], "removed": []});
     let followers = followers(comparison);
-    let (mut order, mut details) = (Vec::new(), Vec::new());
+    let mut order = Vec::new();
+    let mut details = Vec::new();
     let mut add =
         |section: &str, change: &str, item: Json| result[section][change].as_array_mut().map(|list| list.push(item));
     for (stack, changes) in

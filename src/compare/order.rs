@@ -21,14 +21,17 @@ pub(super) fn changes(stacks: [&Stack; 2], graphs: [&Graph; 2]) -> (Vec<EdgeChan
     let index = |side: usize, name: &str| stacks[side].template.resources.get_index_of(name);
     let mut edges = Vec::new();
     for (own, other, change) in [(1, 0, Change::Added), (0, 1, Change::Removed)] {
-        let (mut in_both, mut pairs) = (Vec::new(), Vec::new());
+        let mut in_both = Vec::new();
+        let mut pairs = Vec::new();
         for edge in live[own].iter().filter(|edge| !sets[other].contains(&names(own, edge))) {
             let (prerequisite, dependent) = names(own, edge);
             if let Some(pair) = index(other, prerequisite).zip(index(other, dependent)) {
                 in_both.push(edges.len());
                 pairs.push(pair);
             }
-            let (dependent, prerequisite, span) = (dependent.into(), prerequisite.into(), edge.main_reason().span);
+            let dependent = dependent.into();
+            let prerequisite = prerequisite.into();
+            let span = edge.main_reason().span;
             edges.push(EdgeChange { dependent, prerequisite, change, keeps_order: false, span });
         }
         if !pairs.is_empty() {

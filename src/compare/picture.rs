@@ -122,7 +122,8 @@ fn merge(scene: &mut Scene, before: Scene, marks: &Marks) {
 fn mark(scene: &mut Scene, marks: &Marks) {
     for index in 0..scene.nodes.len() {
         let node = &scene.nodes[index];
-        let (change, entry) = (marks.change(node), marks.entry(node));
+        let change = marks.change(node);
+        let entry = marks.entry(node);
         let details = entry.into_iter().flat_map(|entry| &entry.details).take(DETAILS_IN_NOTES);
         let (notes, effect): (Vec<Note>, _) = (details.map(note).collect(), entry.and_then(|entry| entry.effect));
         let node = &mut scene.nodes[index];

@@ -68,7 +68,8 @@ impl Writer {
             return text;
         }
         let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
-        let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 || text.is_empty() { " " } else { "" });
+        let fence = "`".repeat(longest + 1);
+        let gap = if longest > 0 || text.is_empty() { " " } else { "" };
         format!("{fence}{gap}{text}{gap}{fence}")
     }
 

@@ -141,7 +141,8 @@ impl Search {
                 |item| own.len().max(others.len()) <= MOST_MATCHED && others.iter().any(|other| same(item, other));
             (0..own.len()).filter(|index| !is_matched(&own[*index])).collect()
         };
-        let (gone, come) = (unmatched(old, new), unmatched(new, old));
+        let gone = unmatched(old, new);
+        let come = unmatched(new, old);
         if gone.len() == come.len() {
             gone.iter().zip(&come).for_each(|(from, to)| self.within(step(head + to), old.get(*from), new.get(*to)));
         } else {

@@ -144,7 +144,8 @@ impl Diagnostic {
     #[must_use]
     pub fn suggesting<S: AsRef<str>>(self, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         let Some(meant) = closest(written, candidates) else { return self };
-        let (meant, span) = (meant.as_ref(), self.span);
+        let meant = meant.as_ref();
+        let span = self.span;
         let hinted = self.with_hint(format!("Did you mean `{meant}`?"));
         // A span of another length covers quotes or a computed name, which the bare name cannot replace.
         let bare = span.range().len() == written.len();

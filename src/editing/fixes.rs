@@ -33,7 +33,8 @@ impl Caret<'_> {
 }
 
 fn declare(template: &Template, reference: &Reference) -> Option<Fix> {
-    let (name, version) = (reference.name.as_str().filter(|_| reference.target.is_none())?, template.version);
+    let name = reference.name.as_str().filter(|_| reference.target.is_none())?;
+    let version = template.version;
     let (kind, section, definition) = match reference.kind {
         ReferenceKind::Parameter if !name.contains("::") => {
             let plain = version.word("type: string", "Type: String");

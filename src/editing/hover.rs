@@ -57,11 +57,13 @@ impl Caret<'_> {
     }
 
     fn describe_item(&self, span: Span, mention: &Mention) -> Hover {
-        let (stack, template) = (&mention.stack, &mention.stack.template);
+        let stack = &mention.stack;
+        let template = &mention.stack.template;
         let mut hover = Hover::new(span, mention.name(), "");
         match mention.item {
             Item::Parameter(index) => {
-                let (parameter, state) = (&template.parameters[index], &stack.parameters[index]);
+                let parameter = &template.parameters[index];
+                let state = &stack.parameters[index];
                 hover.subtitle = format!("parameter · {}", parameter.type_name);
                 hover.description = parameter.description.as_deref().map(|text| text.trim().into());
                 match state.settings.first() {
@@ -81,7 +83,8 @@ impl Caret<'_> {
                 hover.fact(if state.forced { "What-if" } else { "Value" }, truth_text(state.value));
             }
             Item::Resource(index) => {
-                let (resource, state) = (&template.resources[index], &stack.resources[index]);
+                let resource = &template.resources[index];
+                let state = &stack.resources[index];
                 hover.subtitle = format!("resource · {}", resource.type_name);
                 if state.resolved_type != resource.type_name {
                     hover.fact("Mapped to", &*state.resolved_type);
@@ -112,7 +115,8 @@ impl Caret<'_> {
     fn describe_type(&self, stack: &Stack) -> Option<Hover> {
         let resources = &stack.template.resources;
         let index = resources.values().position(|resource| self.touches(resource.type_span))?;
-        let (resource, state) = (&resources[index], &stack.resources[index]);
+        let resource = &resources[index];
+        let state = &stack.resources[index];
         let mut hover = Hover::new(resource.type_span, &resource.type_name, "resource type");
         if state.resolved_type != resource.type_name {
             hover.fact("Mapped to", &*state.resolved_type);

@@ -79,7 +79,8 @@ mod fixture {
             place = place.or(text.find('§').map(|offset| (id, offset as u32)));
             request.environments.extend(path.starts_with("env").then(|| path.to_string()));
         }
-        let (analysis, (file, offset)) = (analyzer.analyze(&request), place.expect("a caret"));
+        let analysis = analyzer.analyze(&request);
+        let (file, offset) = place.expect("a caret");
         ask(&Caret::new(&analysis, file, offset, None).unwrap())
     }
 

@@ -61,10 +61,12 @@ impl Caret<'_> {
         let call =
             around.iter().rev().find_map(|expr| expr.as_call()).filter(|call| call.function == Function::FindInMap)?;
         let last = call.arguments.items().iter().position(|key| self.touches(key.span))?;
-        let (mut node, mut place) = (stack.template.tree.get("Mappings")?, None);
+        let mut node = stack.template.tree.get("Mappings")?;
+        let mut place = None;
         for key in &call.arguments.items()[..=last] {
             let entry = node.entry(stack.evaluate(key).as_str()?)?;
-            (node, place) = (&entry.value, Some(entry.key_span));
+            node = &entry.value;
+            place = Some(entry.key_span);
         }
         Some(vec![place?])
     }

@@ -185,7 +185,8 @@ impl<'t> Scanner<'t> {
     }
 
     fn enter(&mut self, key: Option<&'t str>, column: isize) {
-        let (parent, slot) = (self.top().slot, self.slots.len());
+        let parent = self.top().slot;
+        let slot = self.slots.len();
         let index = self.slots[parent].children.len();
         self.slots[parent].children.push(slot);
         self.slots.push(Slot { parent, key, index, in_flow: self.bracket().is_some(), ..Slot::default() });
@@ -194,7 +195,8 @@ impl<'t> Scanner<'t> {
 
     /// Reads one token, and says whether a key may follow it.
     fn token(&mut self, may_be_key: bool) -> bool {
-        let (byte, bracket) = (self.byte(0), self.bracket());
+        let byte = self.byte(0);
+        let bracket = self.bracket();
         let column = match bracket {
             // Unindented JSON has only its brackets to go by.
             Some(_) if self.indent == 0 && self.top().column < 0 => -1,
@@ -253,7 +255,9 @@ impl<'t> Scanner<'t> {
                         self.enter(Some(scalar), column);
                     } else if !self.slots[slot].scalar.contains(self.caret) {
                         let slot = &mut self.slots[slot];
-                        (slot.scalar, slot.may_be_key, slot.in_flow) = (scalar, may_be_key, bracket.is_some());
+                        slot.scalar = scalar;
+                        slot.may_be_key = may_be_key;
+                        slot.in_flow = bracket.is_some();
                         if may_be_key && scalar.contains(self.caret) && scalar.len() == self.caret.len_utf8() {
                             self.typed_before_keys(scalar, column);
                         }
@@ -292,7 +296,8 @@ impl<'t> Scanner<'t> {
     }
 
     fn quoted(&mut self) -> &'t str {
-        let (quote, start) = (self.byte(0), self.at + 1);
+        let quote = self.byte(0);
+        let start = self.at + 1;
         let mut first_line_end = None;
         self.at = start;
         while self.at < self.text.len() {
@@ -321,7 +326,8 @@ impl<'t> Scanner<'t> {
 
     fn block_scalar(&mut self) {
         self.skip_while(|_| true);
-        let (start, column) = (self.at, self.top().column);
+        let start = self.at;
+        let column = self.top().column;
         let inside = |line: &&str| line.trim().is_empty() || (line.len() - line.trim_start().len()) as isize > column;
         let length: usize = self.text[start..].split_inclusive('\n').take_while(inside).map(str::len).sum();
         let scalar = &self.text[start..start + length];

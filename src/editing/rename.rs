@@ -48,7 +48,8 @@ impl Caret<'_> {
         let shares_text =
             |other: &&Mention| other.name() == target.name() && self.spelling(other).iter().any(is_changed);
         if let Some(other) = others.iter().find(shares_text) {
-            let (shared, declared) = (self.place(other.scalar), self.place(other.declaration()));
+            let shared = self.place(other.scalar);
+            let declared = self.place(other.declaration());
             return Err(format!("The name at {shared} also stands for the one declared at {declared}."));
         }
         self.check_aliases(&target, &mentions)?;
@@ -143,7 +144,8 @@ fn check_name(template: &Template, item: Item, new: &str) -> Result<(), String> 
 fn check_meaning(template: &Template, changes: &[(Span, String)], new: &str) -> Result<(), String> {
     let mut analyzer = Analyzer::default();
     analyzer.files.set(&template.file.path, &edits::apply(&template.file, changes));
-    let (root, dialect) = (template.file.path.to_string(), Some(template.version.dialect()));
+    let root = template.file.path.to_string();
+    let dialect = Some(template.version.dialect());
     let edited = analyzer.analyze(&Request { root, dialect, ..Request::default() }).root;
     let intact = edited.is_some_and(|edited| {
         let (before, after) = (&template.references, &edited.template.references);

@@ -134,7 +134,8 @@ impl<'a> Vocabulary<'a> {
 
     /// Built-in types, those that the workspace's registries map, and the templates beside or below this one.
     pub fn types(&self) -> Vec<Completion> {
-        let (analysis, own) = (self.caret.analysis, &self.caret.file);
+        let analysis = self.caret.analysis;
+        let own = &self.caret.file;
         let built_in = analysis.catalog.iter().flat_map(|catalog| catalog.types.values());
         let offered = built_in.filter(|facts| facts.status != Status::Hidden && self.version != Version::Aws);
         let mut types: Vec<_> =

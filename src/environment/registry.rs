@@ -115,7 +115,8 @@ impl Registry {
         depth: usize,
         problems: &mut Vec<Diagnostic>,
     ) -> Overrides {
-        let (base, mut level) = (base_of(outer_base, node), Overrides::default());
+        let base = base_of(outer_base, node);
+        let mut level = Overrides::default();
         for entry in node.entries() {
             if entry.value.as_map().is_some() {
                 let inner = self.read_overrides(&base, &entry.value, depth + 1, problems);
@@ -303,7 +304,8 @@ fn base_of(holder: &str, node: &Node) -> String {
 }
 
 fn read_mapping(base: &str, entry: &Entry<Node>, problems: &mut Vec<Diagnostic>) -> Option<Mapping> {
-    let (name, span) = (&entry.key, entry.span());
+    let name = &entry.key;
+    let span = entry.span();
     let (message, hint) = match entry.value.as_str() {
         None => return None,
         _ if SETTINGS.contains(&&**name) => return None,

@@ -24,7 +24,8 @@ impl ResourceState {
         mapped_by: Vec<crate::source::Span>,
         unknown: &Value,
     ) -> Self {
-        let (properties, metadata) = (unknown.clone(), unknown.clone());
+        let properties = unknown.clone();
+        let metadata = unknown.clone();
         Self {
             enabled: Truth::True,
             external: false,
@@ -117,7 +118,8 @@ impl Stack {
 
     fn evaluate_resource(&mut self, index: usize, budget: &Budget) {
         let template = self.template.clone();
-        let (resource, enabled) = (&template.resources[index], self.resources[index].enabled);
+        let resource = &template.resources[index];
+        let enabled = self.resources[index].enabled;
         let reach = match template.version {
             _ if enabled == Truth::True => Reach::Evaluation,
             Version::Aws => Reach::Nothing,
@@ -129,7 +131,8 @@ impl Stack {
         });
         self.diagnostics.extend(self.reads_too_early(index));
         self.resources[index].external = external;
-        let (mut properties, mut metadata) = (Value::NULL, Value::NULL);
+        let mut properties = Value::NULL;
+        let mut metadata = Value::NULL;
         for (field, expr) in
             resource.fields.iter().filter(|(field, _)| !matches!(field, Field::Condition | Field::DependsOn))
         {
@@ -206,7 +209,8 @@ impl Stack {
 
     fn check_enabled_resource(&mut self, index: usize, budget: &Budget) {
         let template = self.template.clone();
-        let (resource, external) = (&template.resources[index], self.resources[index].external);
+        let resource = &template.resources[index];
+        let external = self.resources[index].external;
         let name = &resource.declaration.name;
         if template.version != Version::Aws && name.contains('/') {
             let message = format!("Heat does not allow `/` in the name `{name}`");

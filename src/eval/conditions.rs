@@ -26,14 +26,16 @@ pub(super) fn decide(stack: &mut Stack, budget: &Budget) {
             evaluator.settled = Some(&settled);
             let value = evaluator.value(&condition.expr);
             let truth = evaluator.boolean(&value, &condition.expr);
-            let (mut problems, awaited) = (evaluator.problems, evaluator.awaited);
+            let mut problems = evaluator.problems;
+            let awaited = evaluator.awaited;
             match awaited {
                 Some(other) if !waiting[other] => {
                     chain.push(other);
                     continue;
                 }
                 Some(other) => {
-                    let (own, other) = (&condition.declaration, &template.conditions[other].declaration);
+                    let own = &condition.declaration;
+                    let other = &template.conditions[other].declaration;
                     let through =
                         if other.name == own.name { String::new() } else { format!(", through `{}`", other.name) };
                     let message = format!("The condition `{}` is defined in terms of itself{through}", own.name);

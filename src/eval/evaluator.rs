@@ -238,7 +238,8 @@ impl<'a> Evaluator<'a> {
         match &call.arguments.kind {
             ExprKind::List(items) if call.function == Function::Filter && items.len() == 2 => {
                 // With nothing to filter, Heat never evaluates the values to remove.
-                let (reads_before, sequence) = (self.deployment_reads, self.value(&items[1]));
+                let reads_before = self.deployment_reads;
+                let sequence = self.value(&items[1]);
                 let is_needed = sequence.truthiness() == Truth::True || self.deployment_reads > reads_before;
                 let reach = if is_needed || self.reach == Reach::Nothing { self.reach } else { Reach::Parsing };
                 Value::list([self.within(reach, |this| this.value(&items[0])), sequence])
@@ -289,7 +290,8 @@ impl<'a> Evaluator<'a> {
             Ok(value) => return value,
             Err(fault) => fault,
         };
-        let (name, span) = (call.name, call.name_span);
+        let name = call.name;
+        let span = call.name_span;
         let late_severity = if self.known_reads > known_before { Severity::Error } else { Severity::Warning };
         let usage =
             || format!("It takes {}.", Spelling::named(name).map_or("other arguments", |spelling| spelling.usage));
@@ -319,7 +321,8 @@ impl<'a> Evaluator<'a> {
         let selectors: Vec<Value> =
             if call.function == Function::GetParam { arguments.items().collect() } else { Vec::new() };
         let (name, path) = selectors.split_first().unwrap_or((arguments, &[]));
-        let (text, template) = (string(name, "the parameter's name")?, &self.stack.template);
+        let text = string(name, "the parameter's name")?;
+        let template = &self.stack.template;
         let value = if let Some(index) = template.parameters.get_index_of(text) {
             self.stack.parameters[index].value.clone()
         } else if template.version.pseudo_parameters().contains(&text) {

@@ -84,14 +84,15 @@ pub(super) fn members(
     match kind {
         GroupKind::Counted | GroupKind::Scaling => {
             let key = kind.member_properties_path()[0];
-            let (definition, counted) = (passed(key), kind == GroupKind::Counted);
+            let definition = passed(key);
+            let counted = kind == GroupKind::Counted;
             let size = if counted {
                 count(given("count").unwrap_or(1.into()))?
             } else {
                 count(given("desired_capacity").or(given("min_size"))?)?
             };
-            let (type_name, skipped) =
-                (given(key)?.get("type")?.as_text()?.clone(), skipped_names(given("removal_policies"))?);
+            let type_name = given(key)?.get("type")?.as_text()?.clone();
+            let skipped = skipped_names(given("removal_policies"))?;
             let index_var = given("index_var").map_or(Some("%index%".into()), |name| name.as_text().cloned())?;
             let shared = definition.get("properties").unwrap_or_default();
             let shared = if counted { without(&shared, |_, value| value.is_null()) } else { shared };

@@ -77,7 +77,9 @@ impl Stack {
     ) -> Stack {
         let template = &self.template;
         let mut stack = Stack::start(template.clone(), self.parameters.clone(), self.pseudo_parameters.clone());
-        (stack.facade, stack.included, stack.group) = (self.facade.clone(), self.included.clone(), self.group);
+        stack.facade = self.facade.clone();
+        stack.included = self.included.clone();
+        stack.group = self.group;
         stack.told = self.told.clone();
         stack.pseudo_parameters.extend(pseudo.iter().cloned());
         let budget = Budget::default();
@@ -110,7 +112,8 @@ impl Stack {
         let parameters =
             self.parameters.iter().map(|state| ParameterState { value: state.value.clone(), settings: Vec::new() });
         let mut stack = Stack::start(self.template.clone(), parameters.collect(), self.pseudo_parameters.clone());
-        (stack.facade, stack.included) = (self.facade.clone(), self.included.clone());
+        stack.facade = self.facade.clone();
+        stack.included = self.included.clone();
         stack.told = self.told.clone();
         let pending = ResourceState::pending("".into(), Vec::new(), &Value::NULL);
         stack.resources = vec![ResourceState { enabled: Truth::Undecided, ..pending }; self.resources.len()];

@@ -98,7 +98,8 @@ fn as_held(parameter: &Parameter, value: &Value) -> Value {
 
 fn combine(parameter: &Parameter, assignments: &Assignments, problems: &mut Vec<Diagnostic>) -> Value {
     assignments.combined(parameter.kind).unwrap_or_else(|| {
-        let (name, last) = (&parameter.declaration.name, assignments.last());
+        let name = &parameter.declaration.name;
+        let last = assignments.last();
         let problem =
             Diagnostic::error(&codes::ENVIRONMENT, last.name_span, format!("Heat cannot merge the values of `{name}`"));
         problems.push(problem.with_hint("Only strings, lists and maps merge, and every file must give the same kind. For others, choose `overwrite`."));

@@ -81,7 +81,8 @@ pub(super) struct Handover<'a> {
 
 impl Handover<'_> {
     pub fn parameter_values(&self, environment: &Environment, problems: &mut Vec<Diagnostic>) -> Named<Value> {
-        let (path, parameters) = (&self.child.file.path, &self.child.parameters);
+        let path = &self.child.file.path;
+        let parameters = &self.child.parameters;
         let values = self.values.with_entries_sealed();
         let Some(entries) = values.as_map() else {
             return parameters

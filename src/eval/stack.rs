@@ -177,7 +177,8 @@ impl Stack {
         use crate::template::Field::{Metadata, Properties};
         let mut reads: Vec<usize> = (self.template.references_from(Item::Resource(resource)))
             .filter_map(|index| {
-                let (site, state) = (&self.template.references[index].site, self.references[index]);
+                let site = &self.template.references[index].site;
+                let state = self.references[index];
                 let counts =
                     matches!(site.field, Properties | Metadata) && !site.in_condition && state.taken.possible();
                 if let (true, Some(Item::Parameter(parameter))) = (counts, state.target) {

@@ -115,8 +115,8 @@ impl Tree<'_, '_> {
     }
 
     fn start(&mut self, mut template: Rc<Template>, given: &Named<Value>, is_root: bool) -> Stack {
-        let (sources, mut problems) =
-            (Sources { environment: self.environment, given, is_root, budget: &self.budget }, Vec::new());
+        let sources = Sources { environment: self.environment, given, is_root, budget: &self.budget };
+        let mut problems = Vec::new();
         let version = template.version;
         let resolve = |parameter, problems: &mut _| parameters::resolve(parameter, version, &sources, problems);
         let declared = template.clone();
@@ -139,7 +139,8 @@ impl Tree<'_, '_> {
     }
 
     fn fill(&mut self, stack: &mut Stack, scope: &Scope) {
-        let (template, registry) = (stack.template.clone(), &self.environment.registry);
+        let template = stack.template.clone();
+        let registry = &self.environment.registry;
         self.resources += template.resources.len() + 1;
         self.include_files(stack);
         let resolve = |(name, resource): (&Text, &crate::template::Resource)| {
@@ -155,7 +156,8 @@ impl Tree<'_, '_> {
         self.ancestors.push(Ancestor { file: template.file.id, mapping: None });
         let budget = self.budget.clone();
         stack.finish(&budget, &mut |stack, index, problems| {
-            let (resource, resolution) = (&template.resources[index], &resolutions[index]);
+            let resource = &template.resources[index];
+            let resolution = &resolutions[index];
             let scope = registry.inner_scope(scope, &resource.declaration.name, resolution);
             if let Some(own) = self.ancestors.last_mut() {
                 own.mapping = resolution.entries.last().copied().filter(|_| resolution.target == Target::Template);
@@ -178,7 +180,8 @@ impl Tree<'_, '_> {
     }
 
     fn nest(&mut self, holder: Holder, resolution: &Resolution) -> Nested {
-        let (name, version) = (&resolution.name, holder.stack.template.version);
+        let name = &resolution.name;
+        let version = holder.stack.template.version;
         match resolution.target {
             Target::Template if resolution.is_unsent => {
                 let hint = "It reads only the first level under `resources`. Map a new type's name to the file at the top of `resource_registry`, and use that name here.";
@@ -221,7 +224,8 @@ impl Tree<'_, '_> {
     /// `TemplateURL` names a path before packaging, or a bucket that mirrors the workspace.
     fn nest_by_url(&mut self, holder: Holder) -> Nested {
         let url = holder.stack.resources[holder.index].properties.get("TemplateURL").unwrap_or_default();
-        let (text, base) = (python::text(&url), holder.stack.template.file.path.clone());
+        let text = python::text(&url);
+        let base = holder.stack.template.file.path.clone();
         let known_end = text.rsplit('›').next().unwrap_or_default();
         let is_remote = is_url(&text) || !url.is_known();
         let endings = known_end.match_indices('/').map(|(at, _)| &known_end[at + 1..]).filter(|_| is_remote);
@@ -265,7 +269,8 @@ impl Tree<'_, '_> {
                 return Nested::Placeholder(Placeholder::Unreadable(path.clone()));
             }
         };
-        let (resource, state) = (&parent.resources[holder.index], &holder.stack.resources[holder.index]);
+        let resource = &parent.resources[holder.index];
+        let state = &holder.stack.resources[holder.index];
         let inside = passed_path(&state.resolved_type);
         let written =
             resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
@@ -312,7 +317,8 @@ impl Tree<'_, '_> {
     }
 
     fn nest_group(&mut self, holder: Holder, kind: GroupKind) -> Nested {
-        let (parent, index) = (holder.stack.template.clone(), holder.index);
+        let parent = holder.stack.template.clone();
+        let index = holder.index;
         let properties = holder.stack.resources[index].properties.clone();
         let told_size = holder.stack.told.counts.get(holder.name()).copied();
         let key = Key {
@@ -362,9 +368,11 @@ impl Tree<'_, '_> {
         }
         let Some(mut stack) = start(self) else { return Nested::Placeholder(Placeholder::Undecided) };
         stack.told = holder.told().unwrap_or_default();
-        let (outer_files, refusals) = (std::mem::take(&mut self.files), self.refusals);
+        let outer_files = std::mem::take(&mut self.files);
+        let refusals = self.refusals;
         self.fill(&mut stack, &holder.scope);
-        let (stack, files) = (Rc::new(stack), std::mem::replace(&mut self.files, outer_files));
+        let stack = Rc::new(stack);
+        let files = std::mem::replace(&mut self.files, outer_files);
         let partial = self.refusals > refusals || self.budget.is_spent();
         self.cache.keep(key, Kept { stack: stack.clone(), template: template.clone(), files, partial });
         Nested::Stack(stack)

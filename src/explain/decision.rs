@@ -71,7 +71,9 @@ pub fn decisions(analysis: &Analysis, path: &[String], limit: usize) -> Decision
 }
 
 fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> DecisionTable {
-    let (stack, template, path) = (&instance.stack, &instance.stack.template, instance.path());
+    let stack = &instance.stack;
+    let template = &instance.stack.template;
+    let path = instance.path();
     let what_if = what_if(stack, table);
     let scenarios: Vec<&Scenario> = what_if.iter().chain(&table.scenarios).collect();
     let mut variables: Vec<&Variable> =

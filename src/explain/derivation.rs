@@ -83,7 +83,8 @@ pub(super) fn expression(label: &str, instance: &Instance, mut expr: &Expr, mut 
     while let [key, rest @ ..] = keys
         && let Some(part) = key.as_str().and_then(|key| expr.get(key))
     {
-        (expr, keys) = (part, rest);
+        expr = part;
+        keys = rest;
     }
     let mut node = Node::new(label, Source::Expr(instance.clone(), expr.clone(), keys.to_vec())).at(expr.span);
     if let Some(call) = expr.as_call() {
@@ -151,7 +152,8 @@ fn parameter(instance: &Instance, call: &Call, keys: Vec<Value>, files: &Files) 
 
 /// The value that won, then those that it overrode or was merged with.
 pub(super) fn settings(instance: &Instance, index: usize, keys: &[Value], files: &Files) -> Vec<Node> {
-    let (declared, state) = (&instance.stack.template.parameters[index], &instance.stack.parameters[index]);
+    let declared = &instance.stack.template.parameters[index];
+    let state = &instance.stack.parameters[index];
     let held = |given: &Value| instance.stack.admit(declared, given).unwrap_or_else(|_| given.clone());
     let is_merged = state
         .settings
@@ -159,7 +161,8 @@ pub(super) fn settings(instance: &Instance, index: usize, keys: &[Value], files:
         .is_some_and(|winner| state.value.is_known() && held(&winner.value).equals(&state.value) == Truth::False);
     let mut nodes = Vec::new();
     for (rank, setting) in state.settings.iter().enumerate() {
-        let (label, part) = (origin_text(files, setting), select(&held(&setting.value), keys));
+        let label = origin_text(files, setting);
+        let part = select(&held(&setting.value), keys);
         let passed = (setting.origin == Origin::Property)
             .then(|| passed(&label, instance, &declared.declaration.name, keys))
             .flatten();
@@ -286,8 +289,8 @@ fn merged(instance: &Instance, call: &Call, keys: Vec<Value>) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut is_decided = false;
     for (at, map) in call.operands().iter().enumerate().rev().filter(has_key) {
-        let (node, is_known) =
-            (expression(&format!("map {}", at + 1), instance, map, &keys), !instance.stack.evaluate(map).is_unknown());
+        let node = expression(&format!("map {}", at + 1), instance, map, &keys);
+        let is_known = !instance.stack.evaluate(map).is_unknown();
         nodes.push(match (is_decided, is_known) {
             (true, _) => node.noted("overridden").toned(Tone::Idle),
             (false, true) => node.toned(Tone::Chosen),

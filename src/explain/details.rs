@@ -67,7 +67,8 @@ pub fn details(analysis: &Analysis, subject: &Subject, toggled: &[u32]) -> Optio
 }
 
 fn of_stack(instance: &Instance) -> (Details, Vec<Node>) {
-    let (stack, template) = (&instance.stack, &instance.stack.template);
+    let stack = &instance.stack;
+    let template = &instance.stack.template;
     let output = |(index, output): (usize, &Output)| {
         let node = derivation::expression(&output.declaration.name, instance, &output.value, &[])
             .at(output.declaration.name_span);
@@ -135,7 +136,8 @@ fn of_pseudo_parameter(analysis: &Analysis, selection: &Selection) -> Option<(De
 
 fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<Node>)> {
     let instance = Instance::at(analysis, &selection.stack)?;
-    let (stack, template) = (&instance.stack, &instance.stack.template);
+    let stack = &instance.stack;
+    let template = &instance.stack.template;
     let item = selection.kind.find(template, &selection.name)?;
     let span = Some(template.declaration(item).name_span);
     let mut details =
@@ -143,7 +145,8 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
     let mut sections = Vec::new();
     match item {
         Item::Parameter(index) => {
-            let (parameter, value) = (&template.parameters[index], stack.parameters[index].value.clone());
+            let parameter = &template.parameters[index];
+            let value = stack.parameters[index].value.clone();
             let own_secrecy = template.version.word(", hidden", ", NoEcho");
             let secrecy = if parameter.hidden_by_child { ", hidden by a nested template" } else { own_secrecy };
             details.subtitle = format!("{}{}", parameter.type_name, if parameter.hidden { secrecy } else { "" });
@@ -155,7 +158,8 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
             sections.extend(Node::section("Value", nodes));
         }
         Item::Condition(index) => {
-            let (expr, state) = (&template.conditions[index].expr, stack.conditions[index]);
+            let expr = &template.conditions[index].expr;
+            let state = stack.conditions[index];
             details.switch = Some(switch(analysis, &instance, expr, state.value, Some(index)));
             sections.extend(Node::section("Definition", derivation::definition(&instance, index)));
         }
@@ -201,7 +205,8 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
 
 /// Fills in the heading, and gives a section on how the registry maps the type.
 fn describe_type(analysis: &Analysis, instance: &Instance, index: usize, details: &mut Details) -> Option<Node> {
-    let (resource, state) = (&instance.stack.template.resources[index], &instance.stack.resources[index]);
+    let resource = &instance.stack.template.resources[index];
+    let state = &instance.stack.resources[index];
     let facts = analysis.catalog.as_ref().and_then(|catalog| catalog.find(&state.resolved_type));
     let facts = facts.filter(|_| instance.stack.template.version != Version::Aws);
     details.subtitle = resource.type_name.to_string();
@@ -231,7 +236,8 @@ fn describe_type(analysis: &Analysis, instance: &Instance, index: usize, details
 }
 
 fn switch(analysis: &Analysis, instance: &Instance, expr: &Expr, value: Truth, named: Option<usize>) -> Switch {
-    let (stack, path) = (&instance.stack, instance.path());
+    let stack = &instance.stack;
+    let path = instance.path();
     let mut solver = Solver::new(stack);
     let mut flip = |wanted: bool| {
         let goal = solver.condition(expr, wanted);

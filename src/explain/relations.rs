@@ -15,7 +15,8 @@ pub(super) fn neighbours(instance: &Instance, graph: &Graph, resource: usize, pr
     let mut edges: Vec<&Edge> = graph.edges.iter().filter(|edge| ends(edge).0 == resource).collect();
     edges.sort_by_key(|edge| std::cmp::Reverse(edge.active()));
     let describe = |edge: &Edge| {
-        let (other, main) = (Item::Resource(ends(edge).1), edge.main_reason());
+        let other = Item::Resource(ends(edge).1);
+        let main = edge.main_reason();
         let properties = instance.stack.template.version.word("properties.", "Properties.");
         let how = if main.kind == EdgeKind::Implicit { "implicit" } else { main.path.trim_start_matches(properties) };
         let node = Node::new(&*instance.stack.template.declaration(other).name, Source::Nodes(reasons(instance, edge)));

@@ -92,9 +92,11 @@ pub fn dot(scene: &Scene) -> String {
         let _ = writeln!(out, "  label=\"{}\";\n  labelloc=t;", lines.join("\\n"));
     }
     walk_frames(scene, |index, depth, closing| {
-        let (card, indent) = (&scene.nodes[index].card, "  ".repeat(depth));
+        let card = &scene.nodes[index].card;
+        let indent = "  ".repeat(depth);
         let label = label_lines(card).iter().map(|line| dot_string(line, true)).collect::<Vec<_>>().join("\\n");
-        let (name, colour) = (name(index), node_colour(card));
+        let name = name(index);
+        let colour = node_colour(card);
         let dashed = if card.state == Truth::True { "" } else { ", style=\"rounded,dashed\"" };
         let _ = match (card.shape, closing) {
             (_, true) => writeln!(out, "{indent}}}"),
@@ -157,7 +159,8 @@ pub fn mermaid(scene: &Scene) -> String {
         let _ = writeln!(styles, "  style warning{index} stroke:{}", Theme::Light.colour("error"));
     }
     walk_frames(scene, |index, depth, closing| {
-        let (card, indent) = (&scene.nodes[index].card, "  ".repeat(depth));
+        let card = &scene.nodes[index].card;
+        let indent = "  ".repeat(depth);
         let label = label_lines(card).iter().map(|line| mermaid_text(line)).collect::<Vec<_>>().join("<br>");
         let label = if label.is_empty() { "#32;" } else { &label };
         let _ = match (card.shape, closing) {

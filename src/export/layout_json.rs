@@ -7,7 +7,8 @@ use crate::scene::{Change, Edge, Node, Scene};
 pub fn scene_json(scene: &Scene) -> Value {
     let round = |number: f64| (number * 100.0).round() / 100.0;
     let node = |node: &Node| {
-        let (card, rect) = (&node.card, node.rect);
+        let card = &node.card;
+        let rect = node.rect;
         let mut json = json!({
             "id": node.id,
             "x": round(rect.x),

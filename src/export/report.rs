@@ -89,7 +89,8 @@ impl Writer<'_> {
     }
 
     fn stack(&mut self, stack: &Stack) -> Json {
-        let (template, graph) = (&stack.template, self.analysis.graph(stack));
+        let template = &stack.template;
+        let graph = self.analysis.graph(stack);
         let mut incoming = vec![Vec::new(); stack.resources.len()];
         graph.edges.iter().for_each(|edge| incoming[edge.dependent].push(edge));
         let mut entry = json!({});
@@ -119,7 +120,8 @@ impl Writer<'_> {
 
     fn resource(&mut self, stack: &Stack, index: usize, edges: &[&Edge]) -> Json {
         const ENTRY_BYTES: usize = 500;
-        let (template, state) = (&stack.template, &stack.resources[index]);
+        let template = &stack.template;
+        let state = &stack.resources[index];
         let name = |item| &*template.declaration(item).name;
         let has = |edge: &Edge, implicit: bool, active: bool| {
             edge.reasons

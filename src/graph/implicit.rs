@@ -129,7 +129,8 @@ impl<'a> Finder<'a> {
         } else {
             ""
         };
-        let (path, span) = (Text::from([rule, caveat].concat()), self.stack.template.resources[dependent].type_span);
+        let path = Text::from([rule, caveat].concat());
+        let span = self.stack.template.resources[dependent].type_span;
         let when = when.and(self.stack.resources[dependent].enabled);
         for &prerequisite in prerequisites.into_iter().flatten().take(limits::IMPLICIT_EDGES - self.found.len()) {
             let active = when.and(self.stack.resources[prerequisite].enabled);

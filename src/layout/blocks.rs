@@ -142,7 +142,8 @@ impl PlaceSet {
     }
 
     fn before(&self, place: usize) -> Option<usize> {
-        let (mut index, mut word) = (place / 64, self.0[place / 64] & ((1 << (place % 64)) - 1));
+        let mut index = place / 64;
+        let mut word = self.0[place / 64] & ((1 << (place % 64)) - 1);
         while word == 0 {
             index = index.checked_sub(1)?;
             word = self.0[index];
@@ -151,7 +152,8 @@ impl PlaceSet {
     }
 
     fn after(&self, place: usize) -> Option<usize> {
-        let (mut index, mut word) = (place / 64, self.0[place / 64] & (!1 << (place % 64)));
+        let mut index = place / 64;
+        let mut word = self.0[place / 64] & (!1 << (place % 64));
         while word == 0 {
             index += 1;
             word = *self.0.get(index)?;

@@ -56,7 +56,8 @@ pub fn fold(graph: Blocks, order: Vec<usize>, nodes: &[Node], options: &Options)
         if previous != NONE {
             next_in_fold[previous] = block;
         }
-        let (Block { first, last, .. }, column) = (blocks[block], starts[layer] + filled % columns[layer]);
+        let Block { first, last, .. } = blocks[block];
+        let column = starts[layer] + filled % columns[layer];
         blocks[block] = Block { first: column, last: column, edge: NONE };
         for (side, links, span) in [(0, &leaving, column + 1..last + 1), (1, &arriving, first..column)] {
             for &link in links[block].iter().filter(|_| !span.is_empty()) {

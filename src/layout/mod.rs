@@ -174,7 +174,8 @@ fn run_phases(part: &mut Part, loop_counts: &[usize], options: &Options) -> (Vec
 impl Drawing {
     fn piece(&self, part: &Part, nodes: &[Node]) -> Piece {
         let corner = |(&id, rect): (&usize, &Rect)| {
-            let (before, now) = (nodes[id].previous?, rect.center());
+            let before = nodes[id].previous?;
+            let now = rect.center();
             Some(Point::new(before.x - now.x + self.bounds.x, before.y - now.y + self.bounds.y))
         };
         let previous =

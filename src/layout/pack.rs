@@ -30,12 +30,14 @@ pub fn pack(pieces: &[Piece], options: &Options) -> Vec<Point> {
     let order = if options.keep_order { (0..pieces.len()).collect() } else { order(pieces) };
     let widest = cells.iter().map(|cell| cell.x).fold(0.0, f64::max);
     let ideal = (cells.iter().map(|cell| cell.x * cell.y).sum::<f64>() * options.aspect_ratio).sqrt();
-    let (mut best, mut best_extent) = (Vec::new(), f64::INFINITY);
+    let mut best = Vec::new();
+    let mut best_extent = f64::INFINITY;
     for factor in WIDTHS {
         let (corners, size) = fill(&cells, &order, widest.max(ideal * factor));
         let extent = size.x.max(size.y * options.aspect_ratio);
         if extent * WORTH_CHANGING < best_extent {
-            (best, best_extent) = (corners, extent);
+            best = corners;
+            best_extent = extent;
         }
     }
     best
@@ -86,20 +88,24 @@ fn order(pieces: &[Piece]) -> Vec<usize> {
 fn fill(cells: &[Point], order: &[usize], width: f64) -> (Vec<Point>, Point) {
     // Where each step of the outline starts, and how far down the strip is filled there.
     let mut outline = vec![Point::default()];
-    let (mut corners, mut size) = (vec![Point::default(); cells.len()], Point::default());
+    let mut corners = vec![Point::default(); cells.len()];
+    let mut size = Point::default();
     for &index in order {
         let cell = cells[index];
-        let (mut corner, mut covered) = (Point::new(0.0, f64::INFINITY), 0..0);
+        let mut corner = Point::new(0.0, f64::INFINITY);
+        let mut covered = 0..0;
         for (first, step) in outline.iter().enumerate().take_while(|(_, step)| step.x + cell.x <= width) {
             if step.y < corner.y {
                 let count = outline[first..].iter().take_while(|other| other.x < step.x + cell.x).count();
                 let y = outline[first..first + count].iter().map(|other| other.y).fold(0.0, f64::max);
                 if y < corner.y {
-                    (corner, covered) = (Point::new(step.x, y), first..first + count);
+                    corner = Point::new(step.x, y);
+                    covered = first..first + count;
                 }
             }
         }
-        let (right, bottom) = (corner.x + cell.x, corner.y + cell.y);
+        let right = corner.x + cell.x;
+        let bottom = corner.y + cell.y;
         let rest = Point::new(right, outline[covered.end - 1].y);
         let has_rest = outline.get(covered.end).is_none_or(|next| next.x > right);
         outline.drain(covered.start + 1..covered.end);

@@ -45,7 +45,8 @@ pub fn position(folded: &Folded, part: &Part, options: &Options) -> Box<[i64]> {
 
 /// How much a link wants to be level: most in a chain, least in a fan.
 fn weight(graph: &Blocks, link: &Link, on_spine: bool) -> i64 {
-    let (leaving, arriving) = (graph.right[link.from].len(), graph.left[link.to].len());
+    let leaving = graph.right[link.from].len();
+    let arriving = graph.left[link.to].len();
     let between_nodes = graph.is_node(link.from) && graph.is_node(link.to);
     match (leaving.max(arriving), between_nodes) {
         (1, true) => 120,
@@ -63,7 +64,8 @@ fn weight(graph: &Blocks, link: &Link, on_spine: bool) -> i64 {
 fn spine(graph: &Blocks) -> Vec<usize> {
     let mut nodes = sorted_indices(graph.node_count, |node| graph.blocks[node].first as i64);
     let [before, mut after] = [&graph.left, &graph.right].map(|side| {
-        let (mut lengths, mut longest) = (vec![0; graph.node_count], vec![NONE; graph.len()]);
+        let mut lengths = vec![0; graph.node_count];
+        let mut longest = vec![NONE; graph.len()];
         for &node in &nodes {
             for &other in side[node].iter().filter(|&&other| graph.is_node(other)) {
                 // A tie is a fork, which looks best centred.
@@ -95,7 +97,8 @@ fn spacings(folded: &Folded, part: &Part, options: &Options) -> Vec<Spacing> {
             let gap = if graph.is_node(upper) && graph.is_node(lower) { options.node_gap } else { CLEARANCE };
             (half(upper) + gap + headroom[lower] + half(lower)).ceil() as i64
         } else {
-            let (one, other) = (part.edges[graph.blocks[upper].edge], part.edges[graph.blocks[lower].edge]);
+            let one = part.edges[graph.blocks[upper].edge];
+            let other = part.edges[graph.blocks[lower].edge];
             match (one.from == other.from) as u8 + (one.to == other.to) as u8 {
                 0 => LANE_GAP,
                 // Within a folded layer, a ribbon narrows to one trunk.
@@ -149,7 +152,8 @@ fn centre_forks(graph: &Blocks, spacings: &[Spacing], spine: &[usize], heights: 
             }
             let mut around = fan[fork].to_vec();
             sort_by_key(&mut around, |block| heights[block]);
-            let (above, below) = (around[(around.len() - 1) / 2], around[around.len() / 2]);
+            let above = around[(around.len() - 1) / 2];
+            let below = around[around.len() / 2];
             let is_branch = |other: usize| graph.is_node(other) && spine[other] != fork && spine[fork] != other;
             if !(is_tree || is_branch(above) && is_branch(below)) {
                 continue;

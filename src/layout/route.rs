@@ -45,7 +45,8 @@ pub fn routes(graph: &Blocks, columns: &[Column], boxes: &[Rect], ports: &[[f64;
 pub fn self_loop(owner: &Rect, index: usize, count: usize) -> Route {
     let half = (owner.width * 0.4 / count as f64).min(14.0) * (index + 1) as f64;
     let (left, right) = (owner.center().x - half, owner.center().x + half);
-    let (shoulder, top) = (owner.y - ARROW_ROOM, owner.y - LOOP_STEP * (index + 1) as f64);
+    let shoulder = owner.y - ARROW_ROOM;
+    let top = owner.y - LOOP_STEP * (index + 1) as f64;
     // A cubic curve reaches three quarters of the way to its control points.
     let control = shoulder + (top - shoulder) / 0.75;
     let segments = vec![

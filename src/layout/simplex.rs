@@ -91,20 +91,25 @@ impl<'a> Solver<'a> {
             ends.extend([(spring.tail, index), (spring.head, index)]);
         }
         let touching = Lists::new(count, ends.into_iter());
-        let (moved_in, subtree, blockers) = (filled(0, count), filled(0, count + 1), filled((0, 0), springs.len() + 1));
+        let moved_in = filled(0, count);
+        let subtree = filled(0, count + 1);
+        let blockers = filled((0, 0), springs.len() + 1);
         Self { values, springs, touching, states, branches, moved_in, subtree, blockers, cursor: 0, work: 0 }
     }
 
     /// Prefers small subtrees, which is both the steepest descent and the cheapest step.
     fn most_overloaded(&mut self) -> Option<usize> {
-        let (mut best, mut best_score, mut found) = (None, 0.0, 0);
+        let mut best = None;
+        let mut best_score = 0.0;
+        let mut found = 0;
         for seen in 0..self.branches.len() {
             self.cursor = if self.cursor == 0 { self.branches.len() - 1 } else { self.cursor - 1 };
             let branch = &self.branches[self.cursor];
             if branch.slope < branch.holds.0 || branch.slope > branch.holds.1 {
                 let score = branch.overload().abs() as f64 / branch.size as f64;
                 if score > best_score {
-                    (best, best_score) = (Some(self.cursor), score);
+                    best = Some(self.cursor);
+                    best_score = score;
                 }
                 found += 1;
             }
@@ -123,13 +128,15 @@ impl<'a> Solver<'a> {
         let rising = overload < 0;
         let (nodes, blockers) = self.collect_subtree(top, rising, step);
 
-        let (mut distance, mut blocker) = (i64::MAX, (NONE, NONE));
+        let mut distance = i64::MAX;
+        let mut blocker = (NONE, NONE);
         for &(index, outer) in &self.blockers[..blockers] {
             if self.moved_in[outer] != step {
                 let spring = &self.springs[index];
                 let room = (self.values[spring.head] - self.values[spring.tail] - spring.length).abs();
                 if room < distance {
-                    (distance, blocker) = (room, (index, outer));
+                    distance = room;
+                    blocker = (index, outer);
                 }
             }
         }
@@ -146,19 +153,25 @@ impl<'a> Solver<'a> {
 
     /// Lists the subtree's nodes, and the springs on them that the move brings nearer to rest. Returns both counts.
     fn collect_subtree(&mut self, top: usize, rising: bool, step: usize) -> (usize, usize) {
-        let (mut next, mut nodes, mut blockers) = (0, 1, 0);
+        let mut next = 0;
+        let mut nodes = 1;
+        let mut blockers = 0;
         self.subtree[0] = top;
         while next < nodes {
             let node = self.subtree[next];
             next += 1;
             self.moved_in[node] = step;
-            let (touching, upward) = (&self.touching[node], self.branches[node].spring);
+            let touching = &self.touching[node];
+            let upward = self.branches[node].spring;
             self.work += touching.len();
             for &index in touching {
-                let (spring, state) = (&self.springs[index], self.states[index]);
-                let (other, grows) = (spring.head ^ spring.tail ^ node, (spring.head == node) == rising);
+                let spring = &self.springs[index];
+                let state = self.states[index];
+                let other = spring.head ^ spring.tail ^ node;
+                let grows = (spring.head == node) == rising;
                 // Writing always and counting sometimes avoids branches that cannot be predicted.
-                (self.subtree[nodes], self.blockers[blockers]) = (other, (index, other));
+                self.subtree[nodes] = other;
+                self.blockers[blockers] = (index, other);
                 nodes += usize::from((state == State::InTree) & (index != upward));
                 blockers += usize::from(state == if grows { State::Squeezed } else { State::Stretched });
             }
@@ -174,10 +187,14 @@ impl<'a> Solver<'a> {
             self.work += 1;
             if gaining == NONE || (losing != NONE && self.branches[losing].size < self.branches[gaining].size) {
                 let branch = &mut self.branches[losing];
-                (branch.size, branch.slope, losing) = (branch.size - size, branch.slope - overload, branch.parent);
+                branch.size = branch.size - size;
+                branch.slope = branch.slope - overload;
+                losing = branch.parent;
             } else {
                 let branch = &mut self.branches[gaining];
-                (branch.size, branch.slope, gaining) = (branch.size + size, branch.slope + overload, branch.parent);
+                branch.size = branch.size + size;
+                branch.slope = branch.slope + overload;
+                gaining = branch.parent;
             }
         }
 

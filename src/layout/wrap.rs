@@ -113,9 +113,12 @@ fn cut(columns: &[Column], boxes: &[Rect], routes: &[Route], options: &Options) 
 
 /// Leads a route at height `y` from the end of `row` to the start of `next`.
 fn turn_back(route: &mut Route, row: &Row, next: &Row, y: f64, track: usize) {
-    let (inner, outer) = (track as f64 * TRACK_GAP, (row.leaving.len() - 1 - track) as f64 * TRACK_GAP);
+    let inner = track as f64 * TRACK_GAP;
+    let outer = (row.leaving.len() - 1 - track) as f64 * TRACK_GAP;
     let (right, left) = (next.left - row.left + TURN_RADIUS + outer, -TURN_RADIUS - inner);
-    let (start, under, end) = (y + row.drop, row.bottom + row.drop + ROW_GAP + outer, y + next.drop);
+    let start = y + row.drop;
+    let under = row.bottom + row.drop + ROW_GAP + outer;
+    let end = y + next.drop;
     let (across, down) = (Point::new(TURN_RADIUS, 0.0), Point::new(0.0, TURN_RADIUS));
     let back = Point::new(-TURN_RADIUS, 0.0);
     for (x, y, arrive, leave) in

@@ -61,7 +61,8 @@ impl<'a> Cleaner<'a> {
         if starts(cleaner.anchor, &['{', '"', '“'])
             && let Some(brace) = (0..=cleaner.anchor).find(|index| starts(*index, &['{']))
         {
-            (cleaner.anchor, cleaner.is_json) = (brace, true);
+            cleaner.anchor = brace;
+            cleaner.is_json = true;
         }
         Some(cleaner)
     }

@@ -103,8 +103,8 @@ impl<'a> Cleaned<'a> {
     }
 
     fn push(&mut self, line: Line) {
-        let (spaces, quotes) =
-            (self.clutter.contains(&Clutter::FalseSpaces), self.clutter.contains(&Clutter::CurlyQuotes));
+        let spaces = self.clutter.contains(&Clutter::FalseSpaces);
+        let quotes = self.clutter.contains(&Clutter::CurlyQuotes);
         self.runs.push((self.text.len(), line.start));
         for (offset, character) in line.text.char_indices() {
             let plain = match character {

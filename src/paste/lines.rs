@@ -12,7 +12,8 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
-    let (mut lines, mut start) = (Vec::new(), text.len() - text.trim_start_matches('\u{feff}').len());
+    let mut lines = Vec::new();
+    let mut start = text.len() - text.trim_start_matches('\u{feff}').len();
     while start < text.len() {
         let end = text[start..].find(['\n', '\r']).map_or(text.len(), |length| start + length);
         lines.push(Line { start, text: &text[start..end] });

@@ -125,7 +125,8 @@ pub fn withhold_guesses(problems: &mut Vec<Diagnostic>) {
     let files = |code| -> HashSet<_> {
         problems.iter().filter(|problem| problem.is(code)).map(|problem| problem.span.file).collect()
     };
-    let (outlined, cleaned) = (files(&codes::LOST_INDENTATION), files(&codes::PASTED_TEXT));
+    let outlined = files(&codes::LOST_INDENTATION);
+    let cleaned = files(&codes::PASTED_TEXT);
     problems.retain_mut(|problem| {
         if cleaned.contains(&problem.span.file) && !tells_of_reading(problem) {
             problem.fixes.clear();

@@ -194,7 +194,8 @@ fn with_part(whole: &Value, path: &[Value], part: &Value) -> Value {
             Value::from(items)
         }
         _ => {
-            let (mut entries, key) = (whole.as_map().cloned().unwrap_or_default(), Text::from(python::text(key)));
+            let mut entries = whole.as_map().cloned().unwrap_or_default();
+            let key = Text::from(python::text(key));
             let inner = with_part(&whole.get(&key).unwrap_or_default(), rest, part);
             entries.insert(key, inner);
             Value::from(entries)
@@ -290,7 +291,8 @@ impl<'a> Hints<'a> {
     /// For a test that is not understood, any constant in it may matter, and any key of a mapping that it reads.
     fn guess(&mut self, test: &Expr) {
         self.is_plain = false;
-        let (mut constants, mut keys) = (Vec::new(), Vec::new());
+        let mut constants = Vec::new();
+        let mut keys = Vec::new();
         let mappings = &self.probe.stack.template.mappings;
         test.walk(&mut |expr| match (expr.as_call(), &expr.constant) {
             (Some(call), _) if call.function == Function::FindInMap => {

@@ -103,7 +103,8 @@ impl Formulas {
 
     /// The conjunction if `all`, otherwise the disjunction, flattened and simplified.
     pub fn join(&mut self, all: bool, parts: &[Formula]) -> Formula {
-        let (neutral, decisive) = (Formula::constant(all), Formula::constant(!all));
+        let neutral = Formula::constant(all);
+        let decisive = Formula::constant(!all);
         let mut flat = Vec::new();
         for &part in parts.iter().filter(|part| **part != neutral) {
             match (self.node(part), all) {
@@ -124,7 +125,9 @@ impl Formulas {
 
     /// Its tests and constants, each once.
     pub fn leaves(&self, formula: Formula) -> Vec<&Node> {
-        let (mut leaves, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![formula]);
+        let mut leaves = Vec::new();
+        let mut seen = HashSet::default();
+        let mut pending = vec![formula];
         while let Some(formula) = pending.pop() {
             match self.node(formula) {
                 Node::All(parts) | Node::Any(parts) => pending.extend(parts.iter().filter(|part| seen.insert(**part))),

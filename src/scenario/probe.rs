@@ -136,7 +136,8 @@ impl<'s> Probe<'s> {
     pub fn variable_read_by(&self, expr: &Expr) -> Option<Variable> {
         let call =
             expr.as_call().filter(|call| matches!(call.function, Function::GetParam | Function::ParameterRef))?;
-        let (name, template) = (call.operands().first()?.as_str()?, &self.stack.template);
+        let name = call.operands().first()?.as_str()?;
+        let template = &self.stack.template;
         if let Some(index) = template.parameters.get_index_of(name) {
             return Some(Variable::Parameter(index));
         }

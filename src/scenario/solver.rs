@@ -155,7 +155,8 @@ impl<'s> Solver<'s> {
         if self.rules.is_empty() {
             return goal;
         }
-        let (mut parts, mut involved) = (vec![goal], self.formulas.variables(goal));
+        let mut parts = vec![goal];
+        let mut involved = self.formulas.variables(goal);
         let mut rest: Vec<_> = self.rules.iter().collect();
         while let Some(next) =
             rest.iter().position(|(_, reads)| reads.iter().any(|variable| involved.contains(variable)))

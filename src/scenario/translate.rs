@@ -123,8 +123,11 @@ impl Solver<'_> {
         if let Some(known) = self.tests.get_index_of(&Rc::as_ptr(call)) {
             return known;
         }
-        let (template, test) = (&self.stack.template, self.tests.len());
-        let (mut variables, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![expr]);
+        let template = &self.stack.template;
+        let test = self.tests.len();
+        let mut variables = Vec::new();
+        let mut seen = HashSet::default();
+        let mut pending = vec![expr];
         let mut is_computed = false;
         while let Some(next) = pending.pop() {
             next.walk(&mut |part| {

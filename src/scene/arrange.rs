@@ -78,7 +78,8 @@ impl Layouts {
         let (width, height) = (f64::from(pane.width.max(200)), f64::from(pane.height.max(200)));
         let mut attempt = |scene: &mut Scene, direction| {
             let (node_gap, layer_gap) = if direction == Direction::LeftRight { (20.0, 56.0) } else { (20.0, 48.0) };
-            let (aspect_ratio, keep_order) = ((width / height).clamp(0.6, 2.4), choice.view == View::Conditions);
+            let aspect_ratio = (width / height).clamp(0.6, 2.4);
+            let keep_order = choice.view == View::Conditions;
             let settings = layout::Options { direction, node_gap, layer_gap, aspect_ratio, keep_order };
             let is_tall = direction == Direction::TopBottom
                 && choice.view == View::Dependencies

@@ -25,7 +25,8 @@ struct Trees<'d, 'a> {
 }
 
 pub(super) fn draw(draft: &mut Draft) {
-    let (stack, path) = (&**draft.stack, draft.scene.stack.clone());
+    let stack = &**draft.stack;
+    let path = draft.scene.stack.clone();
     let template = &stack.template;
     let mut reads = HashMap::default();
     for reference in template.references.iter().filter(|reference| reference.site.in_condition) {
@@ -33,14 +34,16 @@ pub(super) fn draw(draft: &mut Draft) {
     }
     let mut trees = Trees { draft, stack, path, cards: HashMap::default(), reads };
     for (index, condition) in template.conditions.values().enumerate() {
-        let (owner, state) = (Item::Condition(index), stack.conditions[index]);
+        let owner = Item::Condition(index);
+        let state = stack.conditions[index];
         let card = trees.card(owner);
         let root = trees.tree(owner, &condition.expr, &format!("{}:", condition.declaration.name));
         // A forced condition is cut off from its definition.
         let stroke = if state.forced { Stroke::Value } else { Stroke::Deciding(state.value) };
         trees.link(root, card, stroke, (!state.forced).into(), Note::new("Defined as", "this").at(condition.expr.span));
     }
-    let (mut switched, mut branches) = (0, 0);
+    let mut switched = 0;
+    let mut branches = 0;
     for owner in template.items().filter(|item| matches!(item, Item::Resource(_) | Item::Output(_))) {
         if let Some((_, condition)) = template.fields(owner).into_iter().find(|(field, _)| *field == Field::Condition) {
             let root = trees.tree(owner, condition, &format!("{}.condition:", template.declaration(owner).name));
@@ -199,7 +202,8 @@ impl Trees<'_, '_> {
                 let truth = stack.truth(expr);
                 let root = add(self, node(chip.title(call.name).truth(truth), expr.span));
                 for (index, operand) in operands.iter().enumerate() {
-                    let (child, own) = (self.tree(owner, operand, &format!("{id}.{index}")), stack.truth(operand));
+                    let child = self.tree(owner, operand, &format!("{id}.{index}"));
+                    let own = stack.truth(operand);
                     let decides = call.function == Function::Not || own == truth;
                     let (stroke, role) = if decides {
                         (Stroke::Deciding(own), "decides it")

@@ -83,7 +83,8 @@ impl<'a> Draft<'a> {
         let index = *self.pairs.entry((edge.from, edge.to)).or_insert(edges.len());
         let Some(first) = edges.get_mut(index) else { return edges.push(edge) };
         if (edge.active, first.stroke) > (first.active, edge.stroke) {
-            (first.active, first.stroke) = (edge.active, edge.stroke);
+            first.active = edge.active;
+            first.stroke = edge.stroke;
         }
         first.in_cycle |= edge.in_cycle;
         first.on_longest_chain |= edge.on_longest_chain;
@@ -111,8 +112,8 @@ impl<'a> Draft<'a> {
         card.is_focus = self.target.as_ref().is_some_and(|target| Some(&target.selection) == card.subject.as_ref());
         let mut node = Node::new(id, card, within.unwrap_or(declaration.name_span));
         if let Item::Resource(index) = item {
-            let (written, resolved) =
-                (&stack.template.resources[index].type_name, &stack.resources[index].resolved_type);
+            let written = &stack.template.resources[index].type_name;
+            let resolved = &stack.resources[index].resolved_type;
             node.card.type_name = Some(written.to_string());
             node.notes.push(Note::new("Type", &**written));
             node.notes.extend((written != resolved).then(|| Note::new("Mapped to", &**resolved)));
@@ -134,7 +135,8 @@ impl<'a> Draft<'a> {
         let template = &stack.template;
         match item {
             Item::Parameter(index) => {
-                let (parameter, state) = (&template.parameters[index], &stack.parameters[index]);
+                let parameter = &template.parameters[index];
+                let state = &stack.parameters[index];
                 node = node.with_value(&state.value);
                 let origin = state.settings.first().map_or("nothing yet", |setting| origin_name(setting.origin));
                 node.notes.push(Note::new("Set by", origin));

@@ -82,7 +82,8 @@ impl Family {
     /// The written name comes first, because a mapped type is often only a file's name.
     pub fn of(written: &str, resolved: &str) -> Self {
         let find = |name: &str| RULES.iter().find(|(_, words)| words.split(' ').any(|word| name.contains(word)));
-        let (written, resolved) = (find(written).map(|rule| rule.0), find(resolved).map(|rule| rule.0));
+        let written = find(written).map(|rule| rule.0);
+        let resolved = find(resolved).map(|rule| rule.0);
         resolved.filter(|family| *family == Self::Nothing).or(written).or(resolved).unwrap_or(Self::Other)
     }
 

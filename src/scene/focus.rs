@@ -46,7 +46,8 @@ fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Targe
         View::Parameters => [Parameter, Output, Resource, Condition],
         View::Conditions => [Condition, Parameter, Resource, Output],
     };
-    let (mut stack, mut rest) = (options.stack.clone(), text);
+    let mut stack = options.stack.clone();
+    let mut rest = text;
     loop {
         // A name may hold dots and slashes itself, so the whole is tried before any part.
         let splits = rest.match_indices('.').map(|(at, _)| (&rest[..at], Some(&rest[at + 1..])));

@@ -46,7 +46,8 @@ impl Level {
             let previous = earlier.and_then(|level| Some(level.layout.boxes[*level.ids.get(&node.id)?].center()));
             layout::Node { previous, ..layout::Node::new(node.rect.width, node.rect.height) }
         };
-        let (nodes, links) = (Vec::from_iter(contents.nodes.iter().map(describe)), contents.links(scene));
+        let nodes = Vec::from_iter(contents.nodes.iter().map(describe));
+        let links = contents.links(scene);
         let layout = layout::layout(&nodes, &Vec::from_iter(links.iter().map(|(ends, _)| *ends)), settings);
         let edges = links.iter().enumerate().map(|(index, (ends, implicit))| (*ends, (index, *implicit))).collect();
         let mut level = Self { ids: HashMap::default(), edges, layout, laid_out: nodes.len() };
@@ -79,7 +80,9 @@ impl Level {
             let place = is_taken.iter().position(|taken| !taken).unwrap_or(is_taken.len());
             self.layout.boxes.resize(self.layout.boxes.len().max(place + 1), spot);
             is_taken.resize(self.layout.boxes.len(), false);
-            (self.layout.boxes[place], is_taken[place], places[*node]) = (spot, true, Some(place));
+            self.layout.boxes[place] = spot;
+            is_taken[place] = true;
+            places[*node] = Some(place);
         }
         let places = Vec::from_iter(places.into_iter().flatten());
         if !unplaced.is_empty() || places.len() != self.ids.len() {
@@ -110,7 +113,8 @@ impl Level {
         }
         for (place, node) in places.iter_mut().zip(nodes()) {
             place.take_if(|place| {
-                let (needed, held) = (node.rect, self.layout.boxes[*place]);
+                let needed = node.rect;
+                let held = self.layout.boxes[*place];
                 (needed.height - held.height).abs() >= 0.01 || !(-0.01..=SLACK).contains(&(held.width - needed.width))
             });
         }

@@ -63,7 +63,8 @@ impl Users {
 }
 
 fn draw_overview(draft: &mut Draft) {
-    let (stack, path) = (draft.stack, draft.scene.stack.clone());
+    let stack = draft.stack;
+    let path = draft.scene.stack.clone();
     let users = Users::of(stack);
     let mut reaches: Vec<_> =
         (0..stack.parameters.len()).map(|index| (index, users.reach(Item::Parameter(index)))).collect();
@@ -215,7 +216,8 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
     ];
     let parts: Vec<_> =
         tallies.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
-    let (name, parts) = (target.name(), parts.join(" · "));
+    let name = target.name();
+    let parts = parts.join(" · ");
     draft.scene.summary = match (ways, parts.is_empty()) {
         ([Way::Backward], true) => format!("{name} reads no parameter and no other resource."),
         ([Way::Backward], false) => format!("{name} comes from {parts}"),
@@ -234,7 +236,8 @@ fn draw_trace(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
 }
 
 fn step_node(draft: &mut Draft, step: &Step) -> Node {
-    let (path, stack) = (&step.owner.stack, &step.stack);
+    let path = &step.owner.stack;
+    let stack = &step.stack;
     let chip = |fill: &dyn Fn(Card) -> Card| {
         let card = fill(Card::new(Shape::Chip, Family::Other, Some(step.owner.clone())));
         Node::new(format!("{}:{}", step.owner.path(), step.key), card, step.span).with_value(&step.value)

@@ -59,7 +59,8 @@ impl Edge {
     fn distance(&self, point: Point) -> f64 {
         let to_piece = |piece: &[Point]| {
             let (dx, dy) = (piece[1].x - piece[0].x, piece[1].y - piece[0].y);
-            let (px, py) = (point.x - piece[0].x, point.y - piece[0].y);
+            let px = point.x - piece[0].x;
+            let py = point.y - piece[0].y;
             let along = ((px * dx + py * dy) / (dx * dx + dy * dy).max(1e-9)).clamp(0.0, 1.0);
             ((px - along * dx).powi(2) + (py - along * dy).powi(2)).sqrt()
         };
@@ -99,7 +100,8 @@ impl Scene {
         let origin = anchor(from);
         let cost = |index: usize| {
             let (dx, dy) = (anchor(index).x - origin.x, anchor(index).y - origin.y);
-            let (ahead, aside) = (dx * direction.x + dy * direction.y, (dx * direction.y - dy * direction.x).abs());
+            let ahead = dx * direction.x + dy * direction.y;
+            let aside = (dx * direction.y - dy * direction.x).abs();
             let discount = if joined[index] && ahead > aside / 3.0 { 0.4 } else { 1.0 };
             (ahead > 20.0 && self.nodes[index].card.shape != Shape::Heading)
                 .then_some((index, (ahead + 2.5 * aside) * discount))

@@ -64,7 +64,8 @@ struct Pair<'a, 's> {
 impl Pair<'_, '_> {
     /// What stands where the other version reads a secret is that secret.
     fn compare(&mut self, own: usize, other: usize) {
-        let (outline, twin) = (&self.own.outline, &self.other.outline);
+        let outline = &self.own.outline;
+        let twin = &self.other.outline;
         let Some(name) = (other..twin.parts[other].next).find_map(|part| self.secret_read_by(part)) else { return };
         let same_function =
             outline.call(own).map(|(function, _)| function) == twin.call(other).map(|(function, _)| function);

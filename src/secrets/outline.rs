@@ -289,7 +289,8 @@ impl<'a> Reader<'a> {
         // A description may have swallowed the lines that declare a secret, so its lines are read like any others.
         let is_description = self.text[self.parts[part].key.clone()].eq_ignore_ascii_case("description");
         if self.opens_brackets() {
-            let (parts, comments) = (self.parts.len(), self.comments.len());
+            let parts = self.parts.len();
+            let comments = self.comments.len();
             if !self.brackets(part, column) && part != ROOT {
                 // The lines under a bracket that is never closed are not inside it.
                 self.parts.truncate(parts);

@@ -26,8 +26,9 @@ impl Place {
     /// The path is empty if the file is gone.
     pub fn of(analysis: &Analysis, span: Span) -> Self {
         let Some(file) = analysis.files.get(span.file) else { return Self::default() };
-        let (from, to, position) =
-            (file.utf16_offset(span.start), file.utf16_offset(span.end), file.position(span.start));
+        let from = file.utf16_offset(span.start);
+        let to = file.utf16_offset(span.end);
+        let position = file.position(span.start);
         Self { path: file.path.clone(), from, to, line: position.line, column: position.column }
     }
 

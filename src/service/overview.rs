@@ -37,7 +37,8 @@ impl Query for GetOverview {
     type Answer = Overview;
 
     fn answer(self, service: &mut Service) -> Overview {
-        let (current, shown) = (service.current(), service.shown());
+        let current = service.current();
+        let shown = service.shown();
         let empty = current.files.find(&service.request().root).is_some_and(|file| file.text.trim().is_empty());
         let status = match shown.root {
             Some(_) if service.is_stale() => Status::Stale,

@@ -59,7 +59,9 @@ impl Query for GetReading {
         let mut problems = analysis.diagnostics.iter().filter(|problem| problem.span.file == file.id);
         let is_diff = problems.clone().any(|problem| problem.is(&codes::DIFF));
         let diff = is_diff.then(|| Patch::read(&file.text)).flatten().map(|patch| {
-            let ((message, hint), summary, mut rows) = (patch.explanation(), patch.summary(), Vec::new());
+            let (message, hint) = patch.explanation();
+            let summary = patch.summary();
+            let mut rows = Vec::new();
             for (heading, names) in summary.groups() {
                 rows.push(Row::new(Role::Heading, &format!("It {heading}")));
                 rows.extend(names.iter().take(MOST_ROWS).map(|mention| {
@@ -114,7 +116,8 @@ impl Query for ApplyDiff {
                 true => format!("The diff's changes are in {paths} already, so the version before it was worked out."),
                 false => format!("Applied the diff to {paths}."),
             };
-            let (mut files, mut skipped) = (FileMap::clone(&self.files), applied.skipped);
+            let mut files = FileMap::clone(&self.files);
+            let mut skipped = applied.skipped;
             for (path, text) in applied.files {
                 match (crate::service::workspace::import::safe_path(&path), text) {
                     (_, None) => drop(files.remove(path.as_str())),

@@ -32,7 +32,8 @@ impl Query for GetScene {
             *service.cache() = Composer::default();
         }
         let analysis = service.shown();
-        let (pane, compared) = (self.pane?, service.comparison());
+        let pane = self.pane?;
+        let compared = service.comparison();
         let composer = service.cache::<Composer>();
         let draft = match compared {
             Some((old, comparison)) => crate::compare::draft(composer, [&old, &analysis], &comparison, &self.options),

@@ -66,13 +66,15 @@ impl Query for GetEffect {
     type Answer = Option<String>;
 
     fn answer(self, service: &mut Service) -> Option<String> {
-        let (with, mut request) = (service.current(), service.request().clone());
+        let with = service.current();
+        let mut request = service.request().clone();
         let is_broken = with.diagnostics.iter().any(|problem| problem.stops_reading());
         with.root.as_ref().filter(|_| !is_broken && !service.is_loading())?;
         request.environments.retain(|path| *path != *self.0);
         let stacks = Comparer::default().differing_stacks(&service.analyzer.analyze(&request), &with);
         let entries = || stacks.iter().flat_map(|stack| &stack.changes.entries);
-        let (mut counts, mut names) = (Vec::new(), Vec::new());
+        let mut counts = Vec::new();
+        let mut names = Vec::new();
         for kind in [Kind::Parameter, Kind::Condition, Kind::Resource, Kind::Output] {
             let mut seen = HashSet::default();
             let of_kind = entries().filter(|entry| entry.kind == Some(kind)).flat_map(|entry| &entry.names);
@@ -80,7 +82,8 @@ impl Query for GetEffect {
             names.extend(of_kind.filter(|name| name.parse::<usize>().is_err() && seen.insert(*name)));
             counts.extend((!seen.is_empty()).then(|| count(seen.len(), kind.name())));
         }
-        let (path, counts) = (self.0, paste::listed(counts));
+        let path = self.0;
+        let counts = paste::listed(counts);
         Some(match names.len() {
             0 => format!("`{path}` changes nothing in this stack."),
             1..=MOST_NAMED => format!("`{path}` changes {counts}: {}.", paste::named(&names)),

@@ -52,7 +52,8 @@ fn map_or_call(expr: Option<&Expr>, message: &str) -> Result<(), Misuse> {
 pub fn check(spelling: &Spelling, version: Version, arguments: &Expr) -> Result<(), Misuse> {
     use Function as F;
     const ANY: usize = usize::MAX;
-    let (aws, items) = (version == Version::Aws, arguments.items());
+    let aws = version == Version::Aws;
+    let items = arguments.items();
     match spelling.function {
         F::GetAttr if !version.is_hot() => list_of(arguments, 2, 2),
         F::GetAttr => list_of(arguments, if version >= Version::Liberty { 1 } else { 2 }, ANY),

@@ -111,7 +111,8 @@ impl Spelling {
     }
 
     const fn new(name: &'static str, function: Function, usage: &'static str) -> Self {
-        let (cfn, cfn_condition) = (&[], &[]);
+        let cfn = &[];
+        let cfn_condition = &[];
         Self {
             name,
             function,

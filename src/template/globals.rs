@@ -7,7 +7,8 @@ use crate::yaml::{Entry, Node, NodeKind};
 
 /// The tree with the globals written into each resource that takes them. They keep their own spans, as aliases do.
 pub fn inherit(tree: &Node, problems: &mut Vec<Diagnostic>) -> Option<Node> {
-    let (globals, resources) = (tree.entry("Globals")?, tree.entry("Resources")?);
+    let globals = tree.entry("Globals")?;
+    let resources = tree.entry("Resources")?;
     let by_kind: Named<_> =
         globals.value.entries().iter().map(|kind| (kind.key.clone(), (kind, kind.value.to_value().size()))).collect();
     let mut bytes = 0;

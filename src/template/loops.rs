@@ -16,12 +16,13 @@ impl Template {
     pub(super) fn expand_loops(&mut self, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) {
         self.first_extension = first_loop(&self.tree).map(|span| ("Fn::ForEach", span));
         if self.first_extension.is_some() {
-            let (tree, (used, read, sources, bindings, unexpanded, entries, bytes)) =
-                (&self.tree.clone(), Default::default());
+            let tree = &self.tree.clone();
+            let (used, read, sources, bindings, unexpanded, entries, bytes) = Default::default();
             let mut expander =
                 Expander { tree, overrides, used, read, sources, bindings, unexpanded, entries, bytes, problems };
             self.tree = expander.node(tree);
-            (self.loop_parameters, self.unexpanded_prefixes) = (expander.used, expander.unexpanded);
+            self.loop_parameters = expander.used;
+            self.unexpanded_prefixes = expander.unexpanded;
             self.loops = expander.sources.into_iter().collect();
         }
     }
@@ -83,7 +84,8 @@ impl Expander<'_> {
     fn fill(&mut self, text: &Text) -> Text {
         let mut filled = text.clone();
         for (identifier, item) in &self.bindings {
-            let (whole, bare) = (format!("${{{identifier}}}"), format!("&{{{identifier}}}"));
+            let whole = format!("${{{identifier}}}");
+            let bare = format!("&{{{identifier}}}");
             self.bytes = self.bytes.saturating_add(
                 (filled.matches(&whole).count() + filled.matches(&bare).count()).saturating_mul(item.len())
                     + filled.len(),

@@ -143,7 +143,8 @@ pub(super) fn text_at(node: &Node, key: &str) -> Option<Text> {
 
 impl Reader<'_> {
     fn read_sections(&mut self, template: &mut Template) {
-        let (tree, version) = (template.tree.clone(), self.version);
+        let tree = template.tree.clone();
+        let version = self.version;
         self.check_keys(&tree, &with_sam(template, version.sections(), SAM_SECTIONS), "a section", Severity::Error);
         let resources = self.section(&tree, "resources", "Resources");
         self.resource_names = resources.iter().map(|entry| entry.key.clone()).collect();
@@ -348,7 +349,8 @@ impl Reader<'_> {
     }
 
     fn output(&mut self, entry: &Entry<Node>) -> Output {
-        let (version, node) = (self.version, &entry.value);
+        let version = self.version;
+        let node = &entry.value;
         let severity = if version == Version::Aws { Severity::Error } else { Severity::Warning };
         self.check_keys(node, version.output_keys(), "a key of an output", severity);
         let value = self.required(entry, "value", "Value").map(|value| self.expr(&value.value, Place::Value));
@@ -367,7 +369,8 @@ impl Reader<'_> {
         let condition = rule.value.get("RuleCondition").map(|node| self.operand(node));
         let written = self.required(rule, "", "Assertions").and_then(|entry| entry.value.as_list()).unwrap_or_default();
         let read = |node: &Node| {
-            let (test, description) = (self.operand(node.get("Assert")?), text_at(node, "AssertDescription"));
+            let test = self.operand(node.get("Assert")?);
+            let description = text_at(node, "AssertDescription");
             Some(Assertion { declaration: declaration(rule), condition: condition.clone(), test, description })
         };
         written.iter().filter_map(read).collect()

@@ -26,7 +26,8 @@ impl Reader<'_> {
     }
 
     pub fn parameter(&mut self, entry: &Entry<Node>) -> Parameter {
-        let (version, node) = (self.version, &entry.value);
+        let version = self.version;
+        let node = &entry.value;
         self.check_keys(node, version.parameter_keys(), "a key of a parameter", Severity::Error);
         if let Some(tags) = node.entry("tags") {
             self.expect(tags.value.as_list().is_some(), tags, "a list");
@@ -59,7 +60,8 @@ impl Reader<'_> {
     }
 
     fn parameter_type(&mut self, written: &Node) -> Option<ParameterType> {
-        let (name, aws) = (written.as_str().unwrap_or_default(), self.version == Version::Aws);
+        let name = written.as_str().unwrap_or_default();
+        let aws = self.version == Version::Aws;
         if aws && (name.starts_with("List<") || name.starts_with("AWS::")) {
             return Some(if name.starts_with("List<") { ParameterType::List } else { ParameterType::String });
         }

@@ -141,8 +141,10 @@ impl Template {
     }
 
     pub(crate) fn collect_references(&mut self) {
-        let (mut references, mut faulty_calls, mut included_paths, mut reads_facade) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
+        let mut references = Vec::new();
+        let mut faulty_calls = Vec::new();
+        let mut included_paths = Vec::new();
+        let mut reads_facade = false;
         let mut first_extension = self.first_extension;
         for owner in self.items() {
             let mut add = |kind, site, name: &Expr| {
@@ -170,8 +172,10 @@ impl Template {
                 }
             });
         }
-        (self.references, self.faulty_calls) = (references, faulty_calls);
-        (self.included_paths, self.reads_facade) = (included_paths, reads_facade);
+        self.references = references;
+        self.faulty_calls = faulty_calls;
+        self.included_paths = included_paths;
+        self.reads_facade = reads_facade;
         self.first_extension = first_extension;
     }
 }

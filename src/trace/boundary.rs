@@ -66,7 +66,8 @@ impl Inner {
 
 /// Each distinct stack of a tree once, the shallowest first, with the path of its first instance.
 pub fn distinct_stacks(root: &Rc<Stack>) -> Vec<(Vec<String>, &Rc<Stack>)> {
-    let (mut stacks, mut seen) = (vec![(Vec::new(), root)], HashSet::from_iter([root.id]));
+    let mut stacks = vec![(Vec::new(), root)];
+    let mut seen = HashSet::from_iter([root.id]);
     let mut done = 0;
     while let Some((path, stack)) = stacks.get(done).cloned() {
         for (name, state) in stack.template.resources.keys().zip(&stack.resources) {

@@ -92,7 +92,9 @@ impl Flow {
 
 impl Builder<'_> {
     fn vertex(&mut self, item: Item, role: Role, label: String, expr: Option<&Expr>) -> usize {
-        let (key, incoming, outgoing) = (label.clone(), Vec::new(), Vec::new());
+        let key = label.clone();
+        let incoming = Vec::new();
+        let outgoing = Vec::new();
         self.flow.vertices.push(Vertex {
             item,
             role,
@@ -210,7 +212,8 @@ impl Builder<'_> {
             Some(item @ Item::Parameter(index)) => {
                 let (vertex, is_new) = self.shared_vertex(item, Role::Selector, selector_text(selectors), expr, call);
                 if is_new {
-                    let (influence, taken) = (Influence::Value, Truth::True);
+                    let influence = Influence::Value;
+                    let taken = Truth::True;
                     self.link(Link {
                         from: index,
                         to: vertex,
@@ -322,7 +325,8 @@ impl Builder<'_> {
             let slots = self.flow.ends.get(&Item::Resource(index)).cloned().unwrap_or_default();
             for to in self.flow.attributes.get(&index).cloned().unwrap_or_default() {
                 for &from in &slots {
-                    let (written, read) = (&self.flow.vertices[from], &self.flow.vertices[to]);
+                    let written = &self.flow.vertices[from];
+                    let read = &self.flow.vertices[to];
                     let passage = written.place.as_ref().zip(read.place.as_ref()).and_then(|(a, b)| a.passage_to(b));
                     if let (Some(passage), Some(span)) = (passage, read.expr.as_ref().map(|expr| expr.span)) {
                         self.link(Link { from, to, passage, influence: Influence::Value, taken: Truth::True, span });

@@ -65,7 +65,8 @@ impl<'a> Walk<'a> {
     pub fn starts(&mut self, property: Option<&str>) -> Vec<Spot> {
         let mut spots = Vec::new();
         if let Some(instance) = self.start_instance() {
-            let (stack, flow) = (self.instances[instance].stack.clone(), self.flow(instance));
+            let stack = self.instances[instance].stack.clone();
+            let flow = self.flow(instance);
             match self.start.kind.find(&stack.template, &self.start.name) {
                 Some(Item::Parameter(index)) => spots.push((instance, index)),
                 Some(Item::Condition(index)) => spots.push((instance, stack.parameters.len() + index)),
@@ -101,7 +102,8 @@ impl<'a> Walk<'a> {
     }
 
     fn start_instance(&mut self) -> Option<usize> {
-        let (mut instance, wanted) = (0, &self.start.stack);
+        let mut instance = 0;
+        let wanted = &self.start.stack;
         while let Some(name) = wanted.get(self.instances[instance].path.len()) {
             let resource = self.instances[instance].stack.template.resources.get_index_of(&**name)?;
             let children = self.children(instance, resource);
@@ -241,7 +243,8 @@ impl<'a> Walk<'a> {
     /// From an instance's outputs to the attributes that are read of its holder.
     fn crossings_up(&mut self, child: usize) -> Vec<(Spot, Spot, Passage, Span)> {
         let Some((parent, resource, inner)) = self.instances[child].holder.clone() else { return Vec::new() };
-        let (outer_flow, inner_flow) = (self.flow(parent), self.flow(child));
+        let outer_flow = self.flow(parent);
+        let inner_flow = self.flow(child);
         let mut crossings = Vec::new();
         for &attribute in outer_flow.attributes.get(&resource).into_iter().flatten() {
             let vertex = &outer_flow.vertices[attribute];
@@ -272,7 +275,8 @@ impl<'a> Walk<'a> {
     /// Only the cloud knows what a property does to an ordinary resource's attributes, so the outputs of the start's
     /// stack that read any of them are linked loosely, and not followed.
     fn moves_to_outputs(&mut self, instance: usize, resource: usize) -> Vec<Move> {
-        let (flow, own) = (self.flow(instance), &self.instances[instance]);
+        let flow = self.flow(instance);
+        let own = &self.instances[instance];
         if own.path != self.start.stack || is_value(&own.stack.resources[resource].resolved_type) {
             return Vec::new();
         }
@@ -285,7 +289,8 @@ impl<'a> Walk<'a> {
             match (vertex.item, vertex.role) {
                 (Item::Output(_), Role::Function) => pending.extend(&vertex.outgoing),
                 (Item::Output(_), Role::Slot) => {
-                    let (passage, influence) = (Passage::Into(Keys::anywhere()), Influence::Indirect);
+                    let passage = Passage::Into(Keys::anywhere());
+                    let influence = Influence::Indirect;
                     moves.push(Move {
                         to: (instance, link.to),
                         passage,
@@ -304,10 +309,12 @@ impl<'a> Walk<'a> {
         if let Some(children) = self.children.get(&(instance, resource)) {
             return children.clone();
         }
-        let (path, stack) = (self.instances[instance].path.clone(), self.instances[instance].stack.clone());
+        let path = self.instances[instance].path.clone();
+        let stack = self.instances[instance].stack.clone();
         let first = self.instances.len();
         for inner in inner_stacks(&stack, resource, self.start.stack.strip_prefix(&path[..]).unwrap_or_default()) {
-            let (path, stack) = ([&path[..], &inner.path].concat(), inner.stack.clone());
+            let path = [&path[..], &inner.path].concat();
+            let stack = inner.stack.clone();
             self.instances.push(Instance { path, stack, holder: Some((instance, resource, inner)) });
         }
         self.children.entry((instance, resource)).or_insert((first..self.instances.len()).collect()).clone()
@@ -329,8 +336,10 @@ impl<'a> Walk<'a> {
             return None;
         }
         let flow = self.flow(spot.0);
-        let (vertex, Instance { path, stack, .. }) = (&flow.vertices[spot.1], &self.instances[spot.0]);
-        let (item, role) = (vertex.item, vertex.role);
+        let vertex = &flow.vertices[spot.1];
+        let Instance { path, stack, .. } = &self.instances[spot.0];
+        let item = vertex.item;
+        let role = vertex.role;
         let truth = |truth: Truth| truth.decided().map_or_else(|| Value::unknown("undecided"), Value::from);
         let value = match (role, item, &vertex.expr) {
             (Role::Parameter, Item::Parameter(index), _) => stack.parameters[index].value.clone(),
@@ -344,7 +353,9 @@ impl<'a> Walk<'a> {
             _ => Selection::of(path, &stack.template, item)?,
         };
         let span = vertex.expr.as_ref().map_or(stack.template.declaration(item).name_span, |expr| expr.span);
-        let (stack, label, key) = (stack.clone(), vertex.label.clone(), vertex.key.clone());
+        let stack = stack.clone();
+        let label = vertex.label.clone();
+        let key = vertex.key.clone();
         self.trace.steps.push(Step { role, owner, stack, item, label, key, span, value, is_start: false });
         self.steps.insert(spot, self.trace.steps.len() - 1);
         Some(self.trace.steps.len() - 1)

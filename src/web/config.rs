@@ -45,7 +45,8 @@ impl Config {
             if self.files.is_empty() { EXAMPLES[0].workspace() } else { Workspace::suggested("", files.collect()) };
         let request = &mut workspace.request;
         if let Some(root) = &self.root {
-            (request.root, request.environments) = (root.clone(), Vec::new());
+            request.root = root.clone();
+            request.environments = Vec::new();
         }
         if let Some(environments) = &self.environments {
             request.environments = environments.clone();

@@ -50,11 +50,13 @@ type Test = Box<dyn Fn(&App) -> bool>;
 /// Re-renders after any change that passes `test`.
 #[hook]
 pub fn use_trigger(test: Test) {
-    let (app, render) = (use_app(), use_force_update());
+    let app = use_app();
+    let render = use_force_update();
     let subscription = use_ref(move || {
         let latest: Rc<RefCell<Option<Test>>> = Rc::default();
         let listener: Rc<dyn Fn()> = Rc::new({
-            let (app, latest) = (app.clone(), latest.clone());
+            let app = app.clone();
+            let latest = latest.clone();
             move || {
                 let passed = latest.borrow_mut().take_if(|test| test(&app));
                 passed.into_iter().for_each(|_| render.force_update());
@@ -80,7 +82,8 @@ impl Drop for Watch {
 
 #[hook]
 fn use_answer(question: Question, read: fn(&[u8]) -> Rc<dyn Any>) -> Option<Rc<dyn Any>> {
-    let (app, render) = (use_app(), use_force_update());
+    let app = use_app();
+    let render = use_force_update();
     let watch =
         use_ref(|| Watch { app: app.clone(), id: app.worker.link.borrow_mut().new_id(), answer: RefCell::default() });
     let weak = Rc::downgrade(&watch);

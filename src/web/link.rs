@@ -119,7 +119,8 @@ impl Link {
                 (false, false) => message.watches.push((*id, Some(entry.question.clone()))),
             }
         }
-        (self.in_flight, self.has_loaded) = (true, false);
+        self.in_flight = true;
+        self.has_loaded = false;
         Some(message)
     }
 
@@ -141,7 +142,8 @@ impl Link {
                 None => Vec::new(),
             },
             Reply::Done { loading } => {
-                (self.in_flight, self.loading) = (false, loading);
+                self.in_flight = false;
+                self.loading = loading;
                 self.entries.values_mut().filter_map(release).collect()
             }
             Reply::Received | Reply::Warning(_) => Vec::new(),

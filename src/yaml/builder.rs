@@ -52,7 +52,8 @@ struct Extent {
 impl<'a> Builder<'a> {
     pub fn new(file: FileId, text: &'a str, skipped: usize) -> Self {
         let (depth, has_merged, anchors, aliased_bytes, nodes, stopped, document) = Default::default();
-        let (open, children) = (Vec::with_capacity(16), Vec::with_capacity(128));
+        let open = Vec::with_capacity(16);
+        let children = Vec::with_capacity(128);
         Self {
             file,
             text,
@@ -194,8 +195,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn open(&mut self, is_map: bool, range: Range<usize>, anchor: Option<&str>, tag: Option<&str>) {
-        let (start, first_child, extent) =
-            (self.span(range), self.children.len(), Extent { nodes: 1, bytes: 8, depth: 1 });
+        let start = self.span(range);
+        let first_child = self.children.len();
+        let extent = Extent { nodes: 1, bytes: 8, depth: 1 };
         self.admit(extent, start);
         self.open.push(Collection {
             is_map,

@@ -79,10 +79,14 @@ impl<'a> Edit<'a> {
         fn shared<'b>(blocks: impl Iterator<Item = (&'b [u8], &'b [u8])>) -> usize {
             blocks.take_while(|(left, right)| left == right).map(|(block, _)| block.len()).sum()
         }
-        let (mut before, mut after, mut start) = (old.as_bytes(), new.as_bytes(), 0);
+        let mut before = old.as_bytes();
+        let mut after = new.as_bytes();
+        let mut start = 0;
         for size in [256, 1] {
             let head = shared(before.chunks(size).zip(after.chunks(size)));
-            (before, after, start) = (&before[head..], &after[head..], start + head);
+            before = &before[head..];
+            after = &after[head..];
+            start = start + head;
         }
         for size in [256, 1] {
             let tail = shared(before.rchunks(size).zip(after.rchunks(size)));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use heatscope::service::form::{Control, ExportForm, GetForm, GetParameterNames, Scope};
 use heatscope::service::overview::{GetOverview, Status};
 use heatscope::service::project::GetEffect;
-use heatscope::service::sharing::{Export, Format, MakeLink};
+use heatscope::service::sharing::{Export, Format};
 use heatscope::service::workspace::Workspace;
 use heatscope::share::link;
 use heatscope::web::link::Link;
@@ -17,7 +17,7 @@ use proptest::prelude::*;
 struct Page {
     state: State,
     link: Link,
-    worker: Service,
+    worker: Responder,
     in_flight: Option<Message>,
 }
 
@@ -26,7 +26,7 @@ type Answers<T> = Rc<RefCell<Vec<T>>>;
 impl Page {
     fn new(text: &str) -> Self {
         let state = State::new(Session::new(Workspace::of_text(text)), Theme::System);
-        Self { state, link: Link::default(), worker: Service::default(), in_flight: None }
+        Self { state, link: Link::default(), worker: Responder::default(), in_flight: None }
     }
 
     fn watch<Q: Listed>(&mut self, query: Q) -> Answers<Q::Answer> {

@@ -24,7 +24,8 @@ const SUCCESSORS: [(&str, &str); 9] = [
 ];
 
 pub(super) fn check(resource: &Resource, facts: &ResourceType) -> Option<Diagnostic> {
-    let (name, span) = (&facts.name, resource.type_span);
+    let name = &facts.name;
+    let span = resource.type_span;
     let problem = match facts.status {
         Status::Supported | Status::Unsupported => return None,
         _ if facts.creates_nothing => {

@@ -41,8 +41,10 @@ impl<'a> Walk<'a> {
     fn entries(&mut self, schema: &Named<Property>, written: Option<&Expr>, map: &Value, span: Span, top: bool) {
         let length = self.path.len();
         for key in map.as_map().into_iter().flat_map(Named::keys) {
-            let (value, entry) = (map.get(key).unwrap_or_default(), written.and_then(|written| written.entry(key)));
-            let (key_span, expr) = (entry.map_or(span, |entry| entry.key_span), entry.map(|entry| &entry.value));
+            let value = map.get(key).unwrap_or_default();
+            let entry = written.and_then(|written| written.entry(key));
+            let key_span = entry.map_or(span, |entry| entry.key_span);
+            let expr = entry.map(|entry| &entry.value);
             let problem = unknown_property::check(self, schema, key, key_span);
             self.report(problem.map(|problem| unless_certain(problem, !value.may_be_absent())), false);
             let renamed = schema.values().find(|property| property.old_name.as_ref() == Some(key));
@@ -109,7 +111,8 @@ impl<'a> Walk<'a> {
         if let Some((Function::If, [condition, branches @ ..])) =
             call.map(|call| (call.function, call.arguments.items()))
         {
-            let (truth, outer) = (self.stack.truth(condition), self.taken);
+            let truth = self.stack.truth(condition);
+            let outer = self.taken;
             for (branch, truth) in branches.iter().zip([truth, !truth]) {
                 self.taken = outer && truth == Truth::True;
                 let own = if truth == Truth::True { value.clone() } else { self.stack.evaluate(branch) };
@@ -128,7 +131,8 @@ impl<'a> Walk<'a> {
             }
         };
         if let Some(item) = property.item.as_ref().filter(|_| property.kind == Kind::List) {
-            let (length, items) = (self.path.len(), converted.as_list().unwrap_or_default().len());
+            let length = self.path.len();
+            let items = converted.as_list().unwrap_or_default().len();
             let written = written.map(Expr::items).filter(|written| written.len() == items);
             for (index, value) in converted.items().enumerate() {
                 let expr = written.map(|written| &written[index]);

@@ -12,7 +12,8 @@ pub static CODE: Code = Code {
 };
 
 pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, span: Span) -> Option<Diagnostic> {
-    let (type_name, path) = (&walk.facts.name, &walk.path);
+    let type_name = &walk.facts.name;
+    let path = &walk.path;
     let place = if path.is_empty() { String::new() } else { format!(" under `{path}`") };
     if schema.get(key).is_some_and(|property| property.unimplemented) {
         return Some(unimplemented(walk, key, span));

@@ -22,8 +22,10 @@ pub fn equals(left: &Value, right: &Value) -> Truth {
 }
 
 pub fn each_member_in(members: &Value, allowed: &Value, budget: &Budget) -> Outcome {
-    let (members, allowed) = (as_text(members), as_text(allowed));
-    let (members, allowed) = (list(&members, "the members")?, list(&allowed, "the allowed values")?);
+    let members = as_text(members);
+    let allowed = as_text(allowed);
+    let members = list(&members, "the members")?;
+    let allowed = list(&allowed, "the allowed values")?;
     budget.spend(members.len().saturating_mul(allowed.len()))?;
     decided(Truth::all(members.iter().map(|member| member.is_among(allowed))))
 }

@@ -42,7 +42,8 @@ pub fn map_replace(arguments: &Value, budget: &Budget) -> Outcome {
     if entries(rules, "the replacements")?.unwrap_or_default().keys().any(|key| !matches!(&**key, "keys" | "values")) {
         return Err(Fault::Failed("takes only `keys` and `values` as replacements".into()));
     }
-    let (new_keys, new_values) = (rules.get("keys").unwrap_or_default(), rules.get("values").unwrap_or_default());
+    let new_keys = rules.get("keys").unwrap_or_default();
+    let new_values = rules.get("values").unwrap_or_default();
     entries(&new_keys, "`keys`")?;
     let replaces_values = entries(&new_values, "`values`")?.is_some_and(|values| !values.is_empty());
     let original = entries(input, "the map to change")?.unwrap_or_default();
@@ -106,7 +107,8 @@ impl Seen {
 }
 
 pub fn list_concat(arguments: &Value, unique: bool, budget: &Budget) -> Outcome {
-    let (mut joined, mut seen) = (Vec::new(), Seen::default());
+    let mut joined = Vec::new();
+    let mut seen = Seen::default();
     each_part(arguments, |part| {
         let items = list(part, "each item")?;
         check_size(ITEM_BYTES * (joined.len() + items.len()))?;

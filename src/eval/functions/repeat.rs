@@ -25,7 +25,8 @@ pub fn repeat(arguments: &Value, version: Version, budget: &Budget) -> Outcome {
     let rounds = if permute { lengths.fold(1, usize::saturating_mul) } else { lengths.min().unwrap_or(0) };
     let template = arguments.get("template").unwrap_or_default();
     check_size(rounds.saturating_mul(template.size().max(8)))?;
-    let (mut results, mut size) = (Vec::with_capacity(rounds), 0);
+    let mut results = Vec::with_capacity(rounds);
+    let mut size = 0;
     for round in 0..rounds {
         // The last list varies fastest.
         let mut rest = round;

@@ -14,7 +14,8 @@ pub fn join(arguments: &Value, version: Version) -> Outcome {
     let between =
         delimiter.as_unknown().map_or_else(|| string(&delimiter, "the delimiter"), |unknown| Ok(&unknown.text))?;
     let takes_any = version >= Version::Liberty;
-    let (mut joined, mut first) = (TextBuilder::default(), true);
+    let mut joined = TextBuilder::default();
+    let mut first = true;
     for part in arguments.filter(|part| !part.is_null() && (!takes_any || part.truthiness().possible())) {
         let items = if part.is_unknown() { std::slice::from_ref(&part) } else { list(&part, "the items to join")? };
         for item in items {
@@ -38,7 +39,8 @@ pub fn join(arguments: &Value, version: Version) -> Outcome {
 }
 
 pub fn split(delimiter: &Value, text: &Value, budget: &Budget) -> Outcome {
-    let (delimiter, text) = (string(delimiter, "the delimiter")?, string(text, "the text to split")?);
+    let delimiter = string(delimiter, "the delimiter")?;
+    let text = string(text, "the text to split")?;
     if delimiter.is_empty() {
         return Err(Fault::Failed("cannot split at an empty delimiter".into()));
     }

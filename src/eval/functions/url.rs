@@ -25,8 +25,11 @@ pub fn make_url(arguments: &Value) -> Outcome {
     if arguments.get("scheme").is_some_and(|scheme| scheme.as_str().is_some_and(|scheme| scheme.contains(':'))) {
         return Err(Fault::Failed("needs a `scheme` without `:`".into()));
     }
-    let (username, password) = (part("username", &|text| quote(text, ""))?, part("password", &|text| quote(text, ""))?);
-    let (host, port, mut path) = (part("host", &host)?, port(arguments)?, part("path", &|text| quote(text, "/"))?);
+    let username = part("username", &|text| quote(text, ""))?;
+    let password = part("password", &|text| quote(text, ""))?;
+    let host = part("host", &host)?;
+    let port = port(arguments)?;
+    let mut path = part("path", &|text| quote(text, "/"))?;
     let before = |mark: &str, text: &str| if text.is_empty() { String::new() } else { [mark, text].concat() };
     let credentials = [username, before(":", &password)].concat();
     let place =

@@ -157,7 +157,8 @@ impl Object {
     fn write_repr(&self, out: &mut String) -> Step<()> {
         let _level = meter::descend()?;
         if self.is_list() {
-            let (items, tuple) = (self.items()?, self.form() == Some(Form::Frozen));
+            let items = self.items()?;
+            let tuple = self.form() == Some(Form::Frozen);
             out.push(if tuple { '(' } else { '[' });
             for (index, item) in items.iter().enumerate() {
                 out.push_str(if index == 0 { "" } else { ", " });

@@ -120,7 +120,8 @@ impl Scope {
                     ("let" | "with", _) => Ok(self.bind(self, arguments)?.into_object()),
                     ("def", [Plain(name), Plain(body)]) => {
                         let function = Some((self.evaluate(name)?.known()?.text().into(), body.clone()));
-                        let (parent, depth) = (Some(self.clone()), self.depth + 1);
+                        let parent = Some(self.clone());
+                        let depth = self.depth + 1;
                         Ok(Rc::new(Self { parent, function, depth, ..Self::default() }).into_object())
                     }
                     ("switch", _) if pairs_only => self.switch(arguments),
@@ -143,7 +144,8 @@ impl Scope {
 
     /// The arguments, evaluated here, as variables under `parent`.
     fn bind(self: &Rc<Self>, parent: &Rc<Self>, arguments: &[Argument]) -> Step<Rc<Self>> {
-        let (mut numbered, mut named) = (Vec::new(), Vec::new());
+        let mut numbered = Vec::new();
+        let mut named = Vec::new();
         for argument in arguments {
             match argument {
                 Argument::Plain(value) => numbered.push(self.evaluate(value)?),

@@ -297,7 +297,8 @@ impl Object {
                 map.into()
             }
             _ if self.is_iterable() => {
-                let (stream, mut values) = (self.iterate()?, Vec::new());
+                let stream = self.iterate()?;
+                let mut values = Vec::new();
                 while let Some(item) = stream.next()? {
                     if self.is_set() && (item.is_iterable() || item.is_dict()) {
                         return failed("a set of lists or maps cannot be a result; add `.toList()`");
@@ -336,7 +337,8 @@ fn longest_collection(value: &Value) -> Step<usize> {
     if value.size() <= super::STOCK_ITEM_LIMIT * 8 {
         return Ok(0);
     }
-    let (mut length, mut longest) = (0, 0);
+    let mut length = 0;
+    let mut longest = 0;
     for part in parts(value) {
         length += 1;
         longest = longest.max(longest_collection(part)?);

@@ -38,7 +38,8 @@ pub struct Px(pub f64);
 impl Display for Px {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tenths = (self.0 * 10.0).round() as i64;
-        let (sign, size) = (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs());
+        let sign = if tenths < 0 { "-" } else { "" };
+        let size = tenths.unsigned_abs();
         if size % 10 == 0 {
             write!(out, "{sign}{}", size / 10)
         } else {
@@ -107,7 +108,8 @@ pub fn node_transform(node: &Node) -> String {
 
 /// Every attribute that a node's element can have, with `None` for those that this one lacks.
 pub fn node_attributes(node: &Node, light: Light) -> [(&'static str, Option<String>); 9] {
-    let (card, subject) = (&node.card, node.card.shows());
+    let card = &node.card;
+    let subject = node.card.shows();
     let is_resource = subject.is_some_and(|subject| subject.kind == Kind::Resource);
     let verdict = card.lines.iter().find(|line| matches!(line.style, LineStyle::Verdict(_)));
     [
@@ -140,8 +142,9 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
         _ => "p-box",
     };
     if card.shape != Shape::Heading {
-        let (width, height, radius) =
-            (Px(node.rect.width), Px(node.rect.height), if card.shape == Shape::Card { 8 } else { 12 });
+        let width = Px(node.rect.width);
+        let height = Px(node.rect.height);
+        let radius = if card.shape == Shape::Card { 8 } else { 12 };
         let _ = write!(out, r#"<rect class="{class}" width="{width}" height="{height}" rx="{radius}"/>"#);
     }
     match (detail, card.shape) {
@@ -157,15 +160,19 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
 }
 
 fn contents(out: &mut String, node: &Node) {
-    let (card, width, height) = (&node.card, node.rect.width, node.rect.height);
+    let card = &node.card;
+    let width = node.rect.width;
+    let height = node.rect.height;
     let head = if card.shape == Shape::Frame { card.size().1 } else { height };
     if matches!(card.shape, Shape::Card | Shape::Frame) {
-        let (top, icon) = (head / 2.0 - 14.0, card.family.icon());
+        let top = head / 2.0 - 14.0;
+        let icon = card.family.icon();
         let _ = write!(out, r#"<rect class="p-tile" x="8" y="{}" width="28" height="28" rx="6"/>"#, Px(top));
         let _ = write!(out, r#"<path class="p-icon" transform="translate(14 {})" d="{icon}"/>"#, Px(top + 6.0));
     }
     let (left, right) = card.shape.insets();
-    let (room, mut y) = (width - left - right, (head - card.text_height()) / 2.0);
+    let room = width - left - right;
+    let mut y = (head - card.text_height()) / 2.0;
     for lines in card.lines.chunk_by(|a, b| a.style == b.style && a.style == LineStyle::Title) {
         text_lines(out, lines, Point::new(left, y), room);
         y += lines.iter().map(|line| line.style.height()).sum::<f64>();
@@ -194,7 +201,8 @@ fn truth_name(truth: Truth) -> &'static str {
 /// One text element, so that a wrapped name is still one piece of text.
 fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
     let style = lines[0].style;
-    let (mut x, mut room) = (corner.x, room);
+    let mut x = corner.x;
+    let mut room = room;
     if let Some(truth) = style.mark() {
         let mark = match truth {
             Truth::True => "m1 8.5 3 3 6-7",
@@ -202,7 +210,8 @@ fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
             Truth::Undecided => "m3 5.5c0-3 5-3 5 0 0 1.8-2.5 1.5-2.5 3.7m0 2.8v.1",
         };
         let _ = write!(out, r#"<path class="p-mark p-{}" d="M{} {}{mark}"/>"#, truth_name(truth), Px(x), Px(corner.y));
-        (x, room) = (x + LineStyle::MARK, room - LineStyle::MARK);
+        x = x + LineStyle::MARK;
+        room = room - LineStyle::MARK;
     }
     let class = match style {
         LineStyle::Title => "title",
@@ -278,7 +287,8 @@ fn draw_badge(out: &mut String, badge: &Badge, node: &Node) {
 
 /// The name as large as the card allows, over its condition or its truth if it has one.
 fn large_name(out: &mut String, node: &Node) {
-    let (card, Rect { width, height, .. }) = (&node.card, node.rect);
+    let card = &node.card;
+    let Rect { width, height, .. } = node.rect;
     let name = card.phrases().into_iter().next().unwrap_or_default();
     let guard = card.lines.iter().position(|line| matches!(line.style, LineStyle::Guard(_) | LineStyle::Verdict(_)));
     let room = height - if guard.is_some() { 20.0 } else { 4.0 };
@@ -302,7 +312,8 @@ fn large_name(out: &mut String, node: &Node) {
 
 /// The `d` of an edge's line, which stops inside its arrowhead, and that of the arrowhead.
 pub fn edge_paths(route: &Route) -> [String; 2] {
-    let (mut line, tip) = (route.clone(), route.end());
+    let mut line = route.clone();
+    let tip = route.end();
     let before = match route.segments[..] {
         [.., Segment::Curve(first, second, _)] => {
             if second == tip {
@@ -324,7 +335,8 @@ pub fn edge_paths(route: &Route) -> [String; 2] {
         }
         None => {}
     }
-    let (base, across) = (back(tip, ARROW_LENGTH), Point::new(-dy * ARROW_HALF_WIDTH, dx * ARROW_HALF_WIDTH));
+    let base = back(tip, ARROW_LENGTH);
+    let across = Point::new(-dy * ARROW_HALF_WIDTH, dx * ARROW_HALF_WIDTH);
     let corners = [tip.x, tip.y, base.x + across.x, base.y + across.y, base.x - across.x, base.y - across.y].map(Px);
     let [a, b, c, d, e, f] = corners;
     [line.svg_path(), format!("M{a} {b}L{c} {d} {e} {f}z")]

@@ -39,7 +39,8 @@ impl Theme {
     /// With the colours written out, because few SVG viewers other than browsers know CSS variables.
     fn style_sheet(self) -> String {
         if self == Self::Auto {
-            let (light, dark) = (Self::Light.style_sheet(), Self::Dark.style_sheet());
+            let light = Self::Light.style_sheet();
+            let dark = Self::Dark.style_sheet();
             return format!("{light}@media (prefers-color-scheme: dark) {{\n{dark}}}\n");
         }
         let rules = DRAWING.split_once("*/").map_or(DRAWING, |(_, rules)| rules);
@@ -61,7 +62,8 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
     let footer_top = header_height + if scene.nodes.is_empty() { 0.0 } else { scene.height.ceil() + MARGIN };
     let top = Px(MARGIN + header_height);
     let (width, height) = (Px(inner_width + 2.0 * MARGIN), Px(footer_top + footer_height + 2.0 * MARGIN - 6.0));
-    let (title, margin) = (format!("{}: {}", scene.options.view.title(), scene.summary), Px(MARGIN));
+    let title = format!("{}: {}", scene.options.view.title(), scene.summary);
+    let margin = Px(MARGIN);
 
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"p-scene\" width=\"{width}\" height=\"{height}\" \
@@ -123,7 +125,10 @@ fn header(scene: &Scene, width: f64) -> (String, f64) {
 
 /// The markup and height of the legend and the summary.
 fn footer(scene: &Scene, width: f64) -> (String, f64) {
-    let (font, mut out, mut x, mut y) = (LineStyle::Caption.font(), String::new(), 0.0, 0.0);
+    let font = LineStyle::Caption.font();
+    let mut out = String::new();
+    let mut x = 0.0;
+    let mut y = 0.0;
     for (sample, meaning) in legend::edge_samples(scene) {
         let length = legend::SAMPLE_WIDTH + 6.0 + font.width(meaning);
         if x + length > width {

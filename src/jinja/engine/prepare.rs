@@ -48,7 +48,8 @@ impl Prepared {
 
 /// The bytes from `=` to the end of the value in each `{% set name = value %}`.
 fn assigned_values(source: &str) -> Vec<(usize, usize)> {
-    let (mut values, mut statement) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut statement = Vec::new();
     for (token, span) in tokenize(source, false, Default::default()).map_while(Result::ok) {
         match token {
             Token::BlockStart => statement.clear(),

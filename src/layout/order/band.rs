@@ -34,9 +34,11 @@ pub struct Band {
 
 impl Band {
     pub fn new(graph: &Blocks, order: &[usize], all_places: &[u32], places: Range<usize>) -> Self {
-        let (mut links, mut pieces) = (Vec::with_capacity(2 * places.len()), Vec::with_capacity(4 * places.len()));
+        let mut links = Vec::with_capacity(2 * places.len());
+        let mut pieces = Vec::with_capacity(4 * places.len());
         for &block in &order[places.clone()] {
-            let (span, id) = (graph.blocks[block], block as u32);
+            let span = graph.blocks[block];
+            let id = block as u32;
             links.extend(graph.left[block].iter().map(|&left| (span.first, [left as u32, id])));
             let leaving = graph.right[block].iter().filter(|&&right| !places.contains(&(all_places[right] as usize)));
             links.extend(leaving.map(|&right| (span.last + 1, [id, right as u32])));
@@ -60,10 +62,13 @@ impl Band {
 
     /// For a link across `gap` to `neighbour`, which is on `side` of it.
     pub fn add_link(&mut self, places: &[u32], gap: usize, side: Side, neighbour: usize) {
-        let (pieces, anchor) = (self.links_and_lanes.get(gap..gap + 1), places[neighbour]);
-        let (start, steps) = (self.places.start, &mut *self.steps);
+        let pieces = self.links_and_lanes.get(gap..gap + 1);
+        let anchor = places[neighbour];
+        let start = self.places.start;
+        let steps = &mut *self.steps;
         for piece in pieces {
-            let (far, near) = (places[piece[side as usize] as usize], places[piece[1 - side as usize] as usize]);
+            let far = places[piece[side as usize] as usize];
+            let near = places[piece[1 - side as usize] as usize];
             *step(steps, start, near) += i32::from(far > anchor) - i32::from(far < anchor);
         }
         self.work += pieces.len();
@@ -71,7 +76,9 @@ impl Band {
 
     /// For a level run across `gaps`.
     pub fn add_run(&mut self, places: &[u32], gaps: Range<usize>) {
-        let (links, start, steps) = (self.links.get(gaps), self.places.start, &mut *self.steps);
+        let links = self.links.get(gaps);
+        let start = self.places.start;
+        let steps = &mut *self.steps;
         for &[left, right] in links {
             let (left, right) = (places[left as usize], places[right as usize]);
             *step(steps, start, left.min(right)) += 1;
@@ -88,7 +95,9 @@ impl Band {
 
     /// For sliding along a layer, past everything that reaches it from `gap`, which is on `side` of it.
     pub fn add_slide(&mut self, places: &[u32], gap: usize, side: Side) {
-        let (pieces, start, steps) = (self.links_and_lanes.get(gap..gap + 1), self.places.start, &mut *self.steps);
+        let pieces = self.links_and_lanes.get(gap..gap + 1);
+        let start = self.places.start;
+        let steps = &mut *self.steps;
         for piece in pieces {
             *step(steps, start, places[piece[1 - side as usize] as usize]) += 1;
         }

@@ -9,7 +9,8 @@ pub fn crossings(graph: &Blocks, order: &[usize]) -> u64 {
     let long = (graph.node_count..graph.len()).filter(|&lane| graph.blocks[lane].first < graph.blocks[lane].last);
     let starting = Lists::new(graph.layer_count, long.map(|lane| (graph.blocks[lane].first, lane)));
     // The lanes that pass the current gap, and the right ends of the links seen so far in it.
-    let (mut lanes, mut ends) = (Tally(filled(0, order.len() + 1)), Tally(filled(0, order.len() + 1)));
+    let mut lanes = Tally(filled(0, order.len() + 1));
+    let mut ends = Tally(filled(0, order.len() + 1));
     let mut total = 0;
     for layer in 0..graph.layer_count {
         starting[layer].iter().for_each(|&lane| lanes.add(places[lane], 1));

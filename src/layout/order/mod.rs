@@ -83,7 +83,8 @@ impl Search<'_> {
             return best;
         }
         let reserve = self.budget / 4;
-        let (from_sources, from_sinks) = (start::depth_first(graph, true), start::depth_first(graph, false));
+        let from_sources = start::depth_first(graph, true);
+        let from_sinks = start::depth_first(graph, false);
         let written = start::as_written(graph);
         // Which way of reading the graph, smoothed for how many rounds, leads to the best order cannot be foreseen.
         let starts = [(&from_sources, 16), (&from_sinks, 32), (&written, 16), (&written, 3)];

@@ -47,7 +47,8 @@ impl<'a> Sifter<'a> {
         self.rounds += 1;
         // The bands' borders move from round to round, so that blocks can pass them.
         let mut end = if count <= BAND { count } else { BAND - self.rounds * (BAND * 3 / 8) % BAND };
-        let (mut start, mut work) = (0, 0);
+        let mut start = 0;
+        let mut work = 0;
         while start < count && work < limit {
             let band = Band::new(self.graph, &self.order, &self.places, start..end);
             let [total, staying, following, sliding] = [(); 4].map(|()| band.row());
@@ -86,7 +87,9 @@ impl<'a> Sifter<'a> {
     }
 
     fn sift_alone(&mut self, space: &mut Workspace, block: usize) {
-        let (graph, span, band) = (self.graph, self.graph.blocks[block], &mut space.band);
+        let graph = self.graph;
+        let span = self.graph.blocks[block];
+        let band = &mut space.band;
         if !band.places.contains(&(self.places[block] as usize)) {
             return;
         }
@@ -104,7 +107,9 @@ impl<'a> Sifter<'a> {
     /// Fills `total` with what the node's edges cost at each place, if each takes its best route there.
     fn cost_with_lanes(&self, space: &mut Workspace, node: usize) {
         let Workspace { band, total, staying, following, sliding, own } = space;
-        let (graph, places, layer) = (self.graph, &*self.places, self.graph.blocks[node].first);
+        let graph = self.graph;
+        let places = &*self.places;
+        let layer = self.graph.blocks[node].first;
         let within = band.places.clone();
         let is_movable = |block: usize| !graph.is_node(block) && within.contains(&(places[block] as usize));
         let sides = [(Side::Left, &graph.left, layer), (Side::Right, &graph.right, layer + 1)];
@@ -148,7 +153,9 @@ impl<'a> Sifter<'a> {
 
     /// Moves a block to the cheapest place in `total`.
     fn settle(&mut self, space: &mut Workspace, block: usize) {
-        let (costs, start, from) = (&*space.total, space.band.places.start, self.places[block] as usize);
+        let costs = &*space.total;
+        let start = space.band.places.start;
+        let from = self.places[block] as usize;
         let least = costs.iter().fold(i32::MAX, |least, &cost| least.min(cost));
         let found = if let Some(chain) = chain_beside(self.graph, block) {
             // Just above or just below it, whichever side the leaf is on.

@@ -30,7 +30,8 @@ pub fn smooth(graph: &Blocks, order: &[usize], rounds: usize) -> Vec<usize> {
     for (place, &block) in order.iter().enumerate().filter(|&(_, &block)| graph.is_node(block)) {
         heights[block] = place as f32;
     }
-    let (mut sums, mut layer_sums) = (heights.clone(), layer_degrees.clone());
+    let mut sums = heights.clone();
+    let mut layer_sums = layer_degrees.clone();
     for _ in 0..rounds {
         // Centring each layer keeps the axis from simply following the flow.
         layer_sums.fill(0.0);

@@ -66,7 +66,9 @@ impl Patch<'_> {
         is_reversed: bool,
     ) -> Result<Applied, String> {
         let (from, to) = if is_reversed { (1, 0) } else { (0, 1) };
-        let (mut changed, mut skipped, mut room) = (Named::<Option<String>>::default(), Vec::new(), MOST_COMPARISONS);
+        let mut changed = Named::<Option<String>>::default();
+        let mut skipped = Vec::new();
+        let mut room = MOST_COMPARISONS;
         let mut steps: Vec<_> = self.files.iter().zip(places).collect();
         if is_reversed {
             steps.reverse();
@@ -136,8 +138,11 @@ fn plain(line: Line<'_>) -> impl Iterator<Item = char> {
 impl FilePatch<'_> {
     /// Fails with the number of a hunk and the line that it names, both from 1.
     fn apply(&self, text: &str, is_reversed: bool, room: &mut usize) -> Result<String, (usize, usize)> {
-        let (base, inserted) = (lines(text), if is_reversed { Side::Old } else { Side::New });
-        let (mut result, mut done, mut drift) = (String::new(), 0, 0isize);
+        let base = lines(text);
+        let inserted = if is_reversed { Side::Old } else { Side::New };
+        let mut result = String::new();
+        let mut done = 0;
+        let mut drift = 0isize;
         let ending = |line: &Line| {
             let rest = &text[line.start + line.text.len()..];
             ["\r\n", "\r", "\n"].into_iter().find(|ending| rest.starts_with(ending))
@@ -166,7 +171,8 @@ impl FilePatch<'_> {
             });
             let start = start.ok_or(failure)?;
             keep(&mut result, &base[done..start]);
-            (done, drift) = (start, start.wrapping_sub(named) as isize);
+            done = start;
+            drift = start.wrapping_sub(named) as isize;
             for (side, line) in &hunk.lines {
                 match side {
                     Side::Both => keep(&mut result, &base[done..=done]),

@@ -59,7 +59,8 @@ impl<'a> Patch<'a> {
         let Some(first) = lines.iter().position(|line| header(line.from(line.text.trim_start())).is_some()) else {
             return Self::without_headers(&lines);
         };
-        let (sign, margin) = (lines[first], lines[first].indentation());
+        let sign = lines[first];
+        let margin = lines[first].indentation();
         let is_template =
             |line: &Line| line.has_key(VERSION_KEYS) || line.opening_key().and_then(Section::named).is_some();
         if lines[..first].iter().any(is_template) {
@@ -215,7 +216,8 @@ fn header(line: Line<'_>) -> Option<(Hunk<'_>, [usize; 2])> {
     let mut side = |mark: char| {
         let side = sides.next()?.strip_prefix(mark)?;
         let (start, count) = side.split_once(',').unwrap_or((side, "1"));
-        let (start, count) = (start.parse::<u32>().ok()? as usize, count.parse::<u32>().ok()? as usize);
+        let start = start.parse::<u32>().ok()? as usize;
+        let count = count.parse::<u32>().ok()? as usize;
         Some((start.saturating_sub(usize::from(count > 0)), count))
     };
     let (old, new) = (side('-')?, side('+')?);

@@ -41,8 +41,8 @@ impl<'a> Summary<'a> {
             for section in Section::ALL.map(Some).into_iter().chain([None]) {
                 let names: Vec<_> =
                     self.names.iter().filter(|name| name.edit == edit && name.section == section).collect();
-                let (noun, plural) =
-                    (section.map_or("other name", Section::noun), if names.len() == 1 { "" } else { "s" });
+                let noun = section.map_or("other name", Section::noun);
+                let plural = if names.len() == 1 { "" } else { "s" };
                 groups.extend((!names.is_empty()).then(|| (format!("{verb} {} {noun}{plural}", names.len()), names)));
             }
         }
@@ -156,7 +156,9 @@ impl<'a> Patch<'a> {
                 || [".yaml", ".yml", ".json", ".template", ".txt", ".j2"].iter().any(|end| path.ends_with(end))
         };
         for file in self.files.iter().filter(|file| self.files.len() == 1 || is_template(file.path())) {
-            let (first, depth, mut section) = (summary.names.len(), depth_of_names(&file.hunks), None);
+            let first = summary.names.len();
+            let depth = depth_of_names(&file.hunks);
+            let mut section = None;
             for hunk in &file.hunks {
                 if self.damage.contains(&Damage::NoIndentation) {
                     section = hunk.heading.and_then(Line::key).and_then(Section::named).or(section);

@@ -208,8 +208,8 @@ impl Outliner<'_> {
             resource.fields = fields.into_iter().flatten().collect();
         }
         for found in of(Section::Outputs) {
-            let (value, condition) =
-                (self.unknown_value(template, found, &found.body), self.condition(template, found));
+            let value = self.unknown_value(template, found, &found.body);
+            let condition = self.condition(template, found);
             let output =
                 Output { declaration: found.declaration.clone(), description: None, value, condition, export: None };
             template.outputs.insert(found.declaration.name.clone(), output);
@@ -255,8 +255,8 @@ impl Outliner<'_> {
             Some((resource, _)) if function == Function::GetAttr && !self.is_hot => resource,
             _ => name,
         };
-        let (is_resource, is_parameter) =
-            (template.resources.contains_key(name), template.parameters.contains_key(name));
+        let is_resource = template.resources.contains_key(name);
+        let is_parameter = template.parameters.contains_key(name);
         let (function, spellings) = match function {
             Function::GetAttr if is_resource => (function, ["get_attr", "Fn::GetAtt"]),
             Function::GetResource | Function::ParameterRef if is_resource => {

@@ -15,7 +15,8 @@ pub(super) struct Use<'a> {
 /// Scripts are searched like the rest, so the caller keeps only declared names.
 pub(super) fn uses<'a>(lines: &[Line<'a>], every_word: bool) -> Vec<Use<'a>> {
     let mut found = Vec::new();
-    let (mut awaiting, mut substitutes) = (None, false);
+    let mut awaiting = None;
+    let mut substitutes = false;
     for line in lines {
         for word in words(line.text) {
             let range = line.range_of(word);

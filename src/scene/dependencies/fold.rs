@@ -36,7 +36,8 @@ pub(super) fn siblings(template: &Template, candidates: Vec<usize>, pairs: &[Pai
 
 /// The groups of two or more, and those left over.
 fn group_by<K: Hash + Eq>(members: Vec<usize>, key: impl Fn(usize) -> K) -> (Vec<Vec<usize>>, Vec<usize>) {
-    let (mut groups, mut indexes) = (Vec::<Vec<usize>>::new(), HashMap::default());
+    let mut groups = Vec::<Vec<usize>>::new();
+    let mut indexes = HashMap::default();
     for member in members {
         let index = *indexes.entry(key(member)).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);

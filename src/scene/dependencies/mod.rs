@@ -45,7 +45,8 @@ struct Tally {
 
 pub(super) fn draw(draft: &mut Draft) {
     let mut tally = Tally::default();
-    let (path, stack) = (draft.scene.stack.clone(), draft.stack);
+    let path = draft.scene.stack.clone();
+    let stack = draft.stack;
     draw_stack(draft, &mut tally, &path, stack, None);
 
     let scene = &mut draft.scene;
@@ -81,7 +82,8 @@ pub(super) fn draw(draft: &mut Draft) {
 }
 
 fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Stack, parent: Option<usize>) {
-    let (options, graph) = (draft.options, draft.analysis.graph(stack));
+    let options = draft.options;
+    let graph = draft.analysis.graph(stack);
     let shown = shown_resources(draft, tally, path, stack, &graph, parent.is_none());
     let edges = shown_edges(draft, tally, &graph, &shown);
     let timing = (options.waves || options.longest_chain).then(|| {
@@ -134,7 +136,8 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
         let main = edge.main_reason();
         let others = edge.reasons.iter().filter(|reason| !std::ptr::eq(*reason, main));
         let notes = [main].into_iter().chain(others).map(reason_note).collect();
-        let (in_cycle, on_longest_chain) = (edge.in_cycle, chain_edges.contains(&ends(edge)));
+        let in_cycle = edge.in_cycle;
+        let on_longest_chain = chain_edges.contains(&ends(edge));
         draft.scene.nodes[from].card.in_cycle |= in_cycle;
         draft.scene.nodes[to].card.in_cycle |= in_cycle;
         draft.connect(Edge {
@@ -173,7 +176,8 @@ fn shown_resources(
     graph: &Graph,
     outermost: bool,
 ) -> Vec<bool> {
-    let (filters, template) = (&draft.options.filters, &stack.template);
+    let filters = &draft.options.filters;
+    let template = &stack.template;
     let focus = draft.target.as_ref().filter(|_| outermost).and_then(|target| target.selection.resolve(draft.analysis));
     let resources = |items: &mut dyn Iterator<Item = Item>| -> Vec<usize> {
         items.filter_map(|item| if let Item::Resource(index) = item { Some(index) } else { None }).collect()
@@ -262,7 +266,8 @@ fn draw_folds(
     let candidates = (0..shown.len()).filter(|index| shown[*index] && !singled_out(*index)).collect();
     let pairs: Vec<Pair> = edges.iter().map(|edge| ends(edge)).collect();
     for members in fold::siblings(&stack.template, candidates, &pairs) {
-        let (first, id) = (&resources[members[0]], format!("{prefix}{} and alike", name(members[0])));
+        let first = &resources[members[0]];
+        let id = format!("{prefix}{} and alike", name(members[0]));
         if draft.options.filters.unfolded.contains(&id) {
             continue;
         }

@@ -66,7 +66,8 @@ impl Order {
         // Ancestors are tracked 128 at a time, so memory stays linear.
         for block in 0..self.waves.len().div_ceil(128) {
             let bit = |node: usize| if node / 128 == block { 1u128 << (node % 128) } else { 0 };
-            let (mut ancestors, mut distant) = (vec![0; self.waves.len()], vec![0; self.waves.len()]);
+            let mut ancestors = vec![0; self.waves.len()];
+            let mut distant = vec![0; self.waves.len()];
             for &node in &self.sorted {
                 for &before in &self.prerequisites[node] {
                     distant[node] |= ancestors[before];

@@ -78,7 +78,8 @@ pub fn relation(analysis: &Analysis, first: &Selection, second: &Selection) -> R
 /// A shortest path from the dependent back to the prerequisite, over edges that hold with these values if there is
 /// one. Resources in different stacks wait as the resources that hold them do. Empty if it does not wait.
 fn path(analysis: &Analysis, dependent: &Selection, prerequisite: &Selection) -> Vec<Wait> {
-    let (waiter, awaited) = (dependent.inner_stack(), prerequisite.inner_stack());
+    let waiter = dependent.inner_stack();
+    let awaited = prerequisite.inner_stack();
     let shared = dependent.stack.iter().zip(&prerequisite.stack).take_while(|(a, b)| a == b).count();
     let path = &waiter[..shared];
     let Some(stack) = analysis.stack_at(path) else { return Vec::new() };

@@ -30,9 +30,11 @@ impl Query for ExportForm {
 
     fn answer(self, service: &mut Service) -> String {
         let Some(root) = &service.shown().root else { return String::new() };
-        let (mut set, mut rest) = (String::new(), String::new());
+        let mut set = String::new();
+        let mut rest = String::new();
         for ((name, parameter), state) in root.template.parameters.iter().zip(&root.parameters) {
-            let (key, winner) = (key(name), state.settings.first());
+            let key = key(name);
+            let winner = state.settings.first();
             // A value that its type refuses is written as it was given, so that it is not lost.
             let value = winner.map(|setting| if state.value.is_known() { &state.value } else { &setting.value });
             match value.map(|value| flow(&value.to_json(Secrets::Masked))) {

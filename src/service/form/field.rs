@@ -131,8 +131,10 @@ fn source(analysis: &Analysis, setting: &Setting) -> Source {
 
 impl Field {
     pub(super) fn of(analysis: &Analysis, path: &[String], stack: &Stack, index: usize) -> Self {
-        let (parameter, state) = (&stack.template.parameters[index], &stack.parameters[index]);
-        let (version, winner) = (stack.template.version, state.settings.first());
+        let parameter = &stack.template.parameters[index];
+        let state = &stack.parameters[index];
+        let version = stack.template.version;
+        let winner = state.settings.first();
         let from_form = winner.is_some_and(|setting| setting.origin == Origin::User);
         let underlying =
             state.settings.get(usize::from(from_form)).map(|setting| match state.value.is_known() && !from_form {

@@ -143,7 +143,8 @@ impl Query for GetForm {
         let analysis = service.shown();
         let mut form = Form::default();
         let Some(stack) = analysis.stack_at(&self.stack) else { return form };
-        let (template, scopes) = (&stack.template, scopes(stack));
+        let template = &stack.template;
+        let scopes = scopes(stack);
         form.counts = std::array::from_fn(|scope| scopes.iter().filter(|scopes| scopes[scope]).count());
         for (label, members) in groups(stack) {
             for index in members {

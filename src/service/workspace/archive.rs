@@ -30,7 +30,8 @@ impl Archive {
         let mut records = zip.entries();
         while let Some(record) = records.next_entry().map_err(damaged)? {
             let path = String::from_utf8_lossy(record.file_path().as_bytes()).into_owned();
-            let (size, method) = (record.uncompressed_size_hint(), record.compression_method());
+            let size = record.uncompressed_size_hint();
+            let method = record.compression_method();
             if record.is_dir() || !import.admits(&path, size)? {
                 continue;
             }

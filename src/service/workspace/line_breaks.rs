@@ -8,7 +8,8 @@ pub fn restore(old: &str, edited: String, kept: &[Kept]) -> String {
     if !old.contains('\r') {
         return edited;
     }
-    let (mut breaks, mut bytes) = (Vec::new(), old.bytes().peekable());
+    let mut breaks = Vec::new();
+    let mut bytes = old.bytes().peekable();
     while let Some(byte) = bytes.next() {
         match byte {
             b'\r' => breaks.push(if bytes.next_if_eq(&b'\n').is_some() { "\r\n" } else { "\r" }),
@@ -16,7 +17,9 @@ pub fn restore(old: &str, edited: String, kept: &[Kept]) -> String {
             _ => {}
         }
     }
-    let (mut text, mut ending, mut kept) = (String::new(), breaks[0], kept.iter().peekable());
+    let mut text = String::new();
+    let mut ending = breaks[0];
+    let mut kept = kept.iter().peekable();
     for (index, line) in edited.split_inclusive('\n').enumerate() {
         let Some(line) = line.strip_suffix('\n') else { return text + line };
         while kept.next_if(|[_, first, count]| first + count <= index).is_some() {}

@@ -33,7 +33,8 @@ pub fn rows<'a>(paths: &[&'a str], open: &BTreeSet<String>) -> Vec<Row<'a>> {
     // Each is a row to show and the paths inside it; the top of the stack comes next.
     let mut pending = vec![(Row { path: "", name: "", depth: 0 }, paths)];
     while let Some((row, inside)) = pending.pop() {
-        let (from, top) = (row.path.len(), row.path.is_empty());
+        let from = row.path.len();
+        let top = row.path.is_empty();
         if top || open.contains(row.path) {
             let depth = row.depth + usize::from(!top);
             let head = |path: &'a str| &path[..folder_end(path, from).unwrap_or(path.len())];

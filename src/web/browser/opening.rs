@@ -43,7 +43,8 @@ impl App {
 
     /// Returns whether the recorded answers still do.
     pub(super) fn answer_from_record(&self) -> bool {
-        let (visit, link) = (&self.worker.first_visit, &self.worker.link);
+        let visit = &self.worker.first_visit;
+        let link = &self.worker.link;
         let Some((opening, listeners)) = visit.recorded.take() else { return false };
         if visit.stirred.get() || self.shows_outdated_record() || link.borrow().has_asks() {
             // Asked first, they give the worker the layout that is on screen, so that nothing moves.

@@ -49,7 +49,8 @@ impl App {
     }
 
     pub fn pick_files(&self, folder: bool, destination: Destination) {
-        let (app, picking) = (self.clone(), self.host.pick_files(folder));
+        let app = self.clone();
+        let picking = self.host.pick_files(folder);
         spawn_local(async move {
             // The app is not busy while the user chooses.
             if JsFuture::from(picking.clone()).await.is_ok_and(|picked| picked.unchecked_into::<Array>().length() > 0) {
@@ -78,9 +79,11 @@ impl App {
     async fn read_files(&self, listing: Promise) -> Result<Imported, String> {
         let listed: Array = JsFuture::from(listing).await.map_err(describe)?.unchecked_into();
         let mut import = Import::default();
-        let (mut files, mut zip_name) = (Vec::new(), None);
+        let mut files = Vec::new();
+        let mut zip_name = None;
         for picked in listed.iter() {
-            let (path, file) = (text_item(&picked, 0), item(&picked, 1).unchecked_into::<File>());
+            let path = text_item(&picked, 0);
+            let file = item(&picked, 1).unchecked_into::<File>();
             if path.to_ascii_lowercase().ends_with(".zip") && !path.contains('/') {
                 self.read_zip(&file, &mut import).await?;
                 zip_name = Some(path[..path.len() - ".zip".len()].to_owned());

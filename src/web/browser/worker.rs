@@ -63,7 +63,8 @@ impl App {
     fn start_worker(&self) -> Option<web_sys::Worker> {
         if self.worker.running.borrow().is_none() {
             let worker = self.host.spawn_worker().ok()?;
-            let (app, failed) = (self.clone(), self.clone());
+            let app = self.clone();
+            let failed = self.clone();
             let on_message = EventListener::new(&worker, "message", move |event| {
                 app.receive(&event.unchecked_ref::<MessageEvent>().data().unchecked_into::<Uint8Array>().to_vec());
             });

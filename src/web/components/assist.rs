@@ -32,7 +32,9 @@ fn pick_place(app: &App, noun: &str, places: Vec<(Place, String)>) {
         label: line.clone(),
         detail: format!("{}:{}", place.path, place.line),
     };
-    let (title, choices, picked) = (counted(places.len(), noun), places.iter().map(choice).collect(), app.clone());
+    let title = counted(places.len(), noun);
+    let choices = places.iter().map(choice).collect();
+    let picked = app.clone();
     let pick = move |index: usize| picked.dispatch(Action::Reveal(places[index].0.clone(), true));
     app.open_dialog(picker(&title, choices, pick.into()));
 }
@@ -44,7 +46,8 @@ pub fn rename(app: &App, cursor: Cursor) {
                 "Put the cursor on a parameter, resource, condition or output to rename it.",
             ));
         };
-        let (asking, cursor) = (app.clone(), cursor.clone());
+        let asking = app.clone();
+        let cursor = cursor.clone();
         let submit = move |(new, refuse): (String, Callback<String>)| {
             asking.ask_then(RenameItem(cursor.clone(), new), move |app, renamed| match renamed {
                 Ok(renaming) => {

@@ -126,10 +126,12 @@ fn rows(app: &App, all: &[Row], toggle: &Callback<u32>) -> Html {
 }
 
 fn row(app: &App, row: &Row, toggle: &Callback<u32>) -> Html {
-    let (id, span_of) = (row.id, row.span);
+    let id = row.id;
+    let span_of = row.span;
     let flip = toggle.reform(move |_| id);
     let twisty = row.open.map(|open| {
-        let (label, onclick) = (format!("Explain {}", row.label), flip.clone());
+        let label = format!("Explain {}", row.label);
+        let onclick = flip.clone();
         html! { <button type="button" class="twisty" aria-label={label} aria-expanded={flag(open)} {onclick}>{icons::CHEVRON_RIGHT.html()}</button> }
     });
     let link = |class, label: &str| {
@@ -156,7 +158,8 @@ fn row(app: &App, row: &Row, toggle: &Callback<u32>) -> Html {
 
 /// With each unknown part marked.
 fn value(shown: &str) -> Html {
-    let (mut parts, mut rest) = (Vec::new(), shown);
+    let mut parts = Vec::new();
+    let mut rest = shown;
     while let Some(start) = rest.find('‹') {
         let mut depth = 0;
         let closes = |(_, mark): &(usize, &str)| {

@@ -21,7 +21,8 @@ pub struct DialogProps {
 
 #[component]
 pub fn Dialog(props: &DialogProps) -> Html {
-    let (app, element) = (use_app(), use_node_ref());
+    let app = use_app();
+    let element = use_node_ref();
     use_effect_with(element.clone(), {
         let app = app.clone();
         move |element| {
@@ -41,7 +42,8 @@ pub fn Dialog(props: &DialogProps) -> Html {
     let close = app.run(App::close_dialog);
     let oncancel = Callback::from(move |_| app.close_dialog());
     let onmousedown = Callback::from({
-        let (element, close) = (element.clone(), close.clone());
+        let element = element.clone();
+        let close = close.clone();
         move |event: MouseEvent| {
             if element.get() == Some(event.target_unchecked_into()) {
                 close.emit(event);
@@ -74,9 +76,11 @@ struct PromptProps {
 
 #[component]
 fn Prompt(props: &PromptProps) -> Html {
-    let (typed, refusal) = (use_state_eq(|| props.initial.clone()), use_state_eq(String::new));
+    let typed = use_state_eq(|| props.initial.clone());
+    let refusal = use_state_eq(String::new);
     let onsubmit = props.submit.reform({
-        let (typed, refusal) = (typed.clone(), refusal.clone());
+        let typed = typed.clone();
+        let refusal = refusal.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
             (typed.to_string(), setter(&refusal))
@@ -114,7 +118,9 @@ struct PickerProps {
 #[component]
 fn Picker(props: &PickerProps) -> Html {
     const MOST_SHOWN: usize = 100;
-    let (app, typed, list) = (use_app(), use_state_eq(String::new), use_node_ref());
+    let app = use_app();
+    let typed = use_state_eq(String::new);
+    let list = use_node_ref();
     let highlighted = use_state_eq(|| 0);
     use_effect_with((*highlighted, list.clone()), |(_, list)| {
         find(list, "[aria-current=true]").into_iter().for_each(|row| scroll_to(&row))
@@ -133,7 +139,8 @@ fn Picker(props: &PickerProps) -> Html {
         index
     });
     let rows = found.iter().enumerate().map(|(row, &index)| {
-        let (Choice { label, detail }, onclick) = (&props.choices[index], pick.reform(move |_| index));
+        let Choice { label, detail } = &props.choices[index];
+        let onclick = pick.reform(move |_| index);
         let current = flag(row == *highlighted);
         html! { <button type="button" aria-current={current} {onclick}>{span("", label)}{span("detail", detail)}</button> }
     });

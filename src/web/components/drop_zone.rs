@@ -13,12 +13,14 @@ use crate::web::hooks::use_app;
 
 #[component]
 pub fn DropZone() -> Html {
-    let (app, aim) = (use_app(), use_state_eq(|| None));
+    let app = use_app();
+    let aim = use_state_eq(|| None);
     use_effect_with((), {
         let aim = setter(&aim);
         move |()| {
             let listeners = ["dragenter", "dragover", "dragleave", "drop"].map(|name| {
-                let (handling, aim) = (app.clone(), aim.clone());
+                let handling = app.clone();
+                let aim = aim.clone();
                 let options = EventListenerOptions::enable_prevent_default();
                 EventListener::new_with_options(&app.root, name, options, move |event| {
                     aim.emit(follow(&handling, event.unchecked_ref()))

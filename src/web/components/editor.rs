@@ -50,7 +50,8 @@ fn same<T: ?Sized>(a: &Option<Rc<T>>, b: &Option<Rc<T>>) -> bool {
 
 #[component]
 pub fn EditorPane() -> Html {
-    let (app, parent) = (use_app(), use_node_ref());
+    let app = use_app();
+    let parent = use_node_ref();
     let bridge: Rc<RefCell<Option<Bridge>>> = use_mut_ref(|| None);
     let (_, active) = use_select(|state| (state.session.id, state.session.active.clone()));
     let info = use_watch(GetFileInfo(active.clone())).filter(|info| info.path == active);
@@ -60,7 +61,8 @@ pub fn EditorPane() -> Html {
         move |app| bridge.borrow().as_ref().is_none_or(|bridge| bridge.is_behind(app))
     }));
     use_effect({
-        let (parent, info) = (parent.clone(), info.clone());
+        let parent = parent.clone();
+        let info = info.clone();
         move || {
             if let Some(parent) = parent.cast().filter(|_| bridge.borrow().is_none()) {
                 bridge.replace(Some(Bridge::new(&app, &parent)));
@@ -75,7 +77,8 @@ impl Bridge {
     fn new(app: &App, parent: &web_sys::Element) -> Self {
         let shown: Rc<RefCell<Shown>> = Rc::default();
         let listener = Closure::<dyn Fn(String, u32, String) -> JsValue>::new({
-            let (app, shown) = (app.clone(), shown.clone());
+            let app = app.clone();
+            let shown = shown.clone();
             move |event: String, offset, text| hear(&app, &shown, &event, offset, text)
         });
         Self { editor: app.host.create_editor(parent, listener.as_ref().unchecked_ref()), shown, _listener: listener }
@@ -83,7 +86,8 @@ impl Bridge {
 
     /// False after the user's own typing, which therefore renders nothing here.
     fn is_behind(&self, app: &App) -> bool {
-        let (state, shown) = (app.state(), self.shown.borrow());
+        let state = app.state();
+        let shown = self.shown.borrow();
         let text = state.session.workspace.files.get(&state.session.active);
         text.is_some_and(|text| !Rc::ptr_eq(text, &shown.text)) || !same(&state.reveal, &shown.reveal)
     }

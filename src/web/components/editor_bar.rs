@@ -22,9 +22,11 @@ pub struct EditorBarProps {
 
 #[component]
 pub fn EditorBar(EditorBarProps { info }: &EditorBarProps) -> Html {
-    let (app, strip) = (use_app(), use_node_ref());
+    let app = use_app();
+    let strip = use_node_ref();
     let (paths, active, tree, held, in_use) = use_select(|state| {
-        let (session, request) = (&state.session, &state.session.workspace.request);
+        let session = &state.session;
+        let request = &state.session.workspace.request;
         let in_use = request.environments.iter().chain([&request.root]).any(|path| **path == *session.active);
         (
             session.tabs.clone(),
@@ -41,7 +43,8 @@ pub fn EditorBar(EditorBarProps { info }: &EditorBarProps) -> Html {
         }
     });
     let tab = |path: &Text| {
-        let (current, name) = (flag(*path == active), file_name(path));
+        let current = flag(*path == active);
+        let name = file_name(path);
         let close = || icon_button(icons::CLOSE, &format!("Close {name}"), app.on(Action::CloseTab(path.clone())));
         html! {
             <div class="file-tab" data-active={current}>

@@ -17,7 +17,8 @@ pub fn pick_path(app: &App, title: &str, mut paths: Vec<Text>, pick: fn(&App, Te
         let name = file_name(path);
         Choice { label: name.into(), detail: path[..path.len() - name.len()].trim_end_matches('/').into() }
     };
-    let (choices, picked) = (paths.iter().map(choice).collect(), app.clone());
+    let choices = paths.iter().map(choice).collect();
+    let picked = app.clone();
     app.open_dialog(picker(title, choices, Callback::from(move |index: usize| pick(&picked, paths[index].clone()))));
 }
 

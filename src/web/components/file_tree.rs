@@ -15,10 +15,12 @@ use crate::web::state::Action;
 
 #[component]
 pub fn FileTree() -> Html {
-    let (app, list) = (use_app(), use_node_ref());
+    let app = use_app();
+    let list = use_node_ref();
     let open = use_state_eq(BTreeSet::<String>::new);
     let (id, active, root, environments) = use_select(|state| {
-        let (session, request) = (&state.session, &state.session.workspace.request);
+        let session = &state.session;
+        let request = &state.session.workspace.request;
         (session.id, session.active.clone(), request.root.clone(), request.environments.clone())
     });
     let state = app.state();
@@ -49,7 +51,8 @@ pub fn FileTree() -> Html {
         let onclick = match expanded {
             None => app.on(Action::OpenTab(row.path.into())),
             Some(_) => {
-                let (open, folder) = (open.clone(), BTreeSet::from([row.path.to_owned()]));
+                let open = open.clone();
+                let folder = BTreeSet::from([row.path.to_owned()]);
                 Callback::from(move |_| open.set(&*open ^ &folder))
             }
         };

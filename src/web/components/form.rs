@@ -26,10 +26,14 @@ pub fn ParameterForm() -> Html {
 
 #[component]
 fn Fields() -> Html {
-    let (app, holder) = (use_app(), use_node_ref());
-    let (search, scope, limit) = (use_state_eq(String::new), use_state_eq(|| Scope::All), use_state_eq(|| PAGE));
+    let app = use_app();
+    let holder = use_node_ref();
+    let search = use_state_eq(String::new);
+    let scope = use_state_eq(|| Scope::All);
+    let limit = use_state_eq(|| PAGE);
     let (stack, values, dialect, selected) = use_select(|state| {
-        let (request, selected) = (&state.session.workspace.request, state.selection.clone());
+        let request = &state.session.workspace.request;
+        let selected = state.selection.clone();
         (
             state.session.view.stack.clone(),
             request.values.clone(),

@@ -40,12 +40,14 @@ struct MenuProps {
 
 #[component]
 fn Menu(props: &MenuProps) -> Html {
-    let (open, holder) = (use_state_eq(|| false), use_node_ref());
+    let open = use_state_eq(|| false);
+    let holder = use_node_ref();
     use_effect_with((*open, holder.clone()), |(_, holder)| {
         drop(find(holder, "[role=menuitem]").map(|first| first.focus()))
     });
     let close = Callback::from({
-        let (open, holder) = (open.clone(), holder.clone());
+        let open = open.clone();
+        let holder = holder.clone();
         move |()| {
             find(&holder, "button").map(|button| button.focus());
             open.set(false);
@@ -56,7 +58,8 @@ fn Menu(props: &MenuProps) -> Html {
         move |_| open.set(!*open)
     });
     let onfocusout = Callback::from({
-        let (open, holder) = (open.clone(), holder.clone());
+        let open = open.clone();
+        let holder = holder.clone();
         move |event: FocusEvent| {
             let next = event.related_target();
             if !holder.get().is_some_and(|holder| holder.contains(next.as_ref().map(JsCast::unchecked_ref))) {

@@ -17,7 +17,9 @@ const PAGE: usize = 100;
 #[component]
 pub fn ProblemList() -> Html {
     let app = use_app();
-    let (shown, this_file, limit) = (use_state_eq(|| [true; 3]), use_state_eq(|| false), use_state_eq(|| PAGE));
+    let shown = use_state_eq(|| [true; 3]);
+    let this_file = use_state_eq(|| false);
+    let limit = use_state_eq(|| PAGE);
     let (active, several) = use_select(|state| (state.session.active.clone(), state.session.workspace.files.len() > 1));
     let path = (*this_file && several).then_some(active);
     let Some(problems) = use_watch(GetProblems { severities: *shown, path, limit: *limit }) else {
@@ -28,7 +30,8 @@ pub fn ProblemList() -> Html {
         let toggled = std::array::from_fn(|other| shown[other] != (other == index));
         chip(label, Some(problems.counts[index]), shown[index], setter(&shown).reform(move |_| toggled))
     });
-    let (only, more) = (*this_file, *limit + PAGE * 2);
+    let only = *this_file;
+    let more = *limit + PAGE * 2;
     let file = when(several, || chip("This file only", None, only, setter(&this_file).reform(move |_| !only)));
     let list = match problems.counts {
         [0, 0, 0] => div("empty", [icons::PASSED.html(), text("No problems found.")]),
@@ -55,7 +58,8 @@ fn show(app: &App, problem: &Problem) -> Html {
         .iter()
         .flat_map(|(name, place)| [text(" › "), button("link", name, app.on(Action::Reveal(place.clone(), true)))]);
     let fixes = problem.fixes.iter().filter(|_| app.config.editable).map(|title| {
-        let (index, fix) = (problem.index, title.clone());
+        let index = problem.index;
+        let fix = title.clone();
         button("button", &title.replace('`', ""), app.run(move |app| apply_fix(app, index, &fix)))
     });
     let actions = fixes.chain(problem.witness.iter().map(|change| apply_button(app, "Try these values", change)));

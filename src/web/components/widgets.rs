@@ -96,7 +96,8 @@ struct SelectProps {
 fn Select(props: &SelectProps) -> Html {
     let element = use_node_ref();
     use_effect({
-        let (element, chosen) = (element.clone(), props.chosen.clone());
+        let element = element.clone();
+        let chosen = props.chosen.clone();
         move || element.cast::<web_sys::HtmlSelectElement>().into_iter().for_each(|select| select.set_value(&chosen))
     });
     let onchange = props.onchange.reform(|event: Event| value_of(&event));
@@ -128,7 +129,8 @@ pub fn severity_icon(severity: Severity) -> Html {
 /// `file.yaml:12:5`, which leads there.
 pub fn place_link(app: &App, place: &Place) -> Html {
     let label = format!("{}:{}:{}", file_name(&place.path), place.line, place.column);
-    let (title, onclick) = (AttrValue::from(place.path.clone()), app.on(Action::Reveal(place.clone(), true)));
+    let title = AttrValue::from(place.path.clone());
+    let onclick = app.on(Action::Reveal(place.clone(), true));
     when(
         !place.path.is_empty(),
         || html! { <button type="button" class="link place" {title} {onclick}>{label}</button> },

@@ -228,7 +228,8 @@ impl Explorer {
             }
             Hit::Edge(edge) => format!("{} → {}", name(scene.edges[edge].from), name(scene.edges[edge].to)),
         };
-        let (explorer, asked) = (self.clone(), question(scene, hit));
+        let explorer = self.clone();
+        let asked = question(scene, hit);
         self.local.borrow_mut().hovered = Some(asked.clone());
         self.app.spawn(async move {
             let inspection = explorer.app.ask(asked.clone()).await;

@@ -35,8 +35,8 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
     ];
     for stroke in Stroke::ALL {
         let Stroke::Waits(kind) = stroke else { continue };
-        let (drawn, hidden) =
-            (scene.edges.iter().filter(|edge| edge.stroke == stroke).count(), chosen.edge_kinds.contains(&kind));
+        let drawn = scene.edges.iter().filter(|edge| edge.stroke == stroke).count();
+        let hidden = chosen.edge_kinds.contains(&kind);
         // Only Heat adds edges of its own.
         if kind == EdgeKind::Implicit && scene.is_cloudformation && drawn == 0 && !hidden {
             continue;

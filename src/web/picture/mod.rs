@@ -27,7 +27,8 @@ use crate::web::hooks::{use_app, use_select, use_watch};
 
 #[component]
 pub fn Picture() -> Html {
-    let (viewport, app) = (use_node_ref(), use_app());
+    let viewport = use_node_ref();
+    let app = use_app();
     let explorer =
         Explorer { app, local: use_mut_ref(Local::default), holder: use_node_ref(), render: use_force_update() };
     let (options, subject, selection, by_cursor) = use_select(|state| {
@@ -38,7 +39,8 @@ pub fn Picture() -> Html {
     let embedded = !explorer.app.config.persistent;
 
     use_effect_with((), {
-        let (explorer, viewport) = (explorer.clone(), viewport.clone());
+        let explorer = explorer.clone();
+        let viewport = viewport.clone();
         move |()| {
             viewport.cast().into_iter().for_each(|viewport| mount(&explorer, viewport, embedded));
             // The canvas's callback holds the explorer, which holds the canvas.
@@ -70,7 +72,8 @@ pub fn Picture() -> Html {
     let emphasis = Rc::new(emphasis(&scene, &explorer.local.borrow(), &path, selection.as_ref(), waiting, by_cursor));
 
     use_effect({
-        let (explorer, emphasis) = (explorer.clone(), emphasis.clone());
+        let explorer = explorer.clone();
+        let emphasis = emphasis.clone();
         move || {
             if let Some((canvas, (subject, scene))) = explorer.canvas().zip(drawn) {
                 canvas.show(subject, &scene, &emphasis);

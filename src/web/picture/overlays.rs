@@ -76,7 +76,9 @@ struct TooltipProps {
 fn Tooltip(props: &TooltipProps) -> Html {
     let holder = use_node_ref();
     use_effect({
-        let (holder, at, room) = (holder.clone(), props.at, props.room);
+        let holder = holder.clone();
+        let at = props.at;
+        let room = props.room;
         move || {
             let Some(tooltip) = holder.cast::<web_sys::HtmlElement>() else { return };
             let (width, height) = (f64::from(tooltip.offset_width()), f64::from(tooltip.offset_height()));

@@ -21,9 +21,11 @@ struct Props {
 
 #[component]
 fn Popover(props: &Props) -> Html {
-    let (open, holder) = (use_state_eq(|| false), use_node_ref());
+    let open = use_state_eq(|| false);
+    let holder = use_node_ref();
     let onclick = {
-        let (open, holder) = (open.clone(), holder.clone());
+        let open = open.clone();
+        let holder = holder.clone();
         move |_| {
             // Safari does not focus a clicked button, and without the focus nothing would close the panel.
             find(&holder, "button").map(|button| button.focus());
@@ -31,7 +33,8 @@ fn Popover(props: &Props) -> Html {
         }
     };
     let onfocusout = {
-        let (open, holder) = (open.clone(), holder.clone());
+        let open = open.clone();
+        let holder = holder.clone();
         move |event: FocusEvent| {
             let next = event.related_target();
             if !holder.get().is_some_and(|holder| holder.contains(next.as_ref().map(JsCast::unchecked_ref))) {
@@ -40,7 +43,8 @@ fn Popover(props: &Props) -> Html {
         }
     };
     let onkeydown = {
-        let (open, holder) = (open.clone(), holder.clone());
+        let open = open.clone();
+        let holder = holder.clone();
         move |event: KeyboardEvent| {
             if event.key() == "Escape" {
                 find(&holder, "button").map(|button| button.focus());

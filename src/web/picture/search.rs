@@ -24,7 +24,9 @@ pub fn search(explorer: &Explorer, text: &str, options: &ViewOptions) -> Html {
         }
     });
     let onkeydown = {
-        let (explorer, onchoose, options) = (explorer.clone(), onchoose.clone(), options.clone());
+        let explorer = explorer.clone();
+        let onchoose = onchoose.clone();
+        let options = options.clone();
         move |event: KeyboardEvent| {
             let in_field = event.target_unchecked_into::<web_sys::Element>().tag_name() == "INPUT";
             match &*event.key() {
@@ -37,7 +39,8 @@ pub fn search(explorer: &Explorer, text: &str, options: &ViewOptions) -> Html {
                 }
                 // The list on show may be for fewer letters than have been typed.
                 "Enter" if in_field => {
-                    let (query, onchoose) = (query(&explorer.local.borrow().search, &options), onchoose.clone());
+                    let query = query(&explorer.local.borrow().search, &options);
+                    let onchoose = onchoose.clone();
                     explorer.app.ask_then(query, move |_, (found, _)| {
                         found.into_iter().take(1).for_each(|best| onchoose.emit(best.selection))
                     });

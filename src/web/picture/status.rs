@@ -32,7 +32,8 @@ pub fn status(
         local.picked.as_ref().filter(|(picked, _)| picked == selection).and_then(|(_, property)| property.clone());
     let view = scene.options.view;
     let handler = |run: Command| {
-        let (selection, property) = (selection.clone(), property.clone());
+        let selection = selection.clone();
+        let property = property.clone();
         explorer.on(move |explorer| run(explorer, &selection, property.as_ref()))
     };
     let command = |label: &str, run: Command| button("link", label, handler(run));

@@ -22,7 +22,8 @@ const LEGEND: Icon = Icon("M4 7h4M12 7h8M4 12h4M12 12h8M4 17h4M12 17h8");
 pub fn toolbar(explorer: &Explorer, local: &Local, options: &ViewOptions, scene: &Rc<Scene>) -> Html {
     let is_graph = options.view == View::Dependencies;
     let sheet = |content: fn(&Explorer, &Scene) -> Html| {
-        let (explorer, scene) = (explorer.clone(), scene.clone());
+        let explorer = explorer.clone();
+        let scene = scene.clone();
         Callback::from(move |()| content(&explorer, &scene))
     };
     let (icon, turn, turned) = match scene.direction {

@@ -25,7 +25,8 @@ pub struct Props {
 pub fn ReviewBanners(Props { reading }: &Props) -> Html {
     let app = use_app();
     let (label, is_dependencies, only_changes) = use_select(|state| {
-        let (label, view) = (state.session.baseline.as_ref().map(|old| old.label.clone()), &state.session.view);
+        let label = state.session.baseline.as_ref().map(|old| old.label.clone());
+        let view = &state.session.view;
         (label, view.view == View::Dependencies, view.filters.unchanged)
     });
     let totals = *use_watch(GetTotals).unwrap_or_default();

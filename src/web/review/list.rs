@@ -22,7 +22,9 @@ const PAGE: usize = 200;
 
 #[component]
 pub fn ChangesPanel() -> Html {
-    let (app, limit, holder) = (use_app(), use_state_eq(|| PAGE), use_node_ref());
+    let app = use_app();
+    let limit = use_state_eq(|| PAGE);
+    let holder = use_node_ref();
     let (selection, same_values) = use_select(|state| {
         (state.selection.clone(), state.session.baseline.as_ref().is_some_and(|old| old.same_values))
     });

@@ -26,7 +26,8 @@ pub enum Side {
 
 #[component]
 pub fn CompareMenu() -> Html {
-    let (app, is_comparing) = (use_app(), use_select(|state| state.session.baseline.is_some()));
+    let app = use_app();
+    let is_comparing = use_select(|state| state.session.baseline.is_some());
     let pick = |folder, side| app.run(move |app| app.pick_files(folder, Destination::Version(side)));
     let mut items = vec![
         item("Pin this version", "Then edit it, paste another, or change values", app.run(App::pin)),
@@ -165,7 +166,8 @@ impl App {
 
     /// For text that is pasted outside the editor.
     pub(in crate::web) fn open_pasted(&self, text: &str) {
-        let (app, given) = (self.clone(), Workspace::of_text(text));
+        let app = self.clone();
+        let given = Workspace::of_text(text);
         self.spawn(async move {
             if !app.pair_with_diff(&given).await {
                 // Unlike a file, it cannot be opened again.

@@ -35,7 +35,8 @@ static CHOICES: [Choice; 5] = [
 
 pub fn export_menu(app: &App, class: &'static str) -> Html {
     let items = CHOICES.iter().map(|choice| {
-        let (download, copy) = (app.run(|app| app.export(choice, false)), app.run(|app| app.export(choice, true)));
+        let download = app.run(|app| app.export(choice, false));
+        let copy = app.run(|app| app.export(choice, true));
         item(choice.label, choice.purpose, download).with_aside(icons::COPY, &format!("Copy {}", choice.label), copy)
     });
     menu(class, icons::DOWNLOAD, "Export", items.collect())

@@ -31,7 +31,8 @@ impl State {
 
     pub fn snapshot(&self) -> Snapshot {
         let Workspace { name, files, request } = self.session.workspace.clone();
-        let (view, selection) = (self.session.view.clone(), self.selection.clone());
+        let view = self.session.view.clone();
+        let selection = self.selection.clone();
         Snapshot { name, files: Rc::unwrap_or_clone(files), request, view, selection }
     }
 }

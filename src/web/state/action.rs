@@ -146,11 +146,14 @@ impl State {
                 self.session.view.enter(stack);
             }
             Action::Select(selection) => {
-                (self.selection, self.selected_by_cursor, self.edge) = (selection, false, None);
+                self.selection = selection;
+                self.selected_by_cursor = false;
+                self.edge = None;
                 self.show_conditions_of_selection();
             }
             Action::SelectEdge(prerequisite, dependent) => {
-                (self.selection, self.selected_by_cursor) = (Some(dependent.clone()), false);
+                self.selection = Some(dependent.clone());
+                self.selected_by_cursor = false;
                 self.edge = Some((prerequisite, dependent));
             }
             Action::SelectByCursor(selection) if selection == self.selection => {}
@@ -229,7 +232,8 @@ impl State {
     fn compare(&mut self, baseline: Option<Rc<Baseline>>) {
         self.session.view.filters.unchanged &= baseline.is_some();
         if baseline.is_some() {
-            (self.panel, self.panel_open) = ("Changes", true);
+            self.panel = "Changes";
+            self.panel_open = true;
         }
         let is_kept = |old: &Baseline| {
             baseline.as_ref().is_some_and(|new| Rc::ptr_eq(&old.files, &new.files) && old.request == new.request)

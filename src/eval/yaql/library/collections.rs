@@ -107,7 +107,8 @@ pub fn contains(collection: &Object, wanted: &Object) -> Step<Object> {
     if collection.form() == Some(Form::Set) {
         return ok(collection.members()?.contains_key(&wanted.key()?));
     }
-    let (items, mut doubt) = (collection.iterate()?, None);
+    let items = collection.iterate()?;
+    let mut doubt = None;
     while let Some(item) = items.next()? {
         match item.equals(wanted)? {
             Truth::True => return ok(true),
@@ -140,7 +141,8 @@ fn from_pairs(a: &[Object]) -> Step<Object> {
 }
 
 fn without(dict: &Object, keys: &Object) -> Step<Object> {
-    let (mut entries, unwanted) = (dict.entries()?, keys.members()?);
+    let mut entries = dict.entries()?;
+    let unwanted = keys.members()?;
     entries.retain(|id, _| !unwanted.contains_key(id));
     Ok(Object::dict(Form::Mutable, entries))
 }
@@ -195,7 +197,8 @@ pub fn union(left: &Object, right: &Object) -> Step<Object> {
 
 /// The members of `left` that are, or are not, in `right`.
 fn sift(left: &Object, right: &Object, shared: bool) -> Step<Object> {
-    let (mut members, others) = (real_set(left)?, right.members()?);
+    let mut members = real_set(left)?;
+    let others = right.members()?;
     members.retain(|id, _| others.contains_key(id) == shared);
     set_of(members)
 }

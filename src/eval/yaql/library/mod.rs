@@ -233,7 +233,9 @@ impl Overload {
     /// Which argument each parameter gets.
     fn places(&self, supplied: &[Supplied]) -> Option<Vec<(Type, Option<usize>)>> {
         let positional = supplied.iter().take_while(|given| given.name.is_none()).count();
-        let (mut places, mut next, mut named) = (Vec::with_capacity(self.parameters.len()), 0, 0);
+        let mut places = Vec::with_capacity(self.parameters.len());
+        let mut next = 0;
+        let mut named = 0;
         for parameter in &self.parameters {
             if parameter.kind == Type::Scope {
                 places.push((Type::Scope, None));
@@ -253,7 +255,8 @@ impl Overload {
     }
 
     fn invoke(&self, scope: &Scope, typed: Vec<(Type, Object)>) -> Step<Object> {
-        let (mut unordered, mut depth) = (false, scope.depth);
+        let mut unordered = false;
+        let mut depth = scope.depth;
         for (kind, object) in &typed {
             if let Some(source) = object.as_unknown().filter(|_| *kind != Type::Any) {
                 return Err(Stop::Unknown(source));

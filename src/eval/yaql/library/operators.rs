@@ -85,7 +85,8 @@ pub fn add(left: &Object, right: &Object) -> Step<Object> {
         }
         Ok(Object { unordered: left.unordered || right.unordered, ..Object::tuple(items) })
     } else if both(Object::is_iterable) {
-        let (unordered, depth) = (left.unordered || right.unordered, left.depth.max(right.depth) + 1);
+        let unordered = left.unordered || right.unordered;
+        let depth = left.depth.max(right.depth) + 1;
         meter::check_depth(depth.into())?;
         Ok(Object { unordered, depth, ..chain(&[left.clone(), right.clone()])? })
     } else if let Some(source) =
@@ -154,7 +155,8 @@ fn examine(test: Object) -> Step<Yield> {
 }
 
 fn unpack(a: &[Object]) -> Step<Object> {
-    let (mut items, names) = (a[0].all_present()?, &a[2..]);
+    let mut items = a[0].all_present()?;
+    let names = &a[2..];
     if names.is_empty() {
         // yaql takes one item to see whether there are any, and a lazy sequence does not give it back.
         items.drain(..usize::from(a[0].form().is_none()).min(items.len()));

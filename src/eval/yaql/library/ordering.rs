@@ -119,9 +119,11 @@ impl Sorting {
 }
 
 fn group_by(a: &[Object]) -> Step<Object> {
-    let (mut keys, mut groups) = (Entries::default(), Vec::<Vec<Object>>::new());
+    let mut keys = Entries::default();
+    let mut groups = Vec::<Vec<Object>>::new();
     for item in a[0].all_present()? {
-        let (member, key) = (a[2].select(&item)?, a[1].call(&[&item])?);
+        let member = a[2].select(&item)?;
+        let key = a[1].call(&[&item])?;
         let index = keys.get_index_of(&key.key()?).unwrap_or(groups.len());
         insert(&mut keys, key, Object::NULL)?;
         groups.resize_with(keys.len(), Vec::new);
@@ -146,7 +148,8 @@ impl Aggregator {
         let ([key, members], Some(lambda)) = (&parts[..], self.lambda.given()) else { return Ok(group) };
         let failure = match self.failure.clone().map_or_else(|| lambda.call(&[members]), Err) {
             Ok(result) => {
-                let (members, listed) = (members.items()?, if result.is_list() { result.items()? } else { Vec::new() });
+                let members = members.items()?;
+                let listed = if result.is_list() { result.items()? } else { Vec::new() };
                 if self.may_be_old_style {
                     // Had its value been known, an unknown member might have made the call fail.
                     members.iter().filter_map(Object::as_unknown).try_for_each(|source| Err(Stop::Unknown(source)))?;
@@ -181,7 +184,8 @@ fn slice(items: Vec<Object>, a: &[Object]) -> Step<Vec<Object>> {
 }
 
 fn split_where(items: Vec<Object>, a: &[Object]) -> Step<Vec<Object>> {
-    let (mut parts, mut part) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut part = Vec::new();
     for item in items {
         if holds(&a[1], &item)? { parts.push(Object::tuple(std::mem::take(&mut part))) } else { part.push(item) }
     }
@@ -190,7 +194,9 @@ fn split_where(items: Vec<Object>, a: &[Object]) -> Step<Vec<Object>> {
 }
 
 fn slice_where(items: Vec<Object>, a: &[Object]) -> Step<Vec<Object>> {
-    let (mut parts, mut part, mut previous) = (Vec::new(), Vec::new(), Object::NULL);
+    let mut parts = Vec::new();
+    let mut part = Vec::new();
+    let mut previous = Object::NULL;
     for item in items {
         let mark = a[1].call(&[&item])?;
         if !part.is_empty() && !mark.is_equal_to(&previous)? {

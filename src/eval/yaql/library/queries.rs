@@ -114,13 +114,16 @@ pub fn chain(collections: &[Object]) -> Step<Object> {
     for collection in collections {
         streams.push(collection.iterate()?);
     }
-    let (turns, mut streams) = (vec![Object::NULL; streams.len()], streams.into_iter());
+    let turns = vec![Object::NULL; streams.len()];
+    let mut streams = streams.into_iter();
     Stream::of(turns).expand(move |_| Ok(streams.next().map_or(Yield::End, Yield::All))).done()
 }
 
 /// An item that may or may not equal an earlier one becomes a gap.
 pub fn distinct(items: Stream, selector: Object) -> Stream {
-    let (mut ids, mut earlier, mut vague) = (HashSet::default(), Vec::new(), Vec::<Object>::new());
+    let mut ids = HashSet::default();
+    let mut earlier = Vec::new();
+    let mut vague = Vec::<Object>::new();
     items.expand_with(Box::new(move |item| {
         let key = if item.is_gap() { item.clone() } else { selector.select(&item)? };
         let unknown = key.first_unknown();
@@ -144,7 +147,8 @@ fn window(collection: &Object, mut skipped: i64, mut taken: i64) -> Step<Object>
     if skipped < 0 || taken < 0 {
         return failed("`skip` and `take` need a count of 0 or more");
     }
-    let (items, bounded) = (collection.iterate()?, taken < i64::MAX);
+    let items = collection.iterate()?;
+    let bounded = taken < i64::MAX;
     Stream::new(move || {
         while skipped > 0 && items.next_present()?.is_some() {
             skipped -= 1;
@@ -192,7 +196,8 @@ fn enumerate(a: &[Object]) -> Step<Object> {
 fn zip(collections: &[Object], fill: Option<Object>) -> Step<Object> {
     let streams = collections.iter().map(Object::iterate).collect::<Step<Vec<_>>>()?;
     Stream::new(move || {
-        let (mut row, mut any) = (Vec::new(), false);
+        let mut row = Vec::new();
+        let mut any = false;
         for stream in &streams {
             let item = stream.next_present()?;
             any |= item.is_some();
@@ -207,7 +212,8 @@ fn zip(collections: &[Object], fill: Option<Object>) -> Step<Object> {
 fn join(a: &[Object]) -> Step<Object> {
     let (a, lefts) = (a.to_vec(), a[0].iterate()?);
     Stream::deferred(move || {
-        let (rights, mut rows) = (a[1].all_present()?, Vec::new());
+        let rights = a[1].all_present()?;
+        let mut rows = Vec::new();
         while let Some(left) = lefts.next_present()? {
             for right in &rights {
                 let test = a[2].call(&[&left, right])?;
@@ -228,7 +234,8 @@ fn or_default(item: Option<Object>, default: &Object) -> Step<Object> {
 
 /// `any` looks for a true item and `all` for a false one. One that is found settles it, whatever else is unknown.
 fn exists(collection: &Object, predicate: &Object, wanted: bool) -> Step<Object> {
-    let (items, mut doubt) = (collection.iterate()?, None);
+    let items = collection.iterate()?;
+    let mut doubt = None;
     while let Some(item) = items.next()? {
         let test = match predicate.given() {
             _ if item.is_gap() => item,
@@ -245,7 +252,9 @@ fn exists(collection: &Object, predicate: &Object, wanted: bool) -> Step<Object>
 }
 
 fn index_where(collection: &Object, last: bool, test: &dyn Fn(&Object) -> Step<bool>) -> Step<Object> {
-    let (items, mut index, mut found) = (collection.iterate()?, 0, -1);
+    let items = collection.iterate()?;
+    let mut index = 0;
+    let mut found = -1;
     while (last || found < 0)
         && let Some(item) = items.next_present()?
     {
@@ -306,7 +315,9 @@ fn cycle(items: Vec<Object>, length: i64) -> Step<Object> {
 }
 
 fn generate(a: &[Object]) -> Step<Object> {
-    let (a, mut last, mut seen) = (a.to_vec(), None, HashSet::default());
+    let a = a.to_vec();
+    let mut last = None;
+    let mut seen = HashSet::default();
     Stream::new(move || {
         let state = last.as_ref().map_or_else(|| Ok(a[0].clone()), |last| a[2].call(&[last]))?;
         let test = a[1].call(&[&state])?;

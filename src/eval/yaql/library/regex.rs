@@ -72,7 +72,8 @@ fn pattern_of(object: &Object) -> Step<Rc<Pattern>> {
 impl Pattern {
     /// Unlike Rust, Python also finds an empty match right after another match.
     fn find<'a>(&self, text: &'a str, limit: usize) -> Step<Vec<Captures<'a>>> {
-        let (mut all, mut from) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut from = 0;
         while all.len() < limit && from <= text.len() {
             meter::spend(STEPS_TO_SEARCH)?;
             let too_hard = |_| Stop::Failure(Failure::Limit("a regular expression takes too many steps".into()));
@@ -121,7 +122,8 @@ fn select(selector: &Object, pattern: &Pattern, text: &str, found: &Captures) ->
 }
 
 fn search(a: &[Object], limit: usize) -> Step<Vec<Object>> {
-    let (pattern, text) = (pattern_of(&a[0])?, a[1].text());
+    let pattern = pattern_of(&a[0])?;
+    let text = a[1].text();
     let result = |found: &Captures| match a[2].given() {
         Some(selector) => select(selector, &pattern, text, found),
         None => ok(&text[whole(found)]),
@@ -130,7 +132,8 @@ fn search(a: &[Object], limit: usize) -> Step<Vec<Object>> {
 }
 
 fn split(pattern: &Object, text: &str, limit: &Object) -> Step<Object> {
-    let (mut parts, mut from) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut from = 0;
     for found in pattern_of(pattern)?.find(text, times(limit))? {
         parts.push(text[from..whole(&found).start].into());
         parts.extend(found.iter().skip(1).map(|group| group.map_or(Object::NULL, |part| part.as_str().into())));
@@ -141,7 +144,9 @@ fn split(pattern: &Object, text: &str, limit: &Object) -> Step<Object> {
 }
 
 fn replace(pattern: &Object, text: &str, replacement: &Object, limit: &Object) -> Step<Object> {
-    let (pattern, mut replaced, mut from) = (pattern_of(pattern)?, String::new(), 0);
+    let pattern = pattern_of(pattern)?;
+    let mut replaced = String::new();
+    let mut from = 0;
     expand(replacement.text(), &pattern, None)?;
     for found in pattern.find(text, times(limit))? {
         let new = match replacement.as_str() {

@@ -48,7 +48,8 @@ pub const ALL: &[Builtin] = &[
 
 /// Joins the text of each part. An unknown part stays readable in its place.
 pub fn join(parts: &[Object], separator: &str) -> Step<Object> {
-    let (mut text, mut known) = (String::new(), true);
+    let mut text = String::new();
+    let mut known = true;
     for (index, part) in parts.iter().enumerate() {
         meter::spend_bytes(separator.len())?;
         text.push_str(if index == 0 { "" } else { separator });
@@ -90,7 +91,9 @@ fn trim<'a>(text: &'a Object, characters: &Object) -> Step<&'a str> {
 }
 
 fn split(a: &[Object], from_right: bool) -> Step<Object> {
-    let (mut rest, mut cuts, mut parts) = (a[0].text(), at_most(a[2].as_int().unwrap_or(-1)), Vec::new());
+    let mut rest = a[0].text();
+    let mut cuts = at_most(a[2].as_int().unwrap_or(-1));
+    let mut parts = Vec::new();
     loop {
         meter::spend(1)?;
         let cut = match (a[1].as_str(), from_right) {
@@ -108,7 +111,8 @@ fn split(a: &[Object], from_right: bool) -> Step<Object> {
         };
         let Some((left, right)) = cut.filter(|_| cuts > 0) else { break };
         parts.push(Object::from(if from_right { right } else { left }));
-        (rest, cuts) = (if from_right { left } else { right }, cuts - 1);
+        rest = if from_right { left } else { right };
+        cuts = cuts - 1;
     }
     parts.extend((a[1].as_str().is_some() || !rest.is_empty()).then(|| rest.into()));
     if from_right {

@@ -47,7 +47,8 @@ pub fn FieldRow(FieldProps { field, typed, is_selected }: &FieldProps) -> Html {
         )
     };
     let set = Callback::from({
-        let (app, name) = (app.clone(), field.name.clone());
+        let app = app.clone();
+        let name = field.name.clone();
         move |text| app.dispatch(Action::SetValues(vec![(name.clone(), Some(text))]))
     });
     let note = [span("rules", &field.rules), text(" "), text(&field.description)];
@@ -96,8 +97,8 @@ fn control(field: &Field, typed: Option<&str>, set: Callback<String>) -> Html {
             let named = |(index, option): (usize, &String)| {
                 (index.to_string(), if option.is_empty() { "(empty)".into() } else { option.clone() })
             };
-            let (options, allowed) =
-                (other.into_iter().chain(allowed.iter().enumerate().map(named)).collect(), allowed.clone());
+            let options = other.into_iter().chain(allowed.iter().enumerate().map(named)).collect();
+            let allowed = allowed.clone();
             let choose = move |index: String| {
                 index
                     .parse()
@@ -133,7 +134,9 @@ fn change_button(app: &App, field: &Field) -> Html {
     else {
         return Html::default();
     };
-    let (asking, selection, input) = (app.clone(), selection.clone(), input.clone());
+    let asking = app.clone();
+    let selection = selection.clone();
+    let input = input.clone();
     let title = format!("Set {}", field.name);
     let submit = Callback::from(move |(typed, refuse): (String, Callback<String>)| {
         asking.ask_then(SetNested(selection.clone(), typed), move |app, change| match change {

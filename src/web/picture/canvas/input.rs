@@ -57,7 +57,8 @@ type Handler = fn(&Gestures, &Canvas, &Event);
 
 impl Input {
     pub fn new(canvas: &Canvas, embedded: bool, signals: Callback<Signal>) -> Self {
-        let (surface, viewport) = (Rc::downgrade(&canvas.0), canvas.0.borrow().viewport.clone());
+        let surface = Rc::downgrade(&canvas.0);
+        let viewport = canvas.0.borrow().viewport.clone();
         let (pointers, dragged, on_minimap, click_was_enough, hovered, hover_timer, last_wheel) = Default::default();
         let gestures = Rc::new(Gestures {
             surface,
@@ -125,7 +126,8 @@ impl Gestures {
     }
 
     fn point(&self, event: &Event) -> Point {
-        let (client, corner) = (client_point(event), self.viewport.get_bounding_client_rect());
+        let client = client_point(event);
+        let corner = self.viewport.get_bounding_client_rect();
         Point::new(client.x - corner.left(), client.y - corner.top())
     }
 
@@ -160,7 +162,8 @@ impl Gestures {
     }
 
     fn travel(&self, canvas: &Canvas, event: &Event) {
-        let (pointer, point) = (event.unchecked_ref::<PointerEvent>(), self.point(event));
+        let pointer = event.unchecked_ref::<PointerEvent>();
+        let point = self.point(event);
         let mut pointers = self.pointers.borrow_mut();
         // A button released outside the window sends nothing.
         pointers.retain(|(id, _)| *id != pointer.pointer_id() || pointer.buttons() != 0);
@@ -177,7 +180,9 @@ impl Gestures {
         self.dragged.set(true);
         let _ = self.viewport.set_pointer_capture(pointer.pointer_id());
         let mut surface = canvas.0.borrow_mut();
-        let (camera, size, (dx, dy)) = (surface.camera, surface.size, (point.x - before.x, point.y - before.y));
+        let camera = surface.camera;
+        let size = surface.size;
+        let (dx, dy) = (point.x - before.x, point.y - before.y);
         let goal = match pointers.iter().find(|(id, _)| *id != pointer.pointer_id()) {
             _ if self.on_minimap.get() => {
                 surface.minimap.point_at(client_point(event)).map_or(camera, |point| camera.centred_on(point, size))
@@ -254,7 +259,9 @@ impl Gestures {
         self.hover(None, Point::default());
 
         let mut surface = canvas.0.borrow_mut();
-        let (camera, size, scene) = (surface.camera, surface.size, surface.painter.scene.clone());
+        let camera = surface.camera;
+        let size = surface.size;
+        let scene = surface.painter.scene.clone();
         let zoomed = |rate: f64| camera.zoomed((-dy * rate).clamp(-0.6, 0.6).exp(), self.point(event), &scene, size);
         let goal = match () {
             _ if wheel.ctrl_key() || wheel.meta_key() => zoomed(if dy.abs() < 40.0 { 0.01 } else { 0.002 }),
@@ -316,7 +323,8 @@ impl Gestures {
     /// Moves the keyboard to the next node that way or, from no node, to the first one in sight.
     fn step(&self, canvas: &Canvas, from: Option<usize>, direction: Point) {
         let mut surface = canvas.0.borrow_mut();
-        let (scene, window) = (surface.painter.scene.clone(), surface.camera.window(surface.size));
+        let scene = surface.painter.scene.clone();
+        let window = surface.camera.window(surface.size);
         let first = || {
             let rank = |rect: &Rect| (!window.holds(rect), (rect.x + rect.y) as i64);
             let nodes = scene.nodes.iter().enumerate().filter(|(_, node)| node.card.shape != Shape::Heading);

@@ -58,7 +58,8 @@ impl Minimap {
 
     /// The point of the scene under a pointer.
     pub fn point_at(&self, client: Point) -> Option<Point> {
-        let (corner, scale) = (self.drawing.get_bounding_client_rect(), self.scale?);
+        let corner = self.drawing.get_bounding_client_rect();
+        let scale = self.scale?;
         Some(Point::new((client.x - corner.left()) / scale, (client.y - corner.top()) / scale))
     }
 }

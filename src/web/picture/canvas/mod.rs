@@ -102,12 +102,14 @@ impl Canvas {
     pub fn new(viewport: HtmlElement, embedded: bool, signals: Callback<Signal>) -> Self {
         viewport.set_inner_html(MARKUP);
         let world = part(&viewport, ".p-world");
-        let (painter, minimap) = (Painter::new(world.clone()), Minimap::new(part(&viewport, ".p-minimap")));
+        let painter = Painter::new(world.clone());
+        let minimap = Minimap::new(part(&viewport, ".p-minimap"));
         let emphasis = Rc::new(Emphasis::none(&painter.scene));
         let size = (viewport.client_width().into(), viewport.client_height().into());
         let (subject, framed, camera, cameras, flight, awaited, frame, is_painted, input) = Default::default();
         let canvas = Self(Rc::new_cyclic(|this| {
-            let (this, is_fitted) = (this.clone(), true);
+            let this = this.clone();
+            let is_fitted = true;
             RefCell::new(Surface {
                 this,
                 viewport,
@@ -170,7 +172,8 @@ impl Canvas {
 
     pub fn zoom_by(&self, factor: f64) {
         let mut surface = self.0.borrow_mut();
-        let (from, size) = (surface.flight.map_or(surface.camera, |(_, goal, _)| goal), surface.size);
+        let from = surface.flight.map_or(surface.camera, |(_, goal, _)| goal);
+        let size = surface.size;
         let goal = from.zoomed(factor, Point::new(size.0 / 2.0, size.1 / 2.0), &surface.painter.scene, size);
         surface.steer(goal, true);
     }
@@ -185,7 +188,8 @@ impl Canvas {
     /// Pans to something only if it is drawn and out of sight.
     pub fn bring_into_sight(&self, selection: &Selection) {
         let mut surface = self.0.borrow_mut();
-        let (scene, window) = (surface.painter.scene.clone(), surface.camera.window(surface.size));
+        let scene = surface.painter.scene.clone();
+        let window = surface.camera.window(surface.size);
         let places: Vec<Rect> = scene.showing(selection).map(|node| scene.nodes[node].rect).collect();
         if let Some(first) =
             places.first().filter(|_| surface.flight.is_none() && !places.iter().any(|place| place.meets(&window)))
@@ -198,8 +202,8 @@ impl Canvas {
     /// Gives the keyboard to the canvas, or to one of its nodes.
     pub fn focus(&self, node: Option<usize>) {
         let surface = self.0.borrow();
-        let (element, viewport) =
-            (node.and_then(|node| surface.painter.node_element(node).cloned()), surface.viewport.clone());
+        let element = node.and_then(|node| surface.painter.node_element(node).cloned());
+        let viewport = surface.viewport.clone();
         drop(surface);
         let _ = element.map_or_else(|| viewport.focus(), |element| element.unchecked_into::<SvgElement>().focus());
     }
@@ -260,7 +264,8 @@ impl Surface {
         let scene = self.painter.scene.clone();
         let Some(node) = self.awaited.as_ref().and_then(|selection| scene.showing(selection).next()) else { return };
         self.awaited = None;
-        let (rect, now) = (scene.nodes[node].rect, self.flight.map_or(self.camera, |(_, goal, _)| goal));
+        let rect = scene.nodes[node].rect;
+        let now = self.flight.map_or(self.camera, |(_, goal, _)| goal);
         if now.zoom < READING_ZOOM || !now.window(self.size).holds(&rect) {
             let zoom = now.zoom.max(READING_ZOOM).min(Camera::framing(rect, self.size).zoom);
             self.steer(Camera { zoom, ..now }.centred_on(rect.center(), self.size), true);
@@ -316,7 +321,8 @@ impl Surface {
     }
 
     fn draw(&mut self, arriving: bool) {
-        let (Camera { x, y, zoom }, window) = (self.camera, self.camera.window(self.size));
+        let Camera { x, y, zoom } = self.camera;
+        let window = self.camera.window(self.size);
         let millionths = (zoom * 1e6).round() as u32;
         let transform =
             format!("translate({} {}) scale({}.{:06})", Px(x), Px(y), millionths / 1_000_000, millionths % 1_000_000);

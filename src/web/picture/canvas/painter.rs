@@ -53,8 +53,11 @@ type Move = (Element, &'static str, String);
 impl Painter {
     pub fn new(world: Element) -> Self {
         let layers = [".p-frames", ".p-edges", ".p-nodes"].map(|selector| part(&world, selector));
-        let (sketch, scene) = (Sketch::new(&world), Rc::<Scene>::default());
-        let (emphasis, nodes, edges) = (Rc::new(Emphasis::none(&scene)), Vec::new(), Vec::new());
+        let sketch = Sketch::new(&world);
+        let scene = Rc::<Scene>::default();
+        let emphasis = Rc::new(Emphasis::none(&scene));
+        let nodes = Vec::new();
+        let edges = Vec::new();
         Self { world, layers, sketch, scene, emphasis, nodes, edges, glides: false, moves: Vec::new() }
     }
 
@@ -168,13 +171,16 @@ impl Painter {
     /// Makes, refills and removes elements for this window. Returns whether there is more to do.
     /// What is `arriving` came with an edit, and fades in.
     pub fn paint(&mut self, window: Rect, zoom: f64, arriving: bool) -> bool {
-        let (scene, total) = (self.scene.clone(), self.scene.nodes.len());
-        let (is_small, is_huge) = (total <= SMALL, total > HUGE);
+        let scene = self.scene.clone();
+        let total = self.scene.nodes.len();
+        let is_small = total <= SMALL;
+        let is_huge = total > HUGE;
         let sketched = is_huge && zoom < SKETCH_ZOOM;
         let is_far = !is_small && zoom < TEXT_ZOOM;
         let around = |share: f64| window.grown(window.width * share, window.height * share);
         // What is drawn stays until it is well out of sight, so that small movements change nothing.
-        let (near, far) = (around(0.1), around(0.5));
+        let near = around(0.1);
+        let far = around(0.5);
         let legible = if zoom < if scene.options.view == View::Dependencies { NAME_ZOOM } else { VALUE_ZOOM } {
             Detail::Name
         } else {

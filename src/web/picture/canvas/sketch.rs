@@ -48,12 +48,14 @@ impl Sketch {
     }
 
     pub fn invalidate(&mut self) {
-        (self.threads.is_current, self.patches.is_current) = (false, false);
+        self.threads.is_current = false;
+        self.patches.is_current = false;
         self.invalidate_lights();
     }
 
     pub fn invalidate_lights(&mut self) {
-        (self.lit_threads.is_current, self.lit_patches.is_current) = (false, false);
+        self.lit_threads.is_current = false;
+        self.lit_patches.is_current = false;
     }
 
     pub fn shows_edges(&self) -> bool {
