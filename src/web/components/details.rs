@@ -127,7 +127,6 @@ fn rows(app: &App, all: &[Row], toggle: &Callback<u32>) -> Html {
 
 fn row(app: &App, row: &Row, toggle: &Callback<u32>) -> Html {
     let id = row.id;
-    let span_of = row.span;
     let flip = toggle.reform(move |_| id);
     let twisty = row.open.map(|open| {
         let label = format!("Explain {}", row.label);
@@ -138,12 +137,17 @@ fn row(app: &App, row: &Row, toggle: &Callback<u32>) -> Html {
         let selection = row.link.clone()?;
         Some(button(class, label, app.run(move |app| app.select_and_reveal(selection.clone()))))
     };
-    let label =
-        link("label link", &row.label).filter(|_| row.source.is_empty()).unwrap_or_else(|| match (span_of, row.open) {
-            (Some(place), _) => button("label", &row.label, app.run(move |app| app.reveal(place))),
-            (None, Some(_)) => button("label", &row.label, flip.clone()),
-            (None, None) => span("label", &row.label),
-        });
+    let label = if row.source.is_empty()
+        && let Some(link) = link("label link", &row.label)
+    {
+        link
+    } else if let Some(place) = row.span {
+        button("label", &row.label, app.run(move |app| app.reveal(place)))
+    } else if row.open.is_some() {
+        button("label", &row.label, flip.clone())
+    } else {
+        span("label", &row.label)
+    };
     let onclick = row.open.map(|_| flip.clone());
     let shown = html! { <span class="value" title={row.value.clone()} {onclick}>{value(&row.value)}</span> };
     let source = when(!row.source.is_empty(), || {

@@ -64,7 +64,9 @@ pub fn EditorPane() -> Html {
         let parent = parent.clone();
         let info = info.clone();
         move || {
-            if let Some(parent) = parent.cast().filter(|_| bridge.borrow().is_none()) {
+            if bridge.borrow().is_none()
+                && let Some(parent) = parent.cast()
+            {
                 bridge.replace(Some(Bridge::new(&app, &parent)));
             }
             bridge.borrow().iter().for_each(|bridge| bridge.catch_up(&app, info.as_deref(), &marks));
@@ -117,10 +119,13 @@ impl Bridge {
         {
             self.editor.show(&session.active, &text, held.is_none());
         }
-        if let Some(marks) = marks.as_ref().filter(|_| !same(marks, &before.marks)) {
+        if !same(marks, &before.marks)
+            && let Some(marks) = marks
+        {
             self.editor.set_problems(&marks.json);
         }
-        if let Some(Reveal { place, focus }) = state.reveal.as_deref().filter(|_| !same(&state.reveal, &before.reveal))
+        if !same(&state.reveal, &before.reveal)
+            && let Some(Reveal { place, focus }) = state.reveal.as_deref()
         {
             if place.line > 0 && place.path == session.active {
                 self.editor.reveal(place.from, place.to);

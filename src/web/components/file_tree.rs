@@ -40,7 +40,9 @@ pub fn FileTree() -> Html {
     });
     let is_listed = tree::folders(&active).all(|folder| open.contains(folder));
     use_effect_with((app.config.persistent && is_listed, active.clone(), list.clone()), |(scroll, _, list)| {
-        find(list, "[aria-selected=true]").filter(|_| *scroll).into_iter().for_each(|row| scroll_to(&row));
+        if *scroll && let Some(row) = find(list, "[aria-selected=true]") {
+            scroll_to(&row);
+        }
     });
 
     let paths: Vec<&str> = state.session.workspace.files.keys().map(|path| &**path).collect();

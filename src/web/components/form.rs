@@ -43,7 +43,9 @@ fn Fields() -> Html {
     });
     let form = use_watch(GetForm { stack: stack.clone(), search: search.to_string(), scope: *scope, limit: *limit });
     use_effect_with((app.config.persistent, holder.clone(), selected.clone()), |(own_page, holder, _)| {
-        find(holder, "[data-selected=true]").filter(|_| *own_page).into_iter().for_each(|row| scroll_to(&row));
+        if *own_page && let Some(row) = find(holder, "[data-selected=true]") {
+            scroll_to(&row);
+        }
     });
     let Some(form) = form else { return Html::default() };
 
@@ -61,7 +63,10 @@ fn Fields() -> Html {
         div("panel-tools", tools.chain([menu("menu compact from-right", icons::MORE, "Form actions", commands)]));
 
     let row = |field: &Field| {
-        let typed = values.get(&field.name).filter(|_| !matches!(field.control, Control::Nested { .. })).cloned();
+        let typed = match field.control {
+            Control::Nested { .. } => None,
+            _ => values.get(&field.name).cloned(),
+        };
         let is_selected = selected.is_some() && (field.selection == selected || field.shared == selected);
         // A search can list one name for several stacks.
         let key = field.selection.as_ref().map_or_else(|| field.name.clone(), Selection::path);

@@ -12,46 +12,61 @@ use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::service::overview::GetOverview;
 use crate::web::hooks::{use_app, use_select, use_watch};
-use crate::web::state::Action;
+use crate::web::review::ChangesPanel;
+use crate::web::state::{Action, PanelTab};
 
-type Content = fn() -> Html;
+impl PanelTab {
+    const ALL: [Self; 6] =
+        [Self::Changes, Self::Parameters, Self::Details, Self::Scenarios, Self::Problems, Self::Project];
 
-/// Each tab's name and content. Only the open one is mounted, so the others cost the worker nothing.
-static PANELS: &[(&str, Content)] = &[
-    ("Changes", || html! { <crate::web::review::ChangesPanel /> }),
-    ("Parameters", || html! { <ParameterForm /> }),
-    ("Details", || html! { <DetailsPanel /> }),
-    ("Scenarios", || html! { <ScenarioPanel /> }),
-    ("Problems", || html! { <ProblemList /> }),
-    ("Project", || html! { <ProjectPanel /> }),
-];
+    fn title(self) -> &'static str {
+        match self {
+            Self::Changes => "Changes",
+            Self::Parameters => "Parameters",
+            Self::Details => "Details",
+            Self::Scenarios => "Scenarios",
+            Self::Problems => "Problems",
+            Self::Project => "Project",
+        }
+    }
+
+    /// Only the open tab's is mounted, so the others cost the worker nothing.
+    fn content(self) -> Html {
+        match self {
+            Self::Changes => html! { <ChangesPanel /> },
+            Self::Parameters => html! { <ParameterForm /> },
+            Self::Details => html! { <DetailsPanel /> },
+            Self::Scenarios => html! { <ScenarioPanel /> },
+            Self::Problems => html! { <ProblemList /> },
+            Self::Project => html! { <ProjectPanel /> },
+        }
+    }
+}
 
 #[component]
 pub fn Panel() -> Html {
     let app = use_app();
     let (chosen, open, comparing) =
         use_select(|state| (state.panel, state.panel_open, state.session.baseline.is_some()));
-    // The first is there only during a comparison.
-    let panels = &PANELS[usize::from(!comparing)..];
-    let shown = if panels.iter().any(|(name, _)| *name == chosen) { chosen } else { panels[0].0 };
+    let shown = if chosen == PanelTab::Changes && !comparing { PanelTab::Parameters } else { chosen };
     let overview = use_watch(GetOverview(Vec::new())).unwrap_or_default();
     let badge = |severity, count: usize| {
         when(count > 0, || tag("span", "badge", [severity_icon(severity), text(&count.to_string())]))
     };
-    let tab = |&(name, _): &(&'static str, _)| {
+    let tab = |tab: PanelTab| {
         let badges =
             || Html::from_iter([badge(Severity::Error, overview.errors), badge(Severity::Warning, overview.warnings)]);
-        let content = Html::from_iter([text(name), when(name == "Problems", badges)]);
-        Tab { content, selected: name == shown, onclick: app.on(Action::ShowPanel(name)) }
+        let content = Html::from_iter([text(tab.title()), when(tab == PanelTab::Problems, badges)]);
+        Tab { content, selected: tab == shown, onclick: app.on(Action::ShowPanel(tab)) }
     };
+    let offered = PanelTab::ALL.into_iter().filter(|tab| comparing || *tab != PanelTab::Changes);
     let (icon, label) =
         if open { (icons::CHEVRON_DOWN, "Hide the panel") } else { (icons::CHEVRON_UP, "Show the panel") };
-    let content = PANELS.iter().find(|(name, _)| open && *name == shown).map(|(_, content)| content());
     html! {
         <section class="panel" aria-label="Panel">
-            {div("bar", [tabs("Panel", panels.iter().map(tab).collect()), icon_button(icon, label, app.on(Action::TogglePanel))])}
-            if let Some(content) = content {
-                <div class="panel-body" role="tabpanel" aria-label={shown} tabindex="0">{content}</div>
+            {div("bar", [tabs("Panel", offered.map(tab).collect()), icon_button(icon, label, app.on(Action::TogglePanel))])}
+            if open {
+                <div class="panel-body" role="tabpanel" aria-label={shown.title()} tabindex="0">{shown.content()}</div>
             }
         </section>
     }

@@ -57,7 +57,8 @@ fn show(app: &App, problem: &Problem) -> Html {
         .chain
         .iter()
         .flat_map(|(name, place)| [text(" › "), button("link", name, app.on(Action::Reveal(place.clone(), true)))]);
-    let fixes = problem.fixes.iter().filter(|_| app.config.editable).map(|title| {
+    let offered: &[String] = if app.config.editable { &problem.fixes } else { &[] };
+    let fixes = offered.iter().map(|title| {
         let index = problem.index;
         let fix = title.clone();
         button("button", &title.replace('`', ""), app.run(move |app| apply_fix(app, index, &fix)))

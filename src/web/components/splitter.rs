@@ -28,8 +28,8 @@ pub fn Splitter(&SplitterProps { split }: &SplitterProps) -> Html {
         Split::Rows => ("--rows", "splitter rows", "horizontal", "Height above the panel", 60),
     };
     let app = use_app();
-    let remembered = || app.host.recall(variable, false).ok()??.parse().ok().filter(|_| app.config.persistent);
-    let percent = use_state_eq(|| remembered().unwrap_or(usual));
+    let remembered = || app.host.recall(variable, false).ok()??.parse().ok();
+    let percent = use_state_eq(|| if app.config.persistent { remembered().unwrap_or(usual) } else { usual });
     use_effect_with((app.clone(), *percent), move |(app, percent)| {
         app.root.style().set_property(variable, &format!("{percent}%")).ok();
     });
@@ -47,8 +47,10 @@ pub fn Splitter(&SplitterProps { split }: &SplitterProps) -> Html {
     };
     let dragged = set.filter_reform(move |event: PointerEvent| {
         let line: Element = event.target_unchecked_into();
-        let panes =
-            line.parent_element().filter(|_| line.has_pointer_capture(event.pointer_id()))?.get_bounding_client_rect();
+        if !line.has_pointer_capture(event.pointer_id()) {
+            return None;
+        }
+        let panes = line.parent_element()?.get_bounding_client_rect();
         let share = match split {
             Split::Columns => (f64::from(event.client_x()) - panes.x()) / panes.width(),
             Split::Rows => (f64::from(event.client_y()) - panes.y()) / panes.height(),

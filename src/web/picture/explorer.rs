@@ -145,9 +145,10 @@ impl Explorer {
     }
 
     fn click_edge(&self, scene: &Scene, edge: usize) {
-        let end =
-            |node: usize| scene.nodes[node].card.subject.clone().filter(|_| scene.options.view == View::Dependencies);
-        if let Some((prerequisite, dependent)) = end(scene.edges[edge].from).zip(end(scene.edges[edge].to)) {
+        let end = |node: usize| scene.nodes[node].card.subject.clone();
+        if scene.options.view == View::Dependencies
+            && let Some((prerequisite, dependent)) = end(scene.edges[edge].from).zip(end(scene.edges[edge].to))
+        {
             self.app.dispatch(Action::SelectEdge(prerequisite, dependent));
             self.app.dispatch(Action::OfferDetails);
         }
@@ -173,11 +174,8 @@ impl Explorer {
                 self.change_view(&|options| toggle(&mut options.open, &node.id))
             }
             (_, Card { subject: Some(subject), property, .. }) => {
-                self.focus_on(
-                    scene.options.view,
-                    subject,
-                    property.as_ref().filter(|_| scene.options.view == View::Parameters),
-                );
+                let traced = if scene.options.view == View::Parameters { property.as_ref() } else { None };
+                self.focus_on(scene.options.view, subject, traced);
             }
             _ => {}
         }
@@ -233,7 +231,8 @@ impl Explorer {
         self.local.borrow_mut().hovered = Some(asked.clone());
         self.app.spawn(async move {
             let inspection = explorer.app.ask(asked.clone()).await;
-            if let Some(inspection) = inspection.filter(|_| explorer.local.borrow().hovered == Some(asked)) {
+            let is_still_hovered = explorer.local.borrow().hovered == Some(asked);
+            if is_still_hovered && let Some(inspection) = inspection {
                 explorer.update(|local| local.tip = Some(Tip { title, at, inspection }));
             }
         });

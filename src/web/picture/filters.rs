@@ -42,7 +42,7 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
             continue;
         }
         let flip = explorer.setting(move |options| toggle(&mut options.filters.edge_kinds, &kind));
-        rows.push(check(stroke.meaning(scene), Some(drawn).filter(|_| !hidden), hidden, flip));
+        rows.push(check(stroke.meaning(scene), if hidden { None } else { Some(drawn) }, hidden, flip));
     }
 
     let mut degrees = vec![0; scene.nodes.len()];

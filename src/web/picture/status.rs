@@ -8,7 +8,7 @@ use crate::scene::{Opening, Scene, View, Waiting};
 use crate::trace::{Kind, Selection};
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
-use crate::web::state::Action;
+use crate::web::state::{Action, PanelTab};
 
 /// Takes the selection, and the property that its node shows.
 type Command = fn(&Explorer, &Selection, Option<&String>);
@@ -41,7 +41,7 @@ pub fn status(
         |label: &str, run: Command| button("link", label, explorer.app.returning_to_picture(handler(run)));
     // A focus on something outside would leave the stack that has been entered.
     let is_inside = selection.stack.starts_with(&explorer.options().stack);
-    let in_graph = node.filter(|_| view == View::Dependencies);
+    let in_graph = if view == View::Dependencies { node } else { None };
     let opening = in_graph.and_then(|node| node.card.badge.as_ref()).map(|badge| badge.opening);
     let opens = matches!(opening, Some(Opening::Open | Opening::Closed));
     let trace_label = match (&property, selection.kind) {
@@ -53,7 +53,9 @@ pub fn status(
         tag("strong", "p-name", [text(&selection.path())]),
         waiting.map(counts).unwrap_or_default(),
         div("p-spacer", []),
-        when(explorer.app.config.panel, || button("link", "Explain", explorer.app.on(Action::ShowPanel("Details")))),
+        when(explorer.app.config.panel, || {
+            button("link", "Explain", explorer.app.on(Action::ShowPanel(PanelTab::Details)))
+        }),
         when(!scene.is_list, || command("Show", |explorer, selection, _| explorer.go_to(selection))),
         when(opens, || {
             command(if opening == Some(Opening::Open) { "Close" } else { "Open" }, |explorer, selection, _| {

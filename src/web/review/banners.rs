@@ -14,7 +14,7 @@ use crate::web::browser::Destination;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
 use crate::web::hooks::{use_app, use_select, use_watch};
-use crate::web::state::Action;
+use crate::web::state::{Action, PanelTab};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -39,7 +39,7 @@ pub fn ReviewBanners(Props { reading }: &Props) -> Html {
         let counts = CHANGES.into_iter().zip(totals.unwrap_or_default().resources).filter(|(_, count)| *count > 0);
         let counts = counts.map(|(change, count)| span(change.name(), &format!("{count} {}", change.name())));
         let rest = totals.map_or_else(|| "Comparing…".into(), |totals| totals.rest());
-        let onclick = app.on(Action::ShowPanel("Changes"));
+        let onclick = app.on(Action::ShowPanel(PanelTab::Changes));
         div(
             "review-banner comparing",
             [

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Edit, Notice, Progress, Reveal, Session, State, Theme};
+use super::{Edit, Notice, PanelTab, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
 use crate::scene::{View, ViewOptions};
 use crate::service::Place;
@@ -68,7 +68,7 @@ pub enum Action {
     SelectByCursor(Option<Selection>),
     /// Shows text in the editor; `true` also moves the keyboard there. Line 0 leaves the cursor alone.
     Reveal(Place, bool),
-    ShowPanel(&'static str),
+    ShowPanel(PanelTab),
     /// Turns from the form to the selection's details, unless the form is where the selection shows.
     OfferDetails,
     TogglePanel,
@@ -164,11 +164,15 @@ impl State {
                 self.picture_alone &= !focus;
                 self.reveal = Some(Rc::new(Reveal { place, focus }));
             }
-            Action::ShowPanel(name) => (self.panel, self.panel_open, self.picture_alone) = (name, true, false),
+            Action::ShowPanel(tab) => {
+                self.panel = tab;
+                self.panel_open = true;
+                self.picture_alone = false;
+            }
             Action::OfferDetails => {
                 let is_in_form = self.selection.as_ref().is_none_or(|selection| selection.kind == Kind::Parameter);
-                if self.panel == "Parameters" && !is_in_form {
-                    self.panel = "Details";
+                if self.panel == PanelTab::Parameters && !is_in_form {
+                    self.panel = PanelTab::Details;
                 }
             }
             Action::TogglePanel => self.panel_open = !self.panel_open,
@@ -232,7 +236,7 @@ impl State {
     fn compare(&mut self, baseline: Option<Rc<Baseline>>) {
         self.session.view.filters.unchanged &= baseline.is_some();
         if baseline.is_some() {
-            self.panel = "Changes";
+            self.panel = PanelTab::Changes;
             self.panel_open = true;
         }
         let is_kept = |old: &Baseline| {

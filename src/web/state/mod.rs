@@ -44,8 +44,7 @@ pub struct State {
     pub selected_by_cursor: bool,
     /// The last text to bring into view. Each request is a new `Rc`.
     pub reveal: Option<Rc<Reveal>>,
-    /// The name of the panel's open tab.
-    pub panel: &'static str,
+    pub panel: PanelTab,
     pub panel_open: bool,
     /// `None` shows the file tree when there are several files.
     pub tree_open: Option<bool>,
@@ -59,6 +58,17 @@ pub struct State {
     pub progress: Option<Progress>,
     /// Why the browser is not keeping the workspace.
     pub save_failure: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PanelTab {
+    /// Only during a comparison.
+    Changes,
+    Parameters,
+    Details,
+    Scenarios,
+    Problems,
+    Project,
 }
 
 #[derive(Debug)]
@@ -129,7 +139,7 @@ impl State {
             edge: None,
             selected_by_cursor: false,
             reveal: None,
-            panel: "Parameters",
+            panel: PanelTab::Parameters,
             panel_open: true,
             tree_open: None,
             text_in_front: false,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Action, Notice, Session, State};
+use super::{Action, Notice, PanelTab, Session, State};
 use crate::paste::named;
 use crate::service::renaming::{Renamed, Renaming};
 
@@ -23,7 +23,7 @@ impl State {
             self.reveal = None;
             self.tree_open = None;
             if session.baseline.is_some() {
-                self.panel = "Changes";
+                self.panel = PanelTab::Changes;
             }
         }
         self.session = session;

@@ -159,13 +159,13 @@ fn change_button(app: &App, field: &Field) -> Html {
 fn sources(app: &App, field: &Field) -> Html {
     let plain = field.sources.iter().all(|source| matches!(source.origin, Origin::TemplateDefault | Origin::User));
     let line = |(index, source): (usize, &Source)| {
-        let label = match field.selection.clone().filter(|_| source.origin != Origin::User) {
-            Some(selection) => button(
+        let label = match field.selection.clone() {
+            Some(selection) if source.origin != Origin::User => button(
                 "link",
                 &source.label,
                 app.run(move |app| app.ask_then(LocateSetting(selection.clone(), index), App::show_place)),
             ),
-            None => text(&source.label),
+            _ => text(&source.label),
         };
         let value = when(index > 0, || tag("code", "", [text(&source.value)]));
         tag(
