@@ -3,7 +3,9 @@
 use super::model::{Comparison, Detail, Effect, Entry};
 use crate::analysis::Analysis;
 use crate::scene::text::count;
-use crate::scene::{Badge, Change, Composer, Edge, Node, Note, Opening, Scene, Shape, View, ViewOptions};
+use crate::scene::{
+    Badge, Change, Composer, Edge, Mark, Marking, Node, Note, Opening, Overlay, Scene, Shape, View, ViewOptions,
+};
 use crate::source::{HashMap, HashSet};
 use crate::trace::Kind;
 
@@ -23,15 +25,18 @@ pub fn draft(
     if old.root.is_none() || new.root.is_none() {
         return scene;
     }
-    let marks = Marks::of(comparison);
-    if options.view == View::Dependencies {
+    let mut marks = Marks::of(comparison);
+    if options.view != View::Dependencies {
+        // Only that view's lines say what waits for what.
+        marks.edges.clear();
+    } else {
         // The old version may lack what is in focus, and would then be drawn whole.
         let before = composer.draft(old, &unfolded);
         if before.stack == scene.stack && before.focus == scene.focus {
             merge(&mut scene, before, &marks);
         }
     }
-    mark(&mut scene, &marks);
+    scene.lay_over(&marks);
     if options.view == View::Dependencies {
         summarise(&mut scene);
         if options.filters.unchanged {
@@ -64,22 +69,17 @@ impl<'a> Marks<'a> {
         marks
     }
 
-    fn entry(&self, node: &'a Node) -> Option<&'a Entry> {
+    fn entry<'n>(&'n self, node: &'n Node) -> Option<&'n Entry> {
         let subject = node.card.shows()?;
         self.entries.get(&(subject.kind, &subject.stack, &subject.name)).copied()
     }
 
     /// What stands inside an added or removed resource is added or removed with it.
-    fn change(&self, node: &'a Node) -> Option<Change> {
+    fn change(&self, node: &Node) -> Option<Change> {
         let stack = &node.card.shows()?.stack;
         let mut holders =
             (0..stack.len()).filter_map(|depth| self.entries.get(&(Kind::Resource, &stack[..depth], &stack[depth])));
         holders.find(|holder| holder.change != Change::Changed).copied().or(self.entry(node)).map(|entry| entry.change)
-    }
-
-    fn edge(&self, nodes: &'a [Node], edge: &Edge) -> Option<Change> {
-        let (from, to) = (nodes[edge.from].card.shows()?, nodes[edge.to].card.shows()?);
-        self.edges.get(&(&from.stack, &from.name, &to.name)).copied()
     }
 }
 
@@ -106,40 +106,38 @@ fn merge(scene: &mut Scene, before: Scene, marks: &Marks) {
     let drawn: HashSet<_> = scene.edges.iter().map(|edge| (edge.from, edge.to)).collect();
     for edge in &before.edges {
         let Some((from, to)) = places[edge.from].zip(places[edge.to]) else { continue };
-        let is_removed = marks.edge(&before.nodes, edge) == Some(Change::Removed)
+        let is_removed = marks.edge(&before.nodes[edge.from], &before.nodes[edge.to])
+            == Some(Mark::Change(Change::Removed))
             || [from, to].iter().any(|end| marks.change(&scene.nodes[*end]) == Some(Change::Removed));
         if is_removed && !drawn.contains(&(from, to)) {
-            let change = Some(Change::Removed);
             scene.edges.push(Edge {
                 notes: unplaced(&edge.notes),
-                change,
+                marks: vec![Mark::Change(Change::Removed)],
                 ..Edge::new(from, to, edge.stroke, edge.active)
             });
         }
     }
 }
 
-fn mark(scene: &mut Scene, marks: &Marks) {
-    for index in 0..scene.nodes.len() {
-        let node = &scene.nodes[index];
-        let change = marks.change(node);
-        let entry = marks.entry(node);
-        let details = entry.into_iter().flat_map(|entry| &entry.details).take(DETAILS_IN_NOTES);
-        let (notes, effect): (Vec<Note>, _) = (details.map(note).collect(), entry.and_then(|entry| entry.effect));
-        let node = &mut scene.nodes[index];
-        node.card.change = change;
-        node.notes.splice(0..0, notes);
-        // A badge that opens a stack is needed to get inside; the list still tells the effect.
-        let has_room = node.card.badge.as_ref().is_none_or(|badge| badge.opening == Opening::Notice);
-        if let (Some(effect), true) = (effect, has_room && change != Some(Change::Removed)) {
+impl Overlay for Marks<'_> {
+    fn node(&self, node: &Node) -> Marking {
+        let change = self.change(node);
+        let mut marking = Marking { mark: change.map(Mark::Change), ..Marking::default() };
+        let Some(entry) = self.entry(node) else { return marking };
+        marking.notes = entry.details.iter().take(DETAILS_IN_NOTES).map(note).collect();
+        if let Some(effect) = entry.effect
+            && change != Some(Change::Removed)
+        {
             let opening = if effect == Effect::Created { Opening::Notice } else { Opening::Alert };
-            node.card.badge = Some(Badge { text: effect.text().into(), opening });
+            marking.badge = Some(Badge { text: effect.text().into(), opening });
         }
+        marking
     }
-    if scene.options.view == View::Dependencies {
-        for edge in &mut scene.edges {
-            edge.change = marks.edge(&scene.nodes, edge).or(edge.change);
-        }
+
+    fn edge(&self, from: &Node, to: &Node) -> Option<Mark> {
+        let from = from.card.shows()?;
+        let to = to.card.shows()?;
+        self.edges.get(&(&from.stack, &from.name, &to.name)).copied().map(Mark::Change)
     }
 }
 
@@ -155,7 +153,7 @@ fn note(detail: &Detail) -> Note {
 
 fn summarise(scene: &mut Scene) {
     for change in super::CHANGES {
-        let number = scene.nodes.iter().filter(|node| node.card.change == Some(change)).count();
+        let number = scene.nodes.iter().filter(|node| node.card.marks.contains(&Mark::Change(change))).count();
         if number > 0 {
             scene.summary += &format!(" · {number} {}", change.name());
         }
@@ -164,8 +162,8 @@ fn summarise(scene: &mut Scene) {
 
 /// Keeps what differs, the ends of the edges that differ, and the frames around them.
 fn keep_changes(scene: &mut Scene) {
-    let mut kept: Vec<bool> = scene.nodes.iter().map(|node| node.card.change.is_some()).collect();
-    for edge in scene.edges.iter().filter(|edge| edge.change.is_some()) {
+    let mut kept: Vec<bool> = scene.nodes.iter().map(|node| !node.card.marks.is_empty()).collect();
+    for edge in scene.edges.iter().filter(|edge| !edge.marks.is_empty()) {
         (kept[edge.from], kept[edge.to]) = (true, true);
     }
     for (index, node) in scene.nodes.iter().enumerate().rev() {

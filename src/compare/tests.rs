@@ -281,9 +281,17 @@ fn one_picture_holds_both_versions() {
     let mut drawn = |unchanged: bool| {
         options.filters.unchanged = unchanged;
         let scene = draft(&mut Composer::default(), [&old, &new], &compare(&old, &new), &options);
-        let nodes = scene.nodes.iter().map(|node| format!("{}{}", node.card.change.map_or("", sign), node.id));
+        let nodes = scene
+            .nodes
+            .iter()
+            .map(|node| format!("{}{}", node.card.marks.first().map_or("", |mark| mark.sign()), node.id));
         let edges = scene.edges.iter().map(|edge| {
-            format!("{}{}>{}", edge.change.map_or("", sign), scene.nodes[edge.from].id, scene.nodes[edge.to].id)
+            format!(
+                "{}{}>{}",
+                edge.marks.first().map_or("", |mark| mark.sign()),
+                scene.nodes[edge.from].id,
+                scene.nodes[edge.to].id
+            )
         });
         nodes.chain(edges).collect::<Vec<_>>().join(" ")
     };

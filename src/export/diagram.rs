@@ -6,7 +6,7 @@ use super::harmless;
 use super::svg::Theme;
 use crate::graph::EdgeKind;
 use crate::layout::Direction;
-use crate::scene::{Card, Change, Edge, Scene, Shape, Stroke};
+use crate::scene::{Card, Edge, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 /// Calls `visit` with each node and its depth, and again with `true` after the contents of a frame.
@@ -31,11 +31,12 @@ fn walk_frames(scene: &Scene, mut visit: impl FnMut(usize, usize, bool)) {
 fn label_lines(card: &Card) -> Vec<String> {
     let mut lines = card.phrases();
     let disabled = (card.state == Truth::False).then_some("disabled");
-    let remarks = [card.badge.as_ref().map(|badge| &*badge.text), disabled, card.change.map(Change::name)];
+    let remarks = [card.badge.as_ref().map(|badge| &*badge.text), disabled];
     lines.extend(
         remarks
             .into_iter()
             .flatten()
+            .chain(card.marks.iter().map(|mark| mark.name()))
             .filter(|remark| !lines.iter().any(|line| line == remark))
             .map(|remark| format!("({remark})"))
             .collect::<Vec<_>>(),
@@ -45,8 +46,8 @@ fn label_lines(card: &Card) -> Vec<String> {
 }
 
 fn node_colour(card: &Card) -> &'static str {
-    Theme::Light.colour(match card.change {
-        Some(change) => change.name(),
+    Theme::Light.colour(match card.marks.last() {
+        Some(mark) => mark.name(),
         None if card.in_cycle => "error",
         None if card.state == Truth::False => "muted",
         None => card.family.hue(),
@@ -55,8 +56,8 @@ fn node_colour(card: &Card) -> &'static str {
 
 /// A colour's name, for an edge that is not drawn in the usual one.
 fn edge_colour(edge: &Edge) -> Option<&'static str> {
-    match edge.change {
-        Some(change) => Some(change.name()),
+    match edge.marks.last() {
+        Some(mark) => Some(mark.name()),
         None if edge.in_cycle => Some("error"),
         None => (edge.active == Truth::False).then_some("ghost"),
     }
@@ -168,7 +169,7 @@ pub fn mermaid(scene: &Scene) -> String {
             (Shape::Frame, _) => writeln!(out, "{indent}subgraph n{index} [\"{label}\"]"),
             _ => writeln!(out, "{indent}n{index}(\"{label}\")"),
         };
-        if !closing && (card.state != Truth::True || card.in_cycle || card.change.is_some()) {
+        if !closing && (card.state != Truth::True || card.in_cycle || !card.marks.is_empty()) {
             let dashed = if card.state == Truth::True { "" } else { ",stroke-dasharray:4 3" };
             let _ = writeln!(styles, "  style n{index} stroke:{}{dashed}", node_colour(card));
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scene::{Change, Edge, Node, Scene};
+use crate::scene::{Edge, Node, Scene};
 
 pub fn scene_json(scene: &Scene) -> Value {
     let round = |number: f64| (number * 100.0).round() / 100.0;
@@ -23,10 +23,12 @@ pub fn scene_json(scene: &Scene) -> Value {
             ("type", card.type_name.as_deref()),
             ("property", card.property.as_deref()),
             ("parent", node.parent.map(|frame| &*scene.nodes[frame].id)),
-            ("change", card.change.map(Change::name)),
         ];
         for (key, text) in optional.into_iter().filter(|(_, text)| text.is_some()) {
             json[key] = text.into();
+        }
+        for mark in &card.marks {
+            json[mark.key()] = mark.name().into();
         }
         if let Some(wave) = card.wave {
             json["wave"] = wave.into();
@@ -41,8 +43,8 @@ pub fn scene_json(scene: &Scene) -> Value {
             "active": edge.active.decided(),
             "points": edge.route.points().iter().map(|point| json!([round(point.x), round(point.y)])).collect::<Value>(),
         });
-        if let Some(change) = edge.change {
-            json["change"] = change.name().into();
+        for mark in &edge.marks {
+            json[mark.key()] = mark.name().into();
         }
         json
     };

@@ -60,7 +60,10 @@ pub fn fold(graph: Blocks, order: Vec<usize>, nodes: &[Node], options: &Options)
         let column = starts[layer] + filled % columns[layer];
         blocks[block] = Block { first: column, last: column, edge: NONE };
         for (side, links, span) in [(0, &leaving, column + 1..last + 1), (1, &arriving, first..column)] {
-            for &link in links[block].iter().filter(|_| !span.is_empty()) {
+            if span.is_empty() {
+                continue;
+            }
+            for &link in &links[block] {
                 added[link][side] = blocks.len();
                 new_order.push(blocks.len());
                 blocks.push(Block { first: span.start, last: span.end - 1, edge: graph.links[link].edge });

@@ -187,13 +187,13 @@ impl<'a> Solver<'a> {
             self.work += 1;
             if gaining == NONE || (losing != NONE && self.branches[losing].size < self.branches[gaining].size) {
                 let branch = &mut self.branches[losing];
-                branch.size = branch.size - size;
-                branch.slope = branch.slope - overload;
+                branch.size -= size;
+                branch.slope -= overload;
                 losing = branch.parent;
             } else {
                 let branch = &mut self.branches[gaining];
-                branch.size = branch.size + size;
-                branch.slope = branch.slope + overload;
+                branch.size += size;
+                branch.slope += overload;
                 gaining = branch.parent;
             }
         }

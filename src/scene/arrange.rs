@@ -94,7 +94,9 @@ impl Layouts {
         let free = choice.direction.is_none() && scene.nodes.len() <= NODES_WORTH_TWO_LAYOUTS;
         let spare = free.then(|| scene.clone());
         let picture = attempt(scene, choice.direction.unwrap_or_default());
-        if let Some(mut turned) = spare.filter(|_| zoom(scene) * TURNING_GAIN < 1.0) {
+        if let Some(mut turned) = spare
+            && zoom(scene) * TURNING_GAIN < 1.0
+        {
             let other = attempt(&mut turned, Direction::TopBottom);
             // From afar only names show, and tall cards hold larger ones.
             let needed_gain = match zoom(scene) < 0.5 {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::text::Font;
-use super::{Change, Family};
+use super::{Family, Mark};
 use crate::diagnostic::Severity;
 use crate::trace::Selection;
 use crate::value::{Truth, Value};
@@ -37,7 +37,8 @@ pub struct Card {
     pub wave: Option<u32>,
     /// A bar under the text, in hundredths.
     pub meter: Option<u8>,
-    pub change: Option<Change>,
+    /// From overlays.
+    pub marks: Vec<Mark>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,13 +144,13 @@ impl Card {
             on_longest_chain: false,
             wave: None,
             meter: None,
-            change: None,
+            marks: Vec::new(),
         }
     }
 
     /// The declared thing that the box stands for.
     pub fn shows(&self) -> Option<&Selection> {
-        self.subject.as_ref().filter(|_| self.shape != Shape::Chip)
+        if self.shape == Shape::Chip { None } else { self.subject.as_ref() }
     }
 
     pub(super) fn line(mut self, style: LineStyle, text: impl Into<String>) -> Self {
@@ -246,9 +247,9 @@ impl Card {
             self.in_cycle.then_some("in a cycle"),
             self.on_longest_chain.then_some("on the longest chain"),
             self.problem.map(|severity| if severity == Severity::Error { "has an error" } else { "has a warning" }),
-            self.change.map(Change::name),
         ];
         parts.extend(remarks.into_iter().flatten().map(str::to_owned));
+        parts.extend(self.marks.iter().map(|mark| mark.name().to_owned()));
         parts.extend(self.wave.map(|wave| format!("wave {wave}")));
         parts.join(", ")
     }

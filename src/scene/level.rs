@@ -74,7 +74,10 @@ impl Level {
         let mut is_taken = vec![false; self.layout.boxes.len()];
         places.iter().flatten().for_each(|place| is_taken[*place] = true);
         let keeps_ends = self.edges.keys().all(|ends| is_taken[ends.from] && is_taken[ends.to]);
-        let Some(routes) = self.routes(&links, &places).filter(|_| keeps_ends) else { return false };
+        if !keeps_ends {
+            return false;
+        }
+        let Some(routes) = self.routes(&links, &places) else { return false };
         for node in &unplaced {
             let spot = self.free_spot(scene.nodes[contents.nodes[*node]].rect, &is_taken, gap);
             let place = is_taken.iter().position(|taken| !taken).unwrap_or(is_taken.len());

@@ -15,6 +15,7 @@ mod focus;
 mod level;
 mod model;
 mod options;
+mod overlay;
 mod parameters;
 mod picking;
 mod search;
@@ -31,8 +32,9 @@ pub use dependencies::{Relation, Wait, Waiting, relation};
 pub use emphasis::{Emphasis, Light};
 pub use family::{Family, short_type};
 pub use focus::Target;
-pub use model::{Change, Edge, Node, Note, Scene, Stroke};
+pub use model::{Edge, Node, Note, Scene, Stroke};
 pub use options::{Filters, Focus, View, ViewOptions};
+pub use overlay::{Change, Mark, Marking, Overlay};
 pub use picking::Hit;
 pub use search::{Found, search};
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Card, ViewOptions};
+use super::{Card, Mark, ViewOptions};
 use crate::graph::EdgeKind;
 use crate::layout::{Direction, Rect, Route};
 use crate::source::Span;
@@ -65,7 +65,7 @@ pub struct Edge {
     pub active: Truth,
     pub in_cycle: bool,
     pub on_longest_chain: bool,
-    pub change: Option<Change>,
+    pub marks: Vec<Mark>,
     pub route: Route,
     /// The first that has a span is the text to reveal.
     #[serde(skip)]
@@ -94,14 +94,6 @@ impl From<Influence> for Stroke {
             Influence::Indirect => Self::Indirect,
         }
     }
-}
-
-/// How a node or an edge differs between two versions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Change {
-    Added,
-    Removed,
-    Changed,
 }
 
 /// One line of detail, shown on hover.
@@ -140,8 +132,17 @@ impl Scene {
 
 impl Edge {
     pub fn new(from: usize, to: usize, stroke: Stroke, active: Truth) -> Self {
-        let (route, notes) = Default::default();
-        Self { from, to, stroke, active, in_cycle: false, on_longest_chain: false, change: None, route, notes }
+        Self {
+            from,
+            to,
+            stroke,
+            active,
+            in_cycle: false,
+            on_longest_chain: false,
+            marks: Vec::new(),
+            route: Route::default(),
+            notes: Vec::new(),
+        }
     }
 }
 
@@ -191,16 +192,6 @@ impl Stroke {
             Self::Deciding(Truth::True) => "Deciding operand, true",
             Self::Deciding(Truth::False) => "Deciding operand, false",
             Self::Deciding(Truth::Undecided) => "Leaves it undecided",
-        }
-    }
-}
-
-impl Change {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Removed => "removed",
-            Self::Changed => "changed",
         }
     }
 }

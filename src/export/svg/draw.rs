@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Write};
 use crate::export::harmless;
 use crate::layout::{Point, Rect, Route, Segment};
 use crate::scene::text::{Font, breaks_between_words};
-use crate::scene::{Badge, Card, Change, Edge, Light, Line, LineStyle, Node, Opening, Scene, Shape};
+use crate::scene::{Badge, Card, Edge, Light, Line, LineStyle, Mark, Node, Opening, Scene, Shape};
 use crate::trace::{Kind, Selection};
 use crate::value::Truth;
 
@@ -40,7 +40,7 @@ impl Display for Px {
         let tenths = (self.0 * 10.0).round() as i64;
         let sign = if tenths < 0 { "-" } else { "" };
         let size = tenths.unsigned_abs();
-        if size % 10 == 0 {
+        if size.is_multiple_of(10) {
             write!(out, "{sign}{}", size / 10)
         } else {
             write!(out, "{sign}{}.{}", size / 10, size % 10)
@@ -58,7 +58,7 @@ pub enum Detail {
     Full,
 }
 
-fn classes(base: &str, names: &[Option<&str>], light: Light) -> String {
+fn classes(base: &str, names: &[Option<&str>], marks: &[Mark], light: Light) -> String {
     let light: &[&str] = match light {
         Light::None => &[],
         Light::Selected => &["lit", "selected"],
@@ -66,7 +66,9 @@ fn classes(base: &str, names: &[Option<&str>], light: Light) -> String {
         Light::Downstream => &["lit", "downstream"],
         Light::Match => &["lit", "match"],
     };
-    names.iter().flatten().chain(light).fold(base.to_owned(), |classes, name| classes + " p-" + name)
+    let marks = marks.iter().map(|mark| mark.name());
+    let names = names.iter().flatten().copied().chain(marks).chain(light.iter().copied());
+    names.fold(base.to_owned(), |classes, name| classes + " p-" + name)
 }
 
 pub fn node_class(card: &Card, light: Light) -> String {
@@ -83,9 +85,8 @@ pub fn node_class(card: &Card, light: Light) -> String {
         card.is_focus.then_some("focus"),
         card.on_longest_chain.then_some("chain"),
         card.in_cycle.then_some("cycle"),
-        card.change.map(Change::name),
     ];
-    classes("p-node", &names, light)
+    classes("p-node", &names, &card.marks, light)
 }
 
 pub fn edge_class(edge: &Edge, light: Light) -> String {
@@ -97,9 +98,8 @@ pub fn edge_class(edge: &Edge, light: Light) -> String {
         edge.on_longest_chain.then_some("chain"),
         edge.in_cycle.then_some("cycle"),
         ((end.x - start.x).abs() + (end.y - start.y).abs() > LONG_EDGE).then_some("long"),
-        edge.change.map(Change::name),
     ];
-    classes("p-edge", &names, light)
+    classes("p-edge", &names, &edge.marks, light)
 }
 
 pub fn node_transform(node: &Node) -> String {
@@ -107,12 +107,12 @@ pub fn node_transform(node: &Node) -> String {
 }
 
 /// Every attribute that a node's element can have, with `None` for those that this one lacks.
-pub fn node_attributes(node: &Node, light: Light) -> [(&'static str, Option<String>); 9] {
+pub fn node_attributes(node: &Node, light: Light) -> Vec<(&'static str, Option<String>)> {
     let card = &node.card;
     let subject = node.card.shows();
     let is_resource = subject.is_some_and(|subject| subject.kind == Kind::Resource);
     let verdict = card.lines.iter().find(|line| matches!(line.style, LineStyle::Verdict(_)));
-    [
+    let mut attributes = vec![
         ("class", Some(node_class(card, light))),
         ("transform", Some(node_transform(node))),
         ("data-node", subject.map(Selection::path)),
@@ -120,9 +120,13 @@ pub fn node_attributes(node: &Node, light: Light) -> [(&'static str, Option<Stri
         ("data-state", is_resource.then(|| card.state_name().to_owned())),
         ("data-property", card.property.clone()),
         ("data-value", verdict.and_then(|line| line.style.mark()).map(|truth| truth_name(truth).to_owned())),
-        ("data-change", card.change.map(|change| change.name().to_owned())),
         ("aria-label", Some(card.spoken())),
-    ]
+    ];
+    for attribute in Mark::ATTRIBUTES {
+        let mark = card.marks.iter().find(|mark| mark.attribute() == attribute);
+        attributes.push((attribute, mark.map(|mark| mark.name().to_owned())));
+    }
+    attributes
 }
 
 /// Writes a node's opening tag without its closing bracket, so that the caller can add attributes.
@@ -210,8 +214,8 @@ fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
             Truth::Undecided => "m3 5.5c0-3 5-3 5 0 0 1.8-2.5 1.5-2.5 3.7m0 2.8v.1",
         };
         let _ = write!(out, r#"<path class="p-mark p-{}" d="M{} {}{mark}"/>"#, truth_name(truth), Px(x), Px(corner.y));
-        x = x + LineStyle::MARK;
-        room = room - LineStyle::MARK;
+        x += LineStyle::MARK;
+        room -= LineStyle::MARK;
     }
     let class = match style {
         LineStyle::Title => "title",
@@ -235,18 +239,11 @@ fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
 
 /// Small signs along the top edge, from its left corner.
 fn pins(out: &mut String, card: &Card) {
-    let change = card.change.map(|change| {
-        let sign = match change {
-            Change::Added => "+",
-            Change::Removed => "−",
-            Change::Changed => "~",
-        };
-        (change.name(), sign.to_owned())
-    });
+    let marks = card.marks.iter().map(|mark| (mark.name(), mark.sign().to_owned()));
     let problem =
         card.problem.map(|severity| (severity.name(), if severity.name() == "error" { "×" } else { "!" }.to_owned()));
     let mut x = -5.0;
-    for (class, sign) in [change, card.wave.map(|wave| ("wave", wave.to_string())), problem].into_iter().flatten() {
+    for (class, sign) in marks.chain(card.wave.map(|wave| ("wave", wave.to_string()))).chain(problem) {
         let width = (BADGE_FONT.width(&sign) + 7.0).max(15.0);
         let _ = write!(
             out,

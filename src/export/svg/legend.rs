@@ -2,7 +2,7 @@
 
 use super::draw::{edge_body, edge_class, node_class};
 use crate::layout::{Point, Route, Segment};
-use crate::scene::{Card, Change, Edge, Family, Light, Scene, Shape, Stroke};
+use crate::scene::{Card, Edge, Family, Light, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 /// A sample is 16 pixels high.
@@ -18,15 +18,18 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     let mut samples: Vec<_> = strokes.map(|stroke| (plain(stroke), stroke.meaning(scene))).collect();
     let any = |test: fn(&Edge) -> bool| scene.edges.iter().any(test);
     let base = || plain(Stroke::Value);
-    let marks = [
+    let states = [
         (any(|edge| edge.active == Truth::False), Edge { active: Truth::False, ..base() }, "Not with these values"),
         (any(|edge| edge.active == Truth::Undecided), Edge { active: Truth::Undecided, ..base() }, "Undecided"),
         (any(|edge| edge.on_longest_chain), Edge { on_longest_chain: true, ..base() }, "Longest chain"),
         (any(|edge| edge.in_cycle), Edge { in_cycle: true, ..base() }, "Cycle"),
-        (any(|edge| edge.change == Some(Change::Added)), Edge { change: Some(Change::Added), ..base() }, "Added"),
-        (any(|edge| edge.change == Some(Change::Removed)), Edge { change: Some(Change::Removed), ..base() }, "Removed"),
     ];
-    samples.extend(marks.into_iter().filter(|(used, ..)| *used).map(|(_, edge, meaning)| (edge, meaning)));
+    samples.extend(states.into_iter().filter(|(used, ..)| *used).map(|(_, edge, meaning)| (edge, meaning)));
+    for mark in scene.edges.iter().flat_map(|edge| &edge.marks) {
+        if !samples.iter().any(|(sample, _)| sample.marks == [*mark]) {
+            samples.push((Edge { marks: vec![*mark], ..base() }, mark.meaning()));
+        }
+    }
     let markup = |edge: &Edge| {
         let class = edge_class(edge, Light::None);
         format!(r#"<g class="{class}">{body}</g>"#)

@@ -96,8 +96,13 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
     {
         draft.scene.wave_sizes = wave_sizes(stack, timing);
     }
-    let chain = timing.as_ref().filter(|_| options.longest_chain && parent.is_none()).map(Order::longest_chain);
-    let chain = chain.filter(|chain| chain.len() > 1).unwrap_or_default();
+    let mut chain = match &timing {
+        Some(timing) if options.longest_chain && parent.is_none() => timing.longest_chain(),
+        _ => Vec::new(),
+    };
+    if chain.len() == 1 {
+        chain.clear();
+    }
     if let [last, .., first] = chain[..] {
         let [first, last] = [first, last].map(|index| &stack.template.resources[index].declaration.name);
         draft.scene.notices.push(format!("Longest chain: {}, from {first} to {last}.", count(chain.len(), "resource")));
@@ -119,8 +124,9 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
         let wanted = options.open.contains(&node.id) && draft.scene.nodes.len() < OPEN_NODES;
         let inner = state.nested.stack().filter(|inner| wanted && !inner.resources.is_empty());
         nesting::describe(&mut node, state, inner.is_some(), &mut tally.gaps);
-        let wave = timing.as_ref().and_then(|timing| timing.waves[index]);
-        node.card.wave = wave.filter(|_| options.waves && state.enabled.possible());
+        if options.waves && state.enabled.possible() {
+            node.card.wave = timing.as_ref().and_then(|timing| timing.waves[index]);
+        }
         let added = draft.add(node);
         node_of[index] = Some(added);
         if let Some(inner) = inner {
@@ -178,7 +184,10 @@ fn shown_resources(
 ) -> Vec<bool> {
     let filters = &draft.options.filters;
     let template = &stack.template;
-    let focus = draft.target.as_ref().filter(|_| outermost).and_then(|target| target.selection.resolve(draft.analysis));
+    let focus = match &draft.target {
+        Some(target) if outermost => target.selection.resolve(draft.analysis),
+        _ => None,
+    };
     let resources = |items: &mut dyn Iterator<Item = Item>| -> Vec<usize> {
         items.filter_map(|item| if let Item::Resource(index) = item { Some(index) } else { None }).collect()
     };

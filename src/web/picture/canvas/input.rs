@@ -119,7 +119,10 @@ fn distance(a: Point, b: Point) -> f64 {
 impl Gestures {
     fn resize(&self) {
         let size = (self.viewport.client_width().into(), self.viewport.client_height().into());
-        if let Some(surface) = self.surface.upgrade().filter(|_| size.0 > 0.0 && size.1 > 0.0) {
+        if let Some(surface) = self.surface.upgrade()
+            && size.0 > 0.0
+            && size.1 > 0.0
+        {
             surface.borrow_mut().resize(size);
             self.signals.emit(Signal::Resize(size));
         }
@@ -169,7 +172,7 @@ impl Gestures {
         pointers.retain(|(id, _)| *id != pointer.pointer_id() || pointer.buttons() != 0);
         let Some(index) = pointers.iter().position(|(id, _)| *id == pointer.pointer_id()) else {
             drop(pointers);
-            let hit = self.under(canvas, point).filter(|_| inside(event, ".p-minimap").is_none());
+            let hit = if inside(event, ".p-minimap").is_some() { None } else { self.under(canvas, point) };
             return self.hover(hit, point);
         };
         let before = pointers[index].1;
@@ -223,7 +226,7 @@ impl Gestures {
         if self.dragged.get() && mouse.detail() > 0 {
             return;
         }
-        let opened = inside(event, ".p-node:has(.p-opener)").filter(|_| inside(event, ".p-opener").is_some());
+        let opened = if inside(event, ".p-opener").is_some() { inside(event, ".p-node") } else { None };
         let opened = opened.and_then(|element| canvas.0.borrow().painter.node_index(&element));
         // The second click of a double click would act on whatever the first has brought under the pointer.
         if mouse.detail() < 2 {

@@ -191,8 +191,9 @@ impl Canvas {
         let scene = surface.painter.scene.clone();
         let window = surface.camera.window(surface.size);
         let places: Vec<Rect> = scene.showing(selection).map(|node| scene.nodes[node].rect).collect();
-        if let Some(first) =
-            places.first().filter(|_| surface.flight.is_none() && !places.iter().any(|place| place.meets(&window)))
+        if let Some(first) = places.first()
+            && surface.flight.is_none()
+            && !places.iter().any(|place| place.meets(&window))
         {
             let goal = surface.camera.centred_on(first.center(), surface.size);
             surface.steer(goal, true);
@@ -246,7 +247,9 @@ impl Surface {
                 }
                 None => self.fit(continues),
             }
-        } else if let Some(frame) = opened.filter(|_| Camera::fitting(scene, self.size).zoom < READING_ZOOM) {
+        } else if let Some(frame) = opened
+            && Camera::fitting(scene, self.size).zoom < READING_ZOOM
+        {
             self.steer(Camera::framing(frame.rect.grown(60.0, 40.0), self.size), true);
         } else if !is_edit && (old.width, old.height) != (scene.width, scene.height) {
             self.fit(true);

@@ -300,8 +300,9 @@ fn update_edge(
     (edge, light): (&Edge, Light),
     moves: &mut Vec<Move>,
 ) {
-    let look = |edge: &Edge| (edge.stroke, edge.active, edge.in_cycle, edge.on_longest_chain, edge.change);
+    let look = |edge: &Edge| (edge.stroke, edge.active, edge.in_cycle, edge.on_longest_chain);
     if look(old) != look(edge)
+        || old.marks != edge.marks
         || old_light != light
         || old.route.start != edge.route.start
         || old.route.end() != edge.route.end()

@@ -73,7 +73,7 @@ impl Sketch {
             set(layer, "stroke-width", &Px(width * 3.0).to_string());
             let is_marked = |index: usize| {
                 let edge = &scene.edges[index];
-                edge.in_cycle || edge.on_longest_chain || edge.change.is_some()
+                edge.in_cycle || edge.on_longest_chain || !edge.marks.is_empty()
             };
             threads(scene, &|index| {
                 Some(emphasis.edges[index]).filter(|light| *light != Light::None || is_marked(index))
