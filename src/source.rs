@@ -56,25 +56,42 @@ pub struct Position {
     pub column: u32,
 }
 
+/// A place as editors count, and as the Language Server Protocol has it: from 0, along the line in UTF-16 units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TextPosition {
+    pub line: u32,
+    pub character: u32,
+}
+
+/// The end is not included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextRange {
+    pub start: TextPosition,
+    pub end: TextPosition,
+}
+
 /// Offsets of one character, in each way of counting.
 #[derive(Clone, Copy, Debug, Default)]
 struct Mark {
     byte: u32,
-    utf16: u32,
     line: u32,
     column: u32,
+    utf16_column: u32,
 }
 
 impl Mark {
-    /// Steps over the byte under the mark. `\r\n` is one line break and one UTF-16 unit, as in CodeMirror.
+    /// Steps over the byte under the mark. `\r\n` is one line break.
     fn advance(&mut self, bytes: &[u8]) {
         let at = self.byte as usize;
         self.byte += 1;
         match bytes[at] {
             b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
-            b'\r' | b'\n' => (self.utf16, self.line, self.column) = (self.utf16 + 1, self.line + 1, 0),
+            b'\r' | b'\n' => *self = Self { byte: self.byte, line: self.line + 1, column: 0, utf16_column: 0 },
             0x80..=0xbf => {}
-            lead => (self.utf16, self.column) = (self.utf16 + 1 + u32::from(lead >= 0xf0), self.column + 1),
+            lead => {
+                self.column += 1;
+                self.utf16_column += if lead >= 0xf0 { 2 } else { 1 };
+            }
         }
     }
 }
@@ -100,14 +117,23 @@ impl File {
         Position { line: mark.line + 1, column: mark.column + 1 }
     }
 
-    /// The editor's offset for a byte offset.
-    pub fn utf16_offset(&self, byte: u32) -> u32 {
-        self.first_mark(|mark| mark.byte >= byte).utf16
+    pub fn text_position(&self, byte: u32) -> TextPosition {
+        let mark = self.first_mark(|mark| mark.byte >= byte);
+        TextPosition { line: mark.line, character: mark.utf16_column }
     }
 
-    /// The byte offset for an editor's offset.
-    pub fn byte_offset(&self, utf16: u32) -> u32 {
-        self.text.ceil_char_boundary(self.first_mark(|mark| mark.utf16 >= utf16).byte as usize) as u32
+    pub fn text_range(&self, span: Span) -> TextRange {
+        TextRange { start: self.text_position(span.start), end: self.text_position(span.end) }
+    }
+
+    /// A position past the end of its line, or of the text, stands for that end.
+    pub fn byte_offset(&self, TextPosition { line, character }: TextPosition) -> u32 {
+        let ends_line =
+            |mark: &Mark| matches!(self.text.as_bytes().get(mark.byte as usize), None | Some(b'\r' | b'\n'));
+        let mark = self.first_mark(|mark| {
+            mark.line > line || (mark.line == line && (mark.utf16_column >= character || ends_line(mark)))
+        });
+        self.text.ceil_char_boundary(mark.byte as usize) as u32
     }
 
     /// The text under a span; empty if the span is from another version of the file.
@@ -244,10 +270,12 @@ mod tests {
         let file = File::new(FileId(0), "f".into(), text.as_str().into());
         let x = text.find('x').unwrap() as u32;
         assert_eq!(file.position(x), Position { line: 2, column: 3 });
-        assert_eq!(file.utf16_offset(x), 304);
-        assert_eq!(file.byte_offset(304), x);
-        assert_eq!(file.byte_offset(301), 302);
-        assert_eq!(file.byte_offset(9999), text.len() as u32);
+        let at = |line, character| TextPosition { line, character };
+        assert_eq!(file.text_position(x), at(1, 3));
+        assert_eq!(file.byte_offset(at(1, 3)), x);
+        assert_eq!(file.byte_offset(at(1, 0)), 302);
+        assert_eq!(file.byte_offset(at(0, 9999)), 300);
+        assert_eq!(file.byte_offset(at(9, 0)), text.len() as u32);
     }
 
     #[test]

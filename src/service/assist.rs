@@ -1,14 +1,13 @@
-//! The editor's questions about the cursor's place, answered by `editing`.
+//! An editor's questions about the cursor's place, answered by `editing`.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::navigation::Cursor;
 use super::problems::edited_files;
 use super::{Place, Query, Service};
 use crate::analysis::Analysis;
-use crate::editing::{Caret, Hover};
-use crate::source::{FileMap, Span};
+use crate::editing::{Caret, Completion};
+use crate::source::{FileMap, Span, TextRange};
 
 fn caret<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Option<Caret<'a>> {
     let (file, offset) = cursor.resolve(analysis)?;
@@ -16,33 +15,58 @@ fn caret<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Option<Caret<'a>> {
     Caret::new(analysis, file.id, offset, instance.map(|(_, stack)| stack).as_ref())
 }
 
-/// What CodeMirror shows by itself. The answers are `Hover` and `Completions` of www/src, as JSON.
 #[derive(Serialize, Deserialize)]
-pub enum GetPopup {
-    Hover(Cursor),
-    Completions(Cursor),
+pub struct GetHover(pub Cursor);
+
+#[derive(Debug, Serialize)]
+pub struct Hover {
+    pub range: TextRange,
+    pub title: String,
+    /// What kind of thing it is.
+    pub subtitle: String,
+    pub description: Option<String>,
+    pub facts: Vec<Fact>,
 }
 
-impl Query for GetPopup {
-    type Answer = Option<String>;
+#[derive(Debug, Serialize)]
+pub struct Fact {
+    pub label: String,
+    pub value: String,
+}
 
-    fn answer(self, service: &mut Service) -> Option<String> {
+impl Query for GetHover {
+    type Answer = Option<Hover>;
+
+    fn answer(self, service: &mut Service) -> Option<Hover> {
         let analysis = service.current();
-        let (span, rows): (Span, serde_json::Value) = match self {
-            Self::Hover(cursor) => {
-                let Hover { span, title, subtitle, facts, description } = caret(&analysis, &cursor)?.hover()?;
-                let facts = facts.into_iter().flat_map(|(label, value)| [("label", label), ("value", value)]);
-                let description = ("description", description.unwrap_or_default());
-                let parts = [("title", title), ("subtitle", subtitle), description].into_iter().chain(facts);
-                (span, parts.filter(|(_, text)| !text.is_empty()).map(|(kind, text)| json!([kind, text])).collect())
-            }
-            Self::Completions(cursor) => {
-                let found = caret(&analysis, &cursor)?.completions()?;
-                (found.replace, json!(found.items))
-            }
-        };
-        let Place { from, to, .. } = Place::of(&analysis, span);
-        Some(json!([from, to, rows]).to_string())
+        let hover = caret(&analysis, &self.0)?.hover()?;
+        Some(Hover {
+            range: Place::of(&analysis, hover.span).range,
+            title: hover.title,
+            subtitle: hover.subtitle,
+            description: hover.description,
+            facts: hover.facts.into_iter().map(|(label, value)| Fact { label, value }).collect(),
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetCompletions(pub Cursor);
+
+#[derive(Debug, Serialize)]
+pub struct Completions {
+    /// The word around the cursor, which an item replaces.
+    pub range: TextRange,
+    pub items: Vec<Completion>,
+}
+
+impl Query for GetCompletions {
+    type Answer = Option<Completions>;
+
+    fn answer(self, service: &mut Service) -> Option<Completions> {
+        let analysis = service.current();
+        let found = caret(&analysis, &self.0)?.completions()?;
+        Some(Completions { range: Place::of(&analysis, found.replace).range, items: found.items })
     }
 }
 

@@ -1,5 +1,6 @@
 //! A workspace's files, its last good analysis, and the queries that a client can ask about them. Answers are plain data.
 
+pub mod addons;
 pub mod assist;
 pub mod baseline;
 pub mod changes;
@@ -7,7 +8,6 @@ pub mod explain;
 pub mod form;
 pub mod navigation;
 pub mod overview;
-pub mod parts;
 pub mod pasted;
 pub mod picture;
 pub mod problems;
@@ -41,12 +41,12 @@ pub struct Service {
     shown: Rc<Analysis>,
     revision: u32,
     caches: Vec<Box<dyn Any>>,
-    parts: parts::Parts,
+    addons: addons::Addons,
     old: Option<Box<baseline::Old>>,
 }
 
 impl Service {
-    /// The analysis of the text as it is now: for problems, and anything else tied to the editor's offsets.
+    /// The analysis of the text as it is now: for problems, and anything else tied to places in it.
     pub fn current(&self) -> Rc<Analysis> {
         self.current.clone()
     }
@@ -83,8 +83,8 @@ impl Service {
         }
         if reset {
             let renderer = self.analyzer.jinja.renderer.take();
-            *self = Self { revision: self.revision, parts: std::mem::take(&mut self.parts), ..Self::default() };
-            self.parts.failed.clear();
+            *self = Self { revision: self.revision, addons: std::mem::take(&mut self.addons), ..Self::default() };
+            self.addons.failed.clear();
             self.analyzer.jinja.renderer = renderer;
         }
         for (path, text) in files {
@@ -100,7 +100,7 @@ impl Service {
 
     fn analyze(&mut self, same_root: bool) {
         self.revision += 1;
-        self.analyzer.catalog = self.parts.catalog.clone();
+        self.analyzer.catalog = self.addons.catalog.clone();
         self.current = Rc::new(self.analyzer.analyze(&self.request));
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
         let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();

@@ -1,4 +1,4 @@
-//! Between the editor's offsets and the things in a template.
+//! Between places in the text and the things in a template.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -8,16 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::{Query, Service};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
-use crate::source::{File, HashSet, Span, Text};
+use crate::source::{File, HashSet, Span, Text, TextPosition, TextRange};
 use crate::template::Item;
 use crate::trace::Selection;
 
-/// A span as the editor counts it, with the line and column that people read.
+/// A span as editors count it, with the line and column that people read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub path: Text,
-    pub from: u32,
-    pub to: u32,
+    pub range: TextRange,
     pub line: u32,
     pub column: u32,
 }
@@ -26,22 +25,22 @@ impl Place {
     /// The path is empty if the file is gone.
     pub fn of(analysis: &Analysis, span: Span) -> Self {
         let Some(file) = analysis.files.get(span.file) else { return Self::default() };
-        let from = file.utf16_offset(span.start);
-        let to = file.utf16_offset(span.end);
         let position = file.position(span.start);
-        Self { path: file.path.clone(), from, to, line: position.line, column: position.column }
+        Self { path: file.path.clone(), range: file.text_range(span), line: position.line, column: position.column }
     }
 
-    fn existing(self) -> Option<Self> {
-        (!self.path.is_empty()).then_some(self)
+    /// `None` if the file is gone.
+    pub fn existing(analysis: &Analysis, span: Span) -> Option<Self> {
+        analysis.files.get(span.file)?;
+        Some(Self::of(analysis, span))
     }
 }
 
-/// A cursor in the editor.
+/// A cursor in an editor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cursor {
     pub path: Text,
-    pub offset: u32,
+    pub position: TextPosition,
     /// The stack that the user is in, which decides whose values a template used many times shows.
     pub near: Vec<String>,
 }
@@ -50,7 +49,7 @@ impl Cursor {
     /// The file, and the offset in bytes.
     pub fn resolve(&self, analysis: &Analysis) -> Option<(Rc<File>, u32)> {
         let file = analysis.files.find(&self.path)?;
-        Some((file.clone(), file.byte_offset(self.offset)))
+        Some((file.clone(), file.byte_offset(self.position)))
     }
 
     /// The nearest stack that passes `test`, with its path.
@@ -83,7 +82,7 @@ impl Query for Locate {
     type Answer = Option<Place>;
 
     fn answer(self, service: &mut Service) -> Option<Place> {
-        Place::of(&service.shown(), self.0).existing()
+        Place::existing(&service.shown(), self.0)
     }
 }
 
@@ -96,7 +95,7 @@ impl Query for LocateSelection {
 
     fn answer(self, service: &mut Service) -> Option<Place> {
         let analysis = service.shown();
-        Place::of(&analysis, self.0.span(&analysis)?).existing()
+        Place::existing(&analysis, self.0.span(&analysis)?)
     }
 }
 
@@ -110,7 +109,9 @@ impl Query for SelectionAt {
 
     fn answer(self, service: &mut Service) -> Self::Answer {
         let analysis = service.current();
-        analysis.root.as_ref().filter(|_| !service.is_stale())?;
+        if analysis.root.is_none() || service.is_stale() {
+            return None;
+        }
         let (file, offset) = self.0.resolve(&analysis)?;
         let (file, offset) = analysis.destination(file.id, offset).unwrap_or((file, offset));
         let declares = |stack: &Stack| stack.group.is_none() && stack.template.file.id == file.id;

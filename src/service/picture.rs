@@ -66,7 +66,7 @@ impl Query for Inspect {
             Some(to) => scene.edge(&self.0, to).map(|edge| (&edge.notes, edge.notes.iter().find_map(|note| note.span))),
         };
         let Some((notes, span)) = found else { return Inspection::default() };
-        let place = span.map(|span| Place::of(&service.shown(), span)).filter(|place| !place.path.is_empty());
+        let place = span.and_then(|span| Place::existing(&service.shown(), span));
         Inspection {
             notes: notes.iter().take(MOST_NOTES).cloned().collect(),
             more: notes.len().saturating_sub(MOST_NOTES),

@@ -1,7 +1,6 @@
-//! Diagnostics for the problems list and the editor's margin, and the text that a fix gives.
+//! Diagnostics for the problems list and an editor's margin, and the text that a fix gives.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{Place, Query, Service};
 use crate::analysis::Analysis;
@@ -9,7 +8,7 @@ use crate::checks;
 use crate::diagnostic::fold::{Fold, count_by_severity, fold};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain::Change;
-use crate::source::{FileMap, Span, Text};
+use crate::source::{FileMap, Span, Text, TextRange};
 
 #[derive(Serialize, Deserialize)]
 pub struct GetProblems {
@@ -111,36 +110,37 @@ impl Query for GetProblems {
     }
 }
 
-/// The problems in the file at this path, for the editor.
-#[derive(Serialize, Deserialize)]
+/// The problems in the file at this path, to underline in its text.
 pub struct GetMarks(pub Text);
 
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct Marks {
-    pub path: Text,
-    /// As `Problem` in www/src/editor.ts.
-    pub json: String,
-    /// Typing over a mark removes it, so the same marks count as new after each edit.
-    revision: u32,
+#[derive(Debug, Serialize)]
+pub struct Mark {
+    /// For [`ApplyFix`].
+    pub index: usize,
+    pub range: TextRange,
+    pub severity: Severity,
+    pub code: &'static str,
+    pub message: String,
+    pub hint: Option<String>,
+    pub fixes: Vec<String>,
 }
 
 impl Query for GetMarks {
-    type Answer = Marks;
+    type Answer = Vec<Mark>;
 
-    fn answer(self, service: &mut Service) -> Marks {
+    fn answer(self, service: &mut Service) -> Vec<Mark> {
         const MOST_MARKS: usize = 1000;
         let analysis = service.current();
-        let mark = |(index, diagnostic): (usize, &Diagnostic)| {
-            let Diagnostic { code, severity, span, message, hint, fixes, .. } = diagnostic;
-            let Place { from, to, .. } = Place::of(&analysis, *span);
-            let severity = if *severity == Severity::Note { "info" } else { severity.name() };
-            let message = hint.as_ref().map_or_else(|| message.clone(), |hint| format!("{message}\n{hint}"));
-            let fixes: serde_json::Value = fixes.iter().map(|fix| fix.title.as_str()).collect();
-            json!([index, from, to, severity, code.name, message, fixes])
+        let mark = |(index, problem): (usize, &Diagnostic)| Mark {
+            index,
+            range: Place::of(&analysis, problem.span).range,
+            severity: problem.severity,
+            code: problem.code.name,
+            message: problem.message.clone(),
+            hint: problem.hint.clone(),
+            fixes: problem.fixes.iter().map(|fix| fix.title.clone()).collect(),
         };
-        let marks: Vec<_> = in_file(&analysis, Some(&self.0)).take(MOST_MARKS).map(mark).collect();
-        let revision = if marks.is_empty() { 0 } else { service.revision() };
-        Marks { path: self.0, json: serde_json::Value::Array(marks).to_string(), revision }
+        in_file(&analysis, Some(&self.0)).take(MOST_MARKS).map(mark).collect()
     }
 }
 

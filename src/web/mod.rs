@@ -5,6 +5,7 @@
 pub mod camera;
 pub mod config;
 pub mod examples;
+pub mod files;
 pub mod link;
 pub mod protocol;
 pub mod share;

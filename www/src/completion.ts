@@ -10,21 +10,10 @@ import {
   selectedCompletionIndex,
   setSelectedCompletion,
 } from "@codemirror/autocomplete";
-import { type Extension, Prec } from "@codemirror/state";
+import { type Extension, Prec, type Text } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
+import { type Completion as Item, type Completions, offsetsOf } from "./answers";
 import { addPair } from "./brackets";
-
-/** `Completion` of src/editing/completion.rs. */
-interface Item {
-  label: string;
-  detail: string;
-  insert: string;
-  closer: string;
-  is_likely: boolean;
-  is_needed: boolean;
-}
-
-export type Completions = [from: number, to: number, items: Item[]];
 
 interface Suggestion extends Completion {
   startsHighlighted: boolean;
@@ -49,15 +38,14 @@ function acceptFirst(view: EditorView): boolean {
   return acceptCompletion(view);
 }
 
-export function completion(ask: (offset: number) => Promise<Completions | null>): Extension {
+export function completion(ask: (doc: Text, offset: number) => Promise<Completions | null>): Extension {
   async function complete(context: CompletionContext): Promise<CompletionResult | null> {
-    const { explicit, pos } = context;
+    const { explicit, pos, state } = context;
     if (!explicit && !context.matchBefore(/\w:?:?/)) return null;
-    const found = await ask(pos);
+    const found = await ask(state.doc, pos);
     if (!found) return null;
-    const [from, to, items] = found;
-    const offered = items.filter((item) => explicit || item.is_likely);
-    return { from, to, options: offered.map((item) => suggestion(item, explicit || item.is_needed)) };
+    const offered = found.items.filter((item) => explicit || item.is_likely);
+    return { ...offsetsOf(state.doc, found.range), options: offered.map((item) => suggestion(item, explicit || item.is_needed)) };
   }
 
   return [

@@ -1,4 +1,4 @@
-import type { Selection, Summary, Theme, View } from "./api";
+import type { Kind, Summary, Theme, View } from "./api";
 
 /** Mirrors `Config` in src/web/config.rs. */
 export interface Config {
@@ -20,18 +20,18 @@ export interface Config {
 /** What an app tells whoever mounted it. */
 export type Signal =
   /** While it fetches the configured address, before it is mounted. */
-  | [name: "fetching", detail: { progress: string; cancel(): void }]
+  | { name: "fetching"; progress: string; cancel(): void }
   /** `opened` if it opened the configured link or address. */
-  | [name: "mounted", opened: boolean]
-  | [name: "failed", message: string]
-  | [name: "summary", detail: Summary]
-  | [name: "select", detail: Selection | null]
-  | [name: "change", detail: null];
+  | { name: "mounted"; opened: boolean }
+  | { name: "failed"; message: string }
+  | ({ name: "summary" } & Summary)
+  | { name: "select"; kind: Kind; path: string }
+  | { name: "deselect" | "change" };
 
 export interface Surroundings {
   /** The address of the full editor, ending in a slash. */
   home?: string;
-  listen(...signal: Signal): void;
+  listen(signal: Signal): void;
 }
 
 /** The values that an address gives as `parameter=NAME=VALUE`. */

@@ -1,4 +1,4 @@
-// CodeMirror, as src/web/browser/editor.rs sees it. Offsets count UTF-16 units, and one for a line break.
+// CodeMirror, as src/web/components/editor.rs sees it.
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -15,15 +15,12 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import { type Ask, assistance, element } from "./assist";
+import { type Mark, offsetOf, offsetsOf, positionAt } from "./answers";
+import { assistance, element } from "./assist";
 import { brackets } from "./brackets";
+import type { EditorListener, KeptBreaks } from "./events";
 import { highlighting } from "./highlighting";
 import { indentation } from "./indentation";
-
-/** Receives an event's name, an offset and a text. Questions are answered with a promise of JSON. */
-export type EditorListener = Ask;
-
-type Problem = [index: number, from: number, to: number, severity: Diagnostic["severity"], code: string, message: string, fixes: string[]];
 
 /** Marks the app's own changes, which must not be reported back to it. */
 const fromApp = Annotation.define<true>();
@@ -66,7 +63,7 @@ const basics: Extension = [
 export class Editor {
   private readonly view: EditorView;
   /** The documents not on screen, each with its own undo history and scroll position. */
-  private readonly parked = new Map<string, [EditorState, StateEffect<unknown>]>();
+  private readonly parked = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
   private path?: string;
   /** Whether the app's next change is an undo of its own, which the editor must not offer to undo in turn. */
   private awaitsUndo = false;
@@ -88,12 +85,12 @@ export class Editor {
   /** Shows a file. Where `text` differs from what was last shown of it, the change can be undone. */
   show(path: string, text: string, readOnly: boolean): void {
     if (path !== this.path || readOnly !== this.view.state.readOnly) {
-      if (this.path !== undefined) this.parked.set(this.path, [this.view.state, this.view.scrollSnapshot()]);
+      if (this.path !== undefined) this.parked.set(this.path, { state: this.view.state, scroll: this.view.scrollSnapshot() });
       const parked = this.parked.get(path);
-      const resumed = parked?.[0].readOnly === readOnly ? parked : undefined;
+      const resumed = parked?.state.readOnly === readOnly ? parked : undefined;
       this.path = path;
-      this.view.setState(resumed?.[0] ?? this.newState(path, text, readOnly));
-      this.view.dispatch({ effects: resumed?.[1] ?? EditorView.scrollIntoView(0, { y: "start" }) });
+      this.view.setState(resumed?.state ?? this.newState(path, text, readOnly));
+      this.view.dispatch({ effects: resumed?.scroll ?? EditorView.scrollIntoView(0, { y: "start" }) });
     }
     this.replaceText(text.replace(/\r\n?/g, "\n"));
   }
@@ -104,18 +101,9 @@ export class Editor {
     this.path = undefined;
   }
 
-  setProblems(json: string): void {
+  setMarks(json: string): void {
     const { state } = this.view;
-    const diagnostics = (JSON.parse(json) as Problem[]).map(([index, from, to, severity, source, message, fixes]) => ({
-      identity: JSON.stringify([index, severity, source, message, fixes]),
-      from: Math.min(from, state.doc.length),
-      to: Math.min(to, state.doc.length),
-      severity,
-      source,
-      message,
-      renderMessage: () => prose(message),
-      actions: fixes.map((name) => ({ name: name.replaceAll("`", ""), apply: () => void this.listener("fix", index, name) })),
-    }));
+    const diagnostics = (JSON.parse(json) as Mark[]).map((mark) => this.diagnostic(mark));
     // The editor moves its marks with each edit, and setting the same ones again would lay the page out early.
     const shown = new Set<string>();
     forEachDiagnostic(state, (mark, from, to) => shown.add(`${from} ${to} ${"identity" in mark && mark.identity}`));
@@ -123,11 +111,11 @@ export class Editor {
     if (!isShown) this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
-  reveal(from: number, to: number): void {
+  /** Selects a part of a line, by default up to its end. */
+  reveal(line: number, startCharacter: number, endCharacter = Infinity): void {
     const { doc } = this.view.state;
-    const head = Math.min(from, doc.length);
-    // Selecting a whole block would invite typing over it, so only its first line is selected.
-    const anchor = Math.min(to, doc.lineAt(head).to);
+    const head = offsetOf(doc, { line, character: startCharacter });
+    const anchor = offsetOf(doc, { line, character: endCharacter });
     this.view.dispatch({
       selection: { anchor, head },
       effects: EditorView.scrollIntoView(head, { y: "center", xMargin: 80 }),
@@ -142,6 +130,20 @@ export class Editor {
 
   destroy(): void {
     this.view.destroy();
+  }
+
+  private diagnostic({ range, ...mark }: Mark): Diagnostic & { identity: string } {
+    const { index, severity, code, hint, fixes } = mark;
+    const message = hint ? `${mark.message}\n${hint}` : mark.message;
+    return {
+      identity: JSON.stringify(mark),
+      ...offsetsOf(this.view.state.doc, range),
+      severity: severity === "note" ? "info" : severity,
+      source: code,
+      message,
+      renderMessage: () => prose(message),
+      actions: fixes.map((title) => ({ name: title.replaceAll("`", ""), apply: () => void this.listener({ kind: "fix", index, title }) })),
+    };
   }
 
   private newState(path: string, doc: string, readOnly: boolean): EditorState {
@@ -180,7 +182,7 @@ export class Editor {
 
   private undoInApp(): boolean {
     this.awaitsUndo = true;
-    void this.listener("undo", 0, "");
+    void this.listener({ kind: "undo" });
     // The app shows the result before the next task.
     setTimeout(() => (this.awaitsUndo = false));
     return true;
@@ -191,23 +193,23 @@ export class Editor {
     if (edit.isUserEvent("input.paste")) {
       let pasted = "";
       edit.changes.iterChanges((_fromA, _toA, _fromB, _toB, inserted) => (pasted = inserted.toString()));
-      void this.listener("paste", 0, pasted);
+      void this.listener({ kind: "paste", text: pasted });
     }
-    let kept = 0;
-    // The first line lists the line breaks left alone, as `Kept` in src/web/workspace/line_breaks.rs.
-    const runs: number[] = [];
-    const [old, doc] = [edit.startState.doc, edit.newDoc];
+    const old = edit.startState.doc;
+    const doc = edit.newDoc;
+    let keptCharacters = 0;
+    const keptBreaks: KeptBreaks[] = [];
     edit.changes.iterGaps((before, after, length) => {
-      kept += length;
-      const first = old.lineAt(before).number;
-      runs.push(first - 1, doc.lineAt(after).number - 1, old.lineAt(before + length).number - first);
+      keptCharacters += length;
+      const oldIndex = positionAt(old, before).line;
+      keptBreaks.push({ oldIndex, newIndex: positionAt(doc, after).line, count: positionAt(old, before + length).line - oldIndex });
     });
     const isUndo = edit.isUserEvent("undo") || edit.isUserEvent("redo");
-    void this.listener(isUndo ? "revert" : "change", kept, `${runs.join()}\n${doc.toString()}`);
+    void this.listener({ kind: "change", text: doc.toString(), keptCharacters, keptBreaks, isUndo });
   }
 
   private reportMove({ transactions, selectionSet, view, state }: ViewUpdate): void {
     if (transactions.some((transaction) => transaction.annotation(fromApp))) return;
-    if (selectionSet && view.hasFocus) void this.listener("move", state.selection.main.head, "");
+    if (selectionSet && view.hasFocus) void this.listener({ kind: "move", ...positionAt(state.doc, state.selection.main.head) });
   }
 }

@@ -5,7 +5,8 @@ import { configOf, isOn, parseParameters } from "./element-source";
 import type * as Embed from "./embed";
 import type { Mounted } from "./heatscope-web.js";
 
-const [DEFAULT_HEIGHT, HEIGHT_WITH_PANEL] = ["480px", "680px"];
+const DEFAULT_HEIGHT = "480px";
+const HEIGHT_WITH_PANEL = "680px";
 const START_MARGIN = "200px";
 /** Attributes that a running app follows. A change of any other starts it afresh. */
 const LIVE = ["view", "focus", "theme", "parameters"];
@@ -228,22 +229,22 @@ export class HeatScopeElement extends HTMLElement {
     return new Promise((resolve, reject) => {
       let isReady = false;
       run.abandon = reject;
-      const listen = (...[name, detail]: Signal): void => {
+      const listen = (signal: Signal): void => {
         if (this.#run !== run) return;
-        if (name === "failed") reject(new Error(detail));
-        else if (name === "fetching") {
-          run.cancelFetching = detail.cancel;
-          message.firstChild!.textContent = detail.progress;
+        if (signal.name === "failed") reject(new Error(signal.message));
+        else if (signal.name === "fetching") {
+          run.cancelFetching = signal.cancel;
+          message.firstChild!.textContent = signal.progress;
           if (!cancel.isConnected) message.append(cancel);
-        } else if (name === "mounted") message.remove();
-        else if (name === "summary" && !isReady) {
+        } else if (signal.name === "mounted") message.remove();
+        else if (signal.name === "summary" && !isReady) {
           isReady = true;
           resolve(run.app!);
-          this.#emit("heatscope-ready", detail);
-        } else if (name === "select") {
-          this.#selection = detail;
-          if (isReady) this.#emit("heatscope-select", detail);
-        } else if (name === "change" && isReady) this.#emit("heatscope-change", null);
+          this.#emit("heatscope-ready", { resources: signal.resources, errors: signal.errors, warnings: signal.warnings });
+        } else if (signal.name === "select" || signal.name === "deselect") {
+          this.#selection = signal.name === "select" ? { kind: signal.kind, name: signal.path } : null;
+          if (isReady) this.#emit("heatscope-select", this.#selection);
+        } else if (signal.name === "change" && isReady) this.#emit("heatscope-change", null);
       };
       run.app = embed.mount(this.#frame, config, { home, listen });
     });

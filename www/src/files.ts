@@ -1,13 +1,16 @@
 // Files that the user picks or drops.
 
-/** With its path from the folder that was chosen. */
-export type Picked = [path: string, file: File];
+export interface Picked {
+  /** From the folder that was chosen. */
+  path: string;
+  file: File;
+}
 
 export function pickFiles(folder: boolean): Promise<Picked[]> {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory: folder });
   return new Promise((resolve) => {
     input.oncancel = () => resolve([]);
-    input.onchange = () => resolve([...input.files!].map((file) => [file.webkitRelativePath || file.name, file]));
+    input.onchange = () => resolve([...input.files!].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
     input.click();
   });
 }
@@ -20,13 +23,13 @@ export async function droppedFiles(transfer: DataTransfer, wanted: (path: string
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
     if (entry?.isDirectory) pending.push(entry);
-    else if (file) picked.push([file.name, file]);
+    else if (file) picked.push({ path: file.name, file });
   }
   for (const entry of pending) {
     const path = entry.fullPath.slice(1);
     if (!wanted(path)) continue;
     if (entry.isFile) {
-      picked.push([path, await new Promise<File>((ok, fail) => (entry as FileSystemFileEntry).file(ok, fail))]);
+      picked.push({ path, file: await new Promise<File>((ok, fail) => (entry as FileSystemFileEntry).file(ok, fail)) });
       continue;
     }
     const reader = (entry as FileSystemDirectoryEntry).createReader();

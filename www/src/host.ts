@@ -2,9 +2,10 @@
 import type { Signal, Surroundings } from "./config";
 import { blobOf, copy } from "./deliver";
 import { download } from "./download";
-import { Editor, type EditorListener } from "./editor";
+import { Editor } from "./editor";
+import type { EditorListener } from "./events";
 import { Fetcher } from "./fetcher";
-import { type Picked, droppedFiles, pickFiles } from "./files";
+import { droppedFiles, pickFiles } from "./files";
 import { engineModule } from "./modules";
 import { Store } from "./store";
 import type { Start } from "./worker";
@@ -18,6 +19,9 @@ const workerAddress =
 
 export class Host {
   readonly store = new Store();
+  readonly pickFiles = pickFiles;
+  readonly droppedFiles = droppedFiles;
+  readonly copy = copy;
 
   constructor(private readonly surroundings: Surroundings) {}
 
@@ -26,8 +30,8 @@ export class Host {
   }
 
   /** Later, because the listener may call back into an app that is still rendering. */
-  emit(name: Signal[0], detail: string): void {
-    queueMicrotask(() => this.surroundings.listen(...([name, JSON.parse(detail)] as Signal)));
+  emit(json: string): void {
+    queueMicrotask(() => this.surroundings.listen(JSON.parse(json) as Signal));
   }
 
   spawnWorker(): Worker {
@@ -46,7 +50,7 @@ export class Host {
     return worker;
   }
 
-  /** What src/web/engine/opening.rs recorded. */
+  /** What src/web/protocol/opening.rs recorded. */
   async downloadOpening(): Promise<ArrayBuffer> {
     return (await download(new URL("opening.bin", import.meta.url))).arrayBuffer();
   }
@@ -55,20 +59,12 @@ export class Host {
     return new Editor(parent, listener);
   }
 
-  pickFiles(folder: boolean): Promise<Picked[]> {
-    return pickFiles(folder);
-  }
-
-  droppedFiles(transfer: DataTransfer, wanted: (path: string) => boolean): Promise<Picked[]> {
-    return droppedFiles(transfer, wanted);
-  }
-
   createFetcher(): Fetcher {
     return new Fetcher();
   }
 
   showFetching(progress: string, fetcher: Fetcher): void {
-    this.surroundings.listen("fetching", { progress, cancel: () => fetcher.cancel() });
+    this.surroundings.listen({ name: "fetching", progress, cancel: () => fetcher.cancel() });
   }
 
   download(name: string, type: string, bytes: BlobPart): void {
@@ -81,10 +77,6 @@ export class Host {
 
   async save(name: string, type: string, text: Promise<string>): Promise<void> {
     this.download(name, type, await blobOf(type, text));
-  }
-
-  copy(type: string, text: Promise<string>): Promise<void> {
-    return copy(type, text);
   }
 
   /** A small setting, kept for this tab alone or for all of them. Throws where storage is blocked. */

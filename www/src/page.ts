@@ -28,16 +28,16 @@ function source(): Config {
   };
 }
 
-function listen(...[name, detail]: Signal): void {
-  if (name === "fetching") {
-    progress.textContent = detail.progress;
-    cancel.onclick = detail.cancel;
+function listen(signal: Signal): void {
+  if (signal.name === "fetching") {
+    progress.textContent = signal.progress;
+    cancel.onclick = signal.cancel;
     if (!cancel.isConnected) progress.after(cancel);
   }
-  if (name !== "mounted") return;
+  if (signal.name !== "mounted") return;
   splash.remove();
   // It is a saved workspace now, and a reload should keep its edits.
-  if (detail) history.replaceState(null, "", location.pathname);
+  if (signal.opened) history.replaceState(null, "", location.pathname);
   keepOffline();
 }
 

@@ -1,7 +1,25 @@
-// IndexedDB. A saved workspace is a head, whose text src/web/workspace/saved.rs owns, and a record for each file.
+// IndexedDB. A saved workspace is a head and some records, whose texts src/web/state/saved.rs owns.
 
-type Head = [id: string, revision: number, text: string];
-type FileRecord = [id: string, path: string, text: string];
+// Rows of this shape are in people's browsers.
+type HeadRow = [key: string, revision: number, head: string];
+type RecordRow = [key: string, path: string, text: string];
+
+interface Stored {
+  key: string;
+  revision: number;
+  head: string;
+  /** Texts by path. */
+  records?: Map<string, string>;
+}
+
+function stored([key, revision, head]: HeadRow): Stored {
+  return { key, revision, head };
+}
+
+async function revisionOf(heads: IDBObjectStore, key: string): Promise<number> {
+  const row = await result<HeadRow | undefined>(heads.get(key));
+  return row ? stored(row).revision : 0;
+}
 
 function result<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -17,14 +35,14 @@ function completion(transaction: IDBTransaction): Promise<unknown> {
   });
 }
 
-function filesOf(id: string): IDBKeyRange {
-  return IDBKeyRange.bound([id], [id, []]);
+function filesOf(key: string): IDBKeyRange {
+  return IDBKeyRange.bound([key], [key, []]);
 }
 
 export class Store {
   private database?: IDBDatabase;
 
-  private async begin(mode: IDBTransactionMode): Promise<[heads: IDBObjectStore, files: IDBObjectStore]> {
+  private async begin(mode: IDBTransactionMode): Promise<{ heads: IDBObjectStore; files: IDBObjectStore }> {
     if (!this.database) {
       const request = indexedDB.open("heatscope", 1);
       request.onupgradeneeded = () => ["heads", "files"].forEach((name) => request.result.createObjectStore(name));
@@ -35,33 +53,35 @@ export class Store {
       };
     }
     const transaction = this.database.transaction(["heads", "files"], mode);
-    return [transaction.objectStore("heads"), transaction.objectStore("files")];
+    return { heads: transaction.objectStore("heads"), files: transaction.objectStore("files") };
   }
 
-  async heads(): Promise<Head[]> {
-    const [heads] = await this.begin("readonly");
-    return result(heads.getAll());
+  async heads(): Promise<Stored[]> {
+    const { heads } = await this.begin("readonly");
+    // A newer release may have written rows of another shape.
+    return (await result<HeadRow[]>(heads.getAll())).filter(Array.isArray).map(stored);
   }
 
-  async load(id: string): Promise<[Head | undefined, FileRecord[]]> {
-    const [heads, files] = await this.begin("readonly");
-    return Promise.all([result(heads.get(id)), result(files.getAll(filesOf(id)))]);
+  async load(key: string): Promise<Stored | undefined> {
+    const { heads, files } = await this.begin("readonly");
+    const [head, rows] = await Promise.all([result<HeadRow | undefined>(heads.get(key)), result<RecordRow[]>(files.getAll(filesOf(key)))]);
+    return head && { ...stored(head), records: new Map(rows.map(([, path, text]) => [path, text])) };
   }
 
   /**
    * Writes everything or nothing, and only if the stored revision is `expected` (0 for none).
-   * Returns the revision that it found. A file without text is removed.
+   * Returns the revision that it found. A record without text is removed.
    */
-  async commit(id: string, expected: number, next: number, head: string, changes: [string, string | undefined][]): Promise<number> {
-    const [heads, files] = await this.begin("readwrite");
-    const found = (await result<Head | undefined>(heads.get(id)))?.[1] ?? 0;
+  async commit(key: string, expected: number, next: number, head: string, changes: Map<string, string | undefined>): Promise<number> {
+    const { heads, files } = await this.begin("readwrite");
+    const found = await revisionOf(heads, key);
     if (found !== expected) return found;
     try {
       for (const [path, text] of changes) {
-        if (text === undefined) files.delete([id, path]);
-        else files.put([id, path, text], [id, path]);
+        if (text === undefined) files.delete([key, path]);
+        else files.put([key, path, text], [key, path]);
       }
-      heads.put([id, next, head], id);
+      heads.put([key, next, head], key);
     } catch (error) {
       heads.transaction.abort();
       throw error;
@@ -71,11 +91,11 @@ export class Store {
   }
 
   /** Removes a workspace, unless another tab has saved it since `expected`. */
-  async remove(id: string, expected: number): Promise<void> {
-    const [heads, files] = await this.begin("readwrite");
-    if ((await result<Head | undefined>(heads.get(id)))?.[1] !== expected) return;
-    heads.delete(id);
-    files.delete(filesOf(id));
+  async remove(key: string, expected: number): Promise<void> {
+    const { heads, files } = await this.begin("readwrite");
+    if ((await revisionOf(heads, key)) !== expected) return;
+    heads.delete(key);
+    files.delete(filesOf(key));
     await completion(heads.transaction);
   }
 }

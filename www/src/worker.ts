@@ -1,4 +1,4 @@
-// One message is a `Start`. The others, which may come before it, are for src/web/engine.
+// One message is a `Start`. The others, which may come before it, are for src/web/protocol.
 import init, { Service } from "./heatscope-engine.js";
 import { download } from "./download";
 

@@ -68,7 +68,7 @@ impl Service {
         });
     }
 
-    /// A part that has just arrived changes what the old version's analysis gives too.
+    /// An addon that has just arrived changes what the old version's analysis gives too.
     pub(super) fn reanalyze_baseline(&mut self) {
         let baseline = self.old.take().map(|old| old.baseline);
         self.set_baseline(baseline);

@@ -1,7 +1,6 @@
 use super::*;
 use crate::analysis::Request;
 use crate::source::file_map;
-use crate::web::examples::EXAMPLES;
 
 fn service(files: &FileMap, request: Request) -> Service {
     let mut service = Service::default();
@@ -11,15 +10,22 @@ fn service(files: &FileMap, request: Request) -> Service {
 
 /// The example with nested stacks, and some more files.
 fn shop(more: &[(&str, &str)]) -> Service {
-    let shop = EXAMPLES[2].workspace();
-    let mut files = FileMap::clone(&shop.files);
-    files.extend(file_map(more));
-    service(&files, shop.request)
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/www/examples/shop");
+    let mut files = file_map(more);
+    let templates = ["shop.yaml", "tiers/web.yaml", "tiers/database.yaml", "tiers/cache.yaml"];
+    for path in
+        templates.into_iter().chain(["scripts/install.sh", "environments/base.yaml", "environments/production.yaml"])
+    {
+        files.insert(path.into(), std::fs::read_to_string(format!("{folder}/{path}")).unwrap().into());
+    }
+    let environments = vec!["environments/base.yaml".into()];
+    service(&files, Request { root: "shop.yaml".into(), environments, ..Request::default() })
 }
 
 fn rename(service: &mut Service, path: &str, name: &str) -> Renaming {
-    let offset = service.current().files.find(path).unwrap().text.find(&format!(" {name}:")).unwrap() as u32 + 1;
-    RenameItem(Cursor { path: path.into(), offset, near: Vec::new() }, "renamed".into()).answer(service).unwrap()
+    let file = service.current().files.find(path).unwrap().clone();
+    let position = file.text_position(file.text.find(&format!(" {name}:")).unwrap() as u32 + 1);
+    RenameItem(Cursor { path: path.into(), position, near: Vec::new() }, "renamed".into()).answer(service).unwrap()
 }
 
 fn paths(renaming: &Renaming) -> Vec<&str> {

@@ -4,10 +4,6 @@ pub mod archive;
 pub mod choices;
 pub mod import;
 pub mod likeness;
-pub mod line_breaks;
-pub mod placing;
-pub mod search;
-pub mod tree;
 
 use std::rc::Rc;
 

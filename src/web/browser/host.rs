@@ -1,8 +1,11 @@
-//! The classes of www/src: host.ts, fetcher.ts, editor.ts and store.ts.
+//! The classes and types of www/src. Each has the same name there.
 
-use js_sys::{Array, Function, Promise};
+use js_sys::{Function, Map, Promise};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use web_sys::{DataTransfer, Element};
+use web_sys::{DataTransfer, Element, File};
+
+use crate::trace::Kind;
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,9 +33,8 @@ extern "C" {
     pub fn copy(this: &Host, media_type: &str, text: &Promise) -> Promise;
     #[wasm_bindgen(method, getter)]
     pub fn home(this: &Host) -> Option<String>;
-    /// A `Signal` of www/src/config.ts, with its detail as JSON.
-    #[wasm_bindgen(method)]
-    pub fn emit(this: &Host, name: &str, detail: &str);
+    #[wasm_bindgen(method, js_name = emit)]
+    fn emit_json(this: &Host, signal: &str);
     #[wasm_bindgen(method, catch)]
     pub fn recall(this: &Host, key: &str, this_tab: bool) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -56,24 +58,70 @@ extern "C" {
     pub fn show(this: &Editor, path: &str, text: &str, read_only: bool);
     #[wasm_bindgen(method)]
     pub fn forget(this: &Editor);
-    #[wasm_bindgen(method, js_name = setProblems)]
-    pub fn set_problems(this: &Editor, json: &str);
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &Editor, json: &str);
     #[wasm_bindgen(method)]
-    pub fn reveal(this: &Editor, from: u32, to: u32);
+    pub fn reveal(this: &Editor, line: u32, start_character: u32, end_character: Option<u32>);
     #[wasm_bindgen(method)]
     pub fn focus(this: &Editor);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 
+    /// Which fields it has depends on its kind.
+    pub type EditorEvent;
+    #[wasm_bindgen(method, getter)]
+    pub fn kind(this: &EditorEvent) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &EditorEvent) -> String;
+    #[wasm_bindgen(method, getter, js_name = keptCharacters)]
+    pub fn kept_characters(this: &EditorEvent) -> usize;
+    #[wasm_bindgen(method, getter, js_name = keptBreaks)]
+    pub fn kept_breaks(this: &EditorEvent) -> Vec<KeptBreaks>;
+    #[wasm_bindgen(method, getter, js_name = isUndo)]
+    pub fn is_undo(this: &EditorEvent) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub fn index(this: &EditorEvent) -> usize;
+    #[wasm_bindgen(method, getter)]
+    pub fn title(this: &EditorEvent) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn line(this: &EditorEvent) -> u32;
+    #[wasm_bindgen(method, getter)]
+    pub fn character(this: &EditorEvent) -> u32;
+
+    pub type KeptBreaks;
+    #[wasm_bindgen(method, getter, js_name = oldIndex)]
+    pub fn old_index(this: &KeptBreaks) -> usize;
+    #[wasm_bindgen(method, getter, js_name = newIndex)]
+    pub fn new_index(this: &KeptBreaks) -> usize;
+    #[wasm_bindgen(method, getter)]
+    pub fn count(this: &KeptBreaks) -> usize;
+
+    pub(super) type Picked;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn path(this: &Picked) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn file(this: &Picked) -> File;
+
     pub(super) type Store;
     #[wasm_bindgen(method)]
     pub(super) fn heads(this: &Store) -> Promise;
     #[wasm_bindgen(method)]
-    pub(super) fn load(this: &Store, id: &str) -> Promise;
+    pub(super) fn load(this: &Store, key: &str) -> Promise;
     #[wasm_bindgen(method)]
-    pub(super) fn commit(this: &Store, id: &str, expected: u32, next: u32, head: &str, changes: &Array) -> Promise;
+    pub(super) fn commit(this: &Store, key: &str, expected: u32, next: u32, head: &str, changes: &Map) -> Promise;
     #[wasm_bindgen(method)]
-    pub(super) fn remove(this: &Store, id: &str, expected: u32) -> Promise;
+    pub(super) fn remove(this: &Store, key: &str, expected: u32) -> Promise;
+
+    /// Only `load` gives it its records.
+    pub(super) type Stored;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn key(this: &Stored) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn revision(this: &Stored) -> u32;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn head(this: &Stored) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn records(this: &Stored) -> Map;
 
     #[wasm_bindgen(js_name = String)]
     fn to_text(value: &JsValue) -> String;
@@ -84,11 +132,20 @@ pub fn describe(error: JsValue) -> String {
     to_text(&error).trim_end_matches('.').to_owned()
 }
 
-/// An item of one of the bridge's tuples.
-pub(super) fn item(tuple: &JsValue, index: u32) -> JsValue {
-    tuple.unchecked_ref::<Array>().get(index)
+/// What an app tells whoever mounted it.
+#[derive(Serialize)]
+#[serde(tag = "name", rename_all = "lowercase")]
+pub enum Signal {
+    Mounted { opened: bool },
+    Failed { message: String },
+    Summary { resources: usize, errors: usize, warnings: usize },
+    Select { kind: Kind, path: String },
+    Deselect,
+    Change,
 }
 
-pub(super) fn text_item(tuple: &JsValue, index: u32) -> String {
-    item(tuple, index).as_string().unwrap_or_default()
+impl Host {
+    pub fn emit(&self, signal: &Signal) {
+        self.emit_json(&serde_json::to_string(signal).unwrap_or_default());
+    }
 }

@@ -10,7 +10,7 @@ mod store;
 mod transfer;
 mod worker;
 
-pub use host::{Editor, Fetcher, Host, describe};
+pub use host::{Editor, EditorEvent, Fetcher, Host, Signal, describe};
 pub use mount::Mounted;
 pub use saved::Saved;
 pub use service::{WorkerScope, WorkerSide};

@@ -9,7 +9,7 @@ use wasm_bindgen::{JsCast, JsError, JsValue};
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
-use super::Host;
+use super::{Host, Signal};
 use crate::web::app::App;
 use crate::web::components::{Root, RootProps};
 use crate::web::config::Config;
@@ -59,7 +59,7 @@ impl Mounted {
                     app.dispatch(Action::warn(reason));
                     false
                 }
-                Err(reason) => return app.host.emit("failed", &serde_json::Value::from(reason).to_string()),
+                Err(message) => return app.host.emit(&Signal::Failed { message }),
             };
             if app.config.persistent && opened {
                 app.dispatch(Action::inform(
@@ -75,7 +75,7 @@ impl Mounted {
             }
             app.start_saving();
             if let Some(rendered) = rendered.upgrade() {
-                app.host.emit("mounted", if opened { "true" } else { "false" });
+                app.host.emit(&Signal::Mounted { opened });
                 rendered
                     .replace(Some(Renderer::with_root_and_props(app.root.clone().into(), RootProps { app }).render()));
             }

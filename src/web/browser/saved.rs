@@ -4,7 +4,7 @@ use js_sys::{Array, Date};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
-use super::host::{item, text_item};
+use super::host::Stored;
 use super::store::{Record, TAB_WORKSPACE, described};
 use crate::limits::{REMOVED_DAYS, UNEDITED_WORKSPACES};
 use crate::source::FileMap;
@@ -27,17 +27,9 @@ pub struct Saved {
 }
 
 impl Saved {
-    fn read(stored: &JsValue) -> Option<Self> {
-        if !stored.is_array() {
-            return None;
-        }
-        Some(Self {
-            key: text_item(stored, 0),
-            revision: item(stored, 1).as_f64()? as u32,
-            head: Head::parse(&text_item(stored, 2))?,
-            is_open: false,
-            is_unsaved: false,
-        })
+    fn read(stored: &Stored) -> Option<Self> {
+        let head = Head::parse(&stored.head())?;
+        Some(Self { key: stored.key(), revision: stored.revision(), head, is_open: false, is_unsaved: false })
     }
 
     fn last_seen(&self) -> u64 {
@@ -58,7 +50,7 @@ impl App {
     /// The last seen first.
     async fn stored(&self) -> Result<Vec<Saved>, JsValue> {
         let heads: Array = JsFuture::from(self.host.store().heads()).await?.unchecked_into();
-        Ok(latest_first(heads.iter().filter_map(|stored| Saved::read(&stored)), Saved::last_seen))
+        Ok(latest_first(heads.iter().filter_map(|stored| Saved::read(stored.unchecked_ref())), Saved::last_seen))
     }
 
     /// What the store has, brought up to date with what the page holds, the last changed first.
@@ -115,11 +107,15 @@ impl App {
 
     async fn read_record(&self, key: &str) -> Result<Option<Record>, JsValue> {
         let loaded = JsFuture::from(self.host.store().load(key)).await?;
-        let Some(Saved { key, revision, head, .. }) = Saved::read(&item(&loaded, 0)) else { return Ok(None) };
-        let mut records = FileMap::new();
-        for record in item(&loaded, 1).unchecked_into::<Array>().iter() {
-            records.insert(text_item(&record, 1).into(), text_item(&record, 2).into());
+        if loaded.is_undefined() {
+            return Ok(None);
         }
+        let stored: Stored = loaded.unchecked_into();
+        let Some(Saved { key, revision, head, .. }) = Saved::read(&stored) else { return Ok(None) };
+        let mut records = FileMap::new();
+        stored.records().for_each(&mut |text, path| {
+            records.insert(path.as_string().unwrap_or_default().into(), text.as_string().unwrap_or_default().into());
+        });
         let saved_at = head.saved_at;
         let session = head.into_session(records);
         Ok(Some(Record { id: session.id, key, revision, saved_at, settled: Some(session), was_on_show: false }))

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::jinja::Renderer;
-use crate::service::parts::{Loaded, Part};
+use crate::service::addons::{Addon, Loaded};
 use crate::web::protocol::{Reply, Responder, decode, encode};
 
 #[wasm_bindgen]
@@ -24,7 +24,7 @@ extern "C" {
     fn load_jinja(this: &WorkerScope) -> Promise;
 }
 
-/// How long answers wait for a part that would change them, so that the picture is not drawn twice.
+/// How long answers wait for an addon that would change them, so that the picture is not drawn twice.
 const WAIT_MS: u32 = 700;
 
 #[derive(Clone)]
@@ -44,7 +44,7 @@ impl WorkerSide {
     pub fn handle(&self, message: &[u8]) {
         self.send(&Reply::Received);
         self.0.responder.borrow_mut().accept(decode(message));
-        if self.load_wanted_parts() {
+        if self.load_wanted_addons() {
             let worker = self.clone();
             self.0.waiting.replace(Some(Timeout::new(WAIT_MS, move || worker.answer())));
         } else {
@@ -62,28 +62,28 @@ impl WorkerSide {
     }
 
     /// Returns whether there were any.
-    fn load_wanted_parts(&self) -> bool {
-        let wanted = self.0.responder.borrow_mut().service.take_wanted_parts();
-        wanted.iter().for_each(|part| spawn_local(self.clone().load(*part)));
+    fn load_wanted_addons(&self) -> bool {
+        let wanted = self.0.responder.borrow_mut().service.take_wanted_addons();
+        wanted.iter().for_each(|addon| spawn_local(self.clone().load(*addon)));
         !wanted.is_empty()
     }
 
-    async fn load(self, part: Part) {
-        let loaded = match part {
-            Part::Catalog => JsFuture::from(self.0.scope.load_catalog())
+    async fn load(self, addon: Addon) {
+        let loaded = match addon {
+            Addon::Catalog => JsFuture::from(self.0.scope.load_catalog())
                 .await
                 .ok()
                 .and_then(|text| text.as_string())
                 .map(Loaded::Catalog),
-            Part::Jinja => JsFuture::from(self.0.scope.load_jinja())
+            Addon::Jinja => JsFuture::from(self.0.scope.load_jinja())
                 .await
                 .ok()
                 .map(|render| Loaded::Jinja(renderer(render.unchecked_into()))),
         };
-        if !self.0.responder.borrow_mut().service.supply(part, loaded) {
-            self.send(&Reply::Warning(&format!("Could not load {}.", part.description())));
+        if !self.0.responder.borrow_mut().service.supply(addon, loaded) {
+            self.send(&Reply::Warning(&format!("Could not load {}.", addon.description())));
         }
-        self.load_wanted_parts();
+        self.load_wanted_addons();
         let still_loading = self.0.responder.borrow().service.is_loading();
         if self.0.waiting.borrow().is_none() {
             self.send(&Reply::Loaded);

@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use js_sys::{Array, Date, Math};
+use js_sys::{Date, Map, Math};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
@@ -185,9 +185,11 @@ impl App {
             head.saved_at = if is_work { now } else { record.saved_at };
             head.seen_at = if is_on_show { now } else { 0 };
             let next = record.revision + u32::from(is_edit);
-            let pairs = changed.iter().map(|(key, text)| Array::of2(&(**key).into(), &text.as_deref().into()));
-            let commit =
-                self.host.store().commit(&record.key, record.revision, next, &head.to_json(), &pairs.collect());
+            let changes = Map::new();
+            for (path, text) in &changed {
+                changes.set(&JsValue::from_str(path), &text.as_deref().into());
+            }
+            let commit = self.host.store().commit(&record.key, record.revision, next, &head.to_json(), &changes);
             let found = JsFuture::from(commit).await?.as_f64().unwrap_or_default() as u32;
             if found == record.revision || (found > 0 && !is_edit) {
                 return Ok(Record { revision: next, saved_at: head.saved_at, ..record });

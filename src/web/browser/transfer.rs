@@ -9,18 +9,18 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DataTransfer, File};
 use yew::Callback;
 
-use super::host::{describe, item, text_item};
+use super::host::{Picked, describe};
 use crate::limits::IMPORT_BYTES;
 use crate::paste::named;
 use crate::project::FileKind;
 use crate::service::project::{GetEffect, GetMissingFiles};
 use crate::service::workspace::archive::{self, Archive};
 use crate::service::workspace::import::{Import, Imported, is_wanted};
-use crate::service::workspace::placing::{Placed, place};
 use crate::service::workspace::{Workspace, choices};
 use crate::source::{FileMap, Text, file_name};
 use crate::web::app::App;
 use crate::web::components::dialog::{Choice, picker};
+use crate::web::files::placing::{Placed, place};
 use crate::web::state::{Action, Progress, Session};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,9 +81,9 @@ impl App {
         let mut import = Import::default();
         let mut files = Vec::new();
         let mut zip_name = None;
-        for picked in listed.iter() {
-            let path = text_item(&picked, 0);
-            let file = item(&picked, 1).unchecked_into::<File>();
+        for picked in listed.iter().map(Picked::unchecked_from_js) {
+            let path = picked.path();
+            let file = picked.file();
             if path.to_ascii_lowercase().ends_with(".zip") && !path.contains('/') {
                 self.read_zip(&file, &mut import).await?;
                 zip_name = Some(path[..path.len() - ".zip".len()].to_owned());

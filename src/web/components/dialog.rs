@@ -9,8 +9,8 @@ use yew::prelude::*;
 use super::field::TextBox;
 use super::icons;
 use super::widgets::*;
-use crate::service::workspace::search;
 use crate::web::app::App;
+use crate::web::files::search;
 use crate::web::hooks::use_app;
 
 #[derive(Properties, PartialEq)]

@@ -11,15 +11,16 @@ use super::assist;
 use super::editor_bar::EditorBar;
 use super::problems::apply_fix;
 use super::widgets::div;
-use crate::service::assist::GetPopup;
+use crate::service::assist::{GetCompletions, GetHover};
 use crate::service::navigation::{Cursor, SelectionAt};
-use crate::service::problems::{GetMarks, Marks};
 use crate::service::project::{FileInfo, GetFileInfo};
-use crate::service::workspace::line_breaks;
-use crate::source::Text;
+use crate::source::{Text, TextPosition, TextRange};
 use crate::web::app::App;
-use crate::web::browser::Editor;
+use crate::web::browser::{Editor, EditorEvent};
+use crate::web::files::line_breaks::{self, KeptBreaks};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
+use crate::web::protocol::Listed;
+use crate::web::protocol::editor::{AsJson, EditorMarks, GetEditorMarks};
 use crate::web::state::{Action, Edit, Reveal};
 
 /// What the editor has been given.
@@ -28,14 +29,14 @@ struct Shown {
     editor_id: Option<u32>,
     path: Text,
     text: Text,
-    marks: Option<Rc<Marks>>,
+    marks: Option<Rc<EditorMarks>>,
     reveal: Option<Rc<Reveal>>,
 }
 
 struct Bridge {
     editor: Editor,
     shown: Rc<RefCell<Shown>>,
-    _listener: Closure<dyn Fn(String, u32, String) -> JsValue>,
+    _listener: Closure<dyn Fn(EditorEvent) -> JsValue>,
 }
 
 impl Drop for Bridge {
@@ -55,7 +56,7 @@ pub fn EditorPane() -> Html {
     let bridge: Rc<RefCell<Option<Bridge>>> = use_mut_ref(|| None);
     let (_, active) = use_select(|state| (state.session.id, state.session.active.clone()));
     let info = use_watch(GetFileInfo(active.clone())).filter(|info| info.path == active);
-    let marks = use_watch(GetMarks(active.clone())).filter(|marks| marks.path == active);
+    let marks = use_watch(GetEditorMarks(active.clone())).filter(|marks| marks.path == active);
     use_trigger(Box::new({
         let bridge = bridge.clone();
         move |app| bridge.borrow().as_ref().is_none_or(|bridge| bridge.is_behind(app))
@@ -78,10 +79,10 @@ pub fn EditorPane() -> Html {
 impl Bridge {
     fn new(app: &App, parent: &web_sys::Element) -> Self {
         let shown: Rc<RefCell<Shown>> = Rc::default();
-        let listener = Closure::<dyn Fn(String, u32, String) -> JsValue>::new({
+        let listener = Closure::<dyn Fn(EditorEvent) -> JsValue>::new({
             let app = app.clone();
             let shown = shown.clone();
-            move |event: String, offset, text| hear(&app, &shown, &event, offset, text)
+            move |event| hear(&app, &shown, &event)
         });
         Self { editor: app.host.create_editor(parent, listener.as_ref().unchecked_ref()), shown, _listener: listener }
     }
@@ -94,7 +95,7 @@ impl Bridge {
         text.is_some_and(|text| !Rc::ptr_eq(text, &shown.text)) || !same(&state.reveal, &shown.reveal)
     }
 
-    fn catch_up(&self, app: &App, info: Option<&FileInfo>, marks: &Option<Rc<Marks>>) {
+    fn catch_up(&self, app: &App, info: Option<&FileInfo>, marks: &Option<Rc<EditorMarks>>) {
         let state = app.state();
         let session = &state.session;
         let held = session.workspace.files.get(&session.active);
@@ -122,13 +123,16 @@ impl Bridge {
         if !same(marks, &before.marks)
             && let Some(marks) = marks
         {
-            self.editor.set_problems(&marks.json);
+            self.editor.set_marks(&marks.json);
         }
         if !same(&state.reveal, &before.reveal)
             && let Some(Reveal { place, focus }) = state.reveal.as_deref()
         {
             if place.line > 0 && place.path == session.active {
-                self.editor.reveal(place.from, place.to);
+                // Selecting a whole block would invite typing over it, so only its first line is selected.
+                let TextRange { start, end } = place.range;
+                let end_character = if end.line == start.line { Some(end.character) } else { None };
+                self.editor.reveal(start.line, start.character, end_character);
             }
             if *focus {
                 self.editor.focus();
@@ -137,22 +141,23 @@ impl Bridge {
     }
 }
 
-/// The events of www/src/editor.ts and assist.ts.
-fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: String) -> JsValue {
+fn hear(app: &App, shown: &RefCell<Shown>, event: &EditorEvent) -> JsValue {
     let path = shown.borrow().path.clone();
     let cursor = || {
         let state = app.state();
         let near = state.selection.as_ref().map_or(&state.session.view.stack, |selection| &selection.stack).clone();
-        Cursor { path: path.clone(), offset, near }
+        Cursor { path: path.clone(), position: TextPosition { line: event.line(), character: event.character() }, near }
     };
-    match event {
-        "change" | "revert" => {
+    match &*event.kind() {
+        "change" => {
             let old = shown.borrow().text.clone();
-            let Some((runs, text)) = text.split_once('\n') else { return JsValue::UNDEFINED };
-            let numbers = Vec::from_iter(runs.split(',').filter_map(|number| number.parse().ok()));
-            let text = Text::from(line_breaks::restore(&old, text.into(), numbers.as_chunks().0));
+            let mut kept = Vec::new();
+            for run in event.kept_breaks() {
+                kept.push(KeptBreaks { old_index: run.old_index(), new_index: run.new_index(), count: run.count() });
+            }
+            let text = Text::from(line_breaks::restore(&old, event.text(), &kept));
             shown.borrow_mut().text = text.clone();
-            let edit = Edit { path, text, kept: offset as usize, is_undo: event == "revert" };
+            let edit = Edit { path, text, kept: event.kept_characters(), is_undo: event.is_undo() };
             let is_typing = !edit.is_paste() && !edit.is_undo;
             app.dispatch(Action::Type(edit));
             // Typing changes no component's question, so the worker need not wait for them to render.
@@ -165,13 +170,15 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
                 app.dispatch(Action::Flip(step));
             }
         }
-        "paste" => app.follow_paste(path, text.into()),
+        "paste" => app.follow_paste(path, event.text().into()),
         "move" => app.ask_then(SelectionAt(cursor()), |app, found| {
-            found.into_iter().for_each(|found| app.dispatch(Action::SelectByCursor(found)))
+            if let Some(found) = found {
+                app.dispatch(Action::SelectByCursor(found));
+            }
         }),
-        "fix" => apply_fix(app, offset as usize, &text),
-        "hover" => return popup(app, GetPopup::Hover(cursor())),
-        "complete" => return popup(app, GetPopup::Completions(cursor())),
+        "fix" => apply_fix(app, event.index(), &event.title()),
+        "hover" => return popup(app, AsJson(GetHover(cursor()))),
+        "complete" => return popup(app, AsJson(GetCompletions(cursor()))),
         "definition" => assist::go_to_definition(app, cursor()),
         "references" => assist::find_references(app, cursor()),
         "rename" => assist::rename(app, cursor()),
@@ -182,7 +189,7 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &str, offset: u32, text: Strin
 }
 
 /// A promise of the popup's JSON.
-fn popup(app: &App, query: GetPopup) -> JsValue {
+fn popup(app: &App, query: impl Listed<Answer = String>) -> JsValue {
     let app = app.clone();
-    future_to_promise(async move { Ok(app.ask(query).await.flatten().into()) }).into()
+    future_to_promise(async move { Ok(app.ask(query).await.into()) }).into()
 }

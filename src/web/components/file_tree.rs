@@ -9,7 +9,7 @@ use super::file_dialogs::{new_file, quick_open};
 use super::icons;
 use super::widgets::*;
 use crate::service::project::GetFileProblems;
-use crate::service::workspace::tree::{self, Row};
+use crate::web::files::tree::{self, Row};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
 

@@ -1,5 +1,6 @@
 //! What the page and the worker say to each other, in postcard's encoding. Both come from the same build.
 
+pub mod editor;
 pub mod opening;
 mod queries;
 mod responder;
@@ -58,11 +59,11 @@ pub enum Reply<'a> {
     /// The worker is alive, and has begun on the message.
     Received,
     Answer(u32, #[serde(serialize_with = "in_one_piece")] &'a [u8]),
-    /// `loading` if a part that the analysis needs is on its way.
+    /// `loading` if an addon that the analysis needs is on its way.
     Done {
         loading: bool,
     },
-    /// Such a part has come: send a message, even an empty one, for better answers.
+    /// Such an addon has come: send a message, even an empty one, for better answers.
     Loaded,
     /// For the user.
     Warning(&'a str),

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Listed, Question, decode, queries};
 use crate::scene::{Pane, ViewOptions};
 use crate::service::Service;
+use crate::service::addons::{Addon, Loaded};
 use crate::service::form::{GetForm, GetParameterNames, Scope};
 use crate::service::overview::GetOverview;
-use crate::service::parts::{Loaded, Part};
 use crate::service::picture::GetScene;
 use crate::service::workspace::changes;
 use crate::web::examples::EXAMPLES;
@@ -31,7 +31,7 @@ impl Opening {
         let others = [Question::of(&GetOverview(Vec::new())), Question::of(&form), Question::of(&GetParameterNames)];
         let workspace = EXAMPLES[0].workspace();
         let mut service = Service::default();
-        service.supply(Part::Catalog, Some(Loaded::Catalog(catalog)));
+        service.supply(Addon::Catalog, Some(Loaded::Catalog(catalog)));
         let answered = scenes.into_iter().chain(others).map(|question| {
             service.update(true, changes(&Default::default(), &workspace.files), Some(workspace.request.clone()));
             let answer = queries::answer(&question, &mut service);

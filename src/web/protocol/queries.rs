@@ -1,5 +1,6 @@
 //! Every query, in the order in which watched ones are answered: what is quick and most looked at comes first.
 
+use super::editor::{AsJson, GetEditorMarks};
 use super::{Listed, Question, decode, encode};
 use crate::service::{
     Service, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project, renaming,
@@ -26,7 +27,7 @@ queries! {
     picture::Search,
     picture::Why,
     overview::GetOverview,
-    problems::GetMarks,
+    GetEditorMarks,
     pasted::GetReading,
     pasted::GetCleanText,
     pasted::ApplyDiff,
@@ -55,7 +56,8 @@ queries! {
     sharing::MakeLink,
     sharing::MakeZip,
     sharing::ReadShared,
-    assist::GetPopup,
+    AsJson<assist::GetHover>,
+    AsJson<assist::GetCompletions>,
     assist::GetPlaces,
     assist::GetName,
     renaming::RenameItem,

@@ -1,18 +1,18 @@
 //! An app inside another page: its few controls, its events, and what www/src/element.ts may ask of it.
 
 use js_sys::Promise;
-use serde_json::json;
 use wasm_bindgen::{JsError, JsValue};
 use wasm_bindgen_futures::future_to_promise;
 use yew::prelude::*;
 
 use super::export::export_menu;
 use crate::scene::Focus;
-use crate::service::overview::{GetOverview, Status};
+use crate::service::overview::{GetOverview, Overview, Status};
 use crate::service::sharing::Format;
 use crate::share::link::FRAGMENT;
 use crate::trace::{Kind, Selection};
 use crate::web::app::App;
+use crate::web::browser::Signal;
 use crate::web::components::icons;
 use crate::web::components::widgets::span;
 use crate::web::config::Config;
@@ -24,20 +24,21 @@ pub fn EmbedControls() -> Html {
     let app = use_app();
     let selection = use_select(|state| state.selection.clone());
     use_effect_with((app.clone(), selection), |(app, selection)| {
-        let detail = selection.as_ref().map(|chosen| json!({ "kind": chosen.kind.name(), "name": chosen.path() }));
-        app.host.emit("select", &detail.unwrap_or_default().to_string());
+        app.host.emit(&match selection {
+            Some(chosen) => Signal::Select { kind: chosen.kind, path: chosen.path() },
+            None => Signal::Deselect,
+        });
     });
     let overview = use_watch(GetOverview(Vec::new())).filter(|overview| overview.status != Status::Loading);
     use_effect_with((app.clone(), overview), |(app, overview)| {
-        let Some(overview) = overview else { return };
-        let detail =
-            json!({ "resources": overview.resources, "errors": overview.errors, "warnings": overview.warnings });
-        app.host.emit("summary", &detail.to_string());
+        if let Some(&Overview { resources, errors, warnings, .. }) = overview.as_deref() {
+            app.host.emit(&Signal::Summary { resources, errors, warnings });
+        }
     });
     let inputs = use_select(|state| {
         (std::rc::Rc::as_ptr(&state.session.workspace.files), state.session.workspace.request.clone())
     });
-    use_effect_with((app.clone(), inputs), |(app, _)| app.host.emit("change", "null"));
+    use_effect_with((app.clone(), inputs), |(app, _)| app.host.emit(&Signal::Change));
     html! { <>{export_menu(&app, "menu compact from-right")}<EditorLink /></> }
 }
 

@@ -8,7 +8,7 @@ use crate::jinja::Renderer;
 use crate::template::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Addon {
     Catalog,
     Jinja,
 }
@@ -20,14 +20,14 @@ pub enum Loaded {
 }
 
 #[derive(Default)]
-pub(super) struct Parts {
+pub(super) struct Addons {
     pub catalog: Option<Rc<Catalog>>,
-    loading: Vec<Part>,
+    loading: Vec<Addon>,
     /// Tried again with the next workspace, not with each keystroke.
-    pub failed: Vec<Part>,
+    pub failed: Vec<Addon>,
 }
 
-impl Part {
+impl Addon {
     /// For "Could not load …".
     pub fn description(self) -> &'static str {
         match self {
@@ -39,31 +39,31 @@ impl Part {
 
 impl Service {
     /// What to start loading. Each is returned once, and must be answered with [`Service::supply`].
-    pub fn take_wanted_parts(&mut self) -> Vec<Part> {
+    pub fn take_wanted_addons(&mut self) -> Vec<Addon> {
         let is_heat = self.current.root.as_ref().is_some_and(|root| root.template.version.dialect() == Dialect::Heat);
         let needs_renderer = self.analyzer.jinja.needs_renderer() || self.baseline_needs_renderer();
-        // A TripleO tree has no root until it is rendered, and is better analysed once than again for each part.
+        // A TripleO tree has no root until it is rendered, and is better analysed once than again for each addon.
         let is_heat = is_heat || needs_renderer;
-        let parts = &mut self.parts;
-        let needs = [(Part::Catalog, is_heat && parts.catalog.is_none()), (Part::Jinja, needs_renderer)];
-        let is_new = |part: &Part| !parts.loading.contains(part) && !parts.failed.contains(part);
-        let wanted: Vec<Part> =
-            needs.into_iter().filter_map(|(part, needed)| needed.then_some(part)).filter(is_new).collect();
-        parts.loading.extend(&wanted);
+        let addons = &mut self.addons;
+        let needs = [(Addon::Catalog, is_heat && addons.catalog.is_none()), (Addon::Jinja, needs_renderer)];
+        let is_new = |addon: &Addon| !addons.loading.contains(addon) && !addons.failed.contains(addon);
+        let wanted: Vec<Addon> =
+            needs.into_iter().filter_map(|(addon, needed)| needed.then_some(addon)).filter(is_new).collect();
+        addons.loading.extend(&wanted);
         wanted
     }
 
     pub fn is_loading(&self) -> bool {
-        !self.parts.loading.is_empty()
+        !self.addons.loading.is_empty()
     }
 
-    /// Returns whether the part is now in use.
-    pub fn supply(&mut self, part: Part, loaded: Option<Loaded>) -> bool {
-        let parts = &mut self.parts;
-        parts.loading.retain(|loading| *loading != part);
+    /// Returns whether the addon is now in use.
+    pub fn supply(&mut self, addon: Addon, loaded: Option<Loaded>) -> bool {
+        let addons = &mut self.addons;
+        addons.loading.retain(|loading| *loading != addon);
         let usable = match loaded {
             Some(Loaded::Catalog(text)) => {
-                Catalog::parse(&text).map(|catalog| parts.catalog = Some(Rc::new(catalog))).is_ok()
+                Catalog::parse(&text).map(|catalog| addons.catalog = Some(Rc::new(catalog))).is_ok()
             }
             Some(Loaded::Jinja(renderer)) => {
                 self.analyzer.jinja.renderer = Some(renderer);
@@ -71,7 +71,7 @@ impl Service {
             }
             None => false,
         };
-        parts.failed.extend((!usable).then_some(part));
+        addons.failed.extend((!usable).then_some(addon));
         self.reanalyze_baseline();
         self.analyze(true);
         usable

@@ -1,10 +1,15 @@
 //! The editor knows only `\n`, and a file keeps the line breaks that it came with, even if they are mixed.
 
-/// Line breaks that an edit left alone: the index of the first in the old text and in the new, and their number.
-pub type Kept = [usize; 3];
+/// A run of line breaks that an edit left alone.
+pub struct KeptBreaks {
+    /// The index of the first, among the old text's line breaks and among the new text's.
+    pub old_index: usize,
+    pub new_index: usize,
+    pub count: usize,
+}
 
 /// The editor's text with the old one's line breaks. A new break is like the one before it.
-pub fn restore(old: &str, edited: String, kept: &[Kept]) -> String {
+pub fn restore(old: &str, edited: String, kept: &[KeptBreaks]) -> String {
     if !old.contains('\r') {
         return edited;
     }
@@ -22,8 +27,8 @@ pub fn restore(old: &str, edited: String, kept: &[Kept]) -> String {
     let mut kept = kept.iter().peekable();
     for (index, line) in edited.split_inclusive('\n').enumerate() {
         let Some(line) = line.strip_suffix('\n') else { return text + line };
-        while kept.next_if(|[_, first, count]| first + count <= index).is_some() {}
-        let old_break = kept.peek().and_then(|[old, first, _]| breaks.get(old + index.checked_sub(*first)?));
+        while kept.next_if(|run| run.new_index + run.count <= index).is_some() {}
+        let old_break = kept.peek().and_then(|run| breaks.get(run.old_index + index.checked_sub(run.new_index)?));
         ending = old_break.copied().unwrap_or(ending);
         text += line;
         // Otherwise the two breaks would read as one.
@@ -46,7 +51,8 @@ mod tests {
             ("a\nb\nc\n\n", &[[0, 0, 3], [3, 3, 1]], "a\r\nb\nc\r\r\n"),
             ("x\ny\n", &[], "x\r\ny\r\n"),
         ] {
-            assert_eq!(restore(old, edited.into(), kept), expected);
+            let kept = kept.iter().map(|&[old_index, new_index, count]| KeptBreaks { old_index, new_index, count });
+            assert_eq!(restore(old, edited.into(), &Vec::from_iter(kept)), expected);
         }
     }
 }
