@@ -21,6 +21,9 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
                 problems.extend(check_nesting(call));
             }
         });
+        if let Item::Condition(index) = item {
+            problems.extend(demand_test(&template.conditions[index].expr, is_extended));
+        }
         if matches!(item, Item::Resource(_) | Item::Output(_)) {
             let condition = template.fields(item).into_iter().find(|(field, _)| *field == Field::Condition);
             problems.extend(condition.and_then(|(_, expr)| demand_name("`Condition`", expr, is_extended)));
@@ -42,6 +45,16 @@ fn demand_name(place: &str, expr: &Expr, is_extended: bool) -> Option<Diagnostic
     }
     let problem = Diagnostic::error(&codes::INVALID_CONDITION, expr.span, format!("{place} takes a condition's name"));
     Some(problem.with_hint("Declare the condition under `Conditions`, and write only its name here."))
+}
+
+/// To AWS every value is text, which is neither true nor false.
+fn demand_test(definition: &Expr, is_extended: bool) -> Option<Diagnostic> {
+    let call = definition.as_call()?;
+    if is_extended || call.function != Function::ParameterRef {
+        return None;
+    }
+    let problem = Diagnostic::error(&codes::INVALID_CONDITION, definition.span, "`Ref` gives text, not a condition");
+    Some(problem.with_hint("Compare it with `Fn::Equals`."))
 }
 
 fn check_conditions(call: &Call, is_extended: bool) -> Option<Diagnostic> {
@@ -94,8 +107,13 @@ fn check_nesting(call: &Call) -> Option<Diagnostic> {
         (Function::ParameterRef, [name]) => refuse(name, "its name", &[], NEEDS_EXTENSIONS),
         (Function::GetAttr, [resource, attribute]) => refuse(resource, "the resource's name", &[], NEEDS_EXTENSIONS)
             .or_else(|| refuse(attribute, "the attribute's name", &["Ref"], NEEDS_EXTENSIONS)),
+        (Function::FindInMap, [_, _, _, options]) => {
+            let message = "`Fn::FindInMap` takes a `DefaultValue` only under the language extensions";
+            let hint = "Add `Transform: AWS::LanguageExtensions`.";
+            Some(Diagnostic::error(&codes::FUNCTION_ARGUMENTS, options.span, message).with_hint(hint))
+        }
         (Function::FindInMap, keys) => {
-            keys.iter().take(3).find_map(|key| refuse(key, "a key", &["Ref", "Fn::FindInMap"], NEEDS_EXTENSIONS))
+            keys.iter().find_map(|key| refuse(key, "a key", &["Ref", "Fn::FindInMap"], NEEDS_EXTENSIONS))
         }
         (Function::Join | Function::Split, [delimiter, _]) => {
             refuse(delimiter, "its delimiter", &[], "Write the delimiter out.")
@@ -116,6 +134,7 @@ mod tests {
             &INVALID_CONDITION,
             &property("[!If [«!Equals [a, a]», 1, 2], !If [«!Condition Live», 1, 2], !If [Live, 1, 2]]"),
         );
+        check(&INVALID_CONDITION, &with("Conditions: {A: «!Ref AWS::Region»}"));
         let conditions = "Conditions: {A: !Equals [a, a], B: !Not [«A»], C: !Not [!Condition A]}";
         check(
             &INVALID_CONDITION,
@@ -127,6 +146,7 @@ mod tests {
     fn the_language_extensions_allow_more() {
         for value in [
             "!FindInMap [Regions, «!Sub» '${AWS::Region}', Short]",
+            "!FindInMap [Regions, a, Short, «{DefaultValue: b}»]",
             "{Ref: «!Sub» '${Text}'}",
             "!GetAtt [«!Ref» Text, Arn]",
             "!Join [«!Ref» Text, [a, b]]",

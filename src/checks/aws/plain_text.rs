@@ -1,4 +1,4 @@
-//! Defaults and descriptions, where AWS evaluates nothing, and the one section that it demands.
+//! Defaults and descriptions, where AWS evaluates nothing; properties left empty; and the one section that it demands.
 
 use super::{is_replaced, kind_name, section};
 use crate::diagnostic::{Code, Diagnostic, codes};
@@ -15,6 +15,12 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
         let allowed = parameter.value.get("AllowedValues").and_then(Node::as_list).unwrap_or_default();
         problems.extend(allowed.iter().find_map(|value| refuse(&codes::PARAMETER_DEFINITION, value, "AllowedValues")));
     }
+    // A transform may leave a null out.
+    if template.transforms.is_empty() {
+        for properties in section(template, "Resources").filter_map(|resource| resource.value.get("Properties")) {
+            refuse_nulls(properties, &mut problems);
+        }
+    }
     // The language extensions evaluate what they can before AWS looks.
     if !template.has_language_extensions() {
         for output in section(template, "Outputs") {
@@ -22,6 +28,20 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
         }
     }
     problems
+}
+
+fn refuse_nulls(map: &Node, problems: &mut Vec<Diagnostic>) {
+    // What a function, a macro or a packaging tool is given is its own affair.
+    for entry in map.entries().iter().filter(|entry| &*entry.key != "Ref" && !entry.key.contains("::")) {
+        if entry.value.is_null() {
+            let message = format!("`{}` is empty, and AWS allows no null in a template", entry.key);
+            let problem = Diagnostic::error(&codes::STRUCTURE, entry.key_span, message);
+            problems.push(problem.with_hint("Give it a value, or remove it."));
+        }
+        for inner in entry.value.one_or_many() {
+            refuse_nulls(inner, problems);
+        }
+    }
 }
 
 fn demand_text(code: &'static Code, holder: &Node, key: &str) -> Option<Diagnostic> {
@@ -72,5 +92,12 @@ mod tests {
         check(&STRUCTURE, "AWSTemplateFormatVersion: 2010-09-09\n«Resources»: {}");
         check(&STRUCTURE, "«AWSTemplateFormatVersion»: 2010-09-09");
         check(&STRUCTURE, "AWSTemplateFormatVersion: 2010-09-09\nTransform: {Name: AWS::Include}");
+    }
+
+    #[test]
+    fn no_property_is_null() {
+        let text = "AWSTemplateFormatVersion: 2010-09-09
+Resources: {A: {Type: T, Properties: {«Name»: , Tags: [{Key: a, «Value»: null}], Zones: {Fn::GetAZs: ''}}}}";
+        check(&STRUCTURE, text);
     }
 }

@@ -34,6 +34,7 @@ pub(super) fn check<'s>(stack: &'s Stack, reach: &mut Reach<'s>, reported: &Hash
             }
         });
         finder.check_passed_parameters();
+        finder.check_export_name();
         problems.append(&mut finder.problems);
     }
     problems
@@ -85,6 +86,15 @@ impl Finder<'_, '_> {
             for entry in branch.expr.entries().iter().filter(|entry| !entry.key.contains("::")) {
                 self.expect(Kind::Text, &entry.value, "Parameters", &branch.guards);
             }
+        }
+    }
+
+    fn check_export_name(&mut self) {
+        if let Item::Output(index) = self.owner
+            && let Some(export) = &self.stack.template.outputs[index].export
+            && let Some(name) = export.get("Name")
+        {
+            self.expect(Kind::Text, name, "Export", &[]);
         }
     }
 
@@ -155,9 +165,10 @@ mod tests {
     }
 
     #[test]
-    fn conditions_and_nested_stacks_take_text() {
+    fn conditions_exports_and_nested_stacks_take_text() {
         let list = "Parameters: {Items: {Type: CommaDelimitedList, Default: a}}\n";
         check(&CODE, &with(&format!("{list}Conditions: {{Empty: !Equals [«!Ref Items», '']}}")));
+        check(&CODE, &with(&format!("{list}Outputs: {{O: {{Value: a, Export: {{Name: «!Ref Items»}}}}}}")));
         let nested = "Resources: {A: {Type: AWS::CloudFormation::Stack, Properties: {Parameters: {In: «!Ref Items»}}}}";
         check(&CODE, &format!("AWSTemplateFormatVersion: 2010-09-09\n{list}{nested}"));
     }
