@@ -68,12 +68,18 @@ fn of_kind(files: &FileMap, kind: FileKind) -> impl Iterator<Item = (&str, &str)
     files.iter().map(|(path, text)| (&**path, &**text)).filter(move |(path, text)| FileKind::of(path, text) == kind)
 }
 
-/// What follows each `type:`.
+/// What follows each `type:`, in block style, flow style or JSON.
 fn types_used(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(|line| {
-        let (key, value) = line.split_once(':')?;
-        let key = key.trim_matches([' ', '"']);
-        matches!(key, "type" | "Type" | "TemplateURL").then(|| value.trim_matches([' ', '"', '\'', ',']))
+    entries(text).filter(|(key, _)| matches!(*key, "type" | "Type" | "TemplateURL")).map(|(_, value)| value)
+}
+
+/// Each key that has its value on the same line, with that value.
+fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let uncommented = text.lines().filter_map(|line| line.split('#').next());
+    uncommented.flat_map(|line| line.split(',')).filter_map(|part| {
+        let (keys, value) = part.rsplit_once(": ").or_else(|| part.rsplit_once("\":"))?;
+        let key = keys.trim_end_matches([' ', '"', '\'']).rsplit([' ', '{', '"', '\'']).next()?;
+        Some((key, value.trim_matches([' ', '"', '\'', '}', ']'])))
     })
 }
 
@@ -82,7 +88,7 @@ pub fn suggest_root(files: &FileMap) -> Option<String> {
     let templates: Vec<_> = of_kind(files, FileKind::Template).collect();
     let mut held: HashSet<&str> = templates.iter().flat_map(|(_, text)| types_used(text)).map(file_name).collect();
     for (_, text) in of_kind(files, FileKind::Environment) {
-        held.extend(text.lines().filter_map(|line| Some(file_name(line.rsplit_once(": ")?.1.trim()))));
+        held.extend(entries(text).map(|(_, value)| file_name(value)));
     }
     let best = templates.iter().min_by_key(|(path, text)| {
         let resources = types_used(text).filter(|name| name.contains([':', '.'])).count();
@@ -155,5 +161,18 @@ mod tests {
             ("two.yaml", "resource_registry:\n  My::B: OS::Heat::Value"),
         ]);
         assert_eq!(suggest_environment(&files, "main.yaml"), None);
+    }
+
+    #[test]
+    fn sees_what_a_template_holds_in_any_style() {
+        for root in [
+            "resources: {x: {type: a.yaml, condition: false}}",
+            "resources:\n x:\n  type: a.yaml # the child",
+            r#"{"Resources":{"X":{"Type":"AWS::CloudFormation::Stack","Properties":{"TemplateURL":"https://b/a.yaml"}}}}"#,
+        ] {
+            let files =
+                file_map(&[("a.yaml", "resources:\n x:\n  type: A::B\n y:\n  type: A::B"), ("main.yaml", root)]);
+            assert_eq!(suggest_root(&files).unwrap(), "main.yaml", "{root}");
+        }
     }
 }
