@@ -154,7 +154,7 @@ impl Analyzer {
             analysis.dormant = dormant::find(&analysis, &mut self.memory.cache, &mut |path| sources.fetch(path));
         }
         if sources.has_loader() {
-            named_files::check(&mut analysis, &mut sources, &request);
+            named_files::check(&mut analysis, &mut sources, &mut self.memory.cache, &request);
         }
         sources.finish(&mut analysis);
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
@@ -280,7 +280,7 @@ impl Memory {
         let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
-        unevaluated::excuse(&survey.stacks, &mut analysis.diagnostics);
+        unevaluated::excuse(&survey.stacks, &self.environment, &mut analysis.diagnostics);
         analysis.diagnostics.extend(unused_mappings::check(&survey.stacks, &self.environment));
         analysis.diagnostics.extend(facades::check(
             &root,
@@ -344,6 +344,23 @@ impl Analysis {
             renderings: self.renderings.clone(),
             ..again
         })
+    }
+
+    /// The paths of the environments, of the templates in use or dormant, of what they include, and of their Jinja sources.
+    pub fn used_paths(&self) -> HashSet<Text> {
+        let mut paths: HashSet<Text> = self.dormant.iter().map(|dormant| dormant.path.clone()).collect();
+        paths.extend(self.request.environments.iter().map(|path| resolve_path("", path).into()));
+        for stack in self.stacks.iter().chain(self.dormant.iter().flat_map(|dormant| &dormant.stack)) {
+            let Template { file, included_paths, .. } = &*stack.template;
+            paths.insert(file.path.clone());
+            paths.extend(included_paths.iter().map(|(written, _)| resolve_path(&file.path, written).into()));
+        }
+        for (id, rendering) in &self.renderings {
+            if self.files.get(*id).is_some_and(|file| paths.contains(&file.path)) {
+                paths.insert(rendering.source.path.clone());
+            }
+        }
+        paths
     }
 
     pub fn has_errors(&self) -> bool {

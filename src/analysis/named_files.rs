@@ -3,9 +3,12 @@
 use super::sources::Sources;
 use super::{Analysis, Request};
 use crate::diagnostic::{Diagnostic, codes};
-use crate::eval::{CFN_STACK_TYPE, Nested, Placeholder, Stack};
+use crate::eval::{CFN_STACK_TYPE, Cache, Nested, Placeholder, Stack};
 use crate::source::{HashSet, Span, Text, is_url, resolve_path};
-use crate::template::{Dialect, Template};
+use crate::template::{Dialect, Reading, Template};
+
+/// More missing files than this have one cause: the project was not copied whole.
+const MOST_MISSING_APART: usize = 5;
 
 /// Why a loader gives no text for a path.
 #[derive(Clone, Debug)]
@@ -53,11 +56,11 @@ impl Mention {
 }
 
 /// Evaluation only notes what it lacks. This turns those notes into errors where the loader knows better.
-pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, request: &Request) {
+pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, cache: &mut Cache, request: &Request) {
     let mut errors = Vec::new();
     let mut replaced_notes = HashSet::default();
     let mut reported = HashSet::default();
-    for mention in mentions(analysis) {
+    for mention in mentions(analysis, sources, cache) {
         if is_url(&mention.path) {
             continue;
         }
@@ -67,6 +70,11 @@ pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, request: &Re
             replaced_notes.insert(mention.note_span);
             reported.insert(mention.path);
         }
+    }
+    if reported.len() > MOST_MISSING_APART {
+        let fold =
+            |error: Diagnostic| if error.is(&codes::MISSING_FILE) { error.caused_by("missing files") } else { error };
+        errors = errors.into_iter().map(fold).collect();
     }
     analysis.unreadable_files = sources.unreadable_files();
     for (path, failure) in &analysis.unreadable_files {
@@ -83,27 +91,40 @@ pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, request: &Re
 }
 
 /// The OpenStack client reads every path before it sends anything, so unused and disabled ones count too.
-fn mentions(analysis: &Analysis) -> Vec<Mention> {
+fn mentions(analysis: &Analysis, sources: &mut Sources, cache: &mut Cache) -> Vec<Mention> {
+    let registry = &analysis.environment.registry;
     let mut mentions = Vec::new();
-    for (path, span) in analysis.environment.registry.written_paths() {
+    let mut pending = Vec::new();
+    for (path, span) in registry.written_paths() {
         mentions.push(Mention::at(path.clone(), *span));
+        pending.push(path.clone());
     }
     let mut seen = HashSet::default();
     for stack in &analysis.stacks {
         let template = &stack.template;
-        if stack.group.is_none() && template.version.dialect() == Dialect::Heat && seen.insert(template.file.id) {
-            add_written(template, &mut mentions);
+        let is_uploaded = stack.group.is_none() && template.version.dialect() == Dialect::Heat;
+        if is_uploaded && seen.insert(template.file.path.clone()) {
+            add_written(template, &mut mentions, &mut pending);
         }
         add_nested(stack, &mut mentions);
+    }
+    while let Some(path) = pending.pop() {
+        if seen.insert(path.clone())
+            && let Some(file) = sources.fetch(&path)
+            && let Ok(template) = cache.template(&file, Reading::in_project(Dialect::Heat))
+        {
+            add_written(&template, &mut mentions, &mut pending);
+        }
     }
     mentions
 }
 
-fn add_written(template: &Template, mentions: &mut Vec<Mention>) {
+fn add_written(template: &Template, mentions: &mut Vec<Mention>, nested: &mut Vec<Text>) {
     for (written, span) in &template.included_paths {
         mentions.push(Mention::at(resolve_path(&template.file.path, written).into(), *span));
     }
     for (path, span) in super::given_names::nested_paths(template) {
+        nested.push(path.clone());
         mentions.push(Mention::at(path, span));
     }
 }

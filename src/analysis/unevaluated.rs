@@ -4,13 +4,15 @@
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::environment::Environment;
 use crate::eval::Stack;
 use crate::source::{HashSet, Span, Text};
 use crate::template::{Expr, Item, ReferenceKind, Version};
 use crate::value::Value;
 
-pub(super) fn excuse(stacks: &[Rc<Stack>], problems: &mut [Diagnostic]) {
+pub(super) fn excuse(stacks: &[Rc<Stack>], environment: &Environment, problems: &mut [Diagnostic]) {
     let Some(root) = stacks.first().filter(|root| root.template.version != Version::Aws) else { return };
+    let stands_alone = stacks.len() == 1 && environment.registry.written_names().is_empty();
     let mut read_outputs = None;
     for problem in problems.iter_mut().filter(|problem| problem.is_error() && comes_from_evaluating(problem)) {
         let Some(stack) =
@@ -26,6 +28,8 @@ pub(super) fn excuse(stacks: &[Rc<Stack>], problems: &mut [Diagnostic]) {
             continue;
         }
         let excuse = match owner {
+            // A template that is checked on its own must declare all that it names. A project must only deploy.
+            Item::Condition(_) if stands_alone && problem.is(&codes::UNDECLARED_PARAMETER) => continue,
             Item::Condition(_) if is_unused(stack, owner) => "Heat never evaluates this unused condition",
             Item::Output(index)
                 if template.outputs[index].value.span.contains(problem.span) && !is_about_condition(problem) =>

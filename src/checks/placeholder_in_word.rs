@@ -41,11 +41,13 @@ fn longer_word<'t>(replacement: &'t Replacement, place: &Range<usize>) -> Option
     // In `ROLEIpList` the capital `I` starts a word, and in `\nname` the `n` is an escape.
     let runs_on = same_word(key.chars().next_back(), next)
         && !(next.is_some_and(char::is_uppercase) && after_next.is_some_and(char::is_lowercase));
+    let is_shell_variable = key.starts_with('$') && key.ends_with(char::is_uppercase);
+    let runs_on = runs_on || is_shell_variable && next == Some('_') && after_next.is_some_and(char::is_uppercase);
     let runs_back = same_word(before.chars().next_back(), key.chars().next()) && !before.ends_with("\\n");
     let start = before.trim_end_matches(char::is_alphanumeric).len();
-    let end = text.len() - after.trim_start_matches(char::is_alphanumeric).len();
-    let is_inside =
-        runs_on && !replacement.is_replaced(place.end) || runs_back && !replacement.is_replaced(place.start - 1);
+    let end = text.len() - after.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len();
+    let rest = if next == Some('_') { place.end + 1 } else { place.end };
+    let is_inside = runs_on && !replacement.is_replaced(rest) || runs_back && !replacement.is_replaced(place.start - 1);
     is_inside.then(|| {
         &text[start.max(text.ceil_char_boundary(place.start.saturating_sub(20)))
             ..end.min(text.floor_char_boundary(place.end + 20))]
@@ -67,5 +69,11 @@ mod tests {
         let text = "parameters: {host: {type: string, default: db-12}, names: {type: json, default: {db-1: main}}}
 outputs: {o: {value: {str_replace: {template: {get_param: host}, params: «{get_param: names}»}}}}";
         assert_eq!(check(&super::CODE, text)[0].message, "`db-1` is also replaced inside `db-12`");
+    }
+
+    #[test]
+    fn a_shell_variable_runs_on_over_an_underscore() {
+        let text = "outputs: {o: {value: {str_replace: {template: '$DB $DB_USER $HOST_$DB $name_a', params: {«$DB»: a, $HOST: b, $name: c}}}}}";
+        assert_eq!(check(&super::CODE, text)[0].message, "`$DB` is also replaced inside `$DB_USER`");
     }
 }

@@ -298,3 +298,11 @@ fn an_override_that_loses_keys_is_reported() {
     let merging = "{parameter_merge_strategies: {sizes: merge}, parameter_defaults: {sizes: {web: 3, db: 3}}}";
     assert!(with(merging, "parameter_defaults: {sizes: {db: 4}}").analyze().diagnostics.is_empty());
 }
+
+#[test]
+fn an_undeclared_name_in_an_unused_condition_fails_only_a_lone_template() {
+    let unused = "conditions: {spare: {get_param: gone}}";
+    let holder = ("t.yaml", "resources: {a: {type: child.yaml}}");
+    assert!(project(&[("t.yaml", unused)]).analyze().has_errors());
+    assert!(!project(&[holder, ("child.yaml", unused)]).analyze().has_errors());
+}

@@ -14,7 +14,9 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
         let Some(members) = stack.resources[holder].nested.stack() else { continue };
         let is_certain = state.taken.and(stack.enabled(reference.site.owner)) == Truth::True;
         if members.group.is_some_and(|group| group.kind == GroupKind::Scaling) {
-            problems.extend(check_scaling(reference, catalog).map(|problem| unless_certain(problem, is_certain)));
+            // In an output, this breaks only that output.
+            let fails_stack = is_certain && matches!(reference.site.owner, Item::Resource(_));
+            problems.extend(check_scaling(reference, catalog).map(|problem| unless_certain(problem, fails_stack)));
         }
         let Some(read) = members.group.and_then(|group| member_read(group.kind, reference)) else { continue };
         let lacking = members.template.resources.keys().zip(&members.resources).find_map(|(name, member)| {
@@ -98,5 +100,15 @@ mod tests {
             assert_eq!(count(2, &path.replace("NAME", "value")), 0, "{path}");
         }
         assert_eq!(count(0, "valeu") + count(2, "refs") + count(2, "resource.0"), 0);
+    }
+
+    #[test]
+    fn a_scaling_group_hands_no_attribute_on() {
+        let text = "resources:
+  g: {type: OS::Heat::AutoScalingGroup, properties: {min_size: 1, max_size: 1, resource: {type: OS::Heat::RandomString}}}
+  u: {type: OS::Heat::Value, properties: {value: {get_attr: [g, «value»]}}}
+outputs: {o: {value: {get_attr: [g, «value»]}}}";
+        let found = crate::checks::fixture::check(&unknown_attribute::CODE, text);
+        assert!(found[0].is_error() && !found[1].is_error());
     }
 }

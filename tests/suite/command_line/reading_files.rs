@@ -197,3 +197,28 @@ fn a_closed_standard_error_changes_no_exit_status() {
     let status = Command::new(env!("CARGO_BIN_EXE_heatscope")).args(["check", "absent.yaml"]).stderr(writer).status();
     assert_eq!(status.unwrap().code(), Some(2));
 }
+
+#[test]
+fn the_paths_in_a_template_that_is_only_uploaded_must_exist_too() {
+    let main = format!("{HOT}resources: {{off: {{type: off.yaml, condition: false}}}}");
+    let (off, spare) = (including("gone.sh"), nesting("gone.yaml"));
+    let files: &[(&str, &[u8])] = &[
+        ("main.yaml", main.as_bytes()),
+        ("off.yaml", off.as_bytes()),
+        ("spare.yaml", spare.as_bytes()),
+        ("env.yaml", b"resource_registry: {My::Spare: spare.yaml}"),
+    ];
+    let mut found = errors(&run(files, "report main.yaml -e env.yaml", "").1);
+    found.sort();
+    assert_eq!(found, ["off.yaml:2 missing-file", "spare.yaml:2 missing-file"]);
+}
+
+#[test]
+fn many_missing_files_are_one_problem() {
+    for (count, summary) in [(2, ": 2 errors"), (9, ": 1 error")] {
+        let includes: Vec<String> = (0..count).map(|index| format!("{{get_file: s{index}.sh}}")).collect();
+        let main = format!("{HOT}outputs: {{o: {{value: [{}]}}}}", includes.join(", "));
+        let (_, output, _) = run(&[("main.yaml", main.as_bytes())], "check main.yaml", "");
+        assert!(output.contains(summary), "{output}");
+    }
+}
