@@ -7,15 +7,17 @@ use clap::{Args, ValueEnum};
 
 use super::boundary::Boundary;
 use super::input::{self, Assignment, Inputs};
-use super::{Verdict, output, terminal};
+use super::{Verdict, folder, output, terminal};
 use crate::analysis::{Analysis, Analyzer, ReadFailure};
 use crate::compare::{self, Comparer, Style};
 use crate::export::svg::{Theme, svg};
 use crate::paste::{self, Patch};
-use crate::project;
+use crate::project::FileKind;
+
 use crate::scene::{Composer, Pane, ViewOptions};
-use crate::service::workspace::import;
-use crate::source::{FileMap, resolve_path};
+
+use crate::scene::text::count;
+use crate::source::{Text, resolve_path};
 
 #[derive(Args)]
 pub struct Diff {
@@ -72,6 +74,8 @@ struct Version {
     root: PathBuf,
     /// Environments are looked for in it first.
     folder: Option<PathBuf>,
+    /// The templates and environments that a diff has changed.
+    patched: Vec<Text>,
 }
 
 impl Diff {
@@ -89,7 +93,13 @@ impl Diff {
                 return Ok(false);
             }
         }
-        let comparison = Comparer::default().compare(&old, &new);
+        let mut comparison = Comparer::default().compare(&old, &new);
+        let unused = unused_changes(&versions, [&old, &new])?;
+        if !unused.is_empty() {
+            let files = count(unused.len(), "changed file");
+            comparison.notices.push(format!("Not compared: {files} that this root and its environments do not use."));
+            output::tell(&terminal::printable(&format!("note: not compared: {}", paste::named(&unused))));
+        }
         let labels = [&self.old, self.new.as_ref().unwrap_or(&self.old)].map(|path| path.to_string_lossy());
         let listed = |style| compare::text(&comparison, [&labels[0], &labels[1]], style);
         let text = match self.format() {
@@ -124,7 +134,7 @@ impl Diff {
         boundary.check_named(&root)?;
         let mut analyzer = input::analyzer(boundary.clone());
         analyzer.finds_dormant = true;
-        Ok(Version { analyzer, boundary, root, folder })
+        Ok(Version { analyzer, boundary, root, folder, patched: Vec::new() })
     }
 
     fn versions(&self) -> Result<[Version; 2], String> {
@@ -139,7 +149,7 @@ impl Diff {
         let folders = [new_path, &self.old].into_iter().filter(|path| path.is_dir());
         let root = match (&self.root, folders.clone().next()) {
             (Some(_), None) => return Err("--root needs a folder to compare".into()),
-            (None, Some(folder)) => suggest_root(folder, &Boundary::around(&[folder], &self.inputs.allowed)?)?,
+            (None, Some(folder)) => folder::suggest_root(folder, &Boundary::around(&[folder], &self.inputs.allowed)?)?,
             (root, _) => root.clone().unwrap_or_default(),
         };
         let mut old = self.version(&self.old, &root)?;
@@ -168,7 +178,7 @@ impl Diff {
     fn analyze(&self, versions: &mut [Version; 2]) -> Result<[Analysis; 2], String> {
         let own = [(&self.old_environment, &self.old_parameter), (&self.new_environment, &self.new_parameter)];
         let [old, new] = [0, 1].map(|side| {
-            let Version { analyzer, boundary, root, folder } = &mut versions[side];
+            let Version { analyzer, boundary, root, folder, .. } = &mut versions[side];
             let mut inputs = self.inputs.clone();
             inputs.environments.extend(own[side].0.iter().cloned());
             inputs.parameters.extend(own[side].1.iter().cloned());
@@ -176,9 +186,7 @@ impl Diff {
                 let data = inputs.jinja.roles_file.iter_mut().chain(&mut inputs.jinja.networks_file);
                 for path in data.chain(&mut inputs.environments) {
                     let inside = folder.join(&*path);
-                    if inside.exists()
-                        || analyzer.is_rendered(&inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))?
-                    {
+                    if inside.exists() || analyzer.is_rendered(&input::with_slashes(&inside))? {
                         *path = inside;
                     }
                 }
@@ -201,6 +209,26 @@ impl Diff {
     }
 }
 
+/// The templates and environments that differ, and that neither version is made from.
+fn unused_changes([old, new]: &[Version; 2], analyses: [&Analysis; 2]) -> Result<Vec<Text>, String> {
+    let [old_used, new_used] = analyses.map(Analysis::used_paths);
+    let is_used = |path: &Text| old_used.contains(path) || new_used.contains(path);
+    let mut unused: Vec<Text> = old.patched.iter().chain(&new.patched).filter(|path| !is_used(path)).cloned().collect();
+    if let (Some(old_folder), Some(new_folder)) = (&old.folder, &new.folder) {
+        for name in folder::document_names(new_folder)? {
+            let paths = [old_folder.join(&name), new_folder.join(&name)];
+            if !paths.iter().any(|path| is_used(&resolve_path("", &input::with_slashes(path)).into()))
+                && let (Ok(before), Ok(after)) = (old.boundary.read(&paths[0]), new.boundary.read(&paths[1]))
+                && before != after
+                && FileKind::of(&name, &after) != FileKind::Other
+            {
+                unused.push(name.into());
+            }
+        }
+    }
+    Ok(unused)
+}
+
 fn declares(name: &str, analysis: &Analysis) -> bool {
     analysis.root.as_ref().is_none_or(|root| {
         root.template.parameters.contains_key(name) || root.template.version.pseudo_parameters().contains(&name)
@@ -209,7 +237,7 @@ fn declares(name: &str, analysis: &Analysis) -> bool {
 
 /// Changes the analyzer's files, never those on disk. Returns whether it now holds the older version.
 fn apply(patch: &Patch, open: &str, is_named: bool, version: &mut Version) -> Result<bool, String> {
-    let Version { analyzer, boundary, .. } = version;
+    let Version { analyzer, boundary, patched, .. } = version;
     let unreadable = RefCell::new(None);
     let text_of = |path: &str| match analyzer.files.find(path) {
         Some(file) => Some(file.text.to_string()),
@@ -237,7 +265,12 @@ fn apply(patch: &Patch, open: &str, is_named: bool, version: &mut Version) -> Re
     let mut deleted = Vec::new();
     for (path, text) in applied.files {
         match text {
-            Some(text) => drop(analyzer.files.set(&path, &text)),
+            Some(text) => {
+                analyzer.files.set(&path, &text);
+                if FileKind::of(&path, &text) != FileKind::Other {
+                    patched.push(path.as_str().into());
+                }
+            }
             None => deleted.push(path),
         }
     }
@@ -254,39 +287,4 @@ fn apply(patch: &Patch, open: &str, is_named: bool, version: &mut Version) -> Re
         output::tell(&terminal::printable(&format!("warning: the diff also changes {skipped}, not found here")));
     }
     Ok(applied.is_reversed)
-}
-
-/// The root that the page would choose for this folder.
-fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
-    let mut files = FileMap::new();
-    let mut pending = vec![PathBuf::new()];
-    while let Some(inner) = pending.pop().filter(|_| files.len() < crate::limits::IMPORT_FILES) {
-        let entries = folder
-            .join(&inner)
-            .read_dir()
-            .map_err(|error| format!("cannot read {}: {error}", folder.join(&inner).display()))?;
-        for entry in entries.flatten() {
-            let path = inner.join(entry.file_name());
-            let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            if !import::is_wanted(&name) {
-                continue;
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                pending.push(path);
-            } else if entry.path().is_file()
-                && [".yaml", ".yml", ".json", ".template"].iter().any(|end| name.ends_with(end))
-            {
-                match boundary.read(&entry.path()) {
-                    Ok(text) => drop(files.insert(name.into(), text.into())),
-                    // It may be the root, and the one that changed.
-                    Err(failure) => {
-                        let reason = failure.describe(&entry.path().to_string_lossy());
-                        return Err(format!("cannot choose the root, so name it with --root: {reason}"));
-                    }
-                }
-            }
-        }
-    }
-    let root = project::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?;
-    output::tell(&terminal::printable(&format!("Comparing {root}; --root chooses another template.")));
-    Ok(root.into())
 }

@@ -143,11 +143,7 @@ pub fn analyzer(boundary: Boundary) -> Analyzer {
 
 /// Returns the file's path in the workspace. One that exists only once it is rendered is left for the analysis to render.
 pub fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
-    let name = if path == Path::new("-") {
-        STANDARD_INPUT.into()
-    } else {
-        path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
-    };
+    let name = if path == Path::new("-") { STANDARD_INPUT.into() } else { with_slashes(path) };
     if analyzer.files.find(&name).is_some() {
         return Ok(name);
     }
@@ -155,6 +151,10 @@ pub fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
         analyzer.files.set(&name, &read(path)?);
     }
     Ok(name)
+}
+
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// Reads a file that the user named.

@@ -6,6 +6,7 @@
 mod boundary;
 mod check;
 mod diff;
+mod folder;
 mod graph;
 mod input;
 mod listing;

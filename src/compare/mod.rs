@@ -78,7 +78,7 @@ impl Comparer {
             listing.add_fates(update.fates);
             comparison.notices.extend(update.notices.into_iter().map(String::from));
             comparison.problems = problems::differing(analyses, &names);
-            comparison.notices.extend(error_notice(analyses));
+            comparison.notices.extend(error_notice(analyses).map(String::from));
         }
         let files = files::compare(analyses, &names);
         if files.unread > 0 {
@@ -118,7 +118,12 @@ impl Comparer {
     }
 }
 
-fn error_notice(analyses: [&Analysis; 2]) -> Option<String> {
-    let [old, new] = analyses.map(|side| side.diagnostics.iter().filter(|problem| problem.is_error()).count());
-    (old + new > 0).then(|| format!("The new version has {}; the old one has {old}.", count(new, "error")))
+/// What an error spoils is not compared, whether or not the change brings it.
+fn error_notice(analyses: [&Analysis; 2]) -> Option<&'static str> {
+    match analyses.map(Analysis::has_errors) {
+        [true, true] => Some("Both versions have errors, which may hide changes."),
+        [true, false] => Some("The old version's errors may hide changes."),
+        [false, true] => Some("The new version's errors may hide changes."),
+        [false, false] => None,
+    }
 }

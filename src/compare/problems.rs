@@ -3,6 +3,7 @@
 use super::files::FileNames;
 use super::model::Problem;
 use crate::analysis::Analysis;
+use crate::diagnostic::fold::{Fold, fold};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::scene::Change;
 use crate::source::HashMap;
@@ -41,19 +42,18 @@ pub(super) fn differing(analyses: [&Analysis; 2], names: &FileNames) -> Vec<Prob
                 twin.map(|twin| excerpts.swap_remove(twin)).is_none()
             });
         }
-        let mut listed = HashMap::<(&str, String), usize>::default();
-        for problem in unmatched {
-            let Likeness { code, severity, message, .. } = likeness(side, problem);
-            let index = *listed.entry((code, message.clone())).or_insert(problems.len());
-            if let Some(first) = problems.get_mut(index) {
-                first.others += 1;
-                continue;
-            }
-            let span = problem.span;
-            let file = analyses[side].files.get(span.file);
-            let line = file.map_or(1, |file| file.position(span.start).line);
-            let file = file.map_or("", |file| names.inside_folder(side, &file.path)).into();
-            problems.push(Problem { change, severity, code: code.into(), message, file, line, span, others: 0 });
+        for Fold { severity, lead, others, .. } in fold(unmatched.into_iter().enumerate()) {
+            let file = analyses[side].files.get(lead.span.file);
+            problems.push(Problem {
+                change,
+                severity,
+                code: lead.code.name.into(),
+                message: names.in_message(side, &lead.message),
+                file: file.map_or("", |file| names.inside_folder(side, &file.path)).into(),
+                line: file.map_or(1, |file| file.position(lead.span.start).line),
+                span: lead.span,
+                others: others.len(),
+            });
         }
     }
     problems

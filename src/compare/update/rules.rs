@@ -141,7 +141,7 @@ pub(super) fn switched_on(before: &Deployed, name: &str, new: &Candidate) -> Opt
 /// Empty if the resource is left alone or updated in place. `configs` has the `inputs` of each configuration, by its id.
 pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, Value>) -> Vec<Reason> {
     if new.stack.template.version.dialect() != Dialect::Heat {
-        return Vec::new();
+        return Vec::from_iter(refused_by_aws(old, new));
     }
     if let Some(effect) = change_of_type(old, new) {
         let mut reasons = Vec::new();
@@ -182,6 +182,17 @@ pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, V
         _ => {}
     }
     reasons
+}
+
+/// AWS lets no resource change its type. A macro, or SAM, may turn two types into one.
+fn refused_by_aws(old: &Candidate, new: &Candidate) -> Option<Reason> {
+    let is_final = |side: &Candidate| {
+        !side.stack.template.has_unknown_macro() && !side.type_name().starts_with("AWS::Serverless::")
+    };
+    if old.type_name() == new.type_name() || !is_final(old) || !is_final(new) {
+        return None;
+    }
+    Some(Reason::new("type", Effect::Refused, Remark::Differs))
 }
 
 /// All templates are one type to Heat, so one can take another's place without a replacement.

@@ -125,3 +125,23 @@ fn an_environment_may_exist_only_once_rendered() {
     let output = review(&files, "-e env.yaml -r env-roles.yaml");
     assert!(output.starts_with("env.j2.yaml\n  ~ WebCount (parameter_defaults)\n      value: 1 → 2"), "{output}");
 }
+
+#[test]
+fn new_problems_with_one_cause_are_one() {
+    let template = "parameters: {wanted: {type: boolean, default: true}}
+resources:
+  net: {type: OS::Heat::None«|, condition: {get_param: wanted}»}
+  a: {type: OS::Heat::Value, properties: {value: {get_resource: net}}}
+  b: {type: OS::Heat::Value, properties: {value: {get_resource: net}}}";
+    let output = review(&[("t.yaml", template)], "");
+    assert!(output.contains("brings 1 warning") && output.contains("and 1 more place"), "{output}");
+}
+
+#[test]
+fn a_changed_template_that_the_root_does_not_use_is_not_called_unchanged() {
+    let changed = "outputs: {o: {value: «1|2»}}";
+    let output = review(&[("t.yaml", "resources: {}"), ("spare.yaml", changed)], "");
+    assert!(!output.contains("No change in meaning") && output.contains("1 changed file that"), "{output}");
+    let output = review(&[("t.yaml", "resources: {a: {type: off.yaml, condition: false}}"), ("off.yaml", changed)], "");
+    assert!(!output.contains("Not compared"), "{output}");
+}

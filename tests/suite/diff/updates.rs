@@ -156,3 +156,13 @@ fn an_immutable_parameter_is_compared_with_what_is_given() {
     assert_eq!(effects(template, "parameters: {size: '1'}"), ["size: update refused"]);
     assert_eq!(effects(template, "parameters: {size: 1}"), [""; 0]);
 }
+
+#[test]
+fn aws_refuses_another_type() {
+    let template = "Transform: AWS::Serverless-2016-10-31
+Resources: {A: {Type: AWS::«SNS::Topic|SQS::Queue»}, B: {Type: AWS::«Serverless|Lambda»::Function}}";
+    let [old, new] = [0, 1].map(|side| version(template, side));
+    let (_, output, _) =
+        run(&[("old.yaml", old.as_bytes()), ("new.yaml", new.as_bytes())], "diff old.yaml new.yaml", "");
+    assert!(output.contains("update refused: A\n"), "{output}");
+}
