@@ -134,10 +134,16 @@ fn add_written(expr: &Expr, keys: &[&str], types: &mut Vec<(Text, Reason)>) {
     let mut add = |name: &Expr| types.extend(name.as_str().map(|name| (name.into(), Reason::MayHold)));
     match (expr.as_call(), keys) {
         (Some(call), _) if call.function == Function::If => {
-            call.operands().iter().skip(1).for_each(|branch| add_written(branch, keys, types));
+            for branch in call.operands().iter().skip(1) {
+                add_written(branch, keys, types);
+            }
         }
         (_, []) => expr.walk(&mut add),
-        (_, [key, rest @ ..]) => expr.get(key).into_iter().for_each(|inner| add_written(inner, rest, types)),
+        (_, [key, rest @ ..]) => {
+            if let Some(inner) = expr.get(key) {
+                add_written(inner, rest, types);
+            }
+        }
     }
 }
 

@@ -116,7 +116,9 @@ impl Walk<'_, '_> {
             let resource = &stack.template.resources[index];
             let name = &resource.declaration.name;
             let resolution = registry.resolve(scope, &stack.template.file.path, name, &resource.type_name);
-            if let Some(entry) = resolution.entries.last().filter(|_| resolution.target == Target::Template) {
+            if resolution.target == Target::Template
+                && let Some(entry) = resolution.entries.last()
+            {
                 let facade = registry.facade(scope, name, &resource.type_name, *entry);
                 if let Some(facade) = self.interface(facade.target, &facade.name) {
                     self.compare(&child.template, &facade, *entry, resource.type_span);

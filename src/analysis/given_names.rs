@@ -23,9 +23,12 @@ const MISPLACED_TYPE: &str = "It looks like a type mapping: move it to `resource
 pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environment: &Environment) -> Vec<Diagnostic> {
     let root = &stacks[0].template;
     let top = Span { end: root.tree.span.start, ..root.tree.span };
-    let typed = request.values.keys().filter(|_| request.reject_undeclared_values).map(|name| (name.as_str(), top));
-    let empty = environment.empty_parameters.iter().map(|(name, span)| (&**name, *span));
-    let written = environment.parameters.iter().map(|(name, assignments)| (&**name, place(assignments)));
+    let mut given: Vec<(&str, Span)> = Vec::new();
+    if request.reject_undeclared_values {
+        given.extend(request.values.keys().map(|name| (name.as_str(), top)));
+    }
+    given.extend(environment.parameters.iter().map(|(name, assignments)| (&**name, place(assignments))));
+    given.extend(environment.empty_parameters.iter().map(|(name, span)| (&**name, *span)));
     // When Heat merges one file's values into earlier ones, it drops the names that no template declares.
     let follows_typed = request.environments_win && !request.values.is_empty();
     let is_dropped = |name: &str| {
@@ -53,7 +56,7 @@ pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environ
         };
         problem.with_hint(hint).suggesting(name, root.parameters.keys())
     };
-    typed.chain(written).chain(empty).filter(|(name, _)| !declares(root, name)).map(refuse).collect()
+    given.into_iter().filter(|(name, _)| !declares(root, name)).map(refuse).collect()
 }
 
 /// Names under `parameter_defaults`. Templates that other values would bring into the tree count too.
@@ -83,7 +86,9 @@ pub(super) fn check_defaults(
         .cloned()
         .chain(templates.iter().flat_map(|template| nested_paths(template)).map(|(path, _)| path))
         .collect();
-    while let Some(path) = paths.pop().filter(|_| !unclaimed.is_empty()) {
+    while !unclaimed.is_empty()
+        && let Some(path) = paths.pop()
+    {
         if seen.insert(path.clone()) {
             match fetch(&path).and_then(|file| cache.template(&file, Reading::in_project(Dialect::Heat)).ok()) {
                 Some(template) => {

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::dormant::{Dormant, Reason, Step};
 pub use self::named_files::ReadFailure;
-use self::sources::{Shelf, Sources};
+use self::sources::{RealFiles, Sources};
 use crate::catalog::Catalog;
 use crate::checks;
 use crate::diagnostic::Diagnostic;
@@ -85,7 +85,7 @@ pub struct Analyzer {
     pub finds_dormant: bool,
     rendered_files: HashMap<Text, Rc<File>>,
     finder: Finder,
-    memory: Memory,
+    caches: Caches,
 }
 
 #[derive(Debug, Default)]
@@ -136,8 +136,8 @@ impl Analyzer {
 
     /// Reads the templates that nothing enables too. Their problems are no concern of the analysis. Also gives what it read.
     fn find_secrets(&mut self, request: &Request) -> (Rc<Secrets>, HashSet<FileId>) {
-        let shelf = Shelf::new(&mut self.files, &mut self.loader);
-        let mut sources = Sources::new(shelf, &mut self.jinja, &mut self.rendered_files);
+        let real_files = RealFiles::new(&mut self.files, &mut self.loader);
+        let mut sources = Sources::new(real_files, &mut self.jinja, &mut self.rendered_files);
         let rendered = sources.with_rendered_paths(request);
         let reached = self.finder.reach(&rendered.root, &rendered.environments, &mut |path| sources.fetch(path));
         let named_files = sources.into_reached();
@@ -145,16 +145,16 @@ impl Analyzer {
     }
 
     fn analyze_with(&mut self, request: &Request, secrets: &Rc<Secrets>) -> Analysis {
-        let shelf = Shelf::new(&mut self.files, &mut self.loader);
-        let mut sources = Sources::new(shelf, &mut self.jinja, &mut self.rendered_files);
+        let real_files = RealFiles::new(&mut self.files, &mut self.loader);
+        let mut sources = Sources::new(real_files, &mut self.jinja, &mut self.rendered_files);
         let request = sources.with_rendered_paths(request);
         let mut analysis =
-            self.memory.analyze(&request, secrets, self.catalog.clone(), &mut |path| sources.fetch(path));
+            self.caches.analyze(&request, secrets, self.catalog.clone(), &mut |path| sources.fetch(path));
         if self.finds_dormant {
-            analysis.dormant = dormant::find(&analysis, &mut self.memory.cache, &mut |path| sources.fetch(path));
+            analysis.dormant = dormant::find(&analysis, &mut self.caches.cache, &mut |path| sources.fetch(path));
         }
         if sources.has_loader() {
-            named_files::check(&mut analysis, &mut sources, &mut self.memory.cache, &request);
+            named_files::check(&mut analysis, &mut sources, &mut self.caches.cache, &request);
         }
         sources.finish(&mut analysis);
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
@@ -167,15 +167,15 @@ impl Analyzer {
 
     /// The paths that a Jinja source renders to.
     pub fn rendered_paths(&mut self, source: &str) -> Vec<Text> {
-        let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
-        self.jinja.targets(source, &mut |path| shelf.read(path))
+        let mut real_files = RealFiles::new(&mut self.files, &mut self.loader);
+        self.jinja.targets(source, &mut |path| real_files.read(path))
     }
 
     /// Whether a path exists only once it is rendered. Fails if a file that would tell cannot be read.
     pub fn is_rendered(&mut self, path: &str) -> Result<bool, String> {
-        let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
-        let has_source = self.jinja.has_source(&resolve_path("", path), &mut |path| shelf.read(path));
-        match shelf.unreadable_files().first() {
+        let mut real_files = RealFiles::new(&mut self.files, &mut self.loader);
+        let has_source = self.jinja.has_source(&resolve_path("", path), &mut |path| real_files.read(path));
+        match real_files.unreadable_files().first() {
             Some((path, failure)) if !has_source => Err(failure.describe(path)),
             _ => Ok(has_source),
         }
@@ -183,14 +183,17 @@ impl Analyzer {
 
     /// What gives a path that exists only once it is rendered, whether or not an analysis needs it.
     pub fn rendering(&mut self, path: &str) -> Option<Rc<Rendering>> {
-        let mut shelf = Shelf::new(&mut self.files, &mut self.loader);
-        shelf.read(path).is_none().then(|| self.jinja.render(&resolve_path("", path), &mut |path| shelf.read(path)))?
+        let mut real_files = RealFiles::new(&mut self.files, &mut self.loader);
+        if real_files.read(path).is_some() {
+            return None;
+        }
+        self.jinja.render(&resolve_path("", path), &mut |path| real_files.read(path))
     }
 }
 
 /// What one analysis leaves for the next.
 #[derive(Default)]
-struct Memory {
+struct Caches {
     cache: Cache,
     environment_files: Vec<Rc<File>>,
     environment_dialect: Option<Dialect>,
@@ -200,7 +203,7 @@ struct Memory {
     checked: problems::Checked,
 }
 
-impl Memory {
+impl Caches {
     fn analyze(
         &mut self,
         request: &Request,
@@ -329,13 +332,15 @@ impl Analysis {
     pub fn hiding_secrets_of(&self, other: &Analysis) -> Option<Analysis> {
         let secrets = Rc::new(self.secrets.together_with(&other.secrets)?);
         let fetch = &mut |path: &str| self.files.find(path).cloned();
-        let mut memory = Memory::default();
-        let mut again = memory.analyze(&self.request, &secrets, self.catalog.clone(), fetch);
+        let mut caches = Caches::default();
+        let mut again = caches.analyze(&self.request, &secrets, self.catalog.clone(), fetch);
         if !self.dormant.is_empty() {
-            again.dormant = dormant::find(&again, &mut memory.cache, fetch);
+            again.dormant = dormant::find(&again, &mut caches.cache, fetch);
         }
         let mut diagnostics = self.diagnostics.clone();
-        diagnostics.iter_mut().for_each(|problem| secrets.mask_problem(problem));
+        for problem in &mut diagnostics {
+            secrets.mask_problem(problem);
+        }
         Some(Analysis {
             files: self.files.clone(),
             diagnostics,

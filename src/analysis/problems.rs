@@ -19,7 +19,7 @@ const STOCK_DEPTH: usize = 5;
 #[derive(Default)]
 pub(super) struct Checked {
     /// By address, and whether it is the root.
-    templates: HashMap<(usize, bool), (Rc<Template>, Vec<Diagnostic>)>,
+    templates: HashMap<usize, (Rc<Template>, Vec<Diagnostic>)>,
     /// By id, and whether it is its template's first instance.
     stacks: HashMap<(u64, bool), (Rc<Graph>, Vec<Diagnostic>)>,
 }
@@ -65,12 +65,12 @@ impl Walk<'_> {
         let is_first_instance = stack.group.is_none() && self.files.insert(template.file.id);
         let mut found = Vec::new();
         if is_first_instance {
-            let key = (Rc::as_ptr(template).addr(), is_root);
+            let key = Rc::as_ptr(template).addr();
             let entry = self
                 .earlier
                 .templates
                 .remove(&key)
-                .unwrap_or_else(|| (template.clone(), checks::check_template(template, is_root)));
+                .unwrap_or_else(|| (template.clone(), checks::check_template(template)));
             found.extend(template.diagnostics.iter().chain(&entry.1).cloned());
             self.checked.templates.insert(key, entry);
         }

@@ -7,15 +7,15 @@ use crate::diagnostic::{Diagnostic, Fix, codes};
 use crate::jinja::{self, Jinja, Rendering};
 use crate::source::{File, FileId, Files, HashMap, HashSet, Named, Span, Text, resolve_path};
 
-/// The files that really exist.
-pub(super) struct Shelf<'a> {
+/// The workspace and the loader, without what Jinja renders.
+pub(super) struct RealFiles<'a> {
     files: &'a mut Files,
     loader: &'a mut Option<Loader>,
     failures: Named<ReadFailure>,
     reached: HashSet<FileId>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> RealFiles<'a> {
     pub fn new(files: &'a mut Files, loader: &'a mut Option<Loader>) -> Self {
         Self { files, loader, failures: Named::default(), reached: HashSet::default() }
     }
@@ -52,7 +52,7 @@ impl<'a> Shelf<'a> {
 
 /// Rendered files are kept apart from the workspace, so that one is never taken for a real file.
 pub(super) struct Sources<'a> {
-    shelf: Shelf<'a>,
+    real_files: RealFiles<'a>,
     jinja: &'a mut Jinja,
     /// Outlives the analysis: equal text keeps the same [`File`], so caches stay valid.
     rendered_files: &'a mut HashMap<Text, Rc<File>>,
@@ -61,31 +61,35 @@ pub(super) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(shelf: Shelf<'a>, jinja: &'a mut Jinja, rendered_files: &'a mut HashMap<Text, Rc<File>>) -> Self {
+    pub fn new(
+        real_files: RealFiles<'a>,
+        jinja: &'a mut Jinja,
+        rendered_files: &'a mut HashMap<Text, Rc<File>>,
+    ) -> Self {
         jinja.start();
-        Self { shelf, jinja, rendered_files, asked: Named::default() }
+        Self { real_files, jinja, rendered_files, asked: Named::default() }
     }
 
     pub fn fetch(&mut self, path: &str) -> Option<Rc<File>> {
-        self.shelf.read(path).or_else(|| self.render(resolve_path("", path).into()))
+        self.real_files.read(path).or_else(|| self.render(resolve_path("", path).into()))
     }
 
     pub fn has_loader(&self) -> bool {
-        self.shelf.loader.is_some()
+        self.real_files.loader.is_some()
     }
 
     /// Why the loader cannot give a file, unless Jinja does. The file is neither kept nor rendered for this.
     pub fn failure(&mut self, path: &str) -> Option<ReadFailure> {
-        self.shelf.load(path);
-        let failure = self.shelf.failures.get(path)?.clone();
-        if !failure.exists && self.jinja.has_source(path, &mut |path| self.shelf.read(path)) {
+        self.real_files.load(path);
+        let failure = self.real_files.failures.get(path)?.clone();
+        if !failure.exists && self.jinja.has_source(path, &mut |path| self.real_files.read(path)) {
             return None;
         }
         Some(failure)
     }
 
     pub fn unreadable_files(&self) -> Vec<(Text, ReadFailure)> {
-        self.shelf.unreadable_files()
+        self.real_files.unreadable_files()
     }
 
     /// The top of a file, or of the Jinja source that fails to give it.
@@ -98,14 +102,14 @@ impl<'a> Sources<'a> {
     }
 
     fn render(&mut self, path: Text) -> Option<Rc<File>> {
-        if self.shelf.failures.get(&path).is_some_and(|failure| failure.exists) {
+        if self.real_files.failures.get(&path).is_some_and(|failure| failure.exists) {
             return None;
         }
-        let read = &mut |path: &str| self.shelf.read(path);
+        let read = &mut |path: &str| self.real_files.read(path);
         let rendering = self.asked.entry(path.clone()).or_insert_with(|| self.jinja.render(&path, read));
         let text = rendering.as_ref()?.text.as_ref()?;
         if self.rendered_files.get(&path).is_none_or(|file| !Rc::ptr_eq(&file.text, text) && file.text != *text) {
-            let file = File::new(self.shelf.files.reserve(&path), path.clone(), text.clone());
+            let file = File::new(self.real_files.files.reserve(&path), path.clone(), text.clone());
             self.rendered_files.insert(path.clone(), Rc::new(file));
         }
         self.rendered_files.get(&path).cloned()
@@ -115,12 +119,12 @@ impl<'a> Sources<'a> {
     pub fn with_rendered_paths(&mut self, request: &Request) -> Request {
         let mut request = request.clone();
         for path in request.environments.iter_mut().chain([&mut request.root]).filter(|path| jinja::is_source(path)) {
-            let Some(source) = self.shelf.read(path) else { continue };
-            match self.jinja.targets(&source.path, &mut |path| self.shelf.read(path)).first() {
+            let Some(source) = self.real_files.read(path) else { continue };
+            match self.jinja.targets(&source.path, &mut |path| self.real_files.read(path)).first() {
                 Some(target) => *path = target.to_string(),
                 None => {
                     *path = source.path.replace(".j2.yaml", ".yaml");
-                    let refusal = self.jinja.explain_no_targets(source, &mut |path| self.shelf.read(path));
+                    let refusal = self.jinja.explain_no_targets(source, &mut |path| self.real_files.read(path));
                     self.asked.insert(path.as_str().into(), Some(refusal));
                 }
             }
@@ -130,18 +134,20 @@ impl<'a> Sources<'a> {
 
     /// The real files that were asked for, Jinja's sources and data among them.
     pub fn into_reached(self) -> HashSet<FileId> {
-        self.shelf.reached
+        self.real_files.reached
     }
 
     /// Adds the files that were used, and the problems of rendering them.
     pub fn finish(self, analysis: &mut Analysis) {
-        analysis.files = self.shelf.files.clone();
-        analysis.reached_files = self.shelf.reached;
+        analysis.files = self.real_files.files.clone();
+        analysis.reached_files = self.real_files.reached;
         for (path, rendering) in self.asked {
             let Some(rendering) = rendering else { continue };
             analysis.diagnostics.extend(rendering.problems());
             analysis.missing_files.retain(|missing| *missing != path);
-            if let Some(file) = self.rendered_files.get(&path).filter(|_| rendering.text.is_some()) {
+            if rendering.text.is_some()
+                && let Some(file) = self.rendered_files.get(&path)
+            {
                 analysis.files.insert(file.clone());
                 analysis.renderings.insert(file.id, rendering);
             }
@@ -168,9 +174,14 @@ impl Analysis {
         for (span, text) in edits {
             let (span, verbatim) =
                 self.renderings.get(&span.file).map_or((*span, true), |rendering| rendering.origin(*span));
+            if !verbatim {
+                return None;
+            }
             // A loop renders one place many times.
-            let edit = verbatim.then(|| (span, text.clone()))?;
-            moved.extend((self.renderings.is_empty() || !moved.contains(&edit)).then_some(edit));
+            let edit = (span, text.clone());
+            if self.renderings.is_empty() || !moved.contains(&edit) {
+                moved.push(edit);
+            }
         }
         Some(moved)
     }
@@ -181,19 +192,23 @@ impl Analysis {
         for problem in &mut problems {
             let Some(file) = self.files.get(problem.span.file) else { continue };
             let is_rendered = self.renderings.contains_key(&file.id);
-            if problem.is(&codes::SYNTAX) && !is_rendered {
-                *problem = jinja::explain_unrendered(file, problem.span).map_or_else(
-                    || problem.clone(),
-                    |explained| Diagnostic { severity: problem.severity, ..explained },
-                );
+            if problem.is(&codes::SYNTAX)
+                && !is_rendered
+                && let Some(explained) = jinja::explain_unrendered(file, problem.span)
+            {
+                *problem = Diagnostic { severity: problem.severity, ..explained };
             }
             if !self.renderings.is_empty() {
                 let at_origin =
                     |fix: &Fix| Some(Fix { title: fix.title.clone(), edits: self.edits_at_origin(&fix.edits)? });
                 problem.fixes = problem.fixes.iter().filter_map(at_origin).collect();
-                problem.related.iter_mut().for_each(|(span, _)| *span = self.origin(*span));
-                problem.related.extend(is_rendered.then(|| (problem.span, "As rendered".into())));
-                problem.rendered_span = is_rendered.then_some(problem.span);
+                for (span, _) in &mut problem.related {
+                    *span = self.origin(*span);
+                }
+                if is_rendered {
+                    problem.related.push((problem.span, "As rendered".into()));
+                    problem.rendered_span = Some(problem.span);
+                }
                 problem.span = self.origin(problem.span);
             }
         }

@@ -107,7 +107,9 @@ impl ReadOutputs {
         for index in 0..stack.resources.len() {
             self.follow(stack, Item::Resource(index));
         }
-        stack.children().for_each(|(_, child)| self.visit(child));
+        for (_, child) in stack.children() {
+            self.visit(child);
+        }
     }
 
     fn follow(&mut self, stack: &Stack, owner: Item) {
@@ -120,9 +122,10 @@ impl ReadOutputs {
             let (ReferenceKind::Attribute, Some(Item::Resource(holder))) = (reference.kind, state.target) else {
                 continue;
             };
-            let Some(child) = stack.resources[holder].nested.stack().filter(|_| state.taken.possible()) else {
+            let Some(child) = stack.resources[holder].nested.stack() else { continue };
+            if !state.taken.possible() {
                 continue;
-            };
+            }
             if reference.selectors().is_empty() {
                 self.ask(child, None);
             }
@@ -157,7 +160,10 @@ impl ReadOutputs {
             return;
         }
         if stack.group.is_some() {
-            return stack.children().for_each(|(_, member)| self.ask(member, name.clone()));
+            for (_, member) in stack.children() {
+                self.ask(member, name.clone());
+            }
+            return;
         }
         for (index, (own_name, output)) in stack.template.outputs.iter().enumerate() {
             if name.as_ref().is_none_or(|name| name == own_name) {

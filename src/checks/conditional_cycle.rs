@@ -41,7 +41,9 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
         DiGraph::from_edges(edges.iter().map(|edge| (edge.dependent as u32, edge.prerequisite as u32)));
     let mut knot_of = vec![0; possible.node_count()];
     for (knot, members) in petgraph::algo::kosaraju_scc(&possible).iter().enumerate() {
-        members.iter().for_each(|member| knot_of[member.index()] = knot);
+        for member in members.iter() {
+            knot_of[member.index()] = knot;
+        }
     }
     let is_knotted = |edge: &Edge| !edge.is_approximate && knot_of[edge.dependent] == knot_of[edge.prerequisite];
     let knotted = || edges.iter().enumerate().filter(|(_, edge)| is_knotted(edge));
@@ -56,7 +58,9 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let mut dormant: Vec<_> = knotted().filter(|(_, edge)| edge.active() != Truth::True).collect();
     dormant.sort_by_key(|(_, edge)| edge.main_reason().reference.is_none());
     for (index, _) in dormant {
-        if let Some((ring, problem)) = (!reported.contains(&index)).then(|| search.close(index)).flatten() {
+        if !reported.contains(&index)
+            && let Some((ring, problem)) = search.close(index)
+        {
             reported.extend(ring);
             problems.push(problem);
         }
@@ -85,7 +89,9 @@ impl Search<'_, '_> {
         let mut steps: Vec<(usize, Option<usize>)> = vec![(first, None)];
         let mut queue = VecDeque::from([(0, self.when_active(&edges[first]))]);
         let mut seen = HashSet::default();
-        while let Some((step, together)) = queue.pop_front().filter(|_| self.paths < PATHS) {
+        while self.paths < PATHS
+            && let Some((step, together)) = queue.pop_front()
+        {
             self.paths += 1;
             let Some(found) = self.solver.solve(together).witness() else { continue };
             let reached = edges[steps[step].0].prerequisite;
@@ -112,19 +118,22 @@ impl Search<'_, '_> {
 
     /// Evaluates every edge of the loop with these values.
     fn verify(&mut self, ring: &[usize], found: &[Choice]) -> Option<Diagnostic> {
+        if found.is_empty() {
+            return None;
+        }
         let Subject { stack, graph, catalog, .. } = self.subject;
         let probe = &mut self.solver.probe;
         probe.assume(found);
         let mut real: Option<Graph> = None;
         let mut links = Vec::new();
-        for edge in ring.iter().map(|edge| &graph.edges[*edge]).filter(|_| !found.is_empty()) {
+        for edge in ring.iter().map(|edge| &graph.edges[*edge]) {
             let is_on = probe.enabled(Item::Resource(edge.prerequisite)) == Truth::True;
             let is_taken = |reason: &&Reason| {
                 reason.reference.is_some_and(|index| probe.reaches(&stack.template.references[index].site))
             };
-            let reason = match edge.reasons.iter().find(is_taken).filter(|_| is_on) {
-                Some(reason) => reason,
-                None => {
+            let reason = match edge.reasons.iter().find(is_taken) {
+                Some(reason) if is_on => reason,
+                _ => {
                     if real.is_none() && self.evaluations < EVALUATIONS {
                         self.evaluations += 1;
                         real = Some(Graph::of(&probe.whole_stack(), *catalog));
@@ -136,7 +145,7 @@ impl Search<'_, '_> {
             };
             links.push((edge, reason.clone()));
         }
-        (!links.is_empty()).then(|| witness::attach(cycle::describe(&CODE, stack, &links), stack, found))
+        Some(witness::attach(cycle::describe(&CODE, stack, &links), stack, found))
     }
 
     /// An implicit edge can hang on an `if` in the properties of either end.

@@ -30,7 +30,9 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     for (field, expr) in owners.into_iter().flat_map(|owner| template.fields(owner)) {
         match field {
             Field::Definition => {}
-            Field::Condition => drop(finder.visit(expr, None)),
+            Field::Condition => {
+                finder.visit(expr, None);
+            }
             _ => super::walk::calls(expr, &mut |call| {
                 if let (Function::If, [condition, ..]) = (call.function, call.arguments.items()) {
                     finder.visit(condition, None);
@@ -68,9 +70,10 @@ impl Finder<'_, '_> {
         super::walk::values(expr, &mut |part| reads |= self.solver.probe.variable_read_by(part).is_some());
         let is_parameter =
             |operand: &&Expr| operand.as_str().is_some_and(|name| self.template.parameters.contains_key(name));
-        let forgotten =
-            call.operands().iter().find(is_parameter).filter(|_| !reads && call.function == Function::Equals);
-        if let Some(name) = forgotten {
+        if !reads
+            && call.function == Function::Equals
+            && let Some(name) = call.operands().iter().find(is_parameter)
+        {
             let message = format!(
                 "This compares the text `{}` and not the parameter, so it is always {always}",
                 name.as_str().unwrap_or_default()
@@ -117,9 +120,9 @@ impl Finder<'_, '_> {
         };
         let problem =
             problem.with_hint(format!("`{name}` is {kind}, which never equals {}: {shown}.", constant.kind_name()));
-        match meant.filter(|_| !parameter.hidden).map(|meant| python::json(&meant)) {
-            Some(meant) => problem.with_fix(format!("Compare with {meant}"), other.span, meant),
-            None => problem,
+        match meant.as_ref().map(python::json) {
+            Some(meant) if !parameter.hidden => problem.with_fix(format!("Compare with {meant}"), other.span, meant),
+            _ => problem,
         }
     }
 }

@@ -9,7 +9,9 @@ pub fn apply(file: &File, edits: &[(Span, String)]) -> String {
     let mut here: Vec<_> = edits.iter().filter(|(span, _)| span.file == file.id).collect();
     here.sort_by_key(|(span, _)| std::cmp::Reverse(*span));
     let mut text = file.text.to_string();
-    here.into_iter().for_each(|(span, replacement)| text.replace_range(span.range(), replacement));
+    for (span, replacement) in here {
+        text.replace_range(span.range(), replacement);
+    }
     text
 }
 
@@ -59,8 +61,8 @@ pub fn removal(file: &File, part: Span) -> Option<Span> {
     } else if after.starts_with([']', '}']) {
         before.strip_suffix(',').map_or(start, str::len)..end
     } else {
-        let first =
-            before.strip_suffix('-').filter(|_| indentation(file, part.start).is_none()).map_or(start, str::len);
+        let is_item = before.ends_with('-') && indentation(file, part.start).is_none();
+        let first = if is_item { before.len() - 1 } else { start };
         start.min(first) - indentation(file, first as u32)?.len()..line_end(file, end as u32)
     };
     Some(Span::new(file.id, range))
@@ -84,8 +86,9 @@ pub fn add_declaration(template: &Template, section: &str, name: &str, definitio
         Some(entry) if file.slice(entry.value.span).is_empty() => {
             (line_end(file, entry.key_span.end), declaration("  "))
         }
+        Some(entry) if is_flow(file, &entry.value) => return None,
         Some(entry) => {
-            let first = entry.value.entries().first().filter(|_| !is_flow(file, &entry.value))?;
+            let first = entry.value.entries().first()?;
             (line_end(file, entry.key_span.end), declaration(indentation(file, first.key_span.start)?))
         }
         None => {

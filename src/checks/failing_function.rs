@@ -85,9 +85,11 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let mut finder = Finder { stack, scopes: Vec::new(), guards: Vec::new() };
     let mut problems = Vec::new();
     for owner in stack.template.items().filter(|item| matches!(item, Item::Resource(_) | Item::Output(_))) {
-        let fields =
-            stack.template.fields(owner).into_iter().filter(|(field, _)| *field != crate::template::Field::Condition);
-        fields.for_each(|(_, expr)| finder.visit(expr, None));
+        for (field, expr) in stack.template.fields(owner) {
+            if field != crate::template::Field::Condition {
+                finder.visit(expr, None);
+            }
+        }
         for scope in finder.scopes.drain(..) {
             try_other_values(stack, solver, owner, &scope, &mut problems);
         }
@@ -103,7 +105,10 @@ impl<'t> Finder<'t> {
             ExprKind::Call(_) => return,
             _ => {
                 let inner = seen.map(|seen| Seen { depth: seen.depth - 1, ..seen }).filter(|seen| seen.depth > 0);
-                return expr.children().for_each(|child| self.visit(child, inner));
+                for child in expr.children() {
+                    self.visit(child, inner);
+                }
+                return;
             }
         };
         if let (Function::If, [condition, branches @ ..]) = (call.function, call.arguments.items()) {
@@ -139,15 +144,11 @@ impl<'t> Finder<'t> {
                 }),
             );
         } else {
-            let name = call
-                .operands()
-                .first()
-                .and_then(Expr::as_str)
-                .filter(|_| matches!(call.function, Function::GetParam | Function::ParameterRef));
-            if let Some(seen) = seen.filter(|seen| seen.on_contents) {
-                self.scopes[seen.scope]
-                    .parameters
-                    .extend(name.and_then(|name| self.stack.template.parameters.get_index_of(name)));
+            if let Some(Seen { scope, on_contents: true, .. }) = seen
+                && matches!(call.function, Function::GetParam | Function::ParameterRef)
+                && let Some(name) = call.operands().first().and_then(Expr::as_str)
+            {
+                self.scopes[scope].parameters.extend(self.stack.template.parameters.get_index_of(name));
             }
             self.visit(&call.arguments, seen);
         }
@@ -193,7 +194,9 @@ fn choices(solver: &mut Solver, owner: Item, scope: &Scope) -> Vec<Formula> {
         let reached = solver.reaching(owner, guards);
         let branches = [true, false].map(|value| solver.condition(condition, value));
         each.extend(branches.map(|branch| solver.all(&[reached, branch])));
-        sets.extend((!sets.contains(&branches.to_vec())).then(|| branches.to_vec()));
+        if !sets.contains(&branches.to_vec()) {
+            sets.push(branches.to_vec());
+        }
     }
     if scope.on_contents
         && sets.len() > 1

@@ -48,11 +48,13 @@ pub fn can_ignore(code: &Code) -> bool {
 pub(super) fn apply(files: &Files, problems: &mut Vec<Diagnostic>) {
     let mut by_file: HashMap<FileId, HashSet<(&str, Option<u32>)>> = HashMap::default();
     problems.retain(|problem| {
-        let Some(file) = files.get(problem.span.file).filter(|_| can_ignore(problem.code)) else { return true };
+        let Some(file) = files.get(problem.span.file) else { return true };
         let silenced =
             by_file.entry(file.id).or_insert_with(|| silences(file).iter().map(|one| (one.code, one.line)).collect());
         let is_silenced = |line| silenced.contains(&(problem.code.name, line));
-        silenced.is_empty() || !is_silenced(None) && !is_silenced(Some(file.position(problem.span.start).line))
+        silenced.is_empty()
+            || !can_ignore(problem.code)
+            || !is_silenced(None) && !is_silenced(Some(file.position(problem.span.start).line))
     });
 }
 

@@ -15,15 +15,23 @@ fn descend(expr: &Expr, in_condition: bool, visit: &mut dyn FnMut(&Expr, bool)) 
     match expr.as_call().map(|call| (call.function, call.arguments.items())) {
         Some((Function::If, [condition, branches @ ..])) => {
             descend(condition, true, visit);
-            branches.iter().for_each(|branch| descend(branch, in_condition, visit));
+            for branch in branches {
+                descend(branch, in_condition, visit);
+            }
         }
         // The variables that its text implies are no map of the author's.
         Some((Function::Sub, [_, variables])) => {
-            variables.children().for_each(|value| descend(value, in_condition, visit))
+            for value in variables.children() {
+                descend(value, in_condition, visit);
+            }
         }
         _ => {
-            expr.as_map().into_iter().for_each(|_| visit(expr, in_condition));
-            expr.children().for_each(|child| descend(child, in_condition, visit));
+            if expr.as_map().is_some() {
+                visit(expr, in_condition);
+            }
+            for child in expr.children() {
+                descend(child, in_condition, visit);
+            }
         }
     }
 }

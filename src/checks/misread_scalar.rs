@@ -55,26 +55,31 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let allowed = constraints.iter().filter_map(|constraint| constraint.get("allowed_values"));
         let direct = ["default", "Default", "AllowedValues"].into_iter().filter_map(|key| entry.value.get(key));
         let before = reader.problems.len();
-        direct.chain(allowed).for_each(|node| reader.node(node, expected));
+        for node in direct.chain(allowed) {
+            reader.node(node, expected);
+        }
         // A default in quotes would no longer be among allowed values that are not, so they are mended together.
         let mut fixes: Vec<_> =
             reader.problems[before..].iter_mut().flat_map(|problem| &mut problem.fixes).take(MENDED_TOGETHER).collect();
         let mut edits: Vec<_> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
         edits.sort_unstable();
         edits.dedup();
-        fixes.iter_mut().for_each(|fix| fix.edits.clone_from(&edits));
+        for fix in &mut fixes {
+            fix.edits.clone_from(&edits);
+        }
     }
     for item in template.items() {
-        let facts = match item {
+        let schema = match item {
             Item::Resource(index) => {
-                subject.catalog.and_then(|catalog| catalog.find(&subject.stack.resources[index].resolved_type))
+                let type_name = &subject.stack.resources[index].resolved_type;
+                subject.catalog.and_then(|catalog| Some(&catalog.find(type_name)?.properties))
             }
             _ => None,
         };
         let expected = if matches!(item, Item::Output(_)) { Expected::Anything } else { Expected::Unknown };
         for (field, expr) in template.fields(item) {
             let is_properties = field == crate::template::Field::Properties;
-            reader.expr(expr, expected, facts.filter(|_| is_properties).map(|facts| &facts.properties));
+            reader.expr(expr, expected, if is_properties { schema } else { None });
         }
     }
     reader.problems
@@ -93,20 +98,32 @@ impl Reader<'_> {
     fn node(&mut self, node: &Node, expected: Expected) {
         match &node.kind {
             NodeKind::Scalar(value) => self.scalar(node.span, value, expected),
-            NodeKind::List(items) => items.iter().for_each(|item| self.node(item, expected)),
+            NodeKind::List(items) => {
+                for item in items.iter() {
+                    self.node(item, expected);
+                }
+            }
             NodeKind::Map(entries) => {
-                entries.iter().for_each(|entry| self.node(&entry.value, expected_under(&entry.key, None)))
+                for entry in entries.iter() {
+                    self.node(&entry.value, expected_under(&entry.key, None));
+                }
             }
         }
     }
 
     fn expr(&mut self, expr: &Expr, expected: Expected, keys: Option<&Named<Property>>) {
         match &expr.kind {
-            ExprKind::Literal => expr.constant.iter().for_each(|value| self.scalar(expr.span, value, expected)),
+            ExprKind::Literal => {
+                if let Some(value) = &expr.constant {
+                    self.scalar(expr.span, value, expected);
+                }
+            }
             ExprKind::List(items) => {
                 let among_text =
                     items.len() > 2 && items.iter().filter(|item| item.as_str().is_some()).count() * 2 > items.len();
-                items.iter().for_each(|item| self.expr(item, if among_text { Expected::Text } else { expected }, keys));
+                for item in items.iter() {
+                    self.expr(item, if among_text { Expected::Text } else { expected }, keys);
+                }
             }
             ExprKind::Map(entries) => {
                 for entry in entries.iter() {
@@ -119,16 +136,23 @@ impl Reader<'_> {
             }
             ExprKind::Call(call) => match (call.function, call.arguments.get("params")) {
                 (Function::If, _) => {
-                    let mut operands = call.operands().iter();
-                    operands.next().into_iter().for_each(|condition| self.expr(condition, Expected::Unknown, None));
-                    operands.for_each(|branch| self.expr(branch, expected, keys));
+                    let [condition, branches @ ..] = call.operands() else { return };
+                    self.expr(condition, Expected::Unknown, None);
+                    for branch in branches {
+                        self.expr(branch, expected, keys);
+                    }
                 }
                 (Function::Join, _) => self.expr(&call.arguments, Expected::Text, None),
                 (_, Some(params)) if params.as_map().is_some() => {
-                    params.children().for_each(|value| self.expr(value, Expected::Text, None));
-                    call.arguments.get("template").into_iter().for_each(|text| self.expr(text, Expected::Text, None));
+                    for text in params.children().chain(call.arguments.get("template")) {
+                        self.expr(text, Expected::Text, None);
+                    }
                 }
-                _ => call.operands().iter().for_each(|operand| self.expr(operand, Expected::Unknown, None)),
+                _ => {
+                    for operand in call.operands() {
+                        self.expr(operand, Expected::Unknown, None);
+                    }
+                }
             },
         }
     }
@@ -164,9 +188,9 @@ impl Reader<'_> {
             [Span { end: span.start, ..span }, Span { start: span.end, ..span }].map(|place| (place, "'".into()));
         let mut problem =
             Diagnostic::new(severity, &CODE, span, message).with_hint("If text is meant, put it in quotes.");
-        problem.fixes.extend(
-            (!super::edits::is_json(self.file)).then(|| Fix { title: "Put it in quotes".into(), edits: quotes.into() }),
-        );
+        if !super::edits::is_json(self.file) {
+            problem.fixes.push(Fix { title: "Put it in quotes".into(), edits: quotes.into() });
+        }
         self.problems.push(problem);
     }
 }

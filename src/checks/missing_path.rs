@@ -16,22 +16,23 @@ or where the map or list is empty, as a placeholder for a value that comes later
 
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let stack = subject.stack;
-    let references = stack.template.references.iter().zip(&stack.references);
-    let misses = references.filter_map(|(reference, state)| {
-        let Some(Item::Parameter(index)) = state.target.filter(|_| !reference.selectors().is_empty()) else {
-            return None;
-        };
-        let is_used =
-            state.taken.and(stack.enabled(reference.site.owner)) == Truth::True && !reference.site.in_condition;
-        is_used.then(|| miss(stack, reference, index))?
-    });
-    misses.collect()
+    let mut problems = Vec::new();
+    for (reference, state) in stack.template.references.iter().zip(&stack.references) {
+        let Some(Item::Parameter(index)) = state.target else { continue };
+        if state.taken.and(stack.enabled(reference.site.owner)) == Truth::True && !reference.site.in_condition {
+            problems.extend(miss(stack, reference, index));
+        }
+    }
+    problems
 }
 
 fn miss(stack: &Stack, reference: &Reference, parameter: usize) -> Option<Diagnostic> {
     let mut value = stack.parameters[parameter].value.clone();
     for (depth, selector) in reference.selectors().iter().enumerate() {
-        let key = selector.constant.as_ref().filter(|_| value.truthiness() == Truth::True)?;
+        let key = selector.constant.as_ref()?;
+        if value.truthiness() != Truth::True {
+            return None;
+        }
         let item = |items: &[Value]| Some(items[python::position(python::to_int(key)?, items.len())?].clone());
         if let Some(part) = value.as_list().and_then(item).or_else(|| value.get(key.as_str()?)) {
             value = part;

@@ -101,7 +101,7 @@ pub struct Subject<'a> {
 }
 
 /// Runs once for each version of a file's text. Not for the templates that stand for groups.
-pub fn check_template(template: &Template, _is_root: bool) -> Vec<Diagnostic> {
+pub fn check_template(template: &Template) -> Vec<Diagnostic> {
     let mut problems = unused_condition::check(template);
     problems.extend(redundant_depends_on::check(template));
     lookalike::visit_maps(template, &mut |map, in_condition| {
@@ -167,7 +167,9 @@ fn check_other_values(subject: &Subject) -> Vec<Diagnostic> {
 pub fn finish(root: Option<&Stack>, files: &Files, problems: &mut Vec<Diagnostic>) {
     if let Some(root) = root {
         problems.extend(cloud_limit::check_resources(root));
-        problems.iter_mut().for_each(|problem| witness::lift(root, problem));
+        for problem in problems.iter_mut() {
+            witness::lift(root, problem);
+        }
     }
     ignore::apply(files, problems);
 }

@@ -48,10 +48,13 @@ fn longer_word<'t>(replacement: &'t Replacement, place: &Range<usize>) -> Option
     let end = text.len() - after.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len();
     let rest = if next == Some('_') { place.end + 1 } else { place.end };
     let is_inside = runs_on && !replacement.is_replaced(rest) || runs_back && !replacement.is_replaced(place.start - 1);
-    is_inside.then(|| {
+    if !is_inside {
+        return None;
+    }
+    Some(
         &text[start.max(text.ceil_char_boundary(place.start.saturating_sub(20)))
-            ..end.min(text.floor_char_boundary(place.end + 20))]
-    })
+            ..end.min(text.floor_char_boundary(place.end + 20))],
+    )
 }
 
 #[cfg(test)]

@@ -42,7 +42,11 @@ pub(super) fn visit(stack: &Stack, visit: &mut dyn FnMut(&Replacement)) {
     let template = &stack.template;
     let budget = Budget::default();
     for (_, expr) in template.items().flat_map(|item| template.fields(item)) {
-        super::walk::calls(expr, &mut |call| replacement(stack, call, &budget).iter().for_each(&mut *visit));
+        super::walk::calls(expr, &mut |call| {
+            if let Some(found) = replacement(stack, call, &budget) {
+                visit(&found);
+            }
+        });
     }
 }
 

@@ -38,9 +38,9 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
             let problem = Diagnostic::note(&CODE, entry.name.span, message).with_related(reason.name.span, "Here");
             let part = if list.items().len() == 1 { whole_key(template, index) } else { Some(entry.name.span) };
             let is_shared = template.file.slice(list.span).starts_with('&');
-            problems.push(match part.and_then(|part| edits::removal(&template.file, part)).filter(|_| !is_shared) {
-                Some(span) => problem.with_fix(format!("Remove `{name}` from the list"), span, ""),
-                None => problem,
+            problems.push(match part.and_then(|part| edits::removal(&template.file, part)) {
+                Some(span) if !is_shared => problem.with_fix(format!("Remove `{name}` from the list"), span, ""),
+                _ => problem,
             });
         }
     }
@@ -50,8 +50,10 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
 fn whole_key(template: &Template, resource: usize) -> Option<Span> {
     let word = |hot, cfn| template.version.word(hot, cfn);
     let entry = template.tree.get(word("resources", "Resources"))?.entries().get(resource)?;
-    let is_this_one = entry.key == template.resources[resource].declaration.name;
-    Some(entry.value.entry(word("depends_on", "DependsOn")).filter(|_| is_this_one)?.span())
+    if entry.key != template.resources[resource].declaration.name {
+        return None;
+    }
+    Some(entry.value.entry(word("depends_on", "DependsOn"))?.span())
 }
 
 #[cfg(test)]

@@ -28,7 +28,11 @@ fn find_merged(list: &Expr, problems: &mut Vec<Diagnostic>) {
     let Some(call) = list.as_call() else { return };
     match call.function {
         Function::Repeat => problems.extend(overwritten_keys(call)),
-        Function::ListConcat | Function::If => call.operands().iter().for_each(|part| find_merged(part, problems)),
+        Function::ListConcat | Function::If => {
+            for part in call.operands() {
+                find_merged(part, problems);
+            }
+        }
         _ => {}
     }
 }

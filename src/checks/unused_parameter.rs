@@ -4,6 +4,7 @@ use super::{Subject, edits};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::environment::is_built_in;
 use crate::eval::Origin;
+use crate::source::{HashSet, Text};
 use crate::template::{Declaration, Item, Parameter, Reference, ReferenceKind, Template};
 
 pub static CODE: Code = Code {
@@ -28,22 +29,8 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     if !subject.is_root || template.has_unseen_parts() || template.references.iter().any(is_computed) {
         return Vec::new();
     }
-    let mut is_read = vec![false; template.parameters.len()];
-    for reference in &template.references {
-        if let Some(Item::Parameter(index)) = reference.target {
-            is_read[index] = true;
-        }
-    }
-    let mut read_by_name =
-        |name: &str| template.parameters.get_index_of(name).into_iter().for_each(|index| is_read[index] = true);
-    template.loop_parameters.keys().for_each(|name| read_by_name(name));
-    for assertion in &template.assertions {
-        for test in assertion.condition.iter().chain([&assertion.test]) {
-            test.walk(&mut |expr| expr.as_str().into_iter().for_each(&mut read_by_name));
-        }
-    }
+    let read = read_names(template);
     let for_transforms = template.text_for_transforms();
-    template.parameters.keys().filter(|name| for_transforms.contains(&***name)).for_each(|name| read_by_name(name));
     let computes = |name: &str| !is_built_in(name) || name.starts_with("OS::Heat::");
     let only_computes = template.version.is_hot()
         && !template.outputs.is_empty()
@@ -55,13 +42,17 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
                 .as_ref()
                 .is_some_and(|(value, _)| value.as_number().is_none() && !value.truthiness().possible())
     };
-    let unread =
-        template.parameters.values().zip(is_read).filter(|(_, is_read)| !is_read).map(|(parameter, _)| parameter);
-    let unused: Vec<_> = unread
+    let unused: Vec<_> = template
+        .parameters
+        .iter()
+        .filter(|(name, _)| !read.contains(*name) && !for_transforms.contains(&***name))
+        .map(|(_, parameter)| parameter)
         .filter(|parameter| !is_slot(parameter) && !is_excused(template, parameter))
         .map(|parameter| &parameter.declaration)
         .collect();
-    if let Some([first, rest @ ..]) = (unused.len() > REPORTED_ALONE).then_some(&unused[..]) {
+    if unused.len() > REPORTED_ALONE
+        && let [first, rest @ ..] = &unused[..]
+    {
         let names: Vec<_> = unused.iter().take(NAMES_IN_MESSAGE).map(|one| format!("`{}`", one.name)).collect();
         let more = if unused.len() > NAMES_IN_MESSAGE { ", …" } else { "" };
         let message = format!("{} parameters are never read: {}{more}", unused.len(), names.join(", "));
@@ -77,12 +68,28 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let settings = &subject.stack.parameters[template.parameters.get_index_of(name).unwrap_or_default()].settings;
         let is_needed = settings.iter().any(|setting| setting.origin == Origin::EnvironmentParameters)
             || template.groups.iter().flat_map(|group| &group.members).any(|(member, _)| member == name);
-        match edits::declaration_removal(template, declaration).filter(|_| !is_needed) {
-            Some(span) => problem.with_fix(format!("Remove `{name}`"), span, ""),
-            None => problem,
+        match edits::declaration_removal(template, declaration) {
+            Some(span) if !is_needed => problem.with_fix(format!("Remove `{name}`"), span, ""),
+            _ => problem,
         }
     };
     unused.into_iter().map(describe).collect()
+}
+
+/// Loops and the functions of rules take a parameter's bare name.
+fn read_names(template: &Template) -> HashSet<Text> {
+    let mut names: HashSet<Text> = template.loop_parameters.keys().cloned().collect();
+    for reference in &template.references {
+        if let Some(parameter @ Item::Parameter(_)) = reference.target {
+            names.insert(template.declaration(parameter).name.clone());
+        }
+    }
+    for assertion in &template.assertions {
+        for test in assertion.condition.iter().chain([&assertion.test]) {
+            test.walk(&mut |expr| names.extend(expr.as_str().map(Text::from)));
+        }
+    }
+    names
 }
 
 /// Whether the author says that it is unused.

@@ -37,9 +37,9 @@ pub(super) fn check(template: &Template, Replacement { call, text, keys, is_fixe
                 let is_spare =
                     keys.len() > 1 && entry.value.as_call().is_none_or(|value| value.function == Function::GetParam);
                 let is_own = entry.key_span.end <= entry.value.span.start && is_spare;
-                match edits::removal(&template.file, entry.key_span.through(entry.value.span)).filter(|_| is_own) {
-                    Some(span) => problem.with_fix(format!("Remove `{key}`"), span, ""),
-                    None => problem,
+                match edits::removal(&template.file, entry.key_span.through(entry.value.span)) {
+                    Some(span) if is_own => problem.with_fix(format!("Remove `{key}`"), span, ""),
+                    _ => problem,
                 }
             }
         });

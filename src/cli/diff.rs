@@ -140,11 +140,8 @@ impl Diff {
     fn versions(&self) -> Result<[Version; 2], String> {
         let own_files = self.new.iter().chain(&self.old_environment).chain(&self.new_environment).chain([&self.old]);
         input::check_standard_input(own_files.map(PathBuf::as_path).chain(self.inputs.paths()))?;
-        let has_own_values = self.old_environment.len()
-            + self.new_environment.len()
-            + self.old_parameter.len()
-            + self.new_parameter.len()
-            > 0;
+        let has_own_environment = !self.old_environment.is_empty() || !self.new_environment.is_empty();
+        let has_own_values = has_own_environment || !self.old_parameter.is_empty() || !self.new_parameter.is_empty();
         let new_path = self.new.as_ref().unwrap_or(&self.old);
         let folders = [new_path, &self.old].into_iter().filter(|path| path.is_dir());
         let root = match (&self.root, folders.clone().next()) {
@@ -157,15 +154,14 @@ impl Diff {
         let open = input::add(&mut old.analyzer, &old.root)?;
         let name = input::add(&mut new.analyzer, &new.root)?;
         let given = new.analyzer.files.find(&name).map(|file| file.text.clone()).unwrap_or_default();
-        let Some(patch) = Patch::read(&given).filter(|_| *new_path != self.old) else {
-            let is_diff = Patch::read(&given).is_some();
-            if self.new.is_none() && !has_own_values && !is_diff {
+        let Some(patch) = Patch::read(&given) else {
+            if self.new.is_none() && !has_own_values {
                 return Err("give a second version, or values for one side such as --new-parameter NAME=VALUE".into());
             }
             return Ok([old, new]);
         };
-        if patch.damage().is_some() {
-            // Its analysis says why, and lists the names in it.
+        if *new_path == self.old || patch.damage().is_some() {
+            // Its analysis says why it cannot be used, and lists the names in it.
             return Ok([old, new]);
         }
         let mut patched = self.version(&self.old, &root)?;
@@ -191,7 +187,9 @@ impl Diff {
                     }
                 }
             }
-            inputs.paths().try_for_each(|path| boundary.check_named(path))?;
+            for path in inputs.paths() {
+                boundary.check_named(path)?;
+            }
             if !(inputs.parameters.is_empty() && inputs.parameter_files.is_empty()) {
                 let bare = Inputs { parameters: Vec::new(), parameter_files: Vec::new(), ..inputs.clone() };
                 let bare = bare.analyze_with(analyzer, root)?;
@@ -252,12 +250,16 @@ fn apply(patch: &Patch, open: &str, is_named: bool, version: &mut Version) -> Re
         },
     };
     // A diff of one file is meant for the file that was named, even if another on disk has the diff's path.
-    let to_named = (is_named && patch.paths().len() == 1)
-        .then(|| patch.apply(open, &|path| text_of(open).filter(|_| path == open)));
-    let applied = to_named
-        .and_then(Result::ok)
-        .filter(|applied| applied.files[0].0 == open)
-        .map_or_else(|| patch.apply(open, &text_of), Ok);
+    let only_named = |path: &str| if path == open { text_of(open) } else { None };
+    let applied = if is_named
+        && patch.paths().len() == 1
+        && let Ok(applied) = patch.apply(open, &only_named)
+        && applied.files[0].0 == open
+    {
+        Ok(applied)
+    } else {
+        patch.apply(open, &text_of)
+    };
     if let Some(reason) = unreadable.take() {
         return Err(format!("the diff cannot be applied: {reason}"));
     }

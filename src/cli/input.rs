@@ -88,7 +88,9 @@ impl Inputs {
         let boundary = Boundary::around(templates, &self.allowed)?;
         let named = || templates.iter().map(AsRef::as_ref).chain(self.paths());
         check_standard_input(named())?;
-        named().try_for_each(|path| boundary.check_named(path))?;
+        for path in named() {
+            boundary.check_named(path)?;
+        }
         Ok(boundary)
     }
 

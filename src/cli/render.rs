@@ -3,8 +3,8 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::boundary::{Allowed, Boundary};
-use super::input::{self, JinjaData};
+use super::boundary::Allowed;
+use super::input::{self, Inputs, JinjaData};
 use super::{Verdict, output, print, terminal};
 use crate::analysis::Request;
 
@@ -20,11 +20,8 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Verdict {
-        let boundary = Boundary::around(&[&self.path], &self.allowed)?;
-        let named = || self.data.paths().chain([self.path.as_path()]);
-        input::check_standard_input(named())?;
-        named().try_for_each(|path| boundary.check_named(path))?;
-        let mut analyzer = input::analyzer(boundary);
+        let inputs = Inputs { jinja: self.data.clone(), allowed: self.allowed, ..Inputs::default() };
+        let mut analyzer = input::analyzer(inputs.boundary(&[&self.path])?);
         self.data.give_to(&mut analyzer)?;
         let given = input::add(&mut analyzer, &self.path)?;
         let path = match &analyzer.rendered_paths(&given)[..] {

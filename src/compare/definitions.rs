@@ -78,7 +78,9 @@ impl<'a> Details<'a> {
     fn given(&mut self, field: &str, sides: [Option<Value>; 2], span: Option<Span>) {
         let first = self.found.len();
         self.plain(field, sides, None, span);
-        self.found[first..].iter_mut().for_each(|detail| detail.is_written = false);
+        for detail in &mut self.found[first..] {
+            detail.is_written = false;
+        }
     }
 
     /// An expression, and its values if both versions use it.
@@ -190,7 +192,7 @@ impl<'a> Details<'a> {
             Some(coerced.unwrap_or_else(|| default.clone()))
         });
         let states = self.each(indexes, |stack, index| &stack.parameters[index]);
-        let values = states.map(|state| Some(state.value.clone()).filter(|_| !state.settings.is_empty()));
+        let values = states.map(|state| if state.settings.is_empty() { None } else { Some(state.value.clone()) });
         self.plain("type", parameters.map(|parameter| Some(word(&parameter.type_name))), None, None);
         let is_default = (0..2).all(|side| same_if_any(values[side].as_ref(), defaults[side].as_ref()));
         self.plain("default", defaults, None, parameters[1].default.as_ref().map(|(_, span)| *span));
@@ -281,13 +283,13 @@ impl<'a> Details<'a> {
         let names = lists.map(|list| list.iter().filter_map(Expr::as_str).collect::<HashSet<_>>());
         for side in 0..2 {
             for (name, span) in lists[side].iter().filter_map(|item| Some((item.as_str()?, item.span))) {
-                if !names[1 - side].contains(name) {
-                    self.plain(
-                        "depends_on",
-                        [0, 1].map(|own| (own == side).then(|| word(name))),
-                        None,
-                        Some(span).filter(|_| side == 1),
-                    );
+                if names[1 - side].contains(name) {
+                    continue;
+                }
+                if side == 0 {
+                    self.plain("depends_on", [Some(word(name)), None], None, None);
+                } else {
+                    self.plain("depends_on", [None, Some(word(name))], None, Some(span));
                 }
             }
         }

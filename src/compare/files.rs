@@ -79,8 +79,10 @@ pub(super) struct ChangedInclude {
 
 impl ChangedTemplate {
     pub fn dormant_path(&self) -> Option<Vec<String>> {
-        let route = self.route.as_ref().filter(|_| !self.entries.is_empty())?;
-        Some(route.iter().flat_map(Step::names).collect())
+        if self.entries.is_empty() {
+            return None;
+        }
+        Some(self.route.as_ref()?.iter().flat_map(Step::names).collect())
     }
 }
 
@@ -106,11 +108,10 @@ pub(super) fn compare(analyses: [&Analysis; 2], names: &FileNames) -> ChangedFil
         }
         for dormant in &analysis.dormant {
             let name = names.name(side, &dormant.path);
-            match &dormant.stack {
-                Some(stack) => {
-                    templates[side].entry(name.into()).or_insert(Reached { stack, route: Some(&dormant.route) });
-                }
-                None => drop(unread.insert(name.to_owned())),
+            if let Some(stack) = &dormant.stack {
+                templates[side].entry(name.into()).or_insert(Reached { stack, route: Some(&dormant.route) });
+            } else {
+                unread.insert(name.to_owned());
             }
         }
         unread.extend(analysis.missing_files.iter().map(|path| names.name(side, path).to_owned()));
@@ -121,9 +122,10 @@ pub(super) fn compare(analyses: [&Analysis; 2], names: &FileNames) -> ChangedFil
             for (written, _) in &template.included_paths {
                 let path = resolve_path(&template.file.path, written);
                 let name = names.name(side, &path);
-                match analysis.files.find(&path) {
-                    Some(file) => drop(included[side].entry(name.into()).or_insert((file, reader))),
-                    None => drop(unread.insert(name.to_owned())),
+                if let Some(file) = analysis.files.find(&path) {
+                    included[side].entry(name.into()).or_insert((file, reader));
+                } else {
+                    unread.insert(name.to_owned());
                 }
             }
         }
@@ -141,7 +143,8 @@ pub(super) fn compare(analyses: [&Analysis; 2], names: &FileNames) -> ChangedFil
     }
     for (name, (file, reader)) in &included[1] {
         if included[0].get(name).is_some_and(|(old, _)| old.text != file.text) {
-            let (reader, route) = (reader.stack.clone(), reader.route.cloned());
+            let route = reader.route.cloned();
+            let reader = reader.stack.clone();
             files.included.push(ChangedInclude { name: name.to_string(), file: Rc::clone(file), reader, route });
         }
     }

@@ -35,10 +35,9 @@ pub(super) fn changes(stacks: [&Stack; 2], graphs: [&Graph; 2]) -> (Vec<EdgeChan
             edges.push(EdgeChange { dependent, prerequisite, change, keeps_order: false, span });
         }
         if !pairs.is_empty() {
-            in_both
-                .into_iter()
-                .zip(orders[other].implies(&pairs))
-                .for_each(|(edge, implied)| edges[edge].keeps_order = implied);
+            for (edge, implied) in in_both.into_iter().zip(orders[other].implies(&pairs)) {
+                edges[edge].keeps_order = implied;
+            }
         }
     }
     let moves = (0..stacks[1].resources.len()).filter_map(|new| {

@@ -122,7 +122,9 @@ fn size(stack: &Stack, item: Item) -> usize {
 fn item_details(stacks: [&Stack; 2], files: &FileNames, items: [Item; 2]) -> Vec<Detail> {
     let mut details = Details { stacks, files, found: Vec::new() };
     match items {
-        [Item::Resource(old), Item::Resource(new)] if is_outline(stacks) => drop(details.resource_type([old, new])),
+        [Item::Resource(old), Item::Resource(new)] if is_outline(stacks) => {
+            details.resource_type([old, new]);
+        }
         _ if is_outline(stacks) => {}
         [Item::Parameter(old), Item::Parameter(new)] => details.parameter([old, new]),
         [Item::Condition(old), Item::Condition(new)] => details.condition([old, new]),

@@ -36,10 +36,14 @@ pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String 
     if style == Style::Markdown {
         writer.problems(&comparison.problems);
     }
-    comparison.review.sections.iter().for_each(|section| writer.causes(section));
+    for section in &comparison.review.sections {
+        writer.causes(section);
+    }
     if !comparison.review.others.is_empty() {
         writer.section(if comparison.review.sections.is_empty() { "Changes" } else { "Other changes" });
-        comparison.review.others.iter().for_each(|other| writer.consequence(0, other, usize::MAX));
+        for other in &comparison.review.others {
+            writer.consequence(0, other, usize::MAX);
+        }
     }
     if style != Style::Markdown {
         writer.problems(&comparison.problems);

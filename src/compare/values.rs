@@ -108,15 +108,6 @@ impl Search {
 
     fn descend(&mut self, old: &Value, new: &Value) {
         if let (Some(old_map), Some(new_map)) = (old.as_map(), new.as_map()) {
-            let called = |value: &Value| {
-                value
-                    .as_map()?
-                    .keys()
-                    .next()
-                    .filter(|_| value.as_map().is_some_and(|map| map.len() == 1))
-                    .and_then(|key| Spelling::named(key))
-                    .map(|spelling| spelling.name)
-            };
             let is_call = called(old).or(called(new)).is_some();
             if is_call && (called(old) != called(new) || old.size().max(new.size()) <= SMALL_CALL) {
                 return;
@@ -144,10 +135,16 @@ impl Search {
         let gone = unmatched(old, new);
         let come = unmatched(new, old);
         if gone.len() == come.len() {
-            gone.iter().zip(&come).for_each(|(from, to)| self.within(step(head + to), old.get(*from), new.get(*to)));
+            for (from, to) in gone.iter().zip(&come) {
+                self.within(step(head + to), old.get(*from), new.get(*to));
+            }
         } else {
-            gone.iter().for_each(|index| self.within(step(head + index), old.get(*index), None));
-            come.iter().for_each(|index| self.within(step(head + index), None, new.get(*index)));
+            for index in &gone {
+                self.within(step(head + index), old.get(*index), None);
+            }
+            for index in &come {
+                self.within(step(head + index), None, new.get(*index));
+            }
         }
     }
 }
@@ -196,14 +193,20 @@ impl Difference {
         let shared = text_of(old).zip(text_of(new)).filter(|(old, new)| old.len().max(new.len()) > SHOWN_CHARACTERS);
         let shared =
             shared.map_or(0, |(old, new)| old.chars().zip(new.chars()).take_while(|(old, new)| old == new).count());
-        [old, new].map(|side| match text_of(side).filter(|_| shared > CONTEXT_CHARACTERS) {
-            Some(text) => {
+        [old, new].map(|side| match text_of(side) {
+            Some(text) if shared > CONTEXT_CHARACTERS => {
                 let rest = text.chars().skip(shared - CONTEXT_CHARACTERS).take(SHOWN_CHARACTERS);
                 Some(shown(&like(side, &['…'].into_iter().chain(rest).collect::<String>())))
             }
-            None => Some(shown(side)),
+            _ => Some(shown(side)),
         })
     }
+}
+
+/// The function that a map with one key calls.
+fn called(value: &Value) -> Option<&'static str> {
+    let map = value.as_map().filter(|map| map.len() == 1)?;
+    Some(Spelling::named(map.keys().next()?)?.name)
 }
 
 pub(super) fn shown(value: &Value) -> String {

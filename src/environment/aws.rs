@@ -126,7 +126,11 @@ impl Reader<'_> {
                     self.values.push(Entry { value: self.as_written(&entry.value), ..entry.clone() });
                 }
             }
-            NodeKind::List(pairs) => pairs.iter().for_each(|pair| self.pair(pair)),
+            NodeKind::List(pairs) => {
+                for pair in pairs.iter() {
+                    self.pair(pair);
+                }
+            }
             NodeKind::Scalar(_) if parameters.is_null() => {}
             NodeKind::Scalar(_) => self.refuse(parameters.span, "The parameters must be a map or a list"),
         }

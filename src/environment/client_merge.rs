@@ -21,7 +21,9 @@ impl ClientMerge {
                 merged.other_value = None;
             } else if value.as_map().is_none() {
                 *merged = Self { entries: Named::default(), other_value: Some(value.span) };
-            } else if let Some(earlier) = merged.other_value.filter(|_| !value.is_empty()) {
+            } else if !value.is_empty()
+                && let Some(earlier) = merged.other_value
+            {
                 let message =
                     "The client cannot merge this map with an earlier environment's value, which is not a map";
                 let problem = Diagnostic::error(&codes::ENVIRONMENT, *key_span, message);

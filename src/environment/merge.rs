@@ -106,7 +106,8 @@ fn merge_maps(old: &Value, new: &Value, deep: bool) -> Option<Value> {
     }
     let mut merged = old.as_map()?.clone();
     for (key, value) in new.as_map()?.iter().filter(|(_, value)| !value.is_null()) {
-        let combined = match (merged.get(key).filter(|_| deep), value.data()) {
+        let combined = match (merged.get(key), value.data()) {
+            _ if !deep => value.clone(),
             (Some(earlier), Data::Map(_)) => merge_maps(earlier, value, deep)?,
             (Some(earlier), Data::List(_)) => merge_lists(earlier, value)?,
             (Some(earlier), Data::Str(_)) => concatenate(earlier, "", value)?,

@@ -290,9 +290,12 @@ impl Registry {
             dead_end.get_or_insert(resolution);
         }
         let target = if is_built_in(type_name) { Target::BuiltIn } else { Target::Unmapped };
-        let itself =
-            Resolution { target, name: type_name.clone(), entries: Vec::new(), is_unsent: false, provides: None };
-        dead_end.filter(|_| target == Target::Unmapped).unwrap_or(itself)
+        if target == Target::Unmapped
+            && let Some(dead_end) = dead_end
+        {
+            return dead_end;
+        }
+        Resolution { target, name: type_name.clone(), entries: Vec::new(), is_unsent: false, provides: None }
     }
 }
 

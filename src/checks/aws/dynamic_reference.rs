@@ -36,8 +36,16 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
 fn visit(node: &Node, problems: &mut Vec<Diagnostic>) {
     match &node.kind {
         NodeKind::Scalar(value) => problems.extend(value.as_str().and_then(|text| check_text(text, node.span))),
-        NodeKind::List(items) => items.iter().for_each(|item| visit(item, problems)),
-        NodeKind::Map(entries) => entries.iter().for_each(|entry| visit(&entry.value, problems)),
+        NodeKind::List(items) => {
+            for item in items.iter() {
+                visit(item, problems);
+            }
+        }
+        NodeKind::Map(entries) => {
+            for entry in entries.iter() {
+                visit(&entry.value, problems);
+            }
+        }
     }
 }
 

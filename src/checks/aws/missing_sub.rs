@@ -37,7 +37,11 @@ impl<'t> Finder<'t> {
     fn visit(&mut self, expr: &'t Expr, resource: Option<&'t Resource>) {
         match &expr.kind {
             ExprKind::Literal => self.check_text(expr),
-            ExprKind::List(items) => items.iter().for_each(|item| self.visit(item, resource)),
+            ExprKind::List(items) => {
+                for item in items.iter() {
+                    self.visit(item, resource);
+                }
+            }
             ExprKind::Map(entries) => {
                 for entry in entries.iter() {
                     // A template inside a template, and what a macro or a tool is given, have their own variables.
@@ -53,7 +57,11 @@ impl<'t> Finder<'t> {
             }
             ExprKind::Call(call) => match (call.function, call.operands()) {
                 _ if call.name == "Fn::Transform" || call.fault.is_some() => {}
-                (Function::Sub, [_, variables]) => variables.children().for_each(|value| self.visit(value, resource)),
+                (Function::Sub, [_, variables]) => {
+                    for value in variables.children() {
+                        self.visit(value, resource);
+                    }
+                }
                 _ => self.visit(&call.arguments, resource),
             },
         }

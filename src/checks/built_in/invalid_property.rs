@@ -125,8 +125,10 @@ pub(in crate::checks) fn check_whole_function(resource: &Resource) -> Option<Dia
 }
 
 pub(super) fn check_snapshot(stack: &Stack, resource: &Resource, facts: &ResourceType) -> Option<Diagnostic> {
-    let policy = resource.field(Field::DeletionPolicy).filter(|_| !facts.snapshots)?;
-    stack.evaluate(policy).as_str().filter(|name| name.eq_ignore_ascii_case("snapshot"))?;
+    let policy = resource.field(Field::DeletionPolicy)?;
+    if facts.snapshots || !stack.evaluate(policy).as_str()?.eq_ignore_ascii_case("snapshot") {
+        return None;
+    }
     let problem = Diagnostic::error(&CODE, policy.span, format!("`{}` cannot take a snapshot on deletion", facts.name));
     Some(problem.with_hint("Use `Delete` or `Retain`."))
 }

@@ -23,9 +23,10 @@ use crate::value::Truth;
 
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let stack = subject.stack;
-    let Some(catalog) = subject.catalog.filter(|_| stack.template.version.dialect() != Dialect::Aws) else {
+    let Some(catalog) = subject.catalog else { return Vec::new() };
+    if stack.template.version.dialect() == Dialect::Aws {
         return Vec::new();
-    };
+    }
     if stack.group.is_some_and(|group| matches!(group.kind, GroupKind::Deployments(_))) {
         // The members have the group's own properties, which are checked where they are written.
         return Vec::new();

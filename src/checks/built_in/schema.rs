@@ -53,20 +53,20 @@ impl<'a> Walk<'a> {
             };
             self.path.extend([if length == 0 { "" } else { "." }, key]);
             let is_set = |name: &str| {
-                let early = written.and_then(|written| written.get(name)).filter(|_| top);
-                let early = early.map(|expr| self.stack.evaluate_before_creation(expr, self.catalog));
-                // An id may turn out to be unset, which the second look that `top_level` takes will show.
-                let is_id = || {
-                    written
-                        .and_then(|written| written.get(name)?.as_call())
-                        .is_some_and(|call| !top && call.function == Function::GetResource)
+                let written = written.and_then(|written| written.get(name));
+                let value = match written {
+                    Some(expr) if top => Some(self.stack.evaluate_before_creation(expr, self.catalog)),
+                    _ => map.get(name),
                 };
-                early
-                    .or_else(|| map.get(name))
-                    .is_some_and(|value| value.truthiness() == Truth::True || value.is_unknown() && is_id())
+                // An id may turn out to be unset, which the second look that `top_level` takes will show.
+                let is_id =
+                    !top && written.and_then(Expr::as_call).is_some_and(|call| call.function == Function::GetResource);
+                value.is_some_and(|value| value.truthiness() == Truth::True || value.is_unknown() && is_id)
             };
-            let both = invalid_property::check_both_names(property, key, &is_set, key_span);
-            self.report(both.filter(|_| renamed.is_none()), true);
+            if renamed.is_none() {
+                let both = invalid_property::check_both_names(property, key, &is_set, key_span);
+                self.report(both, true);
+            }
             if top {
                 self.top_level(property, expr, &value, key_span)
             } else {
@@ -121,8 +121,10 @@ impl<'a> Walk<'a> {
             self.taken = outer;
             return;
         }
-        let is_container = written.is_some_and(|expr| expr.as_map().is_some() || expr.as_list().is_some());
-        let span = written.filter(|_| !is_container).map_or(span, |expr| expr.span);
+        let span = match written {
+            Some(expr) if expr.as_map().is_none() && expr.as_list().is_none() => expr.span,
+            _ => span,
+        };
         let is_id = call.is_some_and(|call| call.function == Function::GetResource);
         let converted = match invalid_property::convert(property, value, is_id) {
             Ok(converted) => converted,
@@ -130,14 +132,18 @@ impl<'a> Walk<'a> {
                 return self.report(Some(invalid_property::wrong_type(&self.path, needed, value, span)), true);
             }
         };
-        if let Some(item) = property.item.as_ref().filter(|_| property.kind == Kind::List) {
+        if property.kind == Kind::List
+            && let Some(item) = &property.item
+        {
             let length = self.path.len();
             let items = converted.as_list().unwrap_or_default().len();
             let written = written.map(Expr::items).filter(|written| written.len() == items);
             for (index, value) in converted.items().enumerate() {
                 let expr = written.map(|written| &written[index]);
                 self.path.push_str(&format!("[{index}]"));
-                self.report(item.unimplemented.then(|| unknown_property::unimplemented(self, &self.path, span)), false);
+                if item.unimplemented {
+                    self.report(Some(unknown_property::unimplemented(self, &self.path, span)), false);
+                }
                 self.value(item, expr, &value, expr.map_or(span, |expr| expr.span));
                 self.path.truncate(length);
             }

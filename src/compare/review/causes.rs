@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::flow::{Node, Part};
+use super::flow::{Element, Node};
 use super::{Cause, Instance, Origin};
 use crate::analysis::Analysis;
 use crate::compare::definitions::Details;
@@ -40,7 +40,7 @@ struct Search<'a, 's> {
     names: &'s FileNames,
     instances: &'s [Instance<'a>],
     /// Each entry of each instance, by its kind and name.
-    entries: HashMap<Part<'a>, Vec<(usize, &'a Entry)>>,
+    entries: HashMap<Element<'a>, Vec<(usize, &'a Entry)>>,
     found: Vec<Found<'a>>,
 }
 
@@ -54,13 +54,17 @@ pub(super) fn find<'a>(
     let mut search = Search { analyses, roots, names, instances, entries: HashMap::default(), found: Vec::new() };
     for (index, instance) in instances.iter().enumerate() {
         for entry in &instance.changes.entries {
-            search.entries.entry(Part::of(entry)).or_default().push((index, entry));
+            search.entries.entry(Element::of(entry)).or_default().push((index, entry));
         }
     }
     search.given_values();
     search.settings();
-    files.templates.iter().for_each(|template| search.template(template));
-    files.included.iter().for_each(|included| search.included(included));
+    for template in &files.templates {
+        search.template(template);
+    }
+    for included in &files.included {
+        search.included(included);
+    }
     search.on_any_update();
     search.found
 }
@@ -80,7 +84,7 @@ impl<'a> Search<'a, '_> {
     fn add_entry(&mut self, origin: Origin, index: usize, entry: &'a Entry) {
         let mut found = Found::new(origin, "", entry.clone());
         found.cause.stack = Some(self.instances[index].path.to_vec());
-        found.own = vec![Node(index, Part::of(entry))];
+        found.own = vec![Node(index, Element::of(entry))];
         found.seeds = found.own.clone();
         self.found.push(found);
     }
@@ -121,7 +125,7 @@ impl<'a> Search<'a, '_> {
                         continue;
                     };
                     for span in &stack.resources[resource].mapped_by {
-                        mapped.entry((side, *span)).or_default().push(Node(index, Part::of(entry)));
+                        mapped.entry((side, *span)).or_default().push(Node(index, Element::of(entry)));
                     }
                 }
             }
@@ -141,7 +145,7 @@ impl<'a> Search<'a, '_> {
             };
             for (index, entry) in self.alike(Some(Kind::Parameter), name) {
                 if origins(self.instances[index].stacks, name).contains(&Some(origin)) {
-                    found.seeds.push(Node(index, Part::of(entry)));
+                    found.seeds.push(Node(index, Element::of(entry)));
                 }
             }
             self.found.push(found);
@@ -149,8 +153,8 @@ impl<'a> Search<'a, '_> {
     }
 
     fn alike(&self, kind: Option<Kind>, name: &str) -> Vec<(usize, &'a Entry)> {
-        let entries: &HashMap<Part, _> = &self.entries;
-        entries.get(&Part::Thing(kind, name)).cloned().unwrap_or_default()
+        let entries: &HashMap<Element, _> = &self.entries;
+        entries.get(&Element::Declaration(kind, name)).cloned().unwrap_or_default()
     }
 
     fn template(&mut self, template: &'a ChangedTemplate) {
@@ -166,8 +170,8 @@ impl<'a> Search<'a, '_> {
             live.retain(|(index, _)| self.instances[*index].file == Some(&template.name));
             let mut found = Found::new(Origin::Template, &file, written.clone());
             for (index, entry) in &live {
-                found.own.push(Node(*index, Part::of(entry)));
-                found.seeds.extend(Part::all_of(entry, true).into_iter().map(|part| Node(*index, part)));
+                found.own.push(Node(*index, Element::of(entry)));
+                found.seeds.extend(Element::all_of(entry, true).into_iter().map(|part| Node(*index, part)));
             }
             found.cause.stack = live.first().map(|(index, _)| self.instances[*index].path.to_vec());
             let mut places: Vec<([&'a Stack; 2], Vec<String>)> = Vec::new();
@@ -240,10 +244,13 @@ impl<'a> Search<'a, '_> {
         for (index, instance) in self.instances.iter().enumerate() {
             let template = &instance.stacks[1].template;
             let sites = readers(instance.stacks[1], &included.file.path);
-            for entry in instance.changes.entries.iter().filter(|_| !sites.is_empty()) {
+            if sites.is_empty() {
+                continue;
+            }
+            for entry in &instance.changes.entries {
                 let item = entry.kind.and_then(|kind| kind.find(template, &entry.names[0]));
                 if sites.iter().any(|site| Some(site.owner) == item) {
-                    found.seeds.extend(Part::all_of(entry, false).into_iter().map(|part| Node(index, part)));
+                    found.seeds.extend(Element::all_of(entry, false).into_iter().map(|part| Node(index, part)));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::causes::Found;
-use super::flow::{Flow, Node, Part};
+use super::flow::{Element, Flow, Node};
 use super::{Consequence, Instance};
 use crate::compare::model::{Changes, Detail, Effect, Entry, Remark, path_of};
 use crate::compare::when::Piece;
@@ -29,7 +29,7 @@ pub(super) fn attach<'a>(instances: &[Instance<'a>], found: &mut [Found<'a>]) ->
     let mut listed: Vec<Listed> = Vec::new();
     for (index, instance) in instances.iter().enumerate() {
         for entry in &instance.changes.entries {
-            let node = Node(index, Part::of(entry));
+            let node = Node(index, Element::of(entry));
             let mut entry = entry.clone();
             entry.details.retain(|detail| detail.remark != Some(Remark::Inside));
             if let Some(&owner) = owners.get(&node) {
@@ -48,9 +48,11 @@ pub(super) fn attach<'a>(instances: &[Instance<'a>], found: &mut [Found<'a>]) ->
                 reached.get_full(&node).map_or((usize::MAX, only_cause), |(at, _, cause)| (at, Some(*cause)));
             listed.push(Listed { cause, distance, stack: instance.path, entry, sentence: Vec::new() });
         }
-        let cause_of = |name: &'a str| reached.get(&Node(index, Part::Thing(Some(Kind::Resource), name))).copied();
+        let cause_of =
+            |name: &'a str| reached.get(&Node(index, Element::Declaration(Some(Kind::Resource), name))).copied();
         for change in order_changes(instance.path, instance.changes, &cause_of, only_cause) {
-            match owners.get(&Node(index, Part::Thing(Some(Kind::Resource), &change.entry.names[0]))).copied() {
+            match owners.get(&Node(index, Element::Declaration(Some(Kind::Resource), &change.entry.names[0]))).copied()
+            {
                 Some(owner) if found[owner].own.len() == 1 => found[owner].cause.order.push(change.sentence),
                 _ => listed.push(change),
             }

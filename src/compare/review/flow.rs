@@ -11,12 +11,12 @@ use crate::trace::Kind;
 
 /// Something in the instance of this index.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Node<'a>(pub usize, pub Part<'a>);
+pub(super) struct Node<'a>(pub usize, pub Element<'a>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Part<'a> {
+pub(super) enum Element<'a> {
     /// No kind is the template itself.
-    Thing(Option<Kind>, &'a str),
+    Declaration(Option<Kind>, &'a str),
     Property {
         resource: &'a str,
         key: &'a str,
@@ -25,9 +25,9 @@ pub(super) enum Part<'a> {
     Results,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Element<'a> {
     pub fn of(entry: &'a Entry) -> Self {
-        Self::Thing(entry.kind, &entry.names[0])
+        Self::Declaration(entry.kind, &entry.names[0])
     }
 
     fn of_item(template: &'a Template, item: Item) -> Self {
@@ -38,7 +38,7 @@ impl<'a> Part<'a> {
             Item::Output(_) => Some(Kind::Output),
             Item::Assertion(_) => None,
         };
-        Self::Thing(kind, &template.declaration(item).name)
+        Self::Declaration(kind, &template.declaration(item).name)
     }
 
     /// The entry itself, and the properties that these of its details are in.
@@ -78,7 +78,7 @@ impl<'a> Flow<'a> {
             children[parent].insert(holder, index);
             flow.add_handover(parent, holder, index, instance);
             if instances[parent].stacks[1].group.is_some() {
-                flow.link(Node(index, Part::Results), Node(parent, Part::Results));
+                flow.link(Node(index, Element::Results), Node(parent, Element::Results));
             }
         }
         for (index, instance) in instances.iter().enumerate() {
@@ -98,27 +98,27 @@ impl<'a> Flow<'a> {
     }
 
     fn add_entries(&mut self, index: usize, instance: &Instance<'a>) {
-        self.changed.insert(Node(index, Part::Results));
+        self.changed.insert(Node(index, Element::Results));
         let entries = &instance.changes.entries;
         for entry in entries {
-            let thing = Node(index, Part::of(entry));
-            for part in Part::all_of(entry, false) {
+            let thing = Node(index, Element::of(entry));
+            for part in Element::all_of(entry, false) {
                 self.changed.insert(Node(index, part));
             }
             if entry.kind == Some(Kind::Output) || instance.stacks[1].group.is_some() {
-                self.link(thing.clone(), Node(index, Part::Results));
+                self.link(thing.clone(), Node(index, Element::Results));
             }
             // Any definition may read the template's mappings.
             if let Some(template) = entries.first().filter(|first| first.kind.is_none()) {
-                self.link_loosely(Node(index, Part::of(template)), thing);
+                self.link_loosely(Node(index, Element::of(template)), thing);
             }
         }
     }
 
     fn add_handover(&mut self, parent: usize, holder: &'a str, index: usize, instance: &Instance<'a>) {
-        let whole = Node(parent, Part::Thing(Some(Kind::Resource), holder));
+        let whole = Node(parent, Element::Declaration(Some(Kind::Resource), holder));
         for entry in &instance.changes.entries {
-            let thing = Node(index, Part::of(entry));
+            let thing = Node(index, Element::of(entry));
             let goes_with_holder = entry.details.iter().any(|detail| detail.remark == Some(Remark::WithHolder));
             if instance.file.is_none() || goes_with_holder {
                 self.link(whole.clone(), thing.clone());
@@ -126,8 +126,8 @@ impl<'a> Flow<'a> {
             self.link_loosely(whole.clone(), thing);
         }
         for name in instance.stacks[1].template.parameters.keys() {
-            let parameter = Node(index, Part::Thing(Some(Kind::Parameter), name));
-            self.link(Node(parent, Part::Property { resource: holder, key: name }), parameter.clone());
+            let parameter = Node(index, Element::Declaration(Some(Kind::Parameter), name));
+            self.link(Node(parent, Element::Property { resource: holder, key: name }), parameter.clone());
             self.link_loosely(whole.clone(), parameter);
         }
     }
@@ -135,20 +135,19 @@ impl<'a> Flow<'a> {
     fn add_references(&mut self, index: usize, stack: &'a Stack, children: &HashMap<&str, usize>) {
         let template = &*stack.template;
         for (reference, state) in template.references.iter().zip(&stack.references) {
-            let (Some(target), true) =
-                (state.target, state.taken.possible() && reference.kind != ReferenceKind::DependsOn)
-            else {
+            let Some(target) = state.target else { continue };
+            if !state.taken.possible() || reference.kind == ReferenceKind::DependsOn {
                 continue;
-            };
+            }
             let site = &reference.site;
-            let mut reader = Node(index, Part::of_item(template, site.owner));
+            let mut reader = Node(index, Element::of_item(template, site.owner));
             if site.field == Field::Properties && !site.path.is_empty() {
                 let resource = &template.declaration(site.owner).name;
-                let property = Node(index, Part::Property { resource, key: first_key(&site.path) });
+                let property = Node(index, Element::Property { resource, key: first_key(&site.path) });
                 self.link(property.clone(), reader);
                 reader = property;
             }
-            let read = Node(index, Part::of_item(template, target));
+            let read = Node(index, Element::of_item(template, target));
             let inside = match target {
                 Item::Resource(holder) => {
                     children.get(&*template.declaration(target).name).map(|child| (holder, *child))
@@ -163,8 +162,10 @@ impl<'a> Flow<'a> {
             let is_plain = state.nested.stack().is_some_and(|inner| inner.group.is_none())
                 && &*state.resolved_type != CFN_STACK_TYPE;
             let result = match reference.selectors().first().and_then(|name| name.as_str()) {
-                Some(output) if is_plain && !output.starts_with("resource.") => Part::Thing(Some(Kind::Output), output),
-                _ => Part::Results,
+                Some(output) if is_plain && !output.starts_with("resource.") => {
+                    Element::Declaration(Some(Kind::Output), output)
+                }
+                _ => Element::Results,
             };
             self.link(Node(child, result), reader.clone());
             self.link_loosely(read, reader);

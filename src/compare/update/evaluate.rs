@@ -178,9 +178,19 @@ fn shape_of(value: &Value) -> Shape {
 fn collect_unknowns(value: &Value, found: &mut HashSet<Value>) {
     match value.data() {
         _ if value.is_known() => {}
-        Data::List(items) => items.iter().for_each(|item| collect_unknowns(item, found)),
-        Data::Map(entries) => entries.values().for_each(|item| collect_unknowns(item, found)),
-        _ => drop(found.insert(value.clone())),
+        Data::List(items) => {
+            for item in items.iter() {
+                collect_unknowns(item, found);
+            }
+        }
+        Data::Map(entries) => {
+            for item in entries.values() {
+                collect_unknowns(item, found);
+            }
+        }
+        _ => {
+            found.insert(value.clone());
+        }
     }
 }
 

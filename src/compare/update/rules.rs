@@ -342,7 +342,8 @@ fn has_replacing_input(sides: &Sides, configs: &HashMap<Value, Value>) -> Truth 
         let is_marked =
             input.get("replace_on_change").and_then(|flag| crate::value::python::to_bool(&flag)) == Some(true);
         let name = input.get("name").unwrap_or_default();
-        if let (true, Some(name)) = (is_marked, name.as_str())
+        if is_marked
+            && let Some(name) = name.as_str()
             && let (Some(old), Some(new)) = (value_of(0, name), value_of(1, name))
         {
             replaces = replaces.or(differs(&old, &new));
