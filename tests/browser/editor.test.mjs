@@ -56,9 +56,9 @@ pageTest("a rename across files can be undone as a whole", async (app) => {
   await app.click("main.yaml");
   assert.match(await app.text(), / ntp: \{get_attr/);
   await app.click("Undo");
-  assert.equal(await app.text(), fixtureText("site/parts/worker.yaml"));
-  await app.click("main.yaml");
   assert.equal(await app.text(), fixtureText("site/main.yaml"));
+  await app.goToFile("worker");
+  assert.equal(await app.text(), fixtureText("site/parts/worker.yaml"));
 });
 
 pageTest("a quick fix is applied from the keyboard", async (app) => {

@@ -100,6 +100,7 @@ pageTest("saved workspaces are renamed, removed and restored, and opening one ke
   await savedNames(app);
   await app.click("Restore Pasted template");
   await page.locator(".saved", { hasText: "queue" }).getByRole("button", { name: "Delete for good" }).click();
+  await app.settled();
   await app.click("Rename Pasted template");
   await app.answer("Node");
   await page.waitForTimeout(1100);

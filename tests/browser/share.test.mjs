@@ -46,7 +46,7 @@ pageTest(
     assert.ok(link.startsWith(`${address}#share=1.`));
     assert.deepEqual(requests, []);
     const sent = JSON.parse(unpacked(link));
-    assert.equal(Object.keys(sent.files).length, 5);
+    assert.deepEqual(Object.keys(sent.files), ["env/base.yaml", "main.yaml", "parts/clock.yaml", "parts/worker.yaml"]);
     assert.equal(sent.selection.name, "copies");
     await asStranger(page, link, async (other) => {
       assert.equal(await other.text(), fixtureText("site/main.yaml"));
