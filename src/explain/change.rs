@@ -47,23 +47,22 @@ impl Change {
             };
             let underneath = root.parameters[index].settings.iter().find(|setting| setting.origin != Origin::User);
             let held = underneath.and_then(|setting| root.admit(parameter, &setting.value).ok());
-            held.is_none_or(|held| held.revealed().equals(&value.revealed()) != Truth::True)
-                .then(|| parameter.input_text(root.template.version, value))
+            let is_held = held.is_some_and(|held| held.revealed().equals(&value.revealed()) == Truth::True);
+            if is_held { None } else { Some(parameter.input_text(root.template.version, value)) }
         };
-        let root = analysis.root.iter();
-        let form =
-            root.flat_map(|root| values.iter().map(|(name, value)| (name.to_string(), typed(root, name, value))));
-        Self { summary: summary(values), apply: Apply::Values(form.collect()) }
+        let form = match &analysis.root {
+            Some(root) => values.iter().map(|(name, value)| (name.to_string(), typed(root, name, value))).collect(),
+            None => Vec::new(),
+        };
+        Self { summary: summary(values), apply: Apply::Values(form) }
     }
 
     /// Adds to the file that an earlier click wrote, unless it has been edited since.
     pub fn of_defaults(analysis: &Analysis, values: &[(Text, Value)]) -> Self {
         let root = analysis.root.as_ref().map_or("", |root| &root.template.file.path);
         let usable = |number: usize| {
-            let path = resolve_path(
-                root,
-                &format!("tried{}.yaml", if number > 1 { format!("-{number}") } else { String::new() }),
-            );
+            let name = if number > 1 { format!("tried-{number}.yaml") } else { "tried.yaml".into() };
+            let path = resolve_path(root, &name);
             let Some(file) = analysis.files.find(&path) else { return Some((path, Named::default())) };
             let earlier =
                 yaml::parse(file.id, &file.text).root?.get("parameter_defaults").map(Node::to_value)?.as_map()?.clone();

@@ -8,7 +8,7 @@ use crate::eval::Stack;
 use crate::scenario::{self, Column, Scenario, Table, Variable};
 use crate::template::Item;
 use crate::trace::Selection;
-use crate::value::{Truth, Value};
+use crate::value::Truth;
 
 /// Of those that one condition turns on.
 const RESOURCES: usize = 12;
@@ -90,16 +90,12 @@ fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> Decision
         };
         let cell = |one: &&Scenario| {
             let changed = one.witness.iter().find(|choice| choice.variable == *variable).map(|choice| &choice.value);
-            let shown = changed
-                .or(current.filter(|value| value.is_known()))
-                .map_or("any".into(), |value: &Value| value.preview(80));
+            let value = changed.or(current.filter(|value| value.is_known()));
+            let shown = value.map_or("any".into(), |value| value.preview(80));
             Cell::Value(shown, changed.is_some())
         };
-        rows.push(DecisionRow {
-            label: variable.name(template).to_string(),
-            link,
-            cells: scenarios.iter().map(cell).collect(),
-        });
+        let label = variable.name(template).to_string();
+        rows.push(DecisionRow { label, link, cells: scenarios.iter().map(cell).collect() });
     }
     let row = |item: Item, column: usize, cell: fn(Truth) -> Cell| DecisionRow {
         label: template.declaration(item).name.to_string(),

@@ -163,9 +163,8 @@ pub(super) fn settings(instance: &Instance, index: usize, keys: &[Value], files:
     for (rank, setting) in state.settings.iter().enumerate() {
         let label = origin_text(files, setting);
         let part = select(&held(&setting.value), keys);
-        let passed = (setting.origin == Origin::Property)
-            .then(|| passed(&label, instance, &declared.declaration.name, keys))
-            .flatten();
+        let name = &declared.declaration.name;
+        let passed = if setting.origin == Origin::Property { passed(&label, instance, name, keys) } else { None };
         let mut node = passed.unwrap_or_else(|| Node::new(label, part.clone().map_or(Source::Nothing, Source::Data)));
         node.row.span = node.row.span.or(setting.span);
         nodes.push(match rank {
@@ -213,13 +212,13 @@ fn attribute_sources(instance: &Instance, resource: usize, path: &[Value]) -> Ve
     };
     let holder = &instance.stack.template.resources[resource];
     let Some(child) = instance.inside(resource) else {
-        let properties =
-            holder.properties().filter(|_| &*instance.stack.resources[resource].resolved_type == VALUE_TYPE);
-        return Vec::from_iter(
-            properties.map(|properties| {
-                expression(&format!("{}.value", holder.declaration.name), instance, properties, path)
-            }),
-        );
+        let is_value = &*instance.stack.resources[resource].resolved_type == VALUE_TYPE;
+        return match holder.properties() {
+            Some(properties) if is_value => {
+                vec![expression(&format!("{}.value", holder.declaration.name), instance, properties, path)]
+            }
+            _ => Vec::new(),
+        };
     };
     let members = &child.stack.template.resources;
     if let Some(rest) = name.strip_prefix("resource.") {
@@ -241,18 +240,15 @@ fn attribute_sources(instance: &Instance, resource: usize, path: &[Value]) -> Ve
 /// A named condition's expression, open down to its comparisons.
 pub(super) fn definition(instance: &Instance, index: usize) -> Vec<Node> {
     let node = operand(instance, &instance.stack.template.conditions[index].expr);
-    vec![if instance.stack.conditions[index].forced {
-        node.noted("overruled by a what-if").toned(Tone::Idle)
-    } else {
-        node
-    }]
+    let is_forced = instance.stack.conditions[index].forced;
+    vec![if is_forced { node.noted("overruled by a what-if").toned(Tone::Idle) } else { node }]
 }
 
 /// A condition has no key, so its function or its name is its label.
 pub(super) fn operand(instance: &Instance, expr: &Expr) -> Node {
     let mut node = expression("", instance, expr, &[]);
-    node.row.label =
-        Some(std::mem::take(&mut node.row.source)).filter(|label| !label.is_empty()).unwrap_or("constant".into());
+    let source = std::mem::take(&mut node.row.source);
+    node.row.label = if source.is_empty() { "constant".into() } else { source };
     let is_named = node.row.link.is_some();
     node.opened(!is_named)
 }
@@ -271,16 +267,16 @@ fn operands(instance: &Instance, call: &Call) -> Vec<Node> {
 fn branches(instance: &Instance, call: &Call, keys: Vec<Value>) -> Vec<Node> {
     let Some((condition, branches)) = call.operands().split_first() else { return Vec::new() };
     let truth = instance.stack.truth(condition);
-    let describe = |(branch, (label, needed)): (&Expr, (&str, bool))| match (
-        expression(label, instance, branch, &keys),
-        truth.decided(),
-    ) {
-        (node, None) => node.noted("possible"),
-        (node, Some(value)) if value == needed => node.noted("taken").toned(Tone::Chosen),
-        (node, Some(_)) => node.noted("not taken").toned(Tone::Idle),
-    };
-    let branches = branches.iter().zip([("then", true), ("else", false)]).map(describe);
-    [expression("if", instance, condition, &[])].into_iter().chain(branches).collect()
+    let mut nodes = vec![expression("if", instance, condition, &[])];
+    for (branch, is_then) in branches.iter().zip([true, false]) {
+        let node = expression(if is_then { "then" } else { "else" }, instance, branch, &keys);
+        nodes.push(match truth.decided() {
+            None => node.noted("possible"),
+            Some(value) if value == is_then => node.noted("taken").toned(Tone::Chosen),
+            Some(_) => node.noted("not taken").toned(Tone::Idle),
+        });
+    }
+    nodes
 }
 
 /// Of the merged maps, those that have the key. The last one wins.
@@ -316,18 +312,17 @@ fn arguments(instance: &Instance, call: &Call) -> Vec<Node> {
         Function::Sub => &["text", "variables"],
         _ => &[],
     };
-    let mut nodes = match call.arguments.as_call().is_some() || call.arguments.children().next().is_none() {
-        true => vec![expression("of", instance, &call.arguments, &[])],
-        false => written_parts(instance, &call.arguments, None),
-    };
-    nodes
-        .iter_mut()
-        .zip(roles)
-        .filter(|_| call.arguments.as_list().is_some())
-        .for_each(|(node, role)| node.row.label = (*role).into());
-    for (node, argument) in nodes.iter_mut().zip(call.arguments.children()) {
-        node.starts_open =
-            argument.constant.is_none() && argument.as_call().is_none() && call.arguments.as_call().is_none();
+    if call.arguments.as_call().is_some() || call.arguments.children().next().is_none() {
+        return vec![expression("of", instance, &call.arguments, &[])];
+    }
+    let mut nodes = written_parts(instance, &call.arguments, None);
+    for (index, (node, argument)) in nodes.iter_mut().zip(call.arguments.children()).enumerate() {
+        if call.arguments.as_list().is_some()
+            && let Some(role) = roles.get(index)
+        {
+            node.row.label = (*role).into();
+        }
+        node.starts_open = argument.constant.is_none() && argument.as_call().is_none();
     }
     nodes
 }

@@ -8,6 +8,7 @@ use super::{Change, Instance, impact, relations};
 use crate::analysis::Analysis;
 use crate::catalog::Status;
 use crate::eval::{Nested, Placeholder};
+use crate::graph::Edge;
 use crate::scenario::{self, Outcome, Solver};
 use crate::source::{Span, Text};
 use crate::template::{Expr, Field, Function, Item, Output, Version};
@@ -95,13 +96,14 @@ fn of_stack(instance: &Instance) -> (Details, Vec<Node>) {
 }
 
 fn of_edge(analysis: &Analysis, prerequisite: &Selection, dependent: &Selection) -> Option<(Details, Vec<Node>)> {
-    let instance = Instance::at(analysis, &dependent.stack).filter(|_| prerequisite.stack == dependent.stack)?;
+    if prerequisite.stack != dependent.stack {
+        return None;
+    }
+    let instance = Instance::at(analysis, &dependent.stack)?;
     let ends = [prerequisite, dependent].map(|end| end.kind.find(&instance.stack.template, &end.name));
     let graph = analysis.graph(&instance.stack);
-    let edge = graph
-        .edges
-        .iter()
-        .find(|edge| ends == [edge.prerequisite, edge.dependent].map(|end| Some(Item::Resource(end))))?;
+    let ends_of = |edge: &Edge| [edge.prerequisite, edge.dependent].map(|end| Some(Item::Resource(end)));
+    let edge = graph.edges.iter().find(|edge| ends_of(edge) == ends)?;
     let end = |role: &str, selection: &Selection| {
         Node::new(&selection.name, Source::Nothing).linked(Some(selection.clone())).noted(role)
     };
@@ -207,12 +209,14 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
 fn describe_type(analysis: &Analysis, instance: &Instance, index: usize, details: &mut Details) -> Option<Node> {
     let resource = &instance.stack.template.resources[index];
     let state = &instance.stack.resources[index];
-    let facts = analysis.catalog.as_ref().and_then(|catalog| catalog.find(&state.resolved_type));
-    let facts = facts.filter(|_| instance.stack.template.version != Version::Aws);
-    details.subtitle = resource.type_name.to_string();
-    details.subtitle.extend(
-        facts.filter(|facts| facts.status != Status::Supported).map(|facts| format!(", {}", facts.status.name())),
-    );
+    let facts = match &analysis.catalog {
+        Some(catalog) if instance.stack.template.version != Version::Aws => catalog.find(&state.resolved_type),
+        _ => None,
+    };
+    details.subtitle = match facts {
+        Some(facts) if facts.status != Status::Supported => format!("{}, {}", resource.type_name, facts.status.name()),
+        _ => resource.type_name.to_string(),
+    };
     details.reference = facts.and_then(|facts| facts.reference_url());
     details.inner_stack = instance.inside(index).map(|inner| inner.path());
     details.description = match &state.nested {
@@ -239,23 +243,21 @@ fn switch(analysis: &Analysis, instance: &Instance, expr: &Expr, value: Truth, n
     let stack = &instance.stack;
     let path = instance.path();
     let mut solver = Solver::new(stack);
-    let mut flip = |wanted: bool| {
+    let is_forced = named.is_some_and(|index| stack.conditions[index].forced);
+    let mut flips = Vec::new();
+    for wanted in [true, false].into_iter().filter(|wanted| is_forced || value != Truth::from(*wanted)) {
         let goal = solver.condition(expr, wanted);
         match solver.solve(goal) {
-            Outcome::Found(witness) if witness.is_empty() => None,
+            Outcome::Found(witness) if witness.is_empty() => {}
             Outcome::Found(witness) => {
-                Some((wanted, Ok(Change::of(analysis, &path, &scenario::named(&stack.template, &witness)))))
+                flips.push((wanted, Ok(Change::of(analysis, &path, &scenario::named(&stack.template, &witness)))));
             }
-            outcome => Some((wanted, Err(outcome == Outcome::Impossible))),
+            outcome => flips.push((wanted, Err(outcome == Outcome::Impossible))),
         }
+    }
+    let name = match named {
+        Some(index) if path.is_empty() => Some(stack.template.conditions[index].declaration.name.to_string()),
+        _ => None,
     };
-    let is_forced = named.is_some_and(|index| stack.conditions[index].forced);
-    let flips = [true, false]
-        .into_iter()
-        .filter(|wanted| is_forced || value != Truth::from(*wanted))
-        .filter_map(&mut flip)
-        .collect();
-    let name =
-        named.filter(|_| path.is_empty()).map(|index| stack.template.conditions[index].declaration.name.to_string());
     Switch { value, flips, name, is_forced }
 }

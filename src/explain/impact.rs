@@ -17,11 +17,8 @@ pub(super) fn sections(analysis: &Analysis, start: &Selection) -> Vec<Node> {
         trace.steps.iter().zip(is_live).filter(|(step, _)| step.owner != *start).collect();
     steps.sort_by_key(|(step, is_live)| (!is_live, step.owner.stack.len()));
     let section = |title: &str, belongs: &dyn Fn(&Step) -> bool| {
-        let nodes: Vec<Node> = steps
-            .iter()
-            .filter(|(step, _)| belongs(step))
-            .map(|(step, is_live)| describe(analysis, start, step, *is_live))
-            .collect();
+        let own = steps.iter().filter(|(step, _)| belongs(step));
+        let nodes = Vec::from_iter(own.map(|(step, is_live)| describe(analysis, start, step, *is_live)));
         let count = format!("{}{}", nodes.len(), if trace.is_cut_short { " or more" } else { "" });
         Some(Node::section(title, nodes)?.noted(count))
     };
@@ -40,7 +37,9 @@ pub(super) fn sections(analysis: &Analysis, start: &Selection) -> Vec<Node> {
 fn live_steps(trace: &Trace) -> Vec<bool> {
     let mut is_live: Vec<bool> = trace.steps.iter().map(|step| step.is_start).collect();
     let mut users = vec![Vec::new(); is_live.len()];
-    trace.links.iter().filter(|link| link.taken.possible()).for_each(|link| users[link.from].push(link.to));
+    for link in trace.links.iter().filter(|link| link.taken.possible()) {
+        users[link.from].push(link.to);
+    }
     let mut pending: Vec<usize> = (0..is_live.len()).filter(|step| is_live[*step]).collect();
     while let Some(step) = pending.pop() {
         pending.extend(users[step].iter().filter(|user| !std::mem::replace(&mut is_live[**user], true)));

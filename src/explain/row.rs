@@ -117,13 +117,10 @@ impl Unfolder<'_> {
             rows.push(self.row(node, id, depth));
         }
         let id = hash("", u32::MAX - pages as u32);
-        rows.extend((hidden > 0).then(|| Row {
-            id,
-            label: format!("{hidden} more"),
-            tone: Tone::Idle,
-            open: Some(false),
-            ..Row::default()
-        }));
+        if hidden > 0 {
+            let label = format!("{hidden} more");
+            rows.push(Row { id, label, tone: Tone::Idle, open: Some(false), ..Row::default() });
+        }
         rows
     }
 
@@ -136,8 +133,10 @@ impl Unfolder<'_> {
         let is_open = (starts_open && self.count < ROWS_UNASKED) != self.toggled.contains(&id);
         row.open = (text.is_some() || !children.is_empty()).then_some(is_open);
         if is_open {
-            row.text = text.map(|text| text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned()).unwrap_or_default();
-            row.text.extend(text.filter(|text| text.len() > LONGEST_TEXT).map(|_| '…'));
+            row.text = match text.unwrap_or_default() {
+                text if text.len() > LONGEST_TEXT => format!("{}…", &text[..text.floor_char_boundary(LONGEST_TEXT)]),
+                text => text.to_owned(),
+            };
             row.children = self.rows(children, id, depth + 1);
         }
         Row { id, value: value.map(|value| value.preview(PREVIEW)).unwrap_or_default(), ..row }

@@ -45,10 +45,14 @@ impl Service {
         // A TripleO tree has no root until it is rendered, and is better analysed once than again for each addon.
         let is_heat = is_heat || needs_renderer;
         let addons = &mut self.addons;
-        let needs = [(Addon::Catalog, is_heat && addons.catalog.is_none()), (Addon::Jinja, needs_renderer)];
-        let is_new = |addon: &Addon| !addons.loading.contains(addon) && !addons.failed.contains(addon);
-        let wanted: Vec<Addon> =
-            needs.into_iter().filter_map(|(addon, needed)| needed.then_some(addon)).filter(is_new).collect();
+        let mut wanted = Vec::new();
+        if is_heat && addons.catalog.is_none() {
+            wanted.push(Addon::Catalog);
+        }
+        if needs_renderer {
+            wanted.push(Addon::Jinja);
+        }
+        wanted.retain(|addon| !addons.loading.contains(addon) && !addons.failed.contains(addon));
         addons.loading.extend(&wanted);
         wanted
     }
@@ -63,7 +67,8 @@ impl Service {
         addons.loading.retain(|loading| *loading != addon);
         let usable = match loaded {
             Some(Loaded::Catalog(text)) => {
-                Catalog::parse(&text).map(|catalog| addons.catalog = Some(Rc::new(catalog))).is_ok()
+                addons.catalog = Catalog::parse(&text).ok().map(Rc::new);
+                addons.catalog.is_some()
             }
             Some(Loaded::Jinja(renderer)) => {
                 self.analyzer.jinja.renderer = Some(renderer);
@@ -71,7 +76,9 @@ impl Service {
             }
             None => false,
         };
-        addons.failed.extend((!usable).then_some(addon));
+        if !usable {
+            addons.failed.push(addon);
+        }
         self.reanalyze_baseline();
         self.analyze(true);
         usable

@@ -119,10 +119,8 @@ impl Query for GetFixes {
     type Answer = Vec<(String, FileMap)>;
 
     fn answer(self, service: &mut Service) -> Self::Answer {
-        let fixes = caret(&service.current(), &self.0).map(|caret| caret.fixes()).unwrap_or_default();
-        fixes
-            .into_iter()
-            .filter_map(|fix| Some((fix.title, edited_files(&service.current(), &fix.edits).ok()?)))
-            .collect()
+        let analysis = service.current();
+        let fixes = caret(&analysis, &self.0).map(|caret| caret.fixes()).unwrap_or_default();
+        fixes.into_iter().filter_map(|fix| Some((fix.title, edited_files(&analysis, &fix.edits).ok()?))).collect()
     }
 }

@@ -18,9 +18,8 @@ impl Query for GetDetails {
 
     fn answer(self, service: &mut Service) -> Self::Answer {
         let analysis = service.shown();
-        [self.subject, Subject::Stack(self.fallback)]
-            .iter()
-            .find_map(|subject| explain::details(&analysis, subject, &self.toggled))
+        let details = |subject: Subject| explain::details(&analysis, &subject, &self.toggled);
+        details(self.subject).or_else(|| details(Subject::Stack(self.fallback)))
     }
 }
 

@@ -16,7 +16,6 @@ pub mod renaming;
 pub mod sharing;
 pub mod workspace;
 
-use std::any::Any;
 use std::rc::Rc;
 
 pub use navigation::Place;
@@ -24,6 +23,7 @@ pub use navigation::Place;
 use self::workspace::FileChange;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::scene::Composer;
 
 /// Something that a client wants to know.
 pub trait Query {
@@ -40,7 +40,10 @@ pub struct Service {
     /// The last good analysis.
     shown: Rc<Analysis>,
     revision: u32,
-    caches: Vec<Box<dyn Any>>,
+    /// Keeps the last layout, which is of the template that `subject` counts.
+    composer: Composer,
+    subject: u32,
+    kinds: project::Kinds,
     addons: addons::Addons,
     old: Option<Box<baseline::Old>>,
 }
@@ -69,14 +72,6 @@ impl Service {
         self.revision
     }
 
-    /// What a query keeps between answers, such as the last layout: one value of each type, for each workspace.
-    pub fn cache<T: Default + 'static>(&mut self) -> &mut T {
-        if !self.caches.iter().any(|cache| cache.is::<T>()) {
-            self.caches.push(Box::new(T::default()));
-        }
-        self.caches.iter_mut().find_map(|cache| cache.downcast_mut()).expect("it was just added")
-    }
-
     pub fn update(&mut self, reset: bool, files: Vec<FileChange>, request: Option<Request>) {
         if !reset && files.is_empty() && request.is_none() {
             return;
@@ -89,12 +84,16 @@ impl Service {
         }
         for (path, text) in files {
             match text {
-                Some(text) => drop(self.analyzer.files.set(&path, &text)),
+                Some(text) => {
+                    self.analyzer.files.set(&path, &text);
+                }
                 None => self.analyzer.files.remove(&path),
             }
         }
         let same_root = request.as_ref().is_none_or(|request| request.root == self.request.root);
-        self.request = request.unwrap_or_else(|| std::mem::take(&mut self.request));
+        if let Some(request) = request {
+            self.request = request;
+        }
         self.analyze(same_root);
     }
 
@@ -105,12 +104,8 @@ impl Service {
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
         let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();
         // Sound text that is no template, such as a diff, is another document rather than an edit in progress.
-        let is_other = self.current.root.is_none()
-            && self
-                .current
-                .diagnostics
-                .iter()
-                .any(|problem| problem.is(&codes::NOT_A_TEMPLATE) || problem.is(&codes::DIFF));
+        let is_no_template = |problem: &Diagnostic| problem.is(&codes::NOT_A_TEMPLATE) || problem.is(&codes::DIFF);
+        let is_other = self.current.root.is_none() && self.current.diagnostics.iter().any(is_no_template);
         if readable || is_other || self.shown.root.is_none() || !same_root || emptied {
             self.shown = self.current.clone();
         }

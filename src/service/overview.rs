@@ -48,21 +48,19 @@ impl Query for GetOverview {
             _ => Status::Unreadable,
         };
         let [errors, warnings, _] = count_by_severity(&fold(current.diagnostics.iter().enumerate()));
-        let obstacle =
-            service.fresh_syntax_error().or(current.diagnostics.first()).filter(|_| status != Status::Drawn).map(
-                |problem| {
-                    let message = problem.message.trim_end_matches('.');
-                    (
-                        format!("{message}. {}", problem.hint.as_deref().unwrap_or_default()),
-                        Place::of(&current, problem.span),
-                    )
-                },
-            );
-        let entered = (0..=self.0.len()).rev().find_map(|depth| Some((depth, shown.stack_at(&self.0[..depth])?)));
-        let (depth, resources, edges) = entered.map_or((0, 0, 0), |(depth, stack)| {
+        let mut overview = Overview { status, errors, warnings, ..Overview::default() };
+        if status != Status::Drawn
+            && let Some(problem) = service.fresh_syntax_error().or(current.diagnostics.first())
+        {
+            let hint = problem.hint.as_deref().unwrap_or_default();
+            let message = format!("{}. {hint}", problem.message.trim_end_matches('.'));
+            overview.obstacle = Some((message, Place::of(&current, problem.span)));
+        }
+        for depth in (0..=self.0.len()).rev() {
+            let Some(stack) = shown.stack_at(&self.0[..depth]) else { continue };
             let edges = shown.graph(stack).edges.iter().filter(|edge| edge.active().possible()).count();
-            (depth, stack.resources.len(), edges)
-        });
-        Overview { status, obstacle, depth, resources, edges, errors, warnings }
+            return Overview { depth, resources: stack.resources.len(), edges, ..overview };
+        }
+        overview
     }
 }

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::changes::{Role, Row};
+use super::workspace::import::safe_path;
 use super::{Query, Service};
 use crate::diagnostic::codes;
 use crate::paste::{self, Edit, Patch};
 use crate::scene::Change;
-use crate::source::{FileMap, Span, Text};
+use crate::source::{File, FileMap, Span, Text};
 
 const MOST_ROWS: usize = 300;
 
@@ -50,6 +51,28 @@ pub struct LoneDiff {
     pub remark: Option<String>,
 }
 
+impl LoneDiff {
+    fn of(file: &File) -> Option<Self> {
+        let patch = Patch::read(&file.text)?;
+        let (message, hint) = patch.explanation();
+        let summary = patch.summary();
+        let mut rows = Vec::new();
+        for (heading, mentions) in summary.groups() {
+            rows.push(Row::new(Role::Heading, &format!("It {heading}")));
+            for mention in mentions.iter().take(MOST_ROWS) {
+                let change = match mention.edit {
+                    Edit::Adds => Change::Added,
+                    Edit::Removes => Change::Removed,
+                    Edit::Touches => Change::Changed,
+                };
+                let span = Some(Span::new(file.id, mention.range.clone()));
+                rows.push(Row { span, ..Row::new(Role::Thing(change), mention.name) });
+            }
+        }
+        Some(Self { message, hint, can_apply: patch.damage().is_none(), rows, remark: summary.remark() })
+    }
+}
+
 impl Query for GetReading {
     type Answer = Reading;
 
@@ -58,26 +81,7 @@ impl Query for GetReading {
         let Some(file) = analysis.files.find(&service.request().root) else { return Reading::default() };
         let mut problems = analysis.diagnostics.iter().filter(|problem| problem.span.file == file.id);
         let is_diff = problems.clone().any(|problem| problem.is(&codes::DIFF));
-        let diff = is_diff.then(|| Patch::read(&file.text)).flatten().map(|patch| {
-            let (message, hint) = patch.explanation();
-            let summary = patch.summary();
-            let mut rows = Vec::new();
-            for (heading, names) in summary.groups() {
-                rows.push(Row::new(Role::Heading, &format!("It {heading}")));
-                rows.extend(names.iter().take(MOST_ROWS).map(|mention| {
-                    let change = match mention.edit {
-                        Edit::Adds => Change::Added,
-                        Edit::Removes => Change::Removed,
-                        Edit::Touches => Change::Changed,
-                    };
-                    Row {
-                        span: Some(Span::new(file.id, mention.range.clone())),
-                        ..Row::new(Role::Thing(change), mention.name)
-                    }
-                }));
-            }
-            LoneDiff { message, hint, can_apply: patch.damage().is_none(), rows, remark: summary.remark() }
-        });
+        let diff = if is_diff { LoneDiff::of(file) } else { None };
         let clutter = problems.find_map(paste::clean_up).map_or("", |(clutter, _)| clutter).into();
         Reading { clutter, is_outline: analysis.root.as_ref().is_some_and(|root| root.template.is_outline), diff }
     }
@@ -112,17 +116,22 @@ impl Query for ApplyDiff {
         let patch = Patch::read(&self.diff).filter(|patch| !self.only_if_whole || patch.damage().is_none())?;
         Some(patch.apply(&self.open, &text_of).map(|applied| {
             let paths = paste::named(&Vec::from_iter(applied.files.iter().map(|(path, _)| path.clone())));
-            let mut notice = match applied.is_reversed {
-                true => format!("The diff's changes are in {paths} already, so the version before it was worked out."),
-                false => format!("Applied the diff to {paths}."),
+            let mut notice = if applied.is_reversed {
+                format!("The diff's changes are in {paths} already, so the version before it was worked out.")
+            } else {
+                format!("Applied the diff to {paths}.")
             };
             let mut files = FileMap::clone(&self.files);
             let mut skipped = applied.skipped;
             for (path, text) in applied.files {
-                match (crate::service::workspace::import::safe_path(&path), text) {
-                    (_, None) => drop(files.remove(path.as_str())),
-                    (None, _) if !files.contains_key(path.as_str()) => skipped.push(path),
-                    (_, Some(text)) => drop(files.insert(path.into(), text.into())),
+                let Some(text) = text else {
+                    files.remove(path.as_str());
+                    continue;
+                };
+                if safe_path(&path).is_some() || files.contains_key(path.as_str()) {
+                    files.insert(path.into(), text.into());
+                } else {
+                    skipped.push(path);
                 }
             }
             if !skipped.is_empty() {

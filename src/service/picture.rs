@@ -11,7 +11,7 @@ use crate::trace::Selection;
 const MOST_FOUND: usize = 30;
 const MOST_NOTES: usize = 8;
 
-/// The scene to draw. Afterwards it is also `service.cache::<Composer>().current()`.
+/// The scene to draw. [`Inspect`] and exports are about the last one.
 #[derive(Serialize, Deserialize)]
 pub struct GetScene {
     pub options: ViewOptions,
@@ -21,20 +21,18 @@ pub struct GetScene {
     pub subject: u32,
 }
 
-#[derive(Default)]
-struct LastSubject(u32);
-
 impl Query for GetScene {
     type Answer = Option<(u32, Rc<Scene>)>;
 
     fn answer(self, service: &mut Service) -> Self::Answer {
-        if std::mem::replace(&mut service.cache::<LastSubject>().0, self.subject) != self.subject {
-            *service.cache() = Composer::default();
+        if service.subject != self.subject {
+            service.subject = self.subject;
+            service.composer = Composer::default();
         }
         let analysis = service.shown();
         let pane = self.pane?;
         let compared = service.comparison();
-        let composer = service.cache::<Composer>();
+        let composer = &mut service.composer;
         let draft = match compared {
             Some((old, comparison)) => crate::compare::draft(composer, [&old, &analysis], &comparison, &self.options),
             None => composer.draft(&analysis, &self.options),
@@ -60,7 +58,7 @@ impl Query for Inspect {
     type Answer = Inspection;
 
     fn answer(self, service: &mut Service) -> Inspection {
-        let scene = service.cache::<Composer>().current().clone();
+        let scene = service.composer.current().clone();
         let found = match &self.1 {
             None => scene.node(&self.0).map(|node| (&node.notes, node.span)),
             Some(to) => scene.edge(&self.0, to).map(|edge| (&edge.notes, edge.notes.iter().find_map(|note| note.span))),

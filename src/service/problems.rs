@@ -156,11 +156,9 @@ impl Query for ApplyFix {
 
     fn answer(self, service: &mut Service) -> Self::Answer {
         let analysis = service.current();
-        let fix = analysis
-            .diagnostics
-            .get(self.index)
-            .and_then(|problem| problem.fixes.iter().find(|fix| fix.title == self.title));
-        edited_files(&service.current(), &fix.ok_or("The text has changed, and that fix no longer applies.")?.edits)
+        let fixes = analysis.diagnostics.get(self.index).map_or(&[][..], |problem| &problem.fixes);
+        let fix = fixes.iter().find(|fix| fix.title == self.title);
+        edited_files(&analysis, &fix.ok_or("The text has changed, and that fix no longer applies.")?.edits)
     }
 }
 

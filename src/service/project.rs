@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 4;
 
 /// Spares each keystroke a scan of every file.
 #[derive(Default)]
-struct Kinds(HashMap<FileId, (Rc<File>, FileKind)>);
+pub(super) struct Kinds(HashMap<FileId, (Rc<File>, FileKind)>);
 
 impl Kinds {
     fn of(&mut self, file: &Rc<File>) -> FileKind {
@@ -46,7 +46,7 @@ impl Query for GetProject {
         let analysis = service.current();
         let mut project = Project::default();
         for file in analysis.files.iter().filter(|file| !analysis.renderings.contains_key(&file.id)) {
-            match service.cache::<Kinds>().of(file) {
+            match service.kinds.of(file) {
                 FileKind::Template => project.templates.push(file.path.clone()),
                 FileKind::Environment if service.request().environments.iter().any(|used| **used == *file.path) => {}
                 FileKind::Environment => project.unused_environments.push(file.path.clone()),
@@ -69,7 +69,9 @@ impl Query for GetEffect {
         let with = service.current();
         let mut request = service.request().clone();
         let is_broken = with.diagnostics.iter().any(|problem| problem.stops_reading());
-        with.root.as_ref().filter(|_| !is_broken && !service.is_loading())?;
+        if with.root.is_none() || is_broken || service.is_loading() {
+            return None;
+        }
         request.environments.retain(|path| *path != *self.0);
         let stacks = Comparer::default().differing_stacks(&service.analyzer.analyze(&request), &with);
         let entries = || stacks.iter().flat_map(|stack| &stack.changes.entries);
@@ -80,7 +82,9 @@ impl Query for GetEffect {
             let of_kind = entries().filter(|entry| entry.kind == Some(kind)).flat_map(|entry| &entry.names);
             // A group's members have only numbers.
             names.extend(of_kind.filter(|name| name.parse::<usize>().is_err() && seen.insert(*name)));
-            counts.extend((!seen.is_empty()).then(|| count(seen.len(), kind.name())));
+            if !seen.is_empty() {
+                counts.push(count(seen.len(), kind.name()));
+            }
         }
         let path = self.0;
         let counts = paste::listed(counts);
@@ -143,7 +147,7 @@ impl Query for GetFileInfo {
     fn answer(self, service: &mut Service) -> FileInfo {
         let analysis = service.current();
         let file = analysis.files.find(&self.0).filter(|file| !analysis.renderings.contains_key(&file.id));
-        let kind = file.map_or(FileKind::Other, |file| service.cache::<Kinds>().of(file));
+        let kind = file.map_or(FileKind::Other, |file| service.kinds.of(file));
         let rendering = service.analyzer.rendering(&self.0);
         let rendered = rendering.map(|made| (made.source.path.clone(), made.text.clone().unwrap_or_default()));
         FileInfo { renders: service.analyzer.rendered_paths(&self.0), path: self.0, kind, rendered }

@@ -7,7 +7,7 @@ use super::{Query, Service};
 use crate::export::report::report;
 use crate::export::svg::{Theme, svg};
 use crate::export::{dot, mermaid};
-use crate::scene::{Composer, Emphasis, Scene, Waiting};
+use crate::scene::{Emphasis, Scene, Waiting};
 use crate::share::{Contents, Extras, Redacted, Snapshot, link};
 use crate::source::Text;
 use crate::trace::Selection;
@@ -94,7 +94,7 @@ impl Query for Export {
     type Answer = String;
 
     fn answer(self, service: &mut Service) -> String {
-        let mut scene = Scene::clone(service.cache::<Composer>().current());
+        let mut scene = Scene::clone(service.composer.current());
         scene.warnings = service.picture_warnings();
         match self.format {
             Format::Svg => {

@@ -64,15 +64,13 @@ impl Passage {
     pub fn carry(&self, way: Way, part: &[Text]) -> Option<Rc<[Text]>> {
         // Bounds the keys that a value wrapped again and again can gather.
         const MOST_KEYS: usize = 8;
-        match (self, way) {
-            (Self::Into(place), Way::Forward) | (Self::OutOf(place), Way::Backward) => {
-                Some(place.keys.iter().chain(part.iter().filter(|_| place.exact)).take(MOST_KEYS).cloned().collect())
-            }
-            (Self::Into(place) | Self::OutOf(place), _) => {
-                let overlaps = place.keys.iter().zip(part).all(|(a, b)| a == b);
-                overlaps.then(|| part.iter().skip(place.keys.len()).filter(|_| place.exact).cloned().collect())
-            }
+        let (Self::Into(place) | Self::OutOf(place)) = self;
+        let inside = if place.exact { part } else { &[] };
+        if matches!((self, way), (Self::Into(_), Way::Forward) | (Self::OutOf(_), Way::Backward)) {
+            return Some(place.keys.iter().chain(inside).take(MOST_KEYS).cloned().collect());
         }
+        let overlaps = place.keys.iter().zip(part).all(|(a, b)| a == b);
+        if overlaps { Some(inside.iter().skip(place.keys.len()).cloned().collect()) } else { None }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Influence;
 use super::keys::{Keys, Passage};
 use super::{Role, part_name, selector_text};
-use crate::eval::Stack;
+use crate::eval::{Stack, VALUE_TYPE};
 use crate::source::{HashMap, Span};
 use crate::template::{Call, Expr, ExprKind, Field, Function, Item, ReferenceKind};
 use crate::value::{Data, Truth, Value};
@@ -62,15 +62,23 @@ struct Builder<'a> {
     /// Selectors and attributes that are written alike share a vertex.
     shared: HashMap<(Item, String), usize>,
     owner: Item,
-    /// The slot being read, and how many functions it has had.
-    slot: (String, usize),
+    /// The label of the slot being read, and how many functions it has had.
+    slot: String,
+    functions: usize,
 }
 
 impl Flow {
     pub fn of(stack: &Stack) -> Self {
         let template = &stack.template;
-        let (flow, shared, slot) = Default::default();
-        let mut builder = Builder { stack, flow, shared, owner: Item::Parameter(0), slot };
+        let owner = Item::Parameter(0);
+        let mut builder = Builder {
+            stack,
+            flow: Flow::default(),
+            shared: HashMap::default(),
+            owner,
+            slot: String::new(),
+            functions: 0,
+        };
         for item in template.items() {
             match item {
                 Item::Parameter(_) => builder.vertex(item, Role::Parameter, String::new(), None),
@@ -93,17 +101,16 @@ impl Flow {
 impl Builder<'_> {
     fn vertex(&mut self, item: Item, role: Role, label: String, expr: Option<&Expr>) -> usize {
         let key = label.clone();
-        let incoming = Vec::new();
-        let outgoing = Vec::new();
+        let expr = expr.cloned();
         self.flow.vertices.push(Vertex {
             item,
             role,
             label,
             key,
-            expr: expr.cloned(),
+            expr,
             place: None,
-            incoming,
-            outgoing,
+            incoming: vec![],
+            outgoing: vec![],
         });
         let vertex = self.flow.vertices.len() - 1;
         if role.is_end() && role != Role::Attribute {
@@ -116,6 +123,11 @@ impl Builder<'_> {
         self.flow.vertices[link.from].outgoing.push(self.flow.links.len());
         self.flow.vertices[link.to].incoming.push(self.flow.links.len());
         self.flow.links.push(link);
+    }
+
+    /// A link that a value always flows along.
+    fn pass(&mut self, from: usize, to: usize, passage: Passage, span: Span) {
+        self.link(Link { from, to, passage, influence: Influence::Value, taken: Truth::True, span });
     }
 
     fn feed(&mut self, from: usize, sink: &Sink, span: Span) {
@@ -155,17 +167,13 @@ impl Builder<'_> {
             }
             _ => {
                 let label = part_name(field, &path, self.stack.template.version);
-                self.slot = (label.clone(), 0);
+                self.slot = label.clone();
+                self.functions = 0;
                 let vertex = self.vertex(self.owner, Role::Slot, label, Some(expr));
                 self.flow.vertices[vertex].place = matches!(field, Field::Properties | Field::Value).then_some(place);
-                let sink = Sink {
-                    vertex,
-                    place: Keys::whole(),
-                    influence: Influence::Value,
-                    taken: Truth::True,
-                    in_condition: false,
-                };
-                self.read(expr, &sink);
+                let place = Keys::whole();
+                let influence = Influence::Value;
+                self.read(expr, &Sink { vertex, place, influence, taken: Truth::True, in_condition: false });
             }
         }
     }
@@ -179,7 +187,11 @@ impl Builder<'_> {
                     self.read(&entry.value, &Sink { place: sink.place.then(&entry.key), ..sink.clone() });
                 }
             }
-            _ => expr.children().for_each(|item| self.read(item, sink)),
+            _ => {
+                for item in expr.children() {
+                    self.read(item, sink);
+                }
+            }
         }
     }
 
@@ -212,16 +224,7 @@ impl Builder<'_> {
             Some(item @ Item::Parameter(index)) => {
                 let (vertex, is_new) = self.shared_vertex(item, Role::Selector, selector_text(selectors), expr, call);
                 if is_new {
-                    let influence = Influence::Value;
-                    let taken = Truth::True;
-                    self.link(Link {
-                        from: index,
-                        to: vertex,
-                        passage: Passage::OutOf(place),
-                        influence,
-                        taken,
-                        span: expr.span,
-                    });
+                    self.pass(index, vertex, Passage::OutOf(place), expr.span);
                 }
                 vertex
             }
@@ -256,12 +259,10 @@ impl Builder<'_> {
     fn feed_loops(&mut self) {
         let template = &self.stack.template;
         for (name, item, span) in template.loop_dependents() {
-            let Some(from) = template
-                .parameters
-                .get_index_of(name)
-                .or_else(|| Some(self.pseudo_vertex(template.pseudo_parameter(name)?, item, None)))
-            else {
-                continue;
+            let from = match (template.parameters.get_index_of(name), template.pseudo_parameter(name)) {
+                (Some(index), _) => index,
+                (None, Some(pseudo)) => self.pseudo_vertex(pseudo, item, None),
+                (None, None) => continue,
             };
             let is_switch = |vertex: &&usize| self.flow.vertices[**vertex].role == Role::Switch;
             let to = match (item, self.flow.ends.get(&item).and_then(|ends| ends.iter().find(is_switch))) {
@@ -278,10 +279,9 @@ impl Builder<'_> {
 
     fn shared_vertex(&mut self, item: Item, role: Role, label: String, expr: &Expr, call: &Call) -> (usize, bool) {
         // Two computed keys can look alike and differ.
-        let key = (
-            item,
-            if call.arguments.constant.is_some() { label.clone() } else { self.flow.vertices.len().to_string() },
-        );
+        let written =
+            if call.arguments.constant.is_some() { label.clone() } else { self.flow.vertices.len().to_string() };
+        let key = (item, written);
         if let Some(vertex) = self.shared.get(&key) {
             return (*vertex, false);
         }
@@ -292,22 +292,15 @@ impl Builder<'_> {
 
     fn function(&mut self, expr: &Expr, call: &Call, sink: &Sink) {
         let vertex = self.vertex(self.owner, Role::Function, call.name.to_owned(), Some(expr));
-        self.slot.1 += 1;
-        self.flow.vertices[vertex].key = format!("{}:{}", self.slot.0, self.slot.1);
+        self.functions += 1;
+        self.flow.vertices[vertex].key = format!("{}:{}", self.slot, self.functions);
         self.feed(vertex, sink, expr.span);
         let inner = Sink { vertex, place: Keys::whole(), ..sink.clone() };
         match (call.function, call.arguments.as_list()) {
             (Function::If, Some([condition, branches @ ..])) => {
                 let truth = self.stack.truth(condition);
-                self.read(
-                    condition,
-                    &Sink {
-                        place: Keys::anywhere(),
-                        influence: Influence::Decides,
-                        in_condition: true,
-                        ..inner.clone()
-                    },
-                );
+                let influence = Influence::Decides;
+                self.read(condition, &Sink { place: Keys::anywhere(), influence, in_condition: true, ..inner.clone() });
                 for (branch, taken) in branches.iter().zip([truth, !truth]) {
                     self.read(branch, &Sink { taken: sink.taken.and(taken), ..inner.clone() });
                 }
@@ -321,7 +314,9 @@ impl Builder<'_> {
 
     /// `OS::Heat::Value` gives its `value` property back as an attribute.
     fn pass_through_value_resources(&mut self) {
-        for (index, _) in self.stack.resources.iter().enumerate().filter(|(_, state)| is_value(&state.resolved_type)) {
+        for (index, _) in
+            self.stack.resources.iter().enumerate().filter(|(_, state)| *state.resolved_type == *VALUE_TYPE)
+        {
             let slots = self.flow.ends.get(&Item::Resource(index)).cloned().unwrap_or_default();
             for to in self.flow.attributes.get(&index).cloned().unwrap_or_default() {
                 for &from in &slots {
@@ -329,14 +324,10 @@ impl Builder<'_> {
                     let read = &self.flow.vertices[to];
                     let passage = written.place.as_ref().zip(read.place.as_ref()).and_then(|(a, b)| a.passage_to(b));
                     if let (Some(passage), Some(span)) = (passage, read.expr.as_ref().map(|expr| expr.span)) {
-                        self.link(Link { from, to, passage, influence: Influence::Value, taken: Truth::True, span });
+                        self.pass(from, to, passage, span);
                     }
                 }
             }
         }
     }
-}
-
-pub(super) fn is_value(type_name: &str) -> bool {
-    type_name == "OS::Heat::Value"
 }

@@ -120,10 +120,11 @@ impl Tracer {
         let Some(root) = &analysis.root else { return Trace::default() };
         let mut walk = walk::Walk::new(root, start, std::mem::take(&mut self.flows), limit);
         let starts = walk.starts(property);
-        ways.iter().for_each(|way| walk.follow(&starts, *way));
-        let trace;
-        (trace, self.flows) = walk.finish();
-        trace
+        for way in ways {
+            walk.follow(&starts, *way);
+        }
+        self.flows = walk.flows;
+        walk.trace
     }
 }
 

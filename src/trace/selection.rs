@@ -82,7 +82,10 @@ impl Selection {
 
     /// For a pseudo parameter that its stack reads: the stack, and the first place that does.
     pub fn resolve_pseudo<'a>(&self, analysis: &'a Analysis) -> Option<(&'a Rc<Stack>, Span)> {
-        let stack = analysis.stack_at(&self.stack).filter(|_| self.kind == Kind::Parameter)?;
+        if self.kind != Kind::Parameter {
+            return None;
+        }
+        let stack = analysis.stack_at(&self.stack)?;
         Some((stack, stack.template.pseudo_uses().get(&*self.name)?.first))
     }
 

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::boundary::{Inner, inner_stacks};
 use super::keys::{Keys, Passage, holds_key, passes_over};
-use super::local::{Flow, is_value};
+use super::local::Flow;
 use super::{Influence, Kind, Selection};
 use super::{Link, Role, Step, Trace, Way};
-use crate::eval::{Origin, Stack};
+use crate::eval::{Origin, Stack, VALUE_TYPE};
 use crate::source::{HashMap, HashSet, Span, Text};
 use crate::template::{Function, Item};
 use crate::value::{Truth, Value};
@@ -28,6 +28,14 @@ struct Instance {
     holder: Option<(usize, usize, Inner)>,
 }
 
+/// A link between a stack and the one that holds it.
+struct Crossing {
+    from: Spot,
+    to: Spot,
+    passage: Passage,
+    span: Span,
+}
+
 /// A link seen from one of its ends.
 struct Move {
     to: Spot,
@@ -42,24 +50,30 @@ pub(super) struct Walk<'a> {
     limit: usize,
     instances: Vec<Instance>,
     children: HashMap<(usize, usize), Vec<usize>>,
-    flows: HashMap<u64, Rc<Flow>>,
+    pub flows: HashMap<u64, Rc<Flow>>,
     earlier_flows: HashMap<u64, Rc<Flow>>,
     steps: HashMap<Spot, usize>,
     /// The step of each environment entry.
     entries: HashMap<Span, usize>,
     linked: HashMap<(usize, usize), usize>,
-    trace: Trace,
+    pub trace: Trace,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(root: &Rc<Stack>, start: &'a Selection, earlier_flows: HashMap<u64, Rc<Flow>>, limit: usize) -> Self {
         let instances = vec![Instance { path: Vec::new(), stack: root.clone(), holder: None }];
-        let (children, flows, steps, entries, linked, trace) = Default::default();
-        Self { start, limit, instances, children, flows, earlier_flows, steps, entries, linked, trace }
-    }
-
-    pub fn finish(self) -> (Trace, HashMap<u64, Rc<Flow>>) {
-        (self.trace, self.flows)
+        Self {
+            start,
+            limit,
+            instances,
+            children: HashMap::default(),
+            flows: HashMap::default(),
+            earlier_flows,
+            steps: HashMap::default(),
+            entries: HashMap::default(),
+            linked: HashMap::default(),
+            trace: Trace::default(),
+        }
     }
 
     pub fn starts(&mut self, property: Option<&str>) -> Vec<Spot> {
@@ -97,7 +111,10 @@ impl<'a> Walk<'a> {
                 self.trace.namesakes = namesakes.len() - 1;
             }
         }
-        spots.retain(|spot| self.step(*spot).map(|step| self.trace.steps[step].is_start = true).is_some());
+        spots.retain(|spot| self.step(*spot).is_some());
+        for spot in &spots {
+            self.trace.steps[self.steps[spot]].is_start = true;
+        }
         spots
     }
 
@@ -121,7 +138,9 @@ impl<'a> Walk<'a> {
         let mut instance = 0;
         while instance < self.instances.len().min(MOST_INSTANCES) {
             let stack = self.instances[instance].stack.clone();
-            if let (Some(index), 1..) = (stack.template.parameters.get_index_of(&*self.start.name), instance) {
+            if instance > 0
+                && let Some(index) = stack.template.parameters.get_index_of(&*self.start.name)
+            {
                 let origin = stack.parameters[index].settings.first().map(|setting| setting.origin);
                 if origin == Some(Origin::EnvironmentDefaults) || (!in_root && origin != Some(Origin::Property)) {
                     spots.push((instance, index));
@@ -166,7 +185,7 @@ impl<'a> Walk<'a> {
     fn ignores(&mut self, spot: Spot, step: usize, key: &str) -> bool {
         let flow = self.flow(spot.0);
         let vertex = &flow.vertices[spot.1];
-        let Some(expr) = vertex.expr.as_ref().filter(|_| vertex.role == Role::Function) else { return false };
+        let (Role::Function, Some(expr)) = (vertex.role, &vertex.expr) else { return false };
         let call = expr.as_call().filter(|call| call.function == Function::Yaql);
         let expression = call.and_then(|call| call.arguments.get("expression")?.as_str());
         expression.is_some_and(|expression| passes_over(expression, &self.trace.steps[step].value, key))
@@ -209,7 +228,7 @@ impl<'a> Walk<'a> {
         let downwards = matches!((vertex.item, way), (Item::Resource(_), Way::Forward) | (Item::Parameter(_), _));
         for child in children {
             let crossings = if downwards { self.crossings_down(child) } else { self.crossings_up(child) };
-            for (from, to, passage, span) in crossings {
+            for Crossing { from, to, passage, span } in crossings {
                 let (near, far) = if way == Way::Forward { (from, to) } else { (to, from) };
                 if near == (instance, index) {
                     moves.push(Move { to: far, passage, influence: Influence::Value, taken: Truth::True, span });
@@ -220,7 +239,7 @@ impl<'a> Walk<'a> {
     }
 
     /// From the holder's properties to an instance's parameters.
-    fn crossings_down(&mut self, child: usize) -> Vec<(Spot, Spot, Passage, Span)> {
+    fn crossings_down(&mut self, child: usize) -> Vec<Crossing> {
         let Some((parent, resource, inner)) = self.instances[child].holder.clone() else { return Vec::new() };
         let flow = self.flow(parent);
         let mut crossings = Vec::new();
@@ -233,7 +252,7 @@ impl<'a> Walk<'a> {
                 // A function that computes all the properties feeds only the parameters that it turned out to set.
                 let written = vertex.place.as_ref().filter(|place| passed || place.keys.len() >= read.keys.len());
                 if let (Some(passage), Some(expr)) = (written.and_then(|place| place.passage_to(&read)), &vertex.expr) {
-                    crossings.push(((parent, slot), (child, index), passage, expr.span));
+                    crossings.push(Crossing { from: (parent, slot), to: (child, index), passage, span: expr.span });
                 }
             }
         }
@@ -241,7 +260,7 @@ impl<'a> Walk<'a> {
     }
 
     /// From an instance's outputs to the attributes that are read of its holder.
-    fn crossings_up(&mut self, child: usize) -> Vec<(Spot, Spot, Passage, Span)> {
+    fn crossings_up(&mut self, child: usize) -> Vec<Crossing> {
         let Some((parent, resource, inner)) = self.instances[child].holder.clone() else { return Vec::new() };
         let outer_flow = self.flow(parent);
         let inner_flow = self.flow(child);
@@ -251,21 +270,15 @@ impl<'a> Walk<'a> {
             let (Some(place), Some(expr)) = (&vertex.place, &vertex.expr) else { continue };
             let read = inner.output_read(place);
             for (index, name) in inner.stack.template.outputs.keys().enumerate() {
+                if read.keys.first().is_some_and(|key| key != name) {
+                    continue;
+                }
                 for &slot in inner_flow.ends.get(&Item::Output(index)).into_iter().flatten() {
-                    let Some(place) = inner_flow.vertices[slot]
-                        .place
-                        .as_ref()
-                        .filter(|_| read.keys.first().is_none_or(|key| key == name))
-                    else {
-                        continue;
-                    };
+                    let Some(place) = &inner_flow.vertices[slot].place else { continue };
                     let written =
                         Keys { keys: [name].into_iter().chain(&*place.keys).cloned().collect(), exact: place.exact };
-                    crossings.extend(
-                        written
-                            .passage_to(&read)
-                            .map(|passage| ((child, slot), (parent, attribute), passage, expr.span)),
-                    );
+                    let Some(passage) = written.passage_to(&read) else { continue };
+                    crossings.push(Crossing { from: (child, slot), to: (parent, attribute), passage, span: expr.span });
                 }
             }
         }
@@ -277,7 +290,7 @@ impl<'a> Walk<'a> {
     fn moves_to_outputs(&mut self, instance: usize, resource: usize) -> Vec<Move> {
         let flow = self.flow(instance);
         let own = &self.instances[instance];
-        if own.path != self.start.stack || is_value(&own.stack.resources[resource].resolved_type) {
+        if own.path != self.start.stack || *own.stack.resources[resource].resolved_type == *VALUE_TYPE {
             return Vec::new();
         }
         let attributes = flow.attributes.get(&resource).into_iter().flatten();
@@ -290,11 +303,11 @@ impl<'a> Walk<'a> {
                 (Item::Output(_), Role::Function) => pending.extend(&vertex.outgoing),
                 (Item::Output(_), Role::Slot) => {
                     let passage = Passage::Into(Keys::anywhere());
-                    let influence = Influence::Indirect;
+                    let to = (instance, link.to);
                     moves.push(Move {
-                        to: (instance, link.to),
+                        to,
                         passage,
-                        influence,
+                        influence: Influence::Indirect,
                         taken: link.taken,
                         span: link.span,
                     });

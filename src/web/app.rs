@@ -53,9 +53,18 @@ impl PartialEq for App {
 
 impl App {
     pub(super) fn new(config: Config, host: Host, root: HtmlElement, state: State) -> Self {
-        let (worker, saver, dialog, listeners, sync_is_due, tasks) = Default::default();
-        let state = RefCell::new(Rc::new(state));
-        Self(Rc::new(Inner { config, host, root, worker, saver, state, dialog, listeners, sync_is_due, tasks }))
+        Self(Rc::new(Inner {
+            config,
+            host,
+            root,
+            worker: Worker::default(),
+            saver: Saver::default(),
+            state: RefCell::new(Rc::new(state)),
+            dialog: RefCell::default(),
+            listeners: RefCell::default(),
+            sync_is_due: Cell::new(false),
+            tasks: Cell::new(0),
+        }))
     }
 
     pub fn state(&self) -> Rc<State> {
@@ -101,16 +110,19 @@ impl App {
     /// [`ask`](Self::ask) for a handler, which is not called if there is no answer.
     pub fn ask_then<Q: Listed>(&self, query: Q, handler: impl Fn(&App, Q::Answer) + 'static) {
         let app = self.clone();
-        self.ask_encoded(
-            Question::of(&query),
-            Rc::new(move |bytes| bytes.into_iter().for_each(|bytes| handler(&app, decode(bytes)))),
-        );
+        let receiver = move |bytes: Option<&[u8]>| {
+            if let Some(bytes) = bytes {
+                handler(&app, decode(bytes));
+            }
+        };
+        self.ask_encoded(Question::of(&query), Rc::new(receiver));
     }
 
     fn ask_promise(&self, question: Question) -> Promise {
         Promise::new(&mut |resolve, _| {
-            let receiver =
-                move |bytes: Option<&[u8]>| drop(resolve.call1(&JsValue::NULL, &bytes.map(Uint8Array::from).into()));
+            let receiver = move |bytes: Option<&[u8]>| {
+                resolve.call1(&JsValue::NULL, &bytes.map(Uint8Array::from).into()).ok();
+            };
             self.ask_encoded(question.clone(), Rc::new(receiver));
         })
     }
@@ -186,7 +198,9 @@ impl App {
     fn announce(&self) {
         self.listeners.borrow_mut().retain(|listener| listener.strong_count() > 0);
         let listeners = self.listeners.borrow().clone();
-        listeners.iter().filter_map(Weak::upgrade).for_each(|listener| listener());
+        for listener in listeners.iter().filter_map(Weak::upgrade) {
+            listener();
+        }
         self.sync_soon();
     }
 

@@ -62,6 +62,8 @@ impl Config {
         if let Some(view) = self.view.as_deref().and_then(view_named) {
             session.view = session.view.switched_to(view);
         }
-        session.view.focus = self.focus.clone().map(Focus::Named).or(session.view.focus.take());
+        if let Some(name) = &self.focus {
+            session.view.focus = Some(Focus::Named(name.clone()));
+        }
     }
 }

@@ -59,7 +59,9 @@ pub fn use_trigger(test: Test) {
             let latest = latest.clone();
             move || {
                 let passed = latest.borrow_mut().take_if(|test| test(&app));
-                passed.into_iter().for_each(|_| render.force_update());
+                if passed.is_some() {
+                    render.force_update();
+                }
             }
         });
         app.subscribe(&listener);

@@ -25,6 +25,20 @@ struct Entry {
     held: Option<Vec<u8>>,
 }
 
+impl Entry {
+    fn new(question: Question, receiver: Receiver) -> Self {
+        Self { question, receiver, once: false, sent: false, foretold: false, held: None }
+    }
+
+    /// The answer that is held back, if the worker has the text on show and this very question.
+    fn release(&mut self, is_current: bool) -> Option<Delivery> {
+        if !is_current || !self.sent {
+            return None;
+        }
+        Some((self.receiver.clone(), Some(self.held.take()?)))
+    }
+}
+
 #[derive(Default)]
 pub struct Link {
     /// The session's id and workspace, as the worker has them.
@@ -46,22 +60,27 @@ impl Link {
 
     /// Returns whether the question is new.
     pub fn watch(&mut self, id: u32, question: Question, receiver: Receiver) -> bool {
-        let new = self.entries.get(&id).is_none_or(|entry| entry.question != question);
-        if new {
-            let (held, foretold) =
-                self.entries.remove(&id).map(|entry| (entry.held, entry.foretold)).unwrap_or_default();
-            self.entries.insert(id, Entry { question, receiver, once: false, sent: false, foretold, held });
+        match self.entries.get_mut(&id) {
+            Some(entry) if entry.question == question => return false,
+            Some(entry) => {
+                *entry = Entry { foretold: entry.foretold, held: entry.held.take(), ..Entry::new(question, receiver) }
+            }
+            None => {
+                self.entries.insert(id, Entry::new(question, receiver));
+            }
         }
-        new
+        true
     }
 
     pub fn unwatch(&mut self, id: u32) {
-        self.ended.extend(self.entries.remove(&id).map(|_| id));
+        if self.entries.remove(&id).is_some() {
+            self.ended.push(id);
+        }
     }
 
     pub fn ask(&mut self, question: Question, receiver: Receiver) {
         let id = self.new_id();
-        self.entries.insert(id, Entry { question, receiver, once: true, sent: false, foretold: false, held: None });
+        self.entries.insert(id, Entry { once: true, ..Entry::new(question, receiver) });
     }
 
     pub fn has_asks(&self) -> bool {
@@ -108,15 +127,20 @@ impl Link {
         let mut message = Message { reset: known.is_none(), ..Message::default() };
         let known = known.map(|(_, workspace)| workspace).unwrap_or_default();
         message.files = changes(&known.files, &workspace.files);
-        message.request = (message.reset || known.request != workspace.request).then(|| workspace.request.clone());
-        message.baseline = (message.reset || !self.has_baseline_of(session)).then(|| session.baseline.clone());
+        if message.reset || known.request != workspace.request {
+            message.request = Some(workspace.request.clone());
+        }
+        if message.reset || !self.has_baseline_of(session) {
+            message.baseline = Some(session.baseline.clone());
+        }
         self.sent_baseline = session.baseline.clone();
         message.watches = self.ended.drain(..).map(|id| (id, None)).collect();
-        for (id, entry) in &mut self.entries {
-            match (std::mem::replace(&mut entry.sent, true), entry.once) {
-                (true, _) => {}
-                (false, true) => message.asks.push((*id, entry.question.clone())),
-                (false, false) => message.watches.push((*id, Some(entry.question.clone()))),
+        for (id, entry) in self.entries.iter_mut().filter(|(_, entry)| !entry.sent) {
+            entry.sent = true;
+            if entry.once {
+                message.asks.push((*id, entry.question.clone()));
+            } else {
+                message.watches.push((*id, Some(entry.question.clone())));
             }
         }
         self.in_flight = true;
@@ -126,32 +150,28 @@ impl Link {
 
     pub fn receive(&mut self, reply: Reply, session: &Session) -> Vec<Delivery> {
         let current = self.is_current(session);
-        let release = |entry: &mut Entry| {
-            let answer = entry.held.take_if(|_| current && entry.sent)?;
-            Some((entry.receiver.clone(), Some(answer)))
-        };
         match reply {
             Reply::Answer(id, bytes) => match self.entries.get_mut(&id) {
-                Some(entry) if entry.once => Vec::from_iter(
-                    self.entries.remove(&id).map(|entry| (entry.receiver, current.then(|| bytes.to_vec()))),
-                ),
+                Some(entry) if entry.once => {
+                    let receiver = entry.receiver.clone();
+                    self.entries.remove(&id);
+                    return vec![(receiver, if current { Some(bytes.to_vec()) } else { None })];
+                }
                 Some(entry) => {
                     entry.held = Some(bytes.to_vec());
-                    Vec::from_iter(release(entry))
+                    return Vec::from_iter(entry.release(current));
                 }
-                None => Vec::new(),
+                None => {}
             },
             Reply::Done { loading } => {
                 self.in_flight = false;
                 self.loading = loading;
-                self.entries.values_mut().filter_map(release).collect()
+                return self.entries.values_mut().filter_map(|entry| entry.release(current)).collect();
             }
-            Reply::Received | Reply::Warning(_) => Vec::new(),
-            Reply::Loaded => {
-                self.has_loaded = true;
-                Vec::new()
-            }
+            Reply::Loaded => self.has_loaded = true,
+            Reply::Received | Reply::Warning(_) => {}
         }
+        Vec::new()
     }
 
     pub fn is_loading(&self) -> bool {
@@ -169,11 +189,6 @@ impl Link {
     /// Starts over without the questions asked once, which may be what ended the worker.
     pub fn restart(&mut self) -> Vec<Delivery> {
         self.start_over();
-        let mut dropped = Vec::new();
-        self.entries.retain(|_, entry| {
-            dropped.extend(entry.once.then(|| (entry.receiver.clone(), None)));
-            !entry.once
-        });
-        dropped
+        self.entries.extract_if(.., |_, entry| entry.once).map(|(_, entry)| (entry.receiver, None)).collect()
     }
 }

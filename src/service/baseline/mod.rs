@@ -52,7 +52,9 @@ impl Baseline {
 
 impl Service {
     pub fn set_baseline(&mut self, baseline: Option<Rc<Baseline>>) {
-        self.revision += u32::from(baseline.is_some() || self.old.is_some());
+        if baseline.is_some() || self.old.is_some() {
+            self.revision += 1;
+        }
         let starts = baseline.is_some() && !self.analyzer.finds_dormant;
         self.analyzer.finds_dormant = baseline.is_some();
         if starts {

@@ -73,14 +73,8 @@ impl Query for GetChanges {
         let (old, comparison) = service.comparison()?;
         let (coverage, gaps) = coverage(service, &old, &comparison);
         let (rows, has_more) = rows::rows(&comparison, self.0);
-        Some(ChangeList {
-            warning: comparison.warning(),
-            coverage,
-            gaps,
-            notices: comparison.notices.clone(),
-            rows,
-            has_more,
-        })
+        let notices = comparison.notices.clone();
+        Some(ChangeList { warning: comparison.warning(), coverage, gaps, notices, rows, has_more })
     }
 }
 

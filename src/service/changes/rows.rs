@@ -24,10 +24,8 @@ pub(super) fn rows(comparison: &Comparison, limit: usize) -> (Vec<Row>, bool) {
         }
     }
     if !comparison.review.others.is_empty() {
-        list.rows.push(Row::new(
-            Role::Heading,
-            if comparison.review.sections.is_empty() { "Changes" } else { "Other changes" },
-        ));
+        let title = if comparison.review.sections.is_empty() { "Changes" } else { "Other changes" };
+        list.rows.push(Row::new(Role::Heading, title));
         for other in comparison.review.others.iter().take(limit) {
             add_consequence(other, list.is_aws, &mut list.rows);
         }

@@ -136,17 +136,20 @@ impl Field {
         let version = stack.template.version;
         let winner = state.settings.first();
         let from_form = winner.is_some_and(|setting| setting.origin == Origin::User);
-        let underlying =
-            state.settings.get(usize::from(from_form)).map(|setting| match state.value.is_known() && !from_form {
-                true => state.value.clone(),
-                false => stack.admit(parameter, &setting.value).unwrap_or_else(|_| setting.value.clone()),
-            });
+        // What the parameter is without the form's value.
+        let underlying = state.settings.get(usize::from(from_form)).map(|setting| {
+            if state.value.is_known() && !from_form {
+                return state.value.clone();
+            }
+            stack.admit(parameter, &setting.value).unwrap_or_else(|_| setting.value.clone())
+        });
         let secret = underlying.as_ref().is_some_and(|value| parameter.hidden || value.holds_secret());
         let is_withheld = state.value.is_withheld();
         let is_unknown = underlying.as_ref().is_some_and(|value| value.is_unknown());
-        let text = match path.is_empty() {
-            true => underlying.filter(|_| !secret && !is_unknown).map(|value| field_text(parameter, version, &value)),
-            false => Some(state.value.preview(200)),
+        let text = match underlying {
+            _ if !path.is_empty() => Some(state.value.preview(200)),
+            Some(value) if !secret && !is_unknown => Some(field_text(parameter, version, &value)),
+            _ => None,
         };
         let placeholder = match (&text, parameter.kind) {
             _ if is_withheld => "withheld by the sender",

@@ -53,12 +53,12 @@ pub struct Form {
 
 /// For each parameter, whether it is in each scope.
 fn scopes(stack: &Stack) -> Vec<[bool; 4]> {
-    let mut scopes: Vec<_> = (stack.parameters.iter())
-        .map(|state| {
-            let changed = state.settings.iter().any(|setting| setting.origin != Origin::TemplateDefault);
-            [true, changed, state.settings.iter().all(|setting| setting.origin == Origin::User), false]
-        })
-        .collect();
+    let mut scopes = Vec::new();
+    for state in &stack.parameters {
+        let is_changed = state.settings.iter().any(|setting| setting.origin != Origin::TemplateDefault);
+        let is_required = state.settings.iter().all(|setting| setting.origin == Origin::User);
+        scopes.push([true, is_changed, is_required, false]);
+    }
     for (reference, state) in stack.template.references.iter().zip(&stack.references) {
         if let Some(Item::Parameter(index)) = state.target {
             let site = &reference.site;
@@ -181,13 +181,7 @@ impl Query for GetParameterNames {
     fn answer(self, service: &mut Service) -> Self::Answer {
         let Some(root) = &service.shown().root else { return Vec::new() };
         let pseudo = root.template.version.pseudo_parameters().iter().map(|name| (name.to_string(), false));
-        pseudo
-            .chain(
-                root.template
-                    .parameters
-                    .iter()
-                    .map(|(name, parameter)| (name.to_string(), parameter.has_secret_part())),
-            )
-            .collect()
+        let declared = root.template.parameters.iter();
+        pseudo.chain(declared.map(|(name, parameter)| (name.to_string(), parameter.has_secret_part()))).collect()
     }
 }

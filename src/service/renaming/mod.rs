@@ -126,7 +126,9 @@ impl Query for RenameFile {
         for file in own_files(&analysis).filter(|file| file.path == old || file.text.contains(file_name(&old))) {
             match paths::after_move(file, &old, &new, &analysis.files) {
                 Some(changes) if changes.is_empty() => {}
-                Some(changes) => drop(files.insert(file.path.clone(), edits::apply(file, &changes).into())),
+                Some(changes) => {
+                    files.insert(file.path.clone(), edits::apply(file, &changes).into());
+                }
                 None if file.path == old => {}
                 None => unchanged.push(file.path.clone()),
             }

@@ -12,7 +12,10 @@ const PATH_KEYS: [&str; 6] = ["type", "Type", "get_file", "TemplateURL", "Locati
 /// The changes to `file` that keep its paths leading to the same files. `None` if its paths cannot be told.
 pub fn after_move(file: &File, old: &str, new: &str, files: &Files) -> Option<Changes> {
     let kind = FileKind::of(&file.path, &file.text);
-    let tree = if kind == FileKind::Other { None } else { yaml::parse(file.id, &file.text).root }?;
+    if kind == FileKind::Other {
+        return None;
+    }
+    let tree = yaml::parse(file.id, &file.text).root?;
     let mut written = Vec::new();
     collect_paths(&tree, false, kind, &mut written);
 

@@ -43,13 +43,8 @@ impl Archive {
             } else if !deflated && method != CompressionMethod::STORE {
                 import.skip(&path, "is compressed with a method other than Deflate");
             } else {
-                entries.push(Entry {
-                    path,
-                    deflated,
-                    size: size as usize,
-                    checksum: record.crc32(),
-                    place: record.wayfinder(),
-                });
+                let size = size as usize;
+                entries.push(Entry { path, deflated, size, checksum: record.crc32(), place: record.wayfinder() });
             }
         }
         Ok(Self { zip, entries })
@@ -57,10 +52,11 @@ impl Archive {
 
     pub fn read(&self, entry: &Entry, import: &mut Import) {
         // The declared size has been counted against the limits, so an entry gets no more room than that.
-        let bytes = self.zip.get_entry(entry.place).ok().and_then(|stored| match entry.deflated {
-            true => inflate::decompress_to_vec_with_limit(stored.data(), entry.size).ok(),
-            false => stored.data().get(..entry.size).map(Vec::from),
-        });
+        let bytes = match self.zip.get_entry(entry.place) {
+            Ok(stored) if entry.deflated => inflate::decompress_to_vec_with_limit(stored.data(), entry.size).ok(),
+            Ok(stored) => stored.data().get(..entry.size).map(Vec::from),
+            Err(_) => None,
+        };
         match bytes.filter(|bytes| rawzip::crc32(bytes) == entry.checksum) {
             Some(bytes) => import.add(&entry.path, &bytes),
             None => import.skip(&entry.path, "is damaged"),

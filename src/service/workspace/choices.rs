@@ -71,7 +71,9 @@ fn path_inside(path: &str, depth: usize) -> String {
 /// Takes the record out, and gives the files their own paths back. A record in a later format stays, as an ordinary
 /// file. Returns the request, unless the record is for other files.
 pub fn take(files: &mut FileMap) -> Option<Request> {
-    files.get(PATH).filter(|text| text.lines().next() == Some(FIRST_LINE))?;
+    if files.get(PATH)?.lines().next() != Some(FIRST_LINE) {
+        return None;
+    }
     let record = files.remove(PATH)?;
     let mut request = Request::default();
     let mut moved = Vec::new();

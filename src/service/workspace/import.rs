@@ -49,10 +49,8 @@ impl Import {
         }
         self.bytes += size as usize;
         if self.bytes > IMPORT_BYTES {
-            return Err(format!(
-                "The files come to more than {} MB, the most that a workspace takes.",
-                IMPORT_BYTES >> 20
-            ));
+            let most = IMPORT_BYTES >> 20;
+            return Err(format!("The files come to more than {most} MB, the most that a workspace takes."));
         }
         Ok(true)
     }
@@ -62,7 +60,9 @@ impl Import {
             (None, _) => self.skip(path, "leads outside the workspace"),
             (_, Err(reason)) => self.skip(path, &reason),
             (Some(safe), _) if self.files.contains_key(safe.as_str()) => self.skip(path, "is there twice"),
-            (Some(safe), Ok(text)) => drop(self.files.insert(safe.into(), text.into())),
+            (Some(safe), Ok(text)) => {
+                self.files.insert(safe.into(), text.into());
+            }
         }
     }
 
@@ -73,13 +73,11 @@ impl Import {
 
     pub fn finish(self) -> Result<Imported, String> {
         const NAMED: usize = 3;
-        let skipped = (!self.skipped.is_empty()).then(|| {
-            let named = self.skipped[..self.skipped.len().min(NAMED)].join("; ");
-            match self.skipped.len().saturating_sub(NAMED) {
-                0 => format!("Left out: {named}."),
-                more => format!("Left out: {named}; and {more} more."),
-            }
-        });
+        let skipped = match self.skipped.len() {
+            0 => None,
+            1..=NAMED => Some(format!("Left out: {}.", self.skipped.join("; "))),
+            all => Some(format!("Left out: {}; and {} more.", self.skipped[..NAMED].join("; "), all - NAMED)),
+        };
         let Some(first) = self.files.keys().next() else {
             return Err(skipped.unwrap_or_else(|| "There are no files in it.".into()));
         };

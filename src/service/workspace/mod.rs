@@ -38,7 +38,7 @@ impl Workspace {
 
     /// The path that a user means for a new file, or why there cannot be one there.
     pub fn free_path(&self, typed: &str) -> Result<Text, String> {
-        let path = import::safe_path(typed.trim()).filter(|_| !typed.trim().ends_with('/'));
+        let path = if typed.trim().ends_with('/') { None } else { import::safe_path(typed.trim()) };
         let path = path.ok_or("Give a file's path inside the workspace, such as `roles/web.yaml`.")?;
         let inside = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
         match self.files.keys().find(|held| ***held == *path || inside(held, &path) || inside(&path, held)) {

@@ -29,7 +29,7 @@ impl Mounted {
         root.set_class_name("heatscope");
         element.append_child(&root)?;
 
-        let remembered = || Theme::named(&host.recall("theme", false).ok()??).filter(|_| config.persistent);
+        let remembered = || if config.persistent { Theme::named(&host.recall("theme", false).ok()??) } else { None };
         let mut state = State::new(config.session(), config.theme().or_else(remembered).unwrap_or_default());
         state.panel_open = config.panel;
         let dark = window().match_media("(prefers-color-scheme: dark)")?;
@@ -89,6 +89,8 @@ impl Drop for Mounted {
         self.app.close_dialog();
         self.app.stop_worker();
         self.app.root.remove();
-        self.rendered.take().into_iter().for_each(AppHandle::destroy);
+        if let Some(rendered) = self.rendered.take() {
+            rendered.destroy();
+        }
     }
 }

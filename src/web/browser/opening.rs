@@ -48,8 +48,11 @@ impl App {
         let Some((opening, listeners)) = visit.recorded.take() else { return false };
         if visit.stirred.get() || self.shows_outdated_record() || link.borrow().has_asks() {
             // Asked first, they give the worker the layout that is on screen, so that nothing moves.
-            let shown = visit.shown.take().into_iter().filter(|_| self.state().subject == 0);
-            shown.for_each(|question| link.borrow_mut().ask(question, Rc::new(|_| {})));
+            if self.state().subject == 0 {
+                for question in visit.shown.take() {
+                    link.borrow_mut().ask(question, Rc::new(|_| {}));
+                }
+            }
             return false;
         }
         let deliveries = link.borrow_mut().foretell(|question| {
@@ -65,8 +68,8 @@ impl App {
     /// Whether the user has moved on from the example, and the worker has yet to answer.
     pub(in crate::web) fn shows_outdated_record(&self) -> bool {
         let now = &self.state().session;
-        (self.worker.first_visit.example.borrow().iter())
-            .any(|example| now.edited || now.id != example.id || now.view != example.view)
+        let example = self.worker.first_visit.example.borrow();
+        example.as_ref().is_some_and(|example| now.edited || now.id != example.id || now.view != example.view)
     }
 
     pub(super) fn forget_record(&self) {

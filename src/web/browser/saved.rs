@@ -9,8 +9,8 @@ use super::store::{Record, TAB_WORKSPACE, described};
 use crate::limits::{REMOVED_DAYS, UNEDITED_WORKSPACES};
 use crate::source::FileMap;
 use crate::web::app::App;
-use crate::web::state::Session;
 use crate::web::state::saved::Head;
+use crate::web::state::{Action, Session};
 
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
@@ -96,7 +96,7 @@ impl App {
     pub async fn change_saved(&self, saved: &Saved, change: &dyn Fn(&mut Session)) -> Result<(), JsValue> {
         if let Some(mut session) = self.load_saved(saved).await? {
             change(&mut session);
-            self.hold_session(session);
+            self.dispatch(Action::Hold(session.into()));
         }
         Ok(())
     }

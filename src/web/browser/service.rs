@@ -64,22 +64,22 @@ impl WorkerSide {
     /// Returns whether there were any.
     fn load_wanted_addons(&self) -> bool {
         let wanted = self.0.responder.borrow_mut().service.take_wanted_addons();
-        wanted.iter().for_each(|addon| spawn_local(self.clone().load(*addon)));
+        for addon in &wanted {
+            spawn_local(self.clone().load(*addon));
+        }
         !wanted.is_empty()
     }
 
+    async fn download(&self, addon: Addon) -> Option<Loaded> {
+        let scope = &self.0.scope;
+        Some(match addon {
+            Addon::Catalog => Loaded::Catalog(JsFuture::from(scope.load_catalog()).await.ok()?.as_string()?),
+            Addon::Jinja => Loaded::Jinja(renderer(JsFuture::from(scope.load_jinja()).await.ok()?.unchecked_into())),
+        })
+    }
+
     async fn load(self, addon: Addon) {
-        let loaded = match addon {
-            Addon::Catalog => JsFuture::from(self.0.scope.load_catalog())
-                .await
-                .ok()
-                .and_then(|text| text.as_string())
-                .map(Loaded::Catalog),
-            Addon::Jinja => JsFuture::from(self.0.scope.load_jinja())
-                .await
-                .ok()
-                .map(|render| Loaded::Jinja(renderer(render.unchecked_into()))),
-        };
+        let loaded = self.download(addon).await;
         if !self.0.responder.borrow_mut().service.supply(addon, loaded) {
             self.send(&Reply::Warning(&format!("Could not load {}.", addon.description())));
         }

@@ -4,7 +4,6 @@
 //! work goes on under a new key, so that both survive.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use js_sys::{Date, Map, Math};
@@ -96,7 +95,9 @@ impl App {
         self.save();
         if self.config.persistent {
             let app = self.clone();
-            self.spawn(async move { drop(app.tidy_store().await) });
+            self.spawn(async move {
+                app.tidy_store().await.ok();
+            });
         }
     }
 
@@ -215,9 +216,5 @@ impl App {
     pub(super) fn forget_session(&self, id: u32) {
         self.saver.records.borrow_mut().retain(|record| record.id != id);
         self.dispatch(Action::Forget(id));
-    }
-
-    pub(super) fn hold_session(&self, session: Session) {
-        self.dispatch(Action::Hold(Rc::new(session)));
     }
 }

@@ -107,10 +107,8 @@ impl App {
 
     async fn read_zip(&self, file: &File, import: &mut Import) -> Result<(), String> {
         if file.size() > IMPORT_BYTES as f64 {
-            return Err(format!(
-                "The zip file is larger than {} MB, the most that a workspace takes.",
-                IMPORT_BYTES >> 20
-            ));
+            let most = IMPORT_BYTES >> 20;
+            return Err(format!("The zip file is larger than {most} MB, the most that a workspace takes."));
         }
         let buffer = JsFuture::from(file.array_buffer()).await.map_err(describe)?;
         let archive = Archive::open(Uint8Array::new(&buffer).to_vec(), import)?;
@@ -163,7 +161,9 @@ impl App {
                 _ => self.add_files(placed, only_environments),
             }
         }
-        skipped.into_iter().for_each(|skipped| self.dispatch(Action::warn(skipped)));
+        if let Some(skipped) = skipped {
+            self.dispatch(Action::warn(skipped));
+        }
     }
 
     /// A lone environment is put to use.
@@ -195,7 +195,9 @@ impl App {
     /// Says what an environment that has just been added changes.
     pub fn tell_effect(&self, environment: Text) {
         self.ask_then(GetEffect(environment), |app, effect| {
-            effect.into_iter().for_each(|text| app.dispatch(Action::inform(text)))
+            if let Some(effect) = effect {
+                app.dispatch(Action::inform(effect));
+            }
         });
     }
 
@@ -214,10 +216,8 @@ impl App {
             self.dispatch(Action::inform(format!("The zip leaves out what is typed for {}.", named(&hidden))));
         }
         if let Some(old) = &session.baseline {
-            self.dispatch(Action::inform(format!(
-                "The zip leaves out {}. Swap the versions to download it.",
-                old.label
-            )));
+            let notice = format!("The zip leaves out {}. Swap the versions to download it.", old.label);
+            self.dispatch(Action::inform(notice));
         }
     }
 

@@ -56,7 +56,9 @@ impl Drop for Running {
 }
 
 pub(super) fn deliver(deliveries: Vec<Delivery>) {
-    deliveries.into_iter().for_each(|(receiver, answer)| receiver(answer.as_deref()));
+    for (receiver, answer) in deliveries {
+        receiver(answer.as_deref());
+    }
 }
 
 impl App {
@@ -68,15 +70,11 @@ impl App {
             let on_message = EventListener::new(&worker, "message", move |event| {
                 app.receive(&event.unchecked_ref::<MessageEvent>().data().unchecked_into::<Uint8Array>().to_vec());
             });
-            let on_error = EventListener::new_with_options(
-                &worker,
-                "error",
-                EventListenerOptions::enable_prevent_default(),
-                move |event| {
-                    event.prevent_default();
-                    failed.worker_failed();
-                },
-            );
+            let options = EventListenerOptions::enable_prevent_default();
+            let on_error = EventListener::new_with_options(&worker, "error", options, move |event| {
+                event.prevent_default();
+                failed.worker_failed();
+            });
             self.worker.running.replace(Some(Running { worker, _listeners: [on_message, on_error] }));
         }
         self.worker.running.borrow().as_ref().map(|running| running.worker.clone())

@@ -47,7 +47,9 @@ pub fn rows<'a>(paths: &[&'a str], open: &BTreeSet<String>) -> Vec<Row<'a>> {
                 }
             }
         }
-        rows.extend((!top).then_some(row));
+        if !top {
+            rows.push(row);
+        }
     }
     rows
 }

@@ -24,14 +24,18 @@ impl Responder {
     pub fn accept(&mut self, message: Message) {
         for (id, question) in message.watches {
             let answer = self.watches.remove(&id).and_then(|watch| watch.answer);
-            self.watches.extend(question.map(|question| (id, Watch { question, answered_at: None, answer })));
+            if let Some(question) = question {
+                self.watches.insert(id, Watch { question, answered_at: None, answer });
+            }
         }
         if message.reset {
             // An answer about another workspace is news even if it reads the same.
             self.watches.values_mut().for_each(|watch| watch.answer = None);
         }
         self.service.update(message.reset, message.files, message.request);
-        message.baseline.into_iter().for_each(|baseline| self.service.set_baseline(baseline));
+        if let Some(baseline) = message.baseline {
+            self.service.set_baseline(baseline);
+        }
         self.asks = message.asks;
     }
 
@@ -41,12 +45,9 @@ impl Responder {
             reply(Reply::Answer(id, &queries::answer(&question, &mut self.service)));
         }
         let now = Some(self.service.revision());
-        while let Some((id, watch)) = self
-            .watches
-            .iter_mut()
-            .filter(|(_, watch)| watch.answered_at != now)
-            .min_by_key(|(_, watch)| watch.question.kind)
-        {
+        let mut due = Vec::from_iter(self.watches.iter_mut().filter(|(_, watch)| watch.answered_at != now));
+        due.sort_by_key(|(_, watch)| watch.question.kind);
+        for (id, watch) in due {
             watch.answered_at = now;
             let answer = queries::answer(&watch.question, &mut self.service);
             if watch.answer.as_ref() != Some(&answer) {

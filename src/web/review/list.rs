@@ -30,8 +30,11 @@ pub fn ChangesPanel() -> Html {
     });
     use_effect_with((selection.clone(), holder.clone()), |(_, holder)| {
         // A row that has just been clicked is in view already.
-        let row = find(holder, "[aria-current=true]").filter(|_| find(holder, "li button:focus").is_none());
-        row.into_iter().for_each(|row| scroll_to(&row));
+        if find(holder, "li button:focus").is_none()
+            && let Some(row) = find(holder, "[aria-current=true]")
+        {
+            scroll_to(&row);
+        }
     });
     let answer = use_watch(GetChanges(*limit));
     let Some(Some(list)) = answer.as_deref() else { return Html::default() };

@@ -47,7 +47,7 @@ fn baseline(label: String, Workspace { files, request, .. }: Workspace, same_val
 }
 
 fn only_text(files: &FileMap) -> Option<Text> {
-    files.values().next().filter(|_| files.len() == 1).cloned()
+    if files.len() == 1 { files.values().next().cloned() } else { None }
 }
 
 impl App {
@@ -70,11 +70,8 @@ impl App {
         let is_named_after_root = *workspace.name == *file_name(&workspace.request.root);
         let name = if is_named_after_root { file_name(&request.root).into() } else { workspace.name.clone() };
         let new = Workspace { name, files: old.files.clone(), request };
-        self.open_comparison(
-            new,
-            baseline("the other version".into(), workspace, old.same_values),
-            "Swapped the versions.".into(),
-        );
+        let other = baseline("the other version".into(), workspace, old.same_values);
+        self.open_comparison(new, other, "Swapped the versions.".into());
     }
 
     /// One file takes the place of the open one that it is a version of; several are a workspace of their own.
@@ -134,7 +131,9 @@ impl App {
         let open = if base.files.contains_key(active) { active.to_string() } else { base.request.root.clone() };
         let patched = self.ask(ApplyDiff { diff, files: base.files.clone(), open, only_if_whole }).await??;
         Some(patched.map(|patched| {
-            first.into_iter().for_each(|action| self.dispatch(action));
+            if let Some(action) = first {
+                self.dispatch(action);
+            }
             let other = Workspace { files: patched.files, ..base.clone() };
             let (old, new) = if patched.is_reversed { (other, base) } else { (base, other) };
             self.open_comparison(new, baseline("the version before the diff".into(), old, true), patched.notice);
@@ -145,7 +144,7 @@ impl App {
     async fn try_diff(&self, diff: Text, base: Workspace, first: Option<Action>) -> bool {
         let is_blank = base.files.values().all(|text| text.trim().is_empty());
         let outcome = self.apply_diff(diff, base, true, first).await;
-        if let Some(Err(reason)) = outcome.as_ref().filter(|_| !is_blank) {
+        if !is_blank && let Some(Err(reason)) = &outcome {
             self.dispatch(Action::inform(format!("{reason}.")));
         }
         outcome == Some(Ok(()))

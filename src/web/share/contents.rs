@@ -64,11 +64,8 @@ fn left_out(props: &ContentsProps) -> Html {
         rows.push(tick_box(props, path, "file that nothing uses", |extras| &mut extras.files));
     }
     if rows.is_empty() {
-        return tag(
-            "p",
-            "share-left-out",
-            [text("Nothing is left out: no hidden parameter has a value, and every file is used.")],
-        );
+        let nothing = "Nothing is left out: no hidden parameter has a value, and every file is used.";
+        return tag("p", "share-left-out", [text(nothing)]);
     }
     let is_secret_sent = props.extras.values.iter().any(|name| doubtful_values.get(name) == Some(&Reason::Hidden));
     let advice = if is_secret_sent {

@@ -104,7 +104,9 @@ fn LinkBox(props: &LinkProps) -> Html {
         let copied = copied.setter();
         let field = field.clone();
         move |app| {
-            field.cast::<HtmlTextAreaElement>().inspect(|field| field.select());
+            if let Some(field) = field.cast::<HtmlTextAreaElement>() {
+                field.select();
+            }
             let copying = app.host.copy("text/plain", &Promise::resolve(&wasm_bindgen::JsValue::from(&shown)));
             let shown = shown.clone();
             let copied = copied.clone();
@@ -128,7 +130,7 @@ fn LinkBox(props: &LinkProps) -> Html {
     let status = html! { <span class="muted" role="status">{status}</span> };
     let actions =
         [status, button("button", "Download a zip", props.onzip.clone()), button("button primary", "Copy", copy)];
-    [
+    Html::from_iter([
         div("share-forms", [tabs("Form", FORMS.iter().enumerate().map(tab).collect())]),
         tag("p", "muted", [prose(purpose)]),
         html! { <textarea ref={&field} class="share-text" readonly=true rows="3" aria-label={name} value={shown.clone()} {onfocus} /> },
@@ -136,10 +138,10 @@ fn LinkBox(props: &LinkProps) -> Html {
         when(props.form == 0 && shown.len() > SAFE_LENGTH, || {
             caution("Some chat and mail programs cut a link this long. A zip always arrives whole.")
         }),
-        when(is_local, || caution("This address is your own computer's. Others need heatscope running at the same one.")),
-    ]
-    .into_iter()
-    .collect()
+        when(is_local, || {
+            caution("This address is your own computer's. Others need heatscope running at the same one.")
+        }),
+    ])
 }
 
 fn caution(message: &str) -> Html {

@@ -90,9 +90,11 @@ impl App {
     fn finish_export(&self, delivery: Promise, done: Option<Action>) {
         let app = self.clone();
         self.spawn(async move {
-            let failure = JsFuture::from(delivery).await.err();
-            let failure = failure.map(|error| Action::warn(format!("Nothing was exported: {}.", describe(error))));
-            failure.or(done).into_iter().for_each(|notice| app.dispatch(notice));
+            match (JsFuture::from(delivery).await, done) {
+                (Err(error), _) => app.dispatch(Action::warn(format!("Nothing was exported: {}.", describe(error)))),
+                (Ok(_), Some(notice)) => app.dispatch(notice),
+                (Ok(_), None) => {}
+            }
         });
     }
 }

@@ -8,6 +8,7 @@ use crate::analysis::Request;
 use crate::jinja;
 use crate::limits::{FETCHED_FILES, IMPORT_BYTES};
 use crate::service::project::GetMissingFiles;
+use crate::service::workspace::Workspace;
 use crate::share::{Snapshot, link};
 use crate::source::{FileMap, Text, file_name};
 use crate::web::app::App;
@@ -28,15 +29,17 @@ impl App {
         let fetcher = self.host.create_fetcher();
         self.open_snapshot(self.fetch_named_files(&site, &fetcher).await?);
         if let Some(reason) = self.fetch_references(&site, &fetcher).await {
-            self.dispatch(Action::warn(format!(
-                "Some files were not fetched, so the picture may lack parts: {reason}."
-            )));
+            let warning = format!("Some files were not fetched, so the picture may lack parts: {reason}.");
+            self.dispatch(Action::warn(warning));
         }
         Ok(true)
     }
 
-    fn open_snapshot(&self, snapshot: Snapshot) {
-        let (mut session, selection) = Session::shared(snapshot);
+    /// As a new session, so that it is saved beside the recipient's own.
+    fn open_snapshot(&self, Snapshot { name, files, request, view, selection }: Snapshot) {
+        let public_names = Rc::new(request.values.keys().cloned().collect());
+        let workspace = Workspace { name, files: Rc::new(files), request };
+        let mut session = Session { view, public_names, ..Session::new(workspace) };
         self.config.adjust(&mut session);
         self.dispatch(Action::Resume(Rc::new(session)));
         self.dispatch(Action::Select(selection));

@@ -132,8 +132,7 @@ impl State {
                 session.workspace.request.values.clear();
                 session.workspace.request.secret_values.clear();
             }),
-            Action::ForceCondition(name, Some(value)) => drop(self.request().forced_conditions.insert(name, value)),
-            Action::ForceCondition(name, None) => drop(self.request().forced_conditions.remove(&name)),
+            Action::ForceCondition(name, value) => self.force_condition(name, value),
             Action::SetDialect(dialect) => self.request().dialect = dialect,
             Action::LearnParameters(parameters) => self.learn_parameters(parameters),
             Action::LearnConditions(names) => self.learn_conditions(names),
@@ -193,6 +192,14 @@ impl State {
         &mut self.session.workspace.request
     }
 
+    fn force_condition(&mut self, name: String, value: Option<bool>) {
+        let forced = &mut self.request().forced_conditions;
+        match value {
+            Some(value) => forced.insert(name, value),
+            None => forced.remove(&name),
+        };
+    }
+
     fn set_root(&mut self, path: String) {
         let request = &self.session.workspace.request;
         let had_values = !request.values.is_empty();
@@ -202,11 +209,8 @@ impl State {
         if let Some(step) = step
             && had_values
         {
-            self.offer(
-                "Undo",
-                format!("The form's values were for `{old}`, and come back with it."),
-                Action::Flip(step),
-            );
+            let notice = format!("The form's values were for `{old}`, and come back with it.");
+            self.offer("Undo", notice, Action::Flip(step));
         }
     }
 

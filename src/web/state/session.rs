@@ -67,19 +67,10 @@ impl Session {
         self.edited = true;
     }
 
-    pub fn public_values(&self) -> impl Iterator<Item = (&String, &String)> {
-        let request = &self.workspace.request;
-        request.values.iter().filter(|(name, _)| self.is_public(request, name))
-    }
-
-    fn is_public(&self, request: &Request, name: &str) -> bool {
-        self.public_names.contains(name) && !request.secret_values.contains(name)
-    }
-
     /// One of this session's requests without hidden values, and without what-ifs, which must not pass for facts later.
     pub fn storable(&self, request: &Request) -> Request {
         let mut storable = request.clone();
-        storable.values.retain(|name, _| self.is_public(request, name));
+        storable.values.retain(|name, _| self.public_names.contains(name) && !request.secret_values.contains(name));
         storable.secret_values.clear();
         storable.forced_conditions.clear();
         storable

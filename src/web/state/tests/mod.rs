@@ -17,11 +17,11 @@ fn a_value_typed_as_a_secret_is_not_saved_until_it_is_reset() {
     let set = |text: Option<&str>| Action::SetValues(vec![("key".into(), text.map(String::from))]);
     for action in [learn(true), set(Some("hunter")), learn(false), set(Some("hunter2"))] {
         state.apply(action);
-        assert_eq!(state.session.public_values().count(), 0);
+        assert_eq!(state.session.storable(&state.session.workspace.request).values.len(), 0);
     }
     assert_eq!(state.session.workspace.request.values["key"], "hunter2");
     [set(None), set(Some("open"))].into_iter().for_each(|action| state.apply(action));
-    assert_eq!(state.session.public_values().count(), 1);
+    assert_eq!(state.session.storable(&state.session.workspace.request).values.len(), 1);
 }
 
 #[test]
@@ -64,6 +64,6 @@ fn a_value_stops_being_public_when_its_parameter_is_hidden() {
     state.apply(Action::SetValues(vec![("key".into(), Some("x".into()))]));
     for (hidden, public) in [(false, 1), (true, 0)] {
         state.apply(Action::LearnParameters(vec![("key".into(), hidden)]));
-        assert_eq!(state.session.public_values().count(), public);
+        assert_eq!(state.session.storable(&state.session.workspace.request).values.len(), public);
     }
 }
