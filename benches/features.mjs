@@ -38,7 +38,7 @@ const STEPS = [
   ["Export SVG", (app) => app.download(() => app.menu("Export", /^SVG/))],
   ["Conditions view", (app) => app.view("Conditions")],
   ["Parameters view", (app) => app.view("Parameters")],
-  ["Trace a parameter", (app, { parameter }) => app.page.getByLabel("Find by name or type").fill(parameter).then(app.settled.bind(app)).then(() => app.press("Enter"))],
+  ["Trace a parameter", (app, { parameter }) => app.node(parameter).dispatchEvent("click")],
   ["Scenarios", (app) => app.panel("Scenarios")],
   ["Problems", (app) => app.panel(/^Problems/)],
 ];

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::level::{Contents, Level};
 use super::{Scene, Shape, View, ViewOptions};
-use crate::layout::{self, Direction, Rect};
+use crate::layout::{self, Direction};
 use crate::source::HashMap;
 
 /// From the bottom of a frame's text to its contents.
@@ -22,8 +22,6 @@ const TURNING_GAIN: f64 = 1.15;
 const MANY_NODES: usize = 20;
 /// Such a picture has cards of this height if it runs downwards, where that costs little and lets names be larger.
 const TALL_CARD: f64 = 76.0;
-const LIST_CARD_WIDTH: f64 = 240.0;
-const LIST_GAP: f64 = 12.0;
 
 /// The room on screen, in pixels. It shapes a new picture; one that has been laid out stays as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +55,7 @@ struct Picture {
 impl Layouts {
     pub fn arrange(&mut self, scene: &mut Scene, pane: Pane) {
         if scene.is_list {
-            return arrange_list(scene, pane);
+            return super::page::arrange(scene, pane);
         }
         let choice = ViewOptions { open: Vec::new(), waves: false, longest_chain: false, ..scene.options.clone() };
         let known = self.pictures.iter().position(|picture| picture.choice == choice);
@@ -172,26 +170,6 @@ impl Picture {
                 levels.insert(0, Level::lay_out(scene, contents, levels.first(), &self.settings));
                 levels.truncate((NODES_REMEMBERED / contents.nodes.len().max(1)).clamp(1, LAYOUTS_REMEMBERED));
             }
-        }
-    }
-}
-
-/// Rows of equal cards, as many across as the pane holds. A heading has a row of its own.
-fn arrange_list(scene: &mut Scene, pane: Pane) {
-    let room = f64::from(pane.width) - 48.0 + LIST_GAP;
-    let columns = (room / (LIST_CARD_WIDTH + LIST_GAP)).floor().clamp(1.0, 6.0);
-    let width = (room / columns - LIST_GAP).floor().clamp(LIST_CARD_WIDTH, 360.0);
-    scene.width = columns * (width + LIST_GAP) - LIST_GAP;
-    let mut y = 0.0;
-    for section in scene.nodes.chunk_by_mut(|a, b| a.card.shape != Shape::Heading && b.card.shape != Shape::Heading) {
-        for row in section.chunks_mut(columns as usize) {
-            let height = row.iter().map(|node| node.rect.height).fold(0.0, f64::max);
-            for (column, node) in row.iter_mut().enumerate() {
-                let own_width = if node.card.shape == Shape::Heading { scene.width } else { width };
-                node.rect = Rect { x: column as f64 * (width + LIST_GAP), y, width: own_width, height };
-            }
-            scene.height = y + height;
-            y += height + LIST_GAP;
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Card {
     /// A resource's type as written.
     pub type_name: Option<String>,
     pub lines: Vec<Line>,
+    /// Whether the lines stand side by side, as in a list.
+    pub is_row: bool,
     /// Whether it exists with these values.
     pub state: Truth,
     pub badge: Option<Badge>,
@@ -35,7 +37,7 @@ pub struct Card {
     pub on_longest_chain: bool,
     /// From 1, if waves are shown.
     pub wave: Option<u32>,
-    /// A bar under the text, in hundredths.
+    /// For a row of a table: how far it reaches, in hundredths of the furthest.
     pub meter: Option<u8>,
     /// From overlays.
     pub marks: Vec<Mark>,
@@ -136,6 +138,7 @@ impl Card {
             property: None,
             type_name: None,
             lines: Vec::new(),
+            is_row: false,
             state: Truth::True,
             badge: None,
             problem: None,
@@ -193,7 +196,7 @@ impl Card {
     }
 
     pub fn text_height(&self) -> f64 {
-        self.lines.iter().map(|line| line.style.height()).sum::<f64>() + if self.meter.is_some() { 8.0 } else { 0.0 }
+        self.lines.iter().map(|line| line.style.height()).sum::<f64>()
     }
 
     /// Width and height. Widths come in steps, so that most renames resize nothing.

@@ -16,6 +16,7 @@ mod level;
 mod model;
 mod options;
 mod overlay;
+mod page;
 mod parameters;
 mod picking;
 mod search;
@@ -35,6 +36,8 @@ pub use focus::Target;
 pub use model::{Edge, Node, Note, Scene, Stroke};
 pub use options::{Filters, Focus, View, ViewOptions};
 pub use overlay::{Change, Mark, Marking, Overlay};
+pub use page::{Cell, ROW_HEIGHT};
+pub use parameters::{Column, Listing, Subset};
 pub use picking::Hit;
 pub use search::{Found, search};
 

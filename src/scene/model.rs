@@ -22,6 +22,8 @@ pub struct Scene {
     pub direction: Direction,
     /// A list to scroll through rather than a graph.
     pub is_list: bool,
+    /// A list of parameters that the page shows as a table, to sort and filter.
+    pub is_table: bool,
     pub width: f64,
     pub height: f64,
     /// A frame comes before what it holds.

@@ -1,6 +1,7 @@
 //! A workspace's files, its last good analysis, and the queries that a client can ask about them. Answers are plain data.
 
 pub mod addons;
+pub mod advice;
 pub mod assist;
 pub mod baseline;
 pub mod changes;
@@ -44,6 +45,7 @@ pub struct Service {
     composer: Composer,
     subject: u32,
     kinds: project::Kinds,
+    registries: advice::Registries,
     addons: addons::Addons,
     old: Option<Box<baseline::Old>>,
 }

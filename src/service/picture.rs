@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Query, Service};
-use crate::scene::{self, Composer, Found, Note, Pane, Relation, Scene, View, ViewOptions, Waiting};
+use crate::scene::{self, Composer, Found, Listing, Note, Pane, Relation, Scene, View, ViewOptions, Waiting};
 use crate::trace::Selection;
 
 const MOST_FOUND: usize = 30;
@@ -15,6 +15,7 @@ const MOST_NOTES: usize = 8;
 #[derive(Serialize, Deserialize)]
 pub struct GetScene {
     pub options: ViewOptions,
+    pub listing: Listing,
     /// `None` until it has been measured.
     pub pane: Option<Pane>,
     /// Another number means another template, whose layout owes nothing to the last one.
@@ -33,10 +34,11 @@ impl Query for GetScene {
         let pane = self.pane?;
         let compared = service.comparison();
         let composer = &mut service.composer;
-        let draft = match compared {
+        let mut draft = match compared {
             Some((old, comparison)) => crate::compare::draft(composer, [&old, &analysis], &comparison, &self.options),
             None => composer.draft(&analysis, &self.options),
         };
+        self.listing.apply(&mut draft);
         Some((self.subject, composer.arrange(draft, pane)))
     }
 }

@@ -31,6 +31,15 @@ export class Driver {
     await this.settled();
   }
 
+  /** Runs one of the selection's commands, from its bar or from the menu there. */
+  async command(name) {
+    const button = this.page.locator(".p-selection").getByRole("button", { name, exact: true });
+    await this.settled();
+    if (await button.count()) await button.click();
+    else await this.menu("More commands", name);
+    await this.settled();
+  }
+
   /** Opens some files, or one folder, through the Open menu. */
   async open(...paths) {
     const chooser = this.page.waitForEvent("filechooser");

@@ -135,7 +135,8 @@ shopTest("a group opens in place, closes, and is entered", async (app, page) => 
 
 shopTest("a parameter is traced forwards, a property backwards, and conditions follow the form", async (app, page) => {
   await app.view("Parameters");
-  assert.deepEqual(await names(page), ["size", "stage"]);
+  assert.deepEqual(await names(page, "[data-kind=parameter]"), ["size", "stage"]);
+  assert.equal(await edge(page, "size", "disk").count(), 1);
   await app.node("stage").click();
   await app.settled();
   assert.deepEqual(await names(page), ["address", "disk", "live", "mount", "server", "stage"]);

@@ -27,12 +27,13 @@ function shopTest(name, body, options) {
 shopTest("waiting is explained through hidden resources, and finding one shows only that one", async (app, page) => {
   for (const name of ["subnet", "cache"]) {
     await find(app, name);
-    await pressOn(app, action(app, "Hide it"));
+    await pressOn(app, action(app, "More commands"));
+    await pressOn(app, page.getByRole("menuitem", { name: "Hide it" }));
     assert.match(await keyboard(page), /^Dependencies/);
   }
   await find(app, "database");
   assert.match(await page.locator(".p-counts").textContent(), /waits for 2holds up 1/);
-  await pressOn(app, action(app, "Why does it wait?"));
+  await app.command("Why does it wait?");
   assert.equal(await keyboard(page), "The resource that it waits for");
   await page.getByLabel("The resource that it waits for").selectOption("network");
   await app.settled();
@@ -139,7 +140,7 @@ for (const width of [375, 1400]) {
   shopTest(`at ${width} pixels a link to a line brings the text into sight, and a selection does not`, async (app, page) => {
     if (width > 375) await app.click("Show the picture alone");
     await find(app, "database");
-    await action(app, "Why does it wait?").click();
+    await app.command("Why does it wait?");
     await page.getByLabel("The resource that it waits for").selectOption("subnet");
     assert.ok(await page.locator(".cm-content").isHidden());
     await app.click("Reference: properties.subnet");

@@ -74,6 +74,7 @@ pageTest("each tab has its own undo history", async (app) => {
 
 pageTest("files are created, renamed and deleted in the page", async (app, page) => {
   const files = () => page.getByRole("treeitem").locator(".name").allInnerTexts();
+  await app.click("Show the files");
   await app.menu("File actions", "New file");
   await app.answer("../outside.yaml");
   assert.match(await textOf(page, ".refusal"), /inside the workspace/);

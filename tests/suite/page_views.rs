@@ -57,7 +57,8 @@ fn the_report_says_which_conditions_are_forced() {
 #[test]
 fn an_exported_picture_says_if_it_is_stale_or_a_what_if() {
     let marked = |service: &mut Service, word: &str| {
-        GetScene { options: Default::default(), pane: Some(Pane::default()), subject: 0 }.answer(service);
+        GetScene { options: Default::default(), listing: Default::default(), pane: Some(Pane::default()), subject: 0 }
+            .answer(service);
         [Format::Svg, Format::Dot, Format::Mermaid].map(|format| {
             Export { format, dark: false, selection: None, by_cursor: false }.answer(service).contains(word)
         })

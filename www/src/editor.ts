@@ -21,6 +21,7 @@ import { brackets } from "./brackets";
 import type { EditorListener, KeptBreaks } from "./events";
 import { highlighting } from "./highlighting";
 import { indentation } from "./indentation";
+import { pasting } from "./pasting";
 
 /** Marks the app's own changes, which must not be reported back to it. */
 const fromApp = Annotation.define<true>();
@@ -41,10 +42,7 @@ const basics: Extension = [
   lineNumbers(),
   foldGutter({ markerDOM: foldMarker }),
   history(),
-  // Otherwise typing that follows at once is undone together with the paste.
-  EditorState.transactionExtender.of((change) =>
-    change.isUserEvent("input.paste") ? { annotations: isolateHistory.of("full") } : null,
-  ),
+  pasting,
   drawSelection(),
   highlightSpecialChars(),
   highlightActiveLine(),

@@ -148,15 +148,19 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
     if card.shape != Shape::Heading {
         let width = Px(node.rect.width);
         let height = Px(node.rect.height);
-        let radius = if card.shape == Shape::Card { 8 } else { 12 };
+        let radius = if card.shape == Shape::Card || card.is_row { 8 } else { 12 };
         let _ = write!(out, r#"<rect class="{class}" width="{width}" height="{height}" rx="{radius}"/>"#);
     }
     match (detail, card.shape) {
         (Detail::Block, _) => return,
+        _ if card.is_row => super::row::contents(out, node),
         (Detail::Name, Shape::Card) => large_name(out, node),
         _ => contents(out, node),
     }
     pins(out, card);
+    if card.way_in().is_some() {
+        return;
+    }
     if let Some(badge) = card.badge.as_ref().filter(|badge| detail == Detail::Full || badge.opening != Opening::Notice)
     {
         draw_badge(out, badge, node);
@@ -181,17 +185,6 @@ fn contents(out: &mut String, node: &Node) {
         text_lines(out, lines, Point::new(left, y), room);
         y += lines.iter().map(|line| line.style.height()).sum::<f64>();
     }
-    if let Some(share) = card.meter {
-        for (class, length) in [("p-tile", room), ("p-block", room * f64::from(share) / 100.0)] {
-            let _ = write!(
-                out,
-                r#"<rect class="{class}" x="{}" y="{}" width="{}" height="3" rx="1.5"/>"#,
-                Px(left),
-                Px(y + 3.0),
-                Px(length)
-            );
-        }
-    }
 }
 
 fn truth_name(truth: Truth) -> &'static str {
@@ -203,7 +196,7 @@ fn truth_name(truth: Truth) -> &'static str {
 }
 
 /// One text element, so that a wrapped name is still one piece of text.
-fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
+pub(super) fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: f64) {
     let style = lines[0].style;
     let mut x = corner.x;
     let mut room = room;

@@ -2,6 +2,7 @@
 
 pub mod draw;
 pub mod legend;
+mod row;
 
 use std::fmt::Write;
 

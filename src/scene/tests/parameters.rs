@@ -5,12 +5,56 @@ fn trace(analysis: &Analysis, name: &str) -> Rc<Scene> {
     draw(analysis, focused(View::Parameters, name))
 }
 
+fn overview(analysis: &Analysis) -> Rc<Scene> {
+    draw(analysis, ViewOptions { view: View::Parameters, ..ViewOptions::default() })
+}
+
 #[test]
-fn the_overview_lists_parameters_by_reach() {
-    let scene = draw(&Analysis::of_text(SHOP, &[]), ViewOptions { view: View::Parameters, ..ViewOptions::default() });
-    assert_eq!(scene.nodes[1..].iter().map(|node| &*node.id).collect::<Vec<_>>(), ["stage", "backups", "size", "idle"]);
-    assert_eq!(says(&scene, "stage"), "stage | \"test\" | 3 resources, 2 conditions");
+fn a_small_flow_is_drawn_whole_with_parameters_on_the_left() {
+    let scene = overview(&Analysis::of_text(SHOP, &[]));
+    let edge = |from, to| scene.edge(from, to).map(|edge| (edge.stroke, edge.active));
+    assert_eq!(edge("stage", "server"), Some((Stroke::Value, Truth::True)));
+    assert_eq!(edge("backups", "mount"), Some((Stroke::Decides, Truth::True)));
+    assert_eq!(edge("size", "disk"), Some((Stroke::Value, Truth::False)));
+    assert_eq!((scene.edges.len(), scene.is_table), (6, false));
+    for edge in &scene.edges {
+        let from = scene.nodes[edge.from].rect;
+        assert!(from.x + from.width < scene.nodes[edge.to].rect.x);
+    }
     assert_eq!(says(&scene, "idle"), "idle | \"x\" | unused");
+}
+
+/// `p0` is unused, `p1` is read by one resource, `p2` by two, and so on.
+fn many_parameters() -> Analysis {
+    let mut text = "parameters:\n".to_owned();
+    for index in 0..40 {
+        text += &format!("  p{index}: {{type: string, default: v{}}}\n", index % 2);
+    }
+    text += "resources:\n";
+    for resource in 1..40 {
+        let reads: Vec<String> = (resource..40).map(|index| format!("{{get_param: p{index}}}")).collect();
+        text += &format!("  r{resource}: {{type: T, properties: {{all: [{}]}}}}\n", reads.join(", "));
+    }
+    tree(&[("a.yaml", &text)])
+}
+
+#[test]
+fn a_large_flow_is_a_table_that_sorts_and_filters() {
+    let table = overview(&many_parameters());
+    assert!(table.is_table && table.edges.is_empty());
+    assert_eq!(says(&table, "p39"), "p39 | \"v1\" | 39 resources");
+    let listed = |listing: Listing| {
+        let mut scene = (*table).clone();
+        listing.apply(&mut scene);
+        scene.nodes.iter().skip(1).take(3).map(|node| node.id.clone()).collect::<Vec<_>>()
+    };
+    let all = Listing::default;
+    assert_eq!(listed(all()), ["p39", "p38", "p37"]);
+    assert_eq!(listed(Listing { is_reversed: true, ..all() }), ["p0", "p1", "p2"]);
+    assert_eq!(listed(Listing { sorted_by: Column::Name, ..all() }), ["p0", "p1", "p10"]);
+    assert_eq!(listed(Listing { filter: "P1 v0".into(), ..all() }), ["p18", "p16", "p14"]);
+    assert_eq!(listed(Listing { subset: Subset::Unused, ..all() }), ["p0"]);
+    assert!(listed(Listing { subset: Subset::Changed, ..all() }).is_empty());
 }
 
 #[test]
@@ -128,8 +172,9 @@ Resources:
 #[test]
 fn a_pseudo_parameter_is_listed_found_and_traced() {
     let analysis = Analysis::of_text(QUEUES, &[("AWS::Region", "eu-west-1")]);
-    let overview = draw(&analysis, ViewOptions { view: View::Parameters, ..ViewOptions::default() });
-    assert_eq!(says(&overview, "AWS::Region"), "AWS::Region | \"eu-west-1\" | 1 resource, 1 condition");
+    let overview = overview(&analysis);
+    assert_eq!(says(&overview, "AWS::Region"), "AWS::Region | \"eu-west-1\"");
+    assert_eq!(overview.edge("AWS::Region", "Logs").unwrap().stroke, Stroke::Value);
     assert!(overview.node("AWS::NoValue").is_none());
     assert_eq!(
         search(&analysis, View::Parameters, &[], "region", 5).0[0].selection,
@@ -143,10 +188,7 @@ fn a_pseudo_parameter_is_listed_found_and_traced() {
 fn a_list_reaches_what_its_loop_generates() {
     let analysis = Analysis::of_text(QUEUES, &[]);
     assert_eq!(ids(&trace(&analysis, "Names")), ["Names", "Queuea", "Queueb"]);
-    assert!(
-        says(&draw(&analysis, ViewOptions { view: View::Parameters, ..ViewOptions::default() }), "Names")
-            .ends_with("2 resources")
-    );
+    assert!(overview(&analysis).edge("Names", "Queueb").is_some());
 }
 
 #[test]

@@ -15,6 +15,9 @@ use crate::web::components::{Root, RootProps};
 use crate::web::config::Config;
 use crate::web::state::{Action, State, Theme};
 
+/// In pixels.
+const ROOM_FOR_TREE: i32 = 1700;
+
 pub struct Mounted {
     pub app: App,
     rendered: Rc<RefCell<Option<AppHandle<Root>>>>,
@@ -32,6 +35,7 @@ impl Mounted {
         let remembered = || if config.persistent { Theme::named(&host.recall("theme", false).ok()??) } else { None };
         let mut state = State::new(config.session(), config.theme().or_else(remembered).unwrap_or_default());
         state.panel_open = config.panel;
+        state.has_room_for_tree = element.client_width() >= ROOM_FOR_TREE;
         let dark = window().match_media("(prefers-color-scheme: dark)")?;
         state.system_is_dark = dark.as_ref().is_some_and(|dark| dark.matches());
 

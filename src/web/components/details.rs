@@ -2,11 +2,13 @@
 
 use yew::prelude::*;
 
+use super::advice::Choices;
 use super::icons;
 use super::what_if::apply_button;
 use super::widgets::*;
 use crate::explain::{Apply, Details, Row, Subject, Switch, Tone, truth_text};
 use crate::service::explain::GetDetails;
+use crate::trace::Kind;
 use crate::value::Truth;
 use crate::web::app::App;
 use crate::web::hooks::{use_app, use_select, use_watch};
@@ -28,6 +30,10 @@ pub fn DetailsPanel() -> Html {
     });
     // Rows are known by their labels, so a property stays open from one resource to the next.
     let toggled = use_state(Vec::<u32>::new);
+    let choices = match &subject {
+        Subject::Item(item) if item.kind == Kind::Resource => html! { <Choices resource={item.clone()} /> },
+        _ => Html::default(),
+    };
     let answer = use_watch(GetDetails { subject, fallback, toggled: (*toggled).clone() });
     let Some(details) = answer.as_deref().and_then(Option::as_ref) else {
         return when(answer.is_some(), || div("empty", [text("There is nothing to explain yet.")]));
@@ -38,7 +44,7 @@ pub fn DetailsPanel() -> Html {
         others.chain((!before.contains(&id)).then_some(id)).collect()
     });
     // A new subject starts at the top.
-    html! { <div class="details" key={details.title.clone()}>{heading(&app, details)}{rows(&app, &details.sections, &toggle)}</div> }
+    html! { <div class="details" key={details.title.clone()}>{heading(&app, details)}{choices}{rows(&app, &details.sections, &toggle)}</div> }
 }
 
 fn heading(app: &App, details: &Details) -> Html {

@@ -36,6 +36,7 @@ pub fn EditorBar(EditorBarProps { info }: &EditorBarProps) -> Html {
             in_use,
         )
     });
+    let file_count = use_select(|state| state.session.workspace.files.len());
     use_effect_with((active.clone(), strip.clone()), |(_, strip)| {
         if let (Some(tab), Some(strip)) = (find(strip, "[data-active=true]"), strip.cast::<web_sys::Element>()) {
             let least = tab.offset_left() + tab.offset_width() - strip.client_width();
@@ -65,17 +66,26 @@ pub fn EditorBar(EditorBarProps { info }: &EditorBarProps) -> Html {
         div(
             "bar",
             [
-                icon_button(
-                    icons::SIDEBAR,
-                    if tree { "Hide the files" } else { "Show the files" },
-                    app.on(Action::ShowTree(!tree)),
-                ),
+                tree_switch(&app, tree, file_count),
                 html! { <div ref={strip} class="file-tabs">{for paths.iter().map(tab)}</div> },
                 menu("menu compact from-right", icons::MORE, "File actions", commands),
             ],
         ),
         info.as_ref().map(|info| offers(&app, info, in_use)).unwrap_or_default(),
     ])
+}
+
+/// While the tree is closed, it says how many files there are.
+fn tree_switch(app: &App, is_open: bool, file_count: usize) -> Html {
+    let onclick = app.on(Action::ShowTree(!is_open));
+    if is_open || file_count < 2 {
+        return icon_button(icons::SIDEBAR, if is_open { "Hide the files" } else { "Show the files" }, onclick);
+    }
+    html! {
+        <button type="button" class="menu-button tree-switch" title="Show the files" {onclick}>
+            {icons::SIDEBAR.html()}{text(&counted(file_count, "file"))}
+        </button>
+    }
 }
 
 fn download(app: &App, rendered: Option<&Text>) {

@@ -25,7 +25,7 @@ pub fn item(label: &str, detail: &str, run: Click) -> Item {
     Item { label: label.into(), detail: detail.into(), run, aside: None }
 }
 
-/// `class` is `menu`, with `compact` to show the icon alone and `from-right` to open leftwards.
+/// `class` is `menu`, with `compact` to show the icon alone, `from-right` to open leftwards, and `upwards`.
 pub fn menu(class: &'static str, icon: Icon, label: &'static str, items: Vec<Item>) -> Html {
     html! { <Menu {class} {icon} {label} {items} /> }
 }

@@ -1,5 +1,6 @@
 //! The page's parts. Each reads what it needs through the hooks, so few take properties.
 
+mod advice;
 mod assist;
 mod details;
 pub mod dialog;

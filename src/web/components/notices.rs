@@ -29,20 +29,22 @@ pub fn Notices() -> Html {
     let app = use_app();
     let (notices, progress, _) =
         use_select(|state| (state.notices.clone(), state.progress.clone(), state.save_failure.is_some()));
-    let passing = notices
-        .iter()
-        .filter_map(|notice| Some((notice.clone(), lifetime_ms(&app, notice)?)))
-        .min_by_key(|(_, ms)| *ms);
+    // The latest is shown. The others wait, and come back when it has gone.
+    let shown = notices.last();
+    let passing = shown.and_then(|notice| Some((notice.clone(), lifetime_ms(&app, notice)?)));
     use_effect_with((app.clone(), passing), |(app, passing)| {
         let app = app.clone();
         let timer = passing.clone().map(|(notice, ms)| Timeout::new(ms, move || app.dispatch(Action::Dismiss(notice))));
         move || drop(timer)
     });
-    let notices: Html = notices.iter().map(|notice| show_notice(&app, notice)).collect();
-    html! { <div class="notices" role="status">{notices}{progress.map(show_progress)}</div> }
+    let content = match progress {
+        Some(progress) => Some(show_progress(progress)),
+        None => shown.map(|notice| show_notice(&app, notice, notices.len() - 1)),
+    };
+    html! { <div class="notices" role="status">{content}</div> }
 }
 
-fn show_notice(app: &App, notice: &Rc<Notice>) -> Html {
+fn show_notice(app: &App, notice: &Rc<Notice>, waiting: usize) -> Html {
     let dismiss = Action::Dismiss(notice.clone());
     let offer = notice.offer.clone().map(|(label, action)| {
         let steps = [dismiss.clone(), action];
@@ -54,6 +56,7 @@ fn show_notice(app: &App, notice: &Rc<Notice>) -> Html {
             when(notice.is_warning, || severity_icon(Severity::Warning)),
             tag("p", "", [prose(&notice.text)]),
             offer.unwrap_or_default(),
+            when(waiting > 0, || span("count", &format!("{waiting} more"))),
             icon_button(icons::CLOSE, "Dismiss", app.on(dismiss)),
         ],
     )

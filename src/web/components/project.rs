@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::advice::Choices;
 use super::file_dialogs::{add_environment, create_file, new_environment, pick_path};
 use super::icons;
 use super::widgets::*;
@@ -59,6 +60,7 @@ pub fn ProjectPanel() -> Html {
                     when(editable, || button("button", "New environment…", app.run(new_environment))),
                 ],
             ),
+            html! { <Choices /> },
             when(!missing.is_empty(), missing_files),
         ],
     )

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::advice::AdviceBanner;
 use super::icons;
 use super::what_if::WhatIfBanner;
 use super::widgets::*;
@@ -38,6 +39,8 @@ pub fn Stage() -> Html {
     let reading = use_watch(GetReading).unwrap_or_default();
     let status = reading.diff.as_ref().map_or_else(|| status(&app, &overview), |diff| lone_diff(&app, diff));
     let drawn = reading.diff.is_none() && matches!(overview.status, Status::Drawn | Status::Stale);
+    let is_forcing = use_select(|state| !state.session.workspace.request.forced_conditions.is_empty());
+    let has_banner = comparing || is_forcing;
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}
             data-comparing={flag(comparing)}>
@@ -45,6 +48,9 @@ pub fn Stage() -> Html {
             {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
             <WhatIfBanner />
             <ReviewBanners {reading} />
+            if shown == View::Dependencies && !has_banner {
+                <AdviceBanner />
+            }
             {div("stage-body", [html! { <Picture /> }, status])}
         </section>
     }

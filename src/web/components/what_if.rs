@@ -21,14 +21,18 @@ pub fn action(app: &App, change: &Change) -> Option<Action> {
     }
 }
 
-pub fn apply_button(app: &App, label: &str, change: &Change) -> Html {
-    let Some(action) = action(app, change) else { return Html::default() };
+/// A click handler, or `None` if the change cannot be made from here.
+pub fn apply(app: &App, change: &Change) -> Option<Click> {
+    let action = action(app, change)?;
     // A forced condition would hide what the values do.
-    let apply = move |app: &App| {
+    Some(app.run(move |app| {
         stop_forcing(app);
         app.dispatch(action.clone());
-    };
-    button("button", label, app.run(apply))
+    }))
+}
+
+pub fn apply_button(app: &App, label: &str, change: &Change) -> Html {
+    apply(app, change).map(|onclick| button("button", label, onclick)).unwrap_or_default()
 }
 
 fn stop_forcing(app: &App) {

@@ -112,7 +112,7 @@ impl Explorer {
         let Some(canvas) = self.canvas() else { return };
         let scene = canvas.scene();
         canvas.go_to(selection);
-        if scene.is_list || scene.showing(selection).next().is_none() {
+        if scene.is_overview() || scene.showing(selection).next().is_none() {
             self.change_view(&|options| options.show(selection));
         }
     }
@@ -139,7 +139,7 @@ impl Explorer {
         let pair = resource(self.app.state().selection.as_ref()).zip(resource(scene.nodes[node].card.shows()));
         match pair.filter(|(first, second)| asking && first != second && scene.options.view == View::Dependencies) {
             Some((first, second)) => self.update(|local| local.why = Some((first, Some(second)))),
-            None if scene.is_list => self.activate(scene, node),
+            None if scene.is_overview() || scene.nodes[node].card.way_in().is_some() => self.activate(scene, node),
             None => self.pick(scene, node),
         }
     }
@@ -157,6 +157,10 @@ impl Explorer {
 
     fn pick(&self, scene: &Scene, node: usize) {
         let card = &scene.nodes[node].card;
+        // Selecting what holds a nested stack would leave this one.
+        if card.way_in().is_some() {
+            return;
+        }
         if let Some(subject) = &card.subject {
             self.update(|local| local.picked = Some((subject.clone(), card.property.clone())));
             self.app.dispatch(Action::Select(Some(subject.clone())));
@@ -165,8 +169,13 @@ impl Explorer {
         self.reveal(scene, Hit::Node(node));
     }
 
-    fn activate(&self, scene: &Scene, index: usize) {
+    pub fn activate(&self, scene: &Scene, index: usize) {
         let node = &scene.nodes[index];
+        if node.card.way_in().is_some()
+            && let Some(holder) = &node.card.subject
+        {
+            return self.app.dispatch(Action::Enter(holder.inner_stack()));
+        }
         self.pick(scene, index);
         match (node.card.badge.as_ref().map(|badge| badge.opening), &node.card) {
             (Some(Opening::Folded), _) => self.change_view(&|options| toggle(&mut options.filters.unfolded, &node.id)),

@@ -28,11 +28,26 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
         ("Why does it wait?", "Shift-click the other"),
     ];
     let keys = keys.map(|(action, how)| div("p-row", [span("p-name", action), span("muted", how)]));
-    let samples = edge_samples(scene).into_iter().chain(node_samples(scene)).map(sample);
+    let samples = edge_samples(scene).into_iter().chain(node_samples(scene)).map(&sample);
     [tag("p", "p-row muted", [text(reading)])]
         .into_iter()
         .chain(samples)
+        .chain([tag("h2", "", [text("With a selection")])])
+        .chain(lights(scene.options.view).map(sample))
         .chain([tag("h2", "", [text("Moving about")])])
         .chain(keys)
         .collect()
+}
+
+/// Samples of the borders that a selection gives.
+fn lights(view: View) -> [(String, &'static str); 3] {
+    let (before, after) = match view {
+        View::Dependencies => ("What it waits for", "What it holds up"),
+        View::Parameters => ("Where it comes from", "Where it goes"),
+        View::Conditions => ("What decides it", "What it decides"),
+    };
+    let sample = |class: &str| {
+        format!(r#"<g class="{class}"><rect class="p-box" x="1" y="1" width="33" height="14" rx="4"/></g>"#)
+    };
+    [(sample("p-selected"), "Selected"), (sample("p-upstream"), before), (sample("p-downstream"), after)]
 }

@@ -9,6 +9,7 @@ mod overlays;
 mod popover;
 mod search;
 mod status;
+mod table;
 mod toolbar;
 mod why;
 
@@ -22,7 +23,7 @@ use self::explorer::{Explorer, Local};
 use crate::scene::{Emphasis, Relation, Scene, View, Waiting};
 use crate::service::picture::{GetScene, Why};
 use crate::trace::{Kind, Selection};
-use crate::web::components::widgets::{div, flag};
+use crate::web::components::widgets::{div, flag, when};
 use crate::web::hooks::{use_app, use_select, use_watch};
 
 #[component]
@@ -54,7 +55,8 @@ pub fn Picture() -> Html {
         local.wave.take_if(|_| !options.waves || options.view != View::Dependencies);
         (local.pane, local.why.clone().and_then(|(_, other)| other))
     };
-    let answer = use_watch(GetScene { options: options.clone(), pane, subject });
+    let listing = use_select(|state| state.listing.clone());
+    let answer = use_watch(GetScene { options: options.clone(), listing: listing.clone(), pane, subject });
     let resource = if options.view == View::Dependencies { selection.clone() } else { None };
     let ties = use_watch(Why { resource: resource.clone(), other: other.clone() }).unwrap_or_default();
     // Until the next answer comes, the last one is about something else.
@@ -69,14 +71,20 @@ pub fn Picture() -> Html {
         }
         None => edge.map(|(prerequisite, dependent)| vec![dependent, prerequisite]).unwrap_or_default(),
     };
-    let emphasis = Rc::new(emphasis(&scene, &explorer.local.borrow(), &path, selection.as_ref(), waiting, by_cursor));
+    // A table takes the canvas's place.
+    let painted = if scene.is_table {
+        Rc::new(Scene { options: scene.options.clone(), ..Scene::default() })
+    } else {
+        scene.clone()
+    };
+    let emphasis = Rc::new(emphasis(&painted, &explorer.local.borrow(), &path, selection.as_ref(), waiting, by_cursor));
 
     use_effect({
         let explorer = explorer.clone();
         let emphasis = emphasis.clone();
         move || {
-            if let Some((canvas, (subject, scene))) = explorer.canvas().zip(drawn) {
-                canvas.show(subject, &scene, &emphasis);
+            if let Some((canvas, (subject, _))) = explorer.canvas().zip(drawn) {
+                canvas.show(subject, &painted, &emphasis);
             }
         }
     });
@@ -107,15 +115,17 @@ pub fn Picture() -> Html {
     let surface = html! { <div ref={viewport} class="p-viewport" tabindex="0" role="group" aria-label={label} data-embedded={flag(embedded)} /> };
     let local = explorer.local.borrow();
     html! {
-        <div ref={&explorer.holder} class="picture">
+        <div ref={&explorer.holder} class="picture" data-list={flag(scene.is_list)}>
             {toolbar::toolbar(&explorer, &local, &options, &scene)}
             {div("p-area", [
                 surface,
+                when(scene.is_table, || table::table(&explorer, &listing, &scene, selection.as_ref())),
                 overlays::empty(&scene),
-                div("p-corner", [overlays::hidden(&explorer, &scene), why::why(&explorer, &local, waiting, relation)]),
-                overlays::zoom(&explorer),
                 overlays::tip(&local),
             ])}
+            {why::why(&explorer, &local, waiting, relation)}
+            {overlays::hidden(&explorer, &scene)}
+            {when(!scene.is_table && !scene.nodes.is_empty(), || overlays::zoom(&explorer))}
             {status::status(&explorer, &local, &scene, selection.as_ref(), waiting)}
         </div>
     }
@@ -152,8 +162,8 @@ fn emphasis(
             Some(waiting) => Emphasis::of_waiting(scene, waiting),
             None => Emphasis::of_selection(scene, selection),
         };
-        // Someone who is typing wants to see the whole picture change.
-        Emphasis { dims: lit.dims && !by_cursor, ..lit }
+        // Someone who is typing wants to see the whole picture change, and a page of trees is read on.
+        Emphasis { dims: lit.dims && !by_cursor && scene.options.view != View::Conditions, ..lit }
     } else {
         Emphasis::of_longest_chain(scene)
     }

@@ -1,4 +1,4 @@
-//! What floats over the canvas.
+//! What stands around the canvas, or floats over it.
 
 use yew::prelude::*;
 
@@ -14,7 +14,7 @@ const MINUS: Icon = Icon("M5 12h14");
 const FIT: Icon = Icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5");
 
 pub fn empty(scene: &Scene) -> Html {
-    when(scene.nodes.is_empty(), || tag("p", "p-empty muted", [text(&scene.summary)]))
+    when(scene.nodes.is_empty() && !scene.is_table, || tag("p", "p-empty muted", [text(&scene.summary)]))
 }
 
 pub fn zoom(explorer: &Explorer) -> Html {
@@ -32,7 +32,7 @@ pub fn zoom(explorer: &Explorer) -> Html {
 }
 
 pub fn hidden(explorer: &Explorer, scene: &Scene) -> Html {
-    if scene.hidden.is_empty() {
+    if scene.hidden.is_empty() || scene.is_table {
         return Html::default();
     }
     let offer = |label, command| button("link", label, explorer.app.returning_to_picture(command));

@@ -7,11 +7,17 @@ use super::why;
 use crate::scene::{Opening, Scene, View, Waiting};
 use crate::trace::{Kind, Selection};
 use crate::web::components::icons;
+use crate::web::components::menu::{item, menu};
 use crate::web::components::widgets::*;
 use crate::web::state::{Action, PanelTab};
 
-/// Takes the selection, and the property that its node shows.
-type Command = fn(&Explorer, &Selection, Option<&String>);
+/// A narrower pane has room for one command outside the menu, and a wider one for three.
+const NARROW_PANE: u32 = 560;
+
+struct Command {
+    label: String,
+    run: Click,
+}
 
 pub fn status(
     explorer: &Explorer,
@@ -21,72 +27,86 @@ pub fn status(
     waiting: Option<&Waiting>,
 ) -> Html {
     let Some(selection) = selection else {
-        let summary = when(!scene.nodes.is_empty(), || span("", &scene.summary));
+        let summary = when(!scene.nodes.is_empty() || scene.is_table, || span("p-summary", &scene.summary));
         return div(
             "p-status",
             [summary].into_iter().chain(scene.notices.iter().map(|notice| span("p-name muted", notice))),
         );
     };
-    let node = scene.showing(selection).next().map(|index| &scene.nodes[index]);
-    let property =
-        local.picked.as_ref().filter(|(picked, _)| picked == selection).and_then(|(_, property)| property.clone());
-    let view = scene.options.view;
-    let handler = |run: Command| {
-        let selection = selection.clone();
-        let property = property.clone();
-        explorer.on(move |explorer| run(explorer, &selection, property.as_ref()))
-    };
-    let command = |label: &str, run: Command| button("link", label, handler(run));
-    let last_command =
-        |label: &str, run: Command| button("link", label, explorer.app.returning_to_picture(handler(run)));
-    // A focus on something outside would leave the stack that has been entered.
-    let is_inside = selection.stack.starts_with(&explorer.options().stack);
-    let in_graph = if view == View::Dependencies { node } else { None };
-    let opening = in_graph.and_then(|node| node.card.badge.as_ref()).map(|badge| badge.opening);
-    let opens = matches!(opening, Some(Opening::Open | Opening::Closed));
-    let trace_label = match (&property, selection.kind) {
-        (Some(property), _) => &format!("Trace .{property}"),
-        (None, Kind::Resource) => "Trace values",
-        _ => "Trace",
-    };
+    let mut commands = commands(explorer, local, scene, selection, waiting.is_some());
+    let room = if local.pane.is_some_and(|pane| pane.width < NARROW_PANE) { 1 } else { 3 };
+    let rest = commands.split_off(room.min(commands.len()));
+    let rest: Vec<_> = rest.into_iter().map(|command| item(&command.label, "", command.run)).collect();
+    let clear = explorer.app.returning_to_picture(explorer.app.on(Action::Select(None)));
     let row = [
         tag("strong", "p-name", [text(&selection.path())]),
         waiting.map(counts).unwrap_or_default(),
         div("p-spacer", []),
-        when(explorer.app.config.panel, || {
-            button("link", "Explain", explorer.app.on(Action::ShowPanel(PanelTab::Details)))
-        }),
-        when(!scene.is_list, || command("Show", |explorer, selection, _| explorer.go_to(selection))),
-        when(opens, || {
-            command(if opening == Some(Opening::Open) { "Close" } else { "Open" }, |explorer, selection, _| {
-                explorer.change_view(&|options| toggle(&mut options.open, &selection.path()));
-            })
-        }),
-        when(opens, || {
-            last_command("Enter", |explorer, selection, _| {
-                explorer.app.dispatch(Action::Enter(selection.inner_stack()))
-            })
-        }),
-        when(is_inside && view != View::Parameters && (node.is_some() || view == View::Dependencies), || {
-            command("Focus", |explorer, selection, _| explorer.focus_on(explorer.options().view, selection, None))
-        }),
-        when(waiting.is_some(), || {
-            command("Why does it wait?", |explorer, selection, _| why::ask(explorer, selection))
-        }),
-        command(trace_label, |explorer, selection, property| explorer.focus_on(View::Parameters, selection, property)),
-        when(in_graph.is_some(), || {
-            last_command("Hide it", |explorer, selection, _| {
-                explorer.change_view(&|options| toggle(&mut options.filters.resources, &selection.path()));
-                explorer.app.dispatch(Action::Select(None));
-            })
-        }),
-        icon_button(
-            icons::CLOSE,
-            "Clear the selection",
-            explorer.app.returning_to_picture(explorer.app.on(Action::Select(None))),
-        ),
+        commands.into_iter().map(|command| button("button", &command.label, command.run)).collect(),
+        when(!rest.is_empty(), || menu("menu compact from-right upwards", icons::MORE, "More commands", rest)),
+        icon_button(icons::CLOSE, "Clear the selection", clear),
     ];
-    div("p-status", row)
+    div("p-status p-selection", row)
+}
+
+/// What can be done with the selection, the most useful first.
+fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selection, waits: bool) -> Vec<Command> {
+    let view = scene.options.view;
+    let node = scene.showing(selection).next().map(|index| &scene.nodes[index]);
+    let graph_node = if view == View::Dependencies { node } else { None };
+    let opening = graph_node.and_then(|node| node.card.badge.as_ref()).map(|badge| badge.opening);
+    let on = |run: fn(&Explorer, &Selection)| {
+        let selection = selection.clone();
+        explorer.on(move |explorer| run(explorer, &selection))
+    };
+    let mut commands = Vec::new();
+    let mut add = |label: &str, run: Click| commands.push(Command { label: label.to_owned(), run });
+
+    if node.is_none() && selection.kind != Kind::Parameter {
+        add("Show", on(Explorer::go_to));
+    }
+    if matches!(opening, Some(Opening::Open | Opening::Closed)) {
+        add(if opening == Some(Opening::Open) { "Close" } else { "Open" }, on(open_or_close));
+        add("Enter", explorer.app.returning_to_picture(explorer.app.on(Action::Enter(selection.inner_stack()))));
+    }
+    // A focus on something outside would leave the stack that has been entered.
+    let is_inside = selection.stack.starts_with(&explorer.options().stack);
+    if is_inside && view != View::Parameters && (node.is_some() || view == View::Dependencies) {
+        add("Focus", on(|explorer, selection| explorer.focus_on(explorer.options().view, selection, None)));
+    }
+    if waits {
+        add("Why does it wait?", on(why::ask));
+    }
+    let property = match &local.picked {
+        Some((picked, property)) if picked == selection => property.clone(),
+        _ => None,
+    };
+    let label = match (&property, selection.kind) {
+        (Some(property), _) => format!("Trace .{property}"),
+        (None, Kind::Resource) => "Trace values".to_owned(),
+        (None, _) => "Trace".to_owned(),
+    };
+    let traced = selection.clone();
+    add(&label, explorer.on(move |explorer| explorer.focus_on(View::Parameters, &traced, property.as_ref())));
+    if explorer.app.config.panel {
+        add("Explain", explorer.app.on(Action::ShowPanel(PanelTab::Details)));
+    }
+    if node.is_some() && !scene.is_list {
+        add("Zoom to it", on(Explorer::go_to));
+    }
+    if graph_node.is_some() {
+        add("Hide it", explorer.app.returning_to_picture(on(hide)));
+    }
+    commands
+}
+
+fn open_or_close(explorer: &Explorer, stack: &Selection) {
+    explorer.change_view(&|options| toggle(&mut options.open, &stack.path()));
+}
+
+fn hide(explorer: &Explorer, resource: &Selection) {
+    explorer.change_view(&|options| toggle(&mut options.filters.resources, &resource.path()));
+    explorer.app.dispatch(Action::Select(None));
 }
 
 /// Doubles as the key to the two colours that a selection lights.

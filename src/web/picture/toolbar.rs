@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::explorer::{Explorer, Local};
 use super::popover::popover;
-use super::{filters, legend, search};
+use super::{filters, legend, search, table};
 use crate::layout::Direction;
 use crate::scene::{Scene, View, ViewOptions};
 use crate::web::components::icons::{self, Icon};
@@ -31,7 +31,7 @@ pub fn toolbar(explorer: &Explorer, local: &Local, options: &ViewOptions, scene:
         Direction::TopBottom => (RIGHT, "Lay out from left to right", Direction::LeftRight),
     };
     let row = [
-        search::search(explorer, &local.search, options),
+        if scene.is_table { table::filters(explorer, scene) } else { search::search(explorer, &local.search, options) },
         focus(explorer, options, scene),
         div("p-spacer", []),
         when(is_graph, || popover(HIDE, "Hide", options.filters != Default::default(), sheet(filters::filters))),
@@ -47,7 +47,7 @@ pub fn toolbar(explorer: &Explorer, local: &Local, options: &ViewOptions, scene:
         when(!scene.is_list, || {
             icon_button(icon, turn, explorer.setting(move |options| options.direction = Some(turned)))
         }),
-        popover(LEGEND, "Legend", false, sheet(legend::legend)),
+        when(!scene.is_table, || popover(LEGEND, "Legend", false, sheet(legend::legend))),
     ];
     div("p-top", [div("p-toolbar", row), when(is_graph && options.waves, || waves(explorer, local.wave, scene))])
 }

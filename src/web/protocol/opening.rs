@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Listed, Question, decode, queries};
-use crate::scene::{Pane, ViewOptions};
+use crate::scene::{Listing, Pane, ViewOptions};
 use crate::service::Service;
 use crate::service::addons::{Addon, Loaded};
 use crate::service::form::{GetForm, GetParameterNames, Scope};
@@ -26,8 +26,14 @@ impl Opening {
     pub fn record(catalog: String) -> Self {
         let form =
             GetForm { stack: Vec::new(), search: String::new(), scope: Scope::All, limit: usize::from(u16::MAX) };
-        let scenes =
-            PANES.map(|pane| Question::of(&GetScene { options: ViewOptions::default(), pane: Some(pane), subject: 0 }));
+        let scenes = PANES.map(|pane| {
+            Question::of(&GetScene {
+                options: ViewOptions::default(),
+                listing: Listing::default(),
+                pane: Some(pane),
+                subject: 0,
+            })
+        });
         let others = [Question::of(&GetOverview(Vec::new())), Question::of(&form), Question::of(&GetParameterNames)];
         let workspace = EXAMPLES[0].workspace();
         let mut service = Service::default();

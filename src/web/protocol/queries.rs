@@ -3,8 +3,8 @@
 use super::editor::{AsJson, GetEditorMarks};
 use super::{Listed, Question, decode, encode};
 use crate::service::{
-    Service, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project, renaming,
-    sharing,
+    Service, advice, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project,
+    renaming, sharing,
 };
 
 macro_rules! queries {
@@ -39,6 +39,8 @@ queries! {
     problems::ApplyFix,
     explain::GetDetails,
     explain::GetScenarios,
+    advice::GetAdvice,
+    advice::GetChoices,
     form::GetForm,
     form::GetParameterNames,
     form::ExportForm,

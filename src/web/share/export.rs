@@ -49,8 +49,12 @@ impl App {
             app.worker_caught_up().await;
             let state = app.state();
             // The picture may not have been drawn yet, or be out of sight. The export takes the last one composed.
-            let scene =
-                GetScene { options: state.session.view.clone(), pane: Some(app.pane()), subject: state.subject };
+            let scene = GetScene {
+                options: state.session.view.clone(),
+                listing: state.listing.clone(),
+                pane: Some(app.pane()),
+                subject: state.subject,
+            };
             if format != Format::Report {
                 app.ask_then(scene, |_, _| {});
             }

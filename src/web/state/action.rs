@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Edit, Notice, PanelTab, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
-use crate::scene::{View, ViewOptions};
+use crate::scene::{Listing, View, ViewOptions};
 use crate::service::Place;
 use crate::service::baseline::Baseline;
 use crate::service::renaming::Renaming;
@@ -60,6 +60,7 @@ pub enum Action {
     Compare(Option<Rc<Baseline>>),
     ShowView(View),
     SetView(ViewOptions),
+    SetListing(Listing),
     /// Enters the stack at this path of resource names; the root's is empty.
     Enter(Vec<String>),
     Select(Option<Selection>),
@@ -139,6 +140,7 @@ impl State {
             Action::Compare(baseline) => self.compare(baseline),
             Action::ShowView(view) => self.show_view(view),
             Action::SetView(options) => self.session.view = options,
+            Action::SetListing(listing) => self.listing = listing,
             Action::Enter(stack) => {
                 // The commands for a selection outside the stack would lead out of it again.
                 self.selection.take_if(|selection| !selection.stack.starts_with(&stack));
@@ -260,6 +262,7 @@ impl State {
 
     pub(super) fn change_subject(&mut self) {
         self.subject += 1;
+        self.listing = Listing::default();
         self.is_typing = false;
         self.selection = None;
         self.session.view = ViewOptions { view: self.session.view.view, ..ViewOptions::default() };

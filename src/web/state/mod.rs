@@ -17,7 +17,7 @@ pub use history::Step;
 pub use pasting::Edit;
 pub use session::Session;
 
-use crate::scene::View;
+use crate::scene::{Listing, View};
 use crate::service::Place;
 use crate::trace::Selection;
 
@@ -44,10 +44,14 @@ pub struct State {
     pub selected_by_cursor: bool,
     /// The last text to bring into view. Each request is a new `Rc`.
     pub reveal: Option<Rc<Reveal>>,
+    /// How the table of parameters is filtered and sorted. It is neither saved nor shared.
+    pub listing: Listing,
     pub panel: PanelTab,
     pub panel_open: bool,
-    /// `None` shows the file tree when there are several files.
+    /// `None` shows the file tree when there are several files and it has room.
     pub tree_open: Option<bool>,
+    /// Whether the page was wide enough, when it opened, for the tree beside both the text and the picture.
+    pub has_room_for_tree: bool,
     /// Where there is room for only one: whether the editor shows instead of the picture.
     pub text_in_front: bool,
     /// Whether the picture has the whole width, with the text and the panel put away.
@@ -139,9 +143,11 @@ impl State {
             edge: None,
             selected_by_cursor: false,
             reveal: None,
+            listing: Listing::default(),
             panel: PanelTab::Parameters,
             panel_open: true,
             tree_open: None,
+            has_room_for_tree: false,
             text_in_front: false,
             picture_alone: false,
             theme,
@@ -174,6 +180,6 @@ impl State {
     }
 
     pub fn shows_tree(&self) -> bool {
-        self.tree_open.unwrap_or(self.session.workspace.files.len() > 1)
+        self.tree_open.unwrap_or(self.has_room_for_tree && self.session.workspace.files.len() > 1)
     }
 }

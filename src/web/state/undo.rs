@@ -17,6 +17,7 @@ impl State {
             self.left.extend(leaving);
             self.notices.retain(|notice| !matches!(notice.offer, Some((_, Action::Flip(_)))));
             self.subject += 1;
+            self.listing = Default::default();
             self.is_typing = false;
             self.selection = session.selection.take();
             self.selected_by_cursor = false;

@@ -230,7 +230,7 @@ impl Gestures {
         let opened = opened.and_then(|element| canvas.0.borrow().painter.node_index(&element));
         // The second click of a double click would act on whatever the first has brought under the pointer.
         if mouse.detail() < 2 {
-            self.click_was_enough.set(opened.is_some() || canvas.scene().is_list);
+            self.click_was_enough.set(opened.is_some() || canvas.scene().is_overview());
             self.signals.emit(
                 opened.map_or_else(|| Signal::Click(self.target(canvas, event), mouse.shift_key()), Signal::Activate),
             );
