@@ -119,6 +119,7 @@ impl<'a> Patch<'a> {
 
     /// Returns the lines after it.
     fn read_hunk<'l>(&mut self, mut hunk: Hunk<'a>, mut due: [usize; 2], mut rest: &'l [Line<'a>]) -> &'l [Line<'a>] {
+        let mut blank_tail = 0;
         while let [line, after @ ..] = rest {
             let is_complete = due == [0, 0];
             if header(*line).is_some()
@@ -140,9 +141,12 @@ impl<'a> Patch<'a> {
             };
             due[0] = due[0].saturating_sub(usize::from(side != Side::New));
             due[1] = due[1].saturating_sub(usize::from(side != Side::Old));
+            blank_tail = if is_complete && line.text.trim().is_empty() { blank_tail + 1 } else { 0 };
             hunk.lines.push((side, text));
             rest = after;
         }
+        // Blank lines after the counted ones are not context.
+        hunk.lines.truncate(hunk.lines.len() - blank_tail);
         if (due[0] != due[1] || due[0] > USUAL_CONTEXT) && self.damage.is_empty() {
             self.damage.push(Damage::CutShort);
         }

@@ -116,3 +116,9 @@ fn a_pasted_file_is_read_with_a_warning_and_its_own_places() {
     );
     assert!(errors.starts_with("warning: <stdin>: The text came with line numbers and a heading"), "{errors}");
 }
+
+#[test]
+fn spaces_after_a_diff_are_no_part_of_it() {
+    let patch = "--- a/main.yaml\n+++ b/main.yaml\n@@ -3 +3 @@\n-  size: {type: number, default: 1}\n+  size: {type: number, default: 2}\n   \n";
+    assert_eq!(changes("a/main.yaml -", patch)["parameters"]["changed"], json!(["size"]));
+}
