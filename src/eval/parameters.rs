@@ -2,6 +2,7 @@
 
 use super::constraints::Judge;
 use super::functions::{Budget, as_text};
+use super::properties::comes_from_tripleo;
 use super::{Origin, ParameterState, Setting, Stack};
 use crate::catalog::is_placeholder;
 use crate::diagnostic::{Diagnostic, Severity, codes};
@@ -60,7 +61,16 @@ pub(super) fn resolve(
     }
     let mut judge = Judge::new(parameter, version, sources.budget);
     let mut default_problem = None;
-    if let Some((default, span)) = &parameter.default {
+    // TripleO's client replaces the empty defaults of its keys, which their own constraints refuse.
+    let is_stand_in = |(default, _): &(Value, Span)| default.revealed().as_str() == Some("");
+    if !sources.is_root
+        && !sources.environment.defaults.contains_key(name)
+        && checked_default.as_ref().is_some_and(is_stand_in)
+        && comes_from_tripleo(parameter, sources.environment)
+        && judge.check_default(&"".into()).is_err()
+    {
+        checked_default = None;
+    } else if let Some((default, span)) = &parameter.default {
         offer(Origin::TemplateDefault, default, Some(*span));
     }
     if let Some((default, span)) = &checked_default {

@@ -168,7 +168,7 @@ impl Handover<'_> {
 }
 
 /// Whether `openstack overcloud deploy` adds a value to the environments: no file in a TripleO tree holds these.
-fn comes_from_tripleo(parameter: &Parameter, environment: &Environment) -> bool {
+pub(super) fn comes_from_tripleo(parameter: &Parameter, environment: &Environment) -> bool {
     const ENDINGS: &[&str] = &["Password", "Secret", "Token", "Key", "Keys", "FSID", "Image", "HashSuffix"];
     const NAMES: &[&str] = &[
         "DeployIdentifier",

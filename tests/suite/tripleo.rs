@@ -57,3 +57,10 @@ fn heat_never_evaluates_an_unused_condition() {
     nesting("My::Node", &format!("{condition}\noutputs: {{o: {{value: 1, condition: c}}}}"))
         .error("undeclared-parameter");
 }
+
+#[test]
+fn tripleos_client_replaces_an_empty_key_that_its_constraint_refuses() {
+    let child = "parameters: {CephKey: {type: string, default: '', constraints: [{length: {min: 40}}]}}";
+    assert!(!nesting("OS::TripleO::Node", child).analyze().has_errors());
+    assert!(nesting("My::Node", child).analyze().has_errors());
+}
