@@ -91,7 +91,7 @@ pageTest("conditions scroll like a page, by the wheel and by their scroll bar", 
 
 pageTest("where only a nested stack has conditions, a click leads there", async (app, page) => {
   await app.open(
-    file("main.yaml", "heat_template_version: rocky\nresources: {shop: {type: shop.yaml}}"),
+    file("main.yaml", "heat_template_version: rocky\nresources:\n  shop:\n    type: shop.yaml\n"),
     file("shop.yaml", fixtureText("shop.yaml")),
   );
   await app.view("Conditions");
@@ -138,8 +138,10 @@ pageTest("the file tree takes no room from the text, and one notice shows at a t
   const { width } = await page.locator(".editor").boundingBox();
   await app.click("5 files");
   assert.equal((await page.locator(".editor").boundingBox()).width, width);
-  await app.menu("File actions", "Delete");
-  assert.match(await page.locator(".notice").innerText(), /^Deleted[^]*1 more/);
+  await app.panel("Project");
+  await app.click("Add an environment…");
+  await app.pick("large");
+  assert.match(await page.locator(".notice").innerText(), /large.yaml changes[^]*1 more/);
   await assertClearOfPicture(page, ".notice");
   await app.click("Dismiss");
   assert.match(await page.locator(".notice").innerText(), /5 files/);

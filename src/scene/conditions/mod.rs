@@ -38,8 +38,8 @@ pub(super) fn draw(draft: &mut Draft) {
     for tree in &trees {
         draw_tree(draft, tree, &readers);
     }
-    // Operands share a trunk, on which the deciding ones must lie on top.
-    draft.scene.edges.sort_by_key(|edge| matches!(edge.stroke, Stroke::Deciding(_)));
+    // Lines share a trunk, on which those that count must lie on top.
+    draft.scene.edges.sort_by_key(|edge| (edge.active, matches!(edge.stroke, Stroke::Deciding(_))));
     if draft.target.is_none() {
         nested::draw(draft, has_trees);
     }

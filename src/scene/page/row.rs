@@ -17,6 +17,8 @@ const VERDICT_ROOM: f64 = 76.0;
 const CAPTION_ROOM: f64 = 56.0;
 /// Where a table's columns begin and end, as shares of the room.
 const COLUMNS: [f64; 4] = [0.0, 0.42, 0.7, 1.0];
+/// A narrower row of a table has no columns.
+const COLUMNS_WIDTH: f64 = 560.0;
 
 /// Text that has been cut to fit. `y` is the middle of its line.
 pub struct Cell {
@@ -121,7 +123,7 @@ impl Card {
         let right = width - padding;
         let first_right = right - self.room_at_end(right - left);
         let mut setter = Setter { cells: Vec::new(), left, first_right, right, x: left, y: ROW_HEIGHT / 2.0 };
-        if self.meter.is_some() {
+        if self.meter.is_some() && width >= COLUMNS_WIDTH {
             for (line, column) in self.lines.iter().zip(COLUMNS.windows(2)) {
                 setter.x = left + column[0] * (right - left);
                 setter.put(line.style, &line.text, (column[1] - column[0]) * (right - left) - GAP);

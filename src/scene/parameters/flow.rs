@@ -1,5 +1,6 @@
 //! Every parameter joined to the resources and outputs that it reaches, where that is few enough lines to follow.
 
+use super::Users;
 use super::overview::Source;
 use crate::scene::draft::Draft;
 use crate::scene::{Edge, LineStyle, Note, Stroke, short_type};
@@ -85,7 +86,7 @@ impl<'s> Flow<'s> {
         links.iter().map(|a| links.iter().filter(|b| a.0 < b.0 && a.1 > b.1).count()).sum()
     }
 
-    pub fn draw(&self, draft: &mut Draft) {
+    pub fn draw(&self, draft: &mut Draft, users: &Users) {
         let stack = &**draft.stack;
         let path = draft.scene.stack.clone();
         let sources: Vec<usize> = self.sources.iter().map(|source| draft.add(source.node.clone())).collect();
@@ -103,24 +104,30 @@ impl<'s> Flow<'s> {
         }
         let reads = reads(draft);
         for (from, to) in self.links() {
-            let name = self.sources[from].node.card.subject.as_ref().map_or("", |subject| &subject.name);
+            let source = self.sources[from];
+            let target = self.targets[to];
+            let name = source.node.card.subject.as_ref().map_or("", |subject| &subject.name);
             let edge = Edge::new(sources[from], targets[to], Stroke::Decides, Truth::True);
-            match reads.get(&(name, self.targets[to])) {
-                Some(indexes) => {
-                    for index in indexes {
-                        let edge = read_edge(draft, *index, edge.clone());
-                        draft.connect(edge);
-                    }
-                }
-                None => draft.connect(Edge { notes: vec![Note::new("Through", "a condition or a loop")], ..edge }),
+            let direct = reads.get(&(name, target)).map_or(&[][..], Vec::as_slice);
+            for reference in direct {
+                let edge = read_edge(draft, *reference, edge.clone());
+                draft.connect(edge);
+            }
+            let conditions = source.reach.iter().copied().filter(|item| matches!(item, Item::Condition(_)));
+            if users.spread(conditions).contains(&target) {
+                draft.connect(Edge { notes: vec![Note::new("Decides", "through a condition")], ..edge });
+            } else if direct.is_empty() {
+                draft.connect(Edge { notes: vec![Note::new("Decides", "through a loop")], ..edge });
             }
         }
+        // Lines share an arrowhead, and the one on top must not say that nothing arrives.
+        draft.scene.edges.sort_by_key(|edge| edge.active);
     }
 }
 
 /// The indexes of the references to parameters, by the parameter's name and what reads it.
 fn reads<'a>(draft: &Draft<'a>) -> HashMap<(&'a str, Item), Vec<usize>> {
-    let stack: &'a crate::eval::Stack = draft.stack;
+    let stack = &**draft.stack;
     let template = &stack.template;
     let mut reads: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, reference) in template.references.iter().enumerate() {

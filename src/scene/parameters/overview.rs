@@ -50,7 +50,7 @@ pub(super) fn draw(draft: &mut Draft) {
     if others <= MOST_UNDER_FLOW
         && let Some(flow) = Flow::if_readable(&used)
     {
-        flow.draw(draft);
+        flow.draw(draft, &users);
         let idle = declared.into_iter().filter(|source| source.reach.is_empty());
         add_section(draft, Node::heading("Reaching nothing", ""), idle.map(Entry::from).collect());
     } else {
@@ -73,7 +73,7 @@ fn declared(draft: &mut Draft, users: &Users) -> Vec<Source> {
         let item = Item::Parameter(index);
         let reach = users.reach(item);
         let awaits_value = reach.is_empty() && stack.template.loop_parameters.contains_key(name);
-        sources.push(Source { node: draft.item(&path, stack, item).into_row(), reach, awaits_value });
+        sources.push(Source { node: row(draft.item(&path, stack, item)), reach, awaits_value });
     }
     sources
 }
@@ -82,10 +82,21 @@ fn pseudo(draft: &Draft, users: &Users) -> Vec<Source> {
     let mut sources = Vec::new();
     for (name, uses) in draft.stack.template.pseudo_uses() {
         let selection = Selection { kind: Kind::Parameter, stack: draft.scene.stack.clone(), name: name.to_string() };
-        let node = pseudo_node(selection, &draft.stack.pseudo_value(&name), uses.first).into_row();
+        let node = row(pseudo_node(selection, &draft.stack.pseudo_value(&name), uses.first));
         sources.push(Source { node, reach: users.spread(uses.users), awaits_value: false });
     }
     sources
+}
+
+/// A parameter that has no value stands for itself, which beside its name would say nothing.
+fn row(node: Node) -> Node {
+    let mut node = node.into_row();
+    if let [name, value] = &mut node.card.lines[..]
+        && value.text == format!("‹{}›", name.text)
+    {
+        value.text = "unknown".to_owned();
+    }
+    node
 }
 
 fn summary(declared: &[Source], pseudo: usize, nested: usize) -> String {
@@ -175,7 +186,7 @@ fn nested_names(draft: &mut Draft) -> Vec<Entry> {
             node
         };
         let caption = format!("in {}", count(files.len(), "template"));
-        entries.push(Entry { node: node.into_row(), caption, extent: files.len() });
+        entries.push(Entry { node: row(node), caption, extent: files.len() });
     }
     entries
 }

@@ -206,3 +206,14 @@ Resources:
             .ends_with("decides a loop")
     );
 }
+
+#[test]
+fn a_parameter_on_an_untaken_branch_still_decides_the_condition_that_it_is_in() {
+    let text = "parameters: {name: {type: string, default: ''}, open: {type: string}}
+conditions: {named: {not: {equals: [{get_param: name}, '']}}}
+outputs: {label: {value: {if: [named, {get_param: name}, {get_param: open}]}}}";
+    let scene = overview(&tree(&[("a.yaml", text)]));
+    let edge = scene.edge("name", "label").unwrap();
+    assert_eq!((edge.stroke, edge.active), (Stroke::Decides, Truth::True));
+    assert_eq!(says(&scene, "open"), "open | unknown");
+}

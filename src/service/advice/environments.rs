@@ -140,10 +140,10 @@ fn matching<'t>(names: &Names, types: &'t Names) -> Vec<&'t Text> {
     found
 }
 
-/// Two environments are alternatives if both map at least half of the names that either does.
-fn are_alternatives(a: &Names, b: &Names) -> bool {
+/// Of the names that either maps, the share that both do.
+fn likeness(a: &Names, b: &Names) -> f64 {
     let shared = a.intersection(b).count();
-    shared * 2 >= a.len() + b.len() - shared
+    shared as f64 / (a.len() + b.len() - shared) as f64
 }
 
 struct Mapper {
@@ -159,22 +159,38 @@ fn choices(service: &mut Service, types: &Types) -> Vec<Choice> {
     let analysis = service.shown();
     let mut files: Vec<&Rc<File>> = analysis.files.iter().collect();
     files.sort_by_key(|file| &file.path);
-    let mut groups: Vec<Vec<Mapper>> = Vec::new();
+    let mut mappers = Vec::new();
     for file in files {
         let names = service.registries.of(file);
         if matching(&names, &types.unmapped).is_empty() && matching(&names, &types.mapped).is_empty() {
             continue;
         }
         let in_use = service.request().environments.iter().any(|used| **used == *file.path);
-        let mapper = Mapper { alternative: Alternative { path: file.path.clone(), in_use }, names };
-        match groups.iter_mut().find(|group| group.iter().all(|other| are_alternatives(&other.names, &mapper.names))) {
+        mappers.push(Mapper { alternative: Alternative { path: file.path.clone(), in_use }, names });
+    }
+    let mut choices: Vec<Choice> = alternatives(mappers).into_iter().map(|group| choice(group, types)).collect();
+    choices.sort_by_key(|choice| Reverse(if choice.is_unmapped { choice.types.len() } else { 0 }));
+    choices
+}
+
+/// Alternatives have most of their names in common. Half is enough only for those that would otherwise stand alone.
+fn alternatives(mappers: Vec<Mapper>) -> Vec<Vec<Mapper>> {
+    let (alone, mut groups): (Vec<_>, Vec<_>) =
+        grouped(mappers, |share| share > 0.5).into_iter().partition(|group| group.len() == 1);
+    groups.extend(grouped(alone.into_iter().flatten().collect(), |share| share >= 0.5));
+    groups
+}
+
+fn grouped(mappers: Vec<Mapper>, is_enough: fn(f64) -> bool) -> Vec<Vec<Mapper>> {
+    let mut groups: Vec<Vec<Mapper>> = Vec::new();
+    for mapper in mappers {
+        let is_like = |other: &Mapper| is_enough(likeness(&other.names, &mapper.names));
+        match groups.iter_mut().find(|group| group.iter().all(is_like)) {
             Some(group) => group.push(mapper),
             None => groups.push(vec![mapper]),
         }
     }
-    let mut choices: Vec<Choice> = groups.into_iter().map(|group| choice(group, types)).collect();
-    choices.sort_by_key(|choice| Reverse(if choice.is_unmapped { choice.types.len() } else { 0 }));
-    choices
+    groups
 }
 
 fn choice(group: Vec<Mapper>, types: &Types) -> Choice {

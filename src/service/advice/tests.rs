@@ -93,3 +93,13 @@ fn an_alternative_takes_the_place_of_the_one_in_use() {
     let choice = about("pool").remove(0);
     assert_eq!(choice.with("no_lb.yaml", &service.request().environments), ["no_lb.yaml", "disks.yaml"]);
 }
+
+#[test]
+fn half_the_names_in_common_pair_only_environments_that_have_no_closer_match() {
+    let pool = "resource_registry: {My::Pool: OS::Heat::None}";
+    let both = "resource_registry: {My::Pool: OS::Heat::None, My::Balancer: OS::Heat::None}";
+    let files = [CUSTOM[0], ("a.yaml", pool), ("b.yaml", both), ("c.yaml", pool), ("d.yaml", both)];
+    let choices = |files: &[(&str, &str)]| GetChoices(None).answer(&mut service(files, Request::default()));
+    assert_eq!(choices(&files).iter().map(paths).collect::<Vec<_>>(), [["b.yaml", "d.yaml"], ["a.yaml", "c.yaml"]]);
+    assert_eq!(choices(&files[..3]).iter().map(paths).collect::<Vec<_>>(), [["a.yaml", "b.yaml"]]);
+}
