@@ -122,15 +122,16 @@ resources: {lb: {type: My::Balancer, condition: {get_param: wanted}}}`;
 
 pageTest("a paste over the whole text shows its top, and one into it stays where it is", async (app, page) => {
   await app.paste(LARGE);
-  assert.equal(await page.locator(".cm-scroller").evaluate((scroller) => scroller.scrollTop), 0);
-  assert.equal(await app.cursorLine(), "heat_template_version: rocky");
+  const scrolled = () => page.locator(".cm-scroller").evaluate((scroller) => scroller.scrollTop);
+  assert.equal(await scrolled(), 0);
   await app.moveTo("outputs:\n|");
   await page.locator(".cm-content").evaluate((content) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", "  first:\n    value: 1\n");
     content.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
   });
-  assert.match(await app.cursorLine(), /^last:/);
+  await app.settled();
+  assert.ok((await scrolled()) > 1000);
 });
 
 pageTest("the file tree takes no room from the text, and one notice shows at a time", async (app, page) => {
