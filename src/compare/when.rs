@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::model::path_of;
 use super::values::same;
 use super::written::form;
 use crate::analysis::{Reason, Step};
@@ -43,24 +44,31 @@ impl Needs {
         let mut needs = Self::default();
         let mut path = Vec::new();
         for step in route {
-            let holder = &step.stack.template.resources[step.holder];
             if step.stack.resources[step.holder].enabled == Truth::False {
                 let mut solver = Solver::new(&step.stack);
                 let goal = solver.enabled(Item::Resource(step.holder), true);
                 needs.solve(&mut solver, goal, root, &path);
             }
-            let name = Piece::Code(super::model::path_of(&path, &holder.declaration.name));
             match step.reason {
                 Reason::Holds => {}
-                Reason::NoMembers => needs.add(match size_parameter(&step.stack, step.holder) {
-                    Some(parameter) if path.is_empty() => vec![Piece::Code(parameter.into()), words(" is above 0")],
-                    _ => vec![name, words(" has members")],
-                }),
-                Reason::MayHold => needs.add(vec![name, words(" has a member of this type")]),
+                Reason::NoMembers => needs.add_members(&step.stack, step.holder, &path),
+                Reason::MayHold => {
+                    let name = path_of(&path, &step.stack.template.resources[step.holder].declaration.name);
+                    needs.add(vec![Piece::Code(name), words(" has a member of this type")]);
+                }
             }
             path.extend(step.names());
         }
         needs
+    }
+
+    /// `path` leads to the stack that holds the group.
+    pub fn add_members(&mut self, stack: &Stack, group: usize, path: &[String]) {
+        let name = path_of(path, &stack.template.resources[group].declaration.name);
+        self.add(match size_parameter(stack, group) {
+            Some(parameter) if path.is_empty() => vec![Piece::Code(parameter.into()), words(" is above 0")],
+            _ => vec![Piece::Code(name), words(" has members")],
+        });
     }
 
     fn add(&mut self, clause: Vec<Piece>) {

@@ -219,6 +219,12 @@ impl<'a> Search<'a, '_> {
         if is_switched_off(stacks) {
             return needs.sentence();
         }
+        if let Item::Resource(group) = item
+            && is_in_members(entry)
+            && places.iter().all(|(stacks, _)| has_no_members(stacks[1], &entry.names[0]))
+        {
+            needs.add_members(stacks[1], group, path);
+        }
         let count = ways.len();
         ways.retain(|guards| !places.iter().any(|(stacks, _)| is_reached(stacks[1], item, guards)));
         if ways.is_empty() {
@@ -286,6 +292,17 @@ impl<'a> Search<'a, '_> {
             }
         }
     }
+}
+
+/// Whether only the definition of a group's members has changed.
+fn is_in_members(entry: &Entry) -> bool {
+    let is_inside =
+        |detail: &Detail| detail.is_within("properties.resource_def") || detail.is_within("properties.resource");
+    !entry.details.is_empty() && entry.details.iter().all(is_inside)
+}
+
+fn has_no_members(stack: &Stack, name: &str) -> bool {
+    stack.child(name).and_then(|members| members.group).is_some_and(|group| group.size == 0)
 }
 
 fn is_reached(stack: &Stack, item: Item, guards: &[Guard]) -> bool {

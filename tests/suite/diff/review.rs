@@ -145,3 +145,14 @@ fn a_changed_template_that_the_root_does_not_use_is_not_called_unchanged() {
     let output = review(&[("t.yaml", "resources: {a: {type: off.yaml, condition: false}}"), ("off.yaml", changed)], "");
     assert!(!output.contains("Not compared"), "{output}");
 }
+
+#[test]
+fn a_change_to_the_members_of_an_empty_group_says_what_fills_it() {
+    let template = "parameters: {size: {type: number, default: 0}}
+resources:
+  group:
+    type: OS::Heat::ResourceGroup
+    properties: {count: {get_param: size}, resource_def: {type: OS::Heat::Value, properties: {value: «1|2»}}}";
+    let output = review(&[("t.yaml", template)], "");
+    assert!(output.contains("takes effect when size is above 0"), "{output}");
+}
