@@ -197,7 +197,10 @@ pub fn typed_value(properties: &Value) -> Result<Value, &'static str> {
         Some("json") => ParameterType::Json,
         _ => return Ok(value.certainly_present()),
     };
-    value.certainly_present().compute(|value| convert(kind, value, false))
+    // Heat checks the value against the type, but gives it back unconverted.
+    let value = value.certainly_present();
+    value.compute(|value| convert(kind, value, false))?;
+    Ok(value)
 }
 
 pub(super) fn check_value_resource(resource: &Resource, state: &ResourceState) -> Option<Diagnostic> {

@@ -306,3 +306,10 @@ fn an_undeclared_name_in_an_unused_condition_fails_only_a_lone_template() {
     assert!(project(&[("t.yaml", unused)]).analyze().has_errors());
     assert!(!project(&[holder, ("child.yaml", unused)]).analyze().has_errors());
 }
+
+#[test]
+fn a_values_type_is_checked_but_converts_nothing() {
+    let text = "resources: {v: {type: OS::Heat::Value, properties: {type: string, value: true}}}
+outputs: {o: {value: {get_attr: [v, value]}}}";
+    assert_eq!(project(&[("t.yaml", text)]).output(), "true");
+}

@@ -51,7 +51,7 @@ fn values_flow_through_value_resources_in_any_order() {
   second: {type: OS::Heat::Value, properties: {type: number, value: {get_attr: [first, value, n]}}}
   first: {type: OS::Heat::Value, properties: {value: {n: '7'}}}
 outputs: {o: {value: {get_attr: [second, value]}}}";
-    assert_eq!(project(body, &[]).output(), "7");
+    assert_eq!(project(body, &[]).output(), r#""7""#);
 }
 
 #[test]
