@@ -5,14 +5,14 @@ use crate::catalog::{Catalog, ResourceType, is_address, is_placeholder};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Stack;
 use crate::source::Span;
-use crate::value::{Truth, Value};
+use crate::value::{Truth, Value, python};
 
 pub static CODE: Code = Code {
     name: "property-combination",
     explanation: "Each property is valid alone, but the type refuses them together: two exclude each other, \
         or one of several is needed. A server needs an image or a volume to boot from, for example.
 
-These rules are checked for servers, software deployments and components, scaling groups and policies, random strings, volumes, \
+These rules are checked for servers, software configurations and deployments, scaling groups and policies, random strings, volumes, \
 and the common types of Neutron and Octavia. Heat checks them before any resource exists, so an attribute counts as empty.",
 };
 
@@ -28,6 +28,7 @@ fn rule_of(type_name: &str) -> Option<Rule> {
         }
         "OS::Heat::ScalingPolicy" => scaling_policy,
         "OS::Heat::RandomString" => random_string,
+        "OS::Heat::SoftwareConfig" | "OS::Heat::StructuredConfig" => software_inputs,
         "OS::Heat::SoftwareComponent" => software_component,
         "OS::Neutron::Subnet" => subnet,
         "OS::Neutron::Port" => |given, found| found.exclusive(given, Given::is_filled, "fixed_ips", "no_fixed_ips"),
@@ -244,7 +245,22 @@ fn random_string(given: &Given, found: &mut Findings) {
     found.add(given.number("length").is_some_and(|length| length < least), given.span_of("length"), message);
 }
 
+fn software_inputs(given: &Given, found: &mut Findings) {
+    for input in given.parts("inputs").unwrap_or_default() {
+        let default = input.value("default");
+        let Some(text) = default.as_str().filter(|text| !text.is_empty()) else { continue };
+        let is_no_boolean = input.is("type", &["Boolean"]) && text.to_lowercase().parse::<bool>().is_err();
+        let is_no_number = input.is("type", &["Number"]) && python::to_number(&default).is_none();
+        found.add(
+            is_no_boolean || is_no_number,
+            input.span_of("default"),
+            "This input's `default` is not of its `type`",
+        );
+    }
+}
+
 fn software_component(given: &Given, found: &mut Findings) {
+    software_inputs(given, found);
     let mut taken: Vec<Value> = Vec::new();
     for config in given.parts("configs").unwrap_or_default() {
         let actions: Vec<Value> = config.value("actions").items().filter(Value::is_known).collect();
@@ -344,6 +360,7 @@ mod tests {
             ("Heat::AutoScalingGroup", "min_size: '3', max_size: 2", "greater than"),
             ("Heat::AutoScalingGroup", "min_size: 1, max_size: 2, desired_capacity: 3", "between"),
             ("Heat::RandomString", "length: 1, character_classes: [{class: digits}, {class: letters}]", "less than"),
+            ("Heat::SoftwareConfig", "inputs: [{name: a, type: Number, default: few}]", "not of its `type`"),
             ("Cinder::Volume", "image: i", "needs a `size`"),
             ("Neutron::Subnet", "network: n, cidr: {get_attr: [net, name]}", "before any resource exists"),
             ("Neutron::RouterInterface", "router: r", "`subnet` or `port`"),
@@ -360,6 +377,10 @@ mod tests {
             ("Nova::Server", "block_device_mapping: [{device_name: vda, volume_id: {get_attr: [net, name]}}]"),
             ("Nova::Server", "block_device_mapping_v2: [{image_id: i}, {swap_size: 1}]"),
             ("Heat::SoftwareDeployment", "server: {get_param: open}"),
+            (
+                "Heat::SoftwareConfig",
+                "inputs: [{name: a, type: Boolean, default: 'True'}, {name: b, type: Number, default: ''}]",
+            ),
             ("Neutron::Subnet", "network: n, cidr: {get_param: open}"),
             ("Neutron::RouterInterface", "router: r, subnet_id: {get_resource: net}"),
         ] {
