@@ -4,7 +4,7 @@ import { extname, join, normalize } from "node:path";
 import { listen, project, require } from "../tests/browser/site.mjs";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
-const SERVED = ["/benches/", "/target/bench/", "/src/catalog/"];
+const SERVED = ["/benches/", "/target/bench/", "/target/page/", "/src/catalog/"];
 // An isolated page has a finer clock, and may measure its memory.
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 

@@ -14,44 +14,53 @@ const PARTS = {
   memory: ["./editing.mjs", "measureLeaks"],
   features: ["./features.mjs", "measureFeatures"],
   project: ["./project.mjs", "measureProject"],
+  legibility: ["./legibility.mjs", "measureLegibility"],
+  crossings: ["./crossings.mjs", "measureCrossings"],
 };
+/** These find their own templates, and time nothing. */
+const PICTURE_PARTS = ["legibility", "crossings"];
 const USAGE = `Usage: ./dev bench [OPTIONS] [TEMPLATE...]
 
   --markdown     Print the table as Markdown
   --only PARTS   Some of ${Object.keys(PARTS).join(",")}
   --no-build     Measure the last build again
+  --match REGEX  For ${PICTURE_PARTS.join(" and ")}: only the corpus's paths that match
+  --debug        Only those two, on the last debug builds (./dev build --debug, and cargo build)
 
 With templates, it measures their layout, analysis and edits. Without, it measures everything on its own inputs.`;
 
-/** @type {() => { files: string[], parts: string[], markdown: boolean }} */
+/** @type {() => { files: string[], parts: string[], markdown: boolean, debug: boolean, match: RegExp }} */
 function readArguments() {
   const flag = { type: "boolean" };
-  const options = { markdown: flag, only: { type: "string" }, "no-build": flag, "check-arguments": flag, help: flag };
+  const options = { markdown: flag, only: { type: "string" }, match: { type: "string" }, debug: flag, "no-build": flag, "check-arguments": flag, help: flag };
   try {
     const { values, positionals: files } = parseArgs({ options, allowPositionals: true });
-    const parts = values.only?.split(",") ?? (files.length ? ["layout", "analysis", "edit"] : Object.keys(PARTS));
+    const usual = files.length ? ["layout", "analysis", "edit"] : Object.keys(PARTS);
+    const parts = values.only?.split(",") ?? (values.debug ? PICTURE_PARTS : usual);
     const unknown = parts.find((part) => !Object.hasOwn(PARTS, part));
     if (unknown !== undefined) throw new Error(`There is no part named "${unknown}"`);
+    if (values.debug && !parts.every((part) => PICTURE_PARTS.includes(part))) throw new Error("A debug build cannot be timed");
+    const match = new RegExp(values.match ?? "");
     const absent = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
     if (absent !== undefined) throw new Error(`${absent} is not a file`);
     if (values.help) console.log(USAGE);
     if (values.help || values["check-arguments"]) process.exit(0);
-    return { files, parts, markdown: Boolean(values.markdown) };
+    return { files, parts, match, markdown: Boolean(values.markdown), debug: Boolean(values.debug) };
   } catch (error) {
     console.error(`${error.message}\n\n${USAGE}`);
     process.exit(2);
   }
 }
 
-const { files, parts, markdown } = readArguments();
-const inputs = (await import("./inputs.mjs")).load(files);
+const { files, parts, markdown, debug, match } = readArguments();
+const inputs = parts.every((part) => PICTURE_PARTS.includes(part)) ? [] : (await import("./inputs.mjs")).load(files);
 const { browser } = await import("./chromium.mjs");
 const rows = [];
 for (const part of parts) {
   console.error(`==> Measuring ${part} (${Math.round(process.uptime())} s so far)`);
   const [module, name] = PARTS[part];
   try {
-    rows.push(...(await (await import(module))[name](inputs)));
+    rows.push(...(await (await import(module))[name](PICTURE_PARTS.includes(part) ? { files, debug, match } : inputs)));
   } catch (error) {
     console.error(error);
     rows.push({ measure: part, input: "", ours: "could not be measured", met: false });

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub type Text = Rc<str>;
 /// Things by name, in the order written.
 pub type Named<T> = indexmap::IndexMap<Text, T, foldhash::fast::FixedState>;
+pub(crate) type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 pub type HashSet<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
 

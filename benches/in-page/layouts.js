@@ -5,12 +5,12 @@ import { instance } from "../node_modules/@viz-js/viz/dist/viz.js";
 import "../node_modules/elkjs/lib/elk.bundled.js";
 import init, { layOut } from "/target/bench/probe/probe.js";
 import { countCrossings } from "./crossings.js";
+import { graphvizInput, graphvizRoutes, LAYER_GAP, NODE_GAP } from "./graphviz.js";
 import { best } from "./timing.js";
 
 /** @typedef {import("../inputs.mjs").Graph} Graph */
 /** @typedef {{ run(graph: Graph): any, routes(result: any, graph: Graph): [number, number][][] }} Engine */
 
-const [NODE_GAP, LAYER_GAP, POINTS_PER_INCH] = [18, 64, 72];
 const [viz] = await Promise.all([instance(), init()]);
 const elk = new globalThis.ELK();
 
@@ -24,26 +24,8 @@ const engines = {
     },
   },
   Graphviz: {
-    run({ sizes, edges }) {
-      const inches = (pixels) => pixels / POINTS_PER_INCH;
-      const dot = [
-        `digraph { rankdir=LR; splines=polyline; nodesep=${inches(NODE_GAP)}; ranksep=${inches(LAYER_GAP)}`,
-        'node [shape=box, fixedsize=true, label=""]; edge [arrowhead=none]',
-        ...sizes.map(([width, height], index) => `${index} [width=${inches(width)}, height=${inches(height)}]`),
-        ...edges.map(([from, to]) => `${from} -> ${to}`),
-        "}",
-      ];
-      return viz.renderString(dot.join("\n"), { format: "plain" });
-    },
-    routes(plain, { edges }) {
-      const lines = plain.replaceAll("\\\n", "").split("\n").filter((line) => line.startsWith("edge "));
-      const fields = Map.groupBy(lines.map((line) => line.split(" ").slice(1).map(Number)), ([from, to]) => `${from},${to}`);
-      return edges.map((edge) => {
-        // A polyline comes as Bézier pieces, so every third point is a corner.
-        const [, , count, ...numbers] = fields.get(edge.join()).shift();
-        return Array.from({ length: (count + 2) / 3 }, (_, corner) => numbers.slice(6 * corner, 6 * corner + 2));
-      });
-    },
+    run: (graph) => viz.renderString(graphvizInput(graph), { format: "plain" }),
+    routes: graphvizRoutes,
   },
   dagre: {
     run({ sizes, edges }) {

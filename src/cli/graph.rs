@@ -40,6 +40,12 @@ pub struct Graph {
     /// Open a nested stack or a group in place (repeatable)
     #[arg(long, value_name = "PATH")]
     open: Vec<String>,
+    /// Open every nested stack and group in place
+    #[arg(long, conflicts_with = "open")]
+    open_all: bool,
+    /// Draw what the page opens on: for a large stack, a summary with plumbing and look-alikes folded
+    #[arg(long, conflicts_with = "fold")]
+    summary: bool,
     /// The way that arrows point [default: whichever fills a screen better]
     #[arg(long, value_enum)]
     direction: Option<Way>,
@@ -99,7 +105,10 @@ impl Graph {
             output::tell(&terminal::problems(&analysis));
             return Ok(false);
         }
-        let scene = Composer::default().scene(&analysis, &self.options(&analysis)?, Pane::default());
+        let mut composer = Composer::default();
+        let draft = composer.draft(&analysis, &self.options(&analysis)?);
+        let scene =
+            if self.summary { composer.fit(draft, Pane::PAGE) } else { composer.arrange(draft, Pane::default()) };
         let text = match self.format() {
             Format::Svg => svg(&scene, self.theme, None),
             Format::Dot => dot(&scene),
@@ -167,7 +176,8 @@ impl Graph {
             filters,
             waves,
             longest_chain,
-            other_focuses: Vec::new(),
+            opens_all: self.open_all,
+            ..ViewOptions::default()
         };
         match (&self.focus, analysis.stack_at(&options.stack)) {
             (Some(name), Some(stack)) if Target::of(analysis, &options).is_none() => {

@@ -18,10 +18,7 @@ pub fn draft(
     comparison: &Comparison,
     options: &ViewOptions,
 ) -> Scene {
-    // A folded card would hide a change, and may stand for other resources in each version.
-    let mut unfolded = options.clone();
-    unfolded.filters.fold = false;
-    let mut scene = Scene { options: options.clone(), ..composer.draft(new, &unfolded) };
+    let mut scene = composer.draft(new, options);
     if old.root.is_none() || new.root.is_none() {
         return scene;
     }
@@ -31,7 +28,7 @@ pub fn draft(
         marks.edges.clear();
     } else {
         // The old version may lack what is in focus, and would then be drawn whole.
-        let before = composer.draft(old, &unfolded);
+        let before = composer.draft(old, options);
         if before.stack == scene.stack && before.focus == scene.focus {
             merge(&mut scene, before, &marks);
         }

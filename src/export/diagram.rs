@@ -13,7 +13,13 @@ use crate::value::Truth;
 fn walk_frames(scene: &Scene, mut visit: impl FnMut(usize, usize, bool)) {
     let mut inside = vec![Vec::new(); scene.nodes.len()];
     let mut pending = Vec::new();
-    for (index, node) in scene.nodes.iter().enumerate().rev().filter(|(_, node)| node.card.shape != Shape::Heading) {
+    for (index, node) in scene
+        .nodes
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, node)| !matches!(node.card.shape, Shape::Heading | Shape::Junction))
+    {
         match node.parent {
             Some(frame) => inside[frame].push(index),
             None => pending.push((index, 1, false)),
@@ -109,10 +115,10 @@ pub fn dot(scene: &Scene) -> String {
             _ => writeln!(out, "{indent}\"{name}\" [label=\"{label}\", color=\"{colour}\"{dashed}];"),
         };
     });
-    for edge in &scene.edges {
+    for edge in &scene.edges_without_junctions() {
         let mut attributes = Vec::new();
         attributes.extend(match edge.stroke {
-            Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides => Some("style=dashed".to_owned()),
+            Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides | Stroke::Through => Some("style=dashed".to_owned()),
             Stroke::Waits(EdgeKind::Implicit) | Stroke::Indirect => Some("style=dotted".to_owned()),
             Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => Some("style=bold".to_owned()),
             Stroke::Waits(EdgeKind::Reference) | Stroke::Value => None,
@@ -174,10 +180,11 @@ pub fn mermaid(scene: &Scene) -> String {
             let _ = writeln!(styles, "  style n{index} stroke:{}{dashed}", node_colour(card));
         }
     });
-    for (index, edge) in scene.edges.iter().enumerate() {
+    for (index, edge) in scene.edges_without_junctions().iter().enumerate() {
         let arrow = match edge.stroke {
             Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides | Stroke::Indirect => "-.->",
             Stroke::Waits(EdgeKind::Implicit) => "-.->|implicit|",
+            Stroke::Through => "-.->|indirectly|",
             Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => "==>",
             Stroke::Waits(EdgeKind::Reference) | Stroke::Value => "-->",
         };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scene::{Edge, Node, Scene};
+use crate::scene::{Edge, Node, Scene, Shape};
 
 pub fn scene_json(scene: &Scene) -> Value {
     let round = |number: f64| (number * 100.0).round() / 100.0;
@@ -30,6 +30,9 @@ pub fn scene_json(scene: &Scene) -> Value {
         for mark in &card.marks {
             json[mark.key()] = mark.name().into();
         }
+        if card.fold.is_some() {
+            json["members"] = card.subjects().map(|subject| subject.path()).collect();
+        }
         if let Some(wave) = card.wave {
             json["wave"] = wave.into();
         }
@@ -51,8 +54,8 @@ pub fn scene_json(scene: &Scene) -> Value {
     json!({
         "width": round(scene.width),
         "height": round(scene.height),
-        "nodes": scene.nodes.iter().map(node).collect::<Value>(),
-        "edges": scene.edges.iter().map(edge).collect::<Value>(),
-        "hidden": scene.hidden,
+        "nodes": scene.nodes.iter().filter(|node| node.card.shape != Shape::Junction).map(node).collect::<Value>(),
+        "edges": scene.edges_without_junctions().iter().map(edge).collect::<Value>(),
+        "hidden": Vec::from_iter(scene.hidden.iter().chain(&scene.folded)),
     })
 }

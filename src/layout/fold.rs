@@ -115,6 +115,13 @@ fn columns_per_layer(graph: &Blocks, nodes: &[Node], options: &Options) -> Vec<u
         load.links += graph.right[index].iter().map(|&block| room(graph.left[block].len())).sum::<f64>();
     }
 
+    if options.breadth.is_finite() {
+        let count = |load: &Load| {
+            let length = load.height - options.node_gap + load.lanes * LANE_GAP as f64 / 2.0;
+            ((length / options.breadth).ceil() as usize).clamp(1, load.nodes.div_ceil(2))
+        };
+        return loads.iter().map(count).collect();
+    }
     let mut limit = loads.iter().map(|load| load.height).fold(TALL_LAYER, f64::max);
     loop {
         let count = |load: &Load| ((load.height / limit).ceil() as usize).clamp(1, load.nodes.div_ceil(CROWDED_LAYER));

@@ -122,6 +122,13 @@ impl Route {
         path
     }
 
+    /// This route, a straight line to the start of the next, and that one.
+    #[must_use]
+    pub fn followed_by(&self, next: &Self) -> Self {
+        let segments = [&self.segments[..], &[Segment::Line(next.start)], &next.segments].concat();
+        Self { start: self.start, segments }
+    }
+
     pub fn translate(&mut self, dx: f64, dy: f64) {
         self.transform(&|point| Point::new(point.x + dx, point.y + dy));
     }

@@ -8,6 +8,7 @@ mod columns;
 mod cycles;
 mod fold;
 mod geometry;
+mod layering;
 mod lists;
 mod order;
 mod pack;
@@ -20,12 +21,12 @@ mod route;
 mod simplex;
 #[cfg(test)]
 mod tests;
+mod trunks;
 mod wrap;
 
 pub use geometry::{Point, Rect, Route, Segment};
 use serde::{Deserialize, Serialize};
 
-use blocks::Blocks;
 use fold::Folded;
 use pack::Piece;
 use parts::Part;
@@ -46,11 +47,13 @@ pub struct Node {
     /// The box's centre in the picture that this one replaces, if that had the same direction.
     /// Boxes that have one keep their order where they can.
     pub previous: Option<Point>,
+    /// It has no arriving edge, and stands where a straight line can reach it from the side that edges start on.
+    pub is_entry: bool,
 }
 
 impl Node {
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, previous: None }
+        Self { width, height, previous: None, is_entry: false }
     }
 }
 
@@ -72,11 +75,23 @@ pub struct Options {
     pub aspect_ratio: f64,
     /// For expression trees: a box's neighbours appear in the order of its edges, and nothing is folded.
     pub keep_order: bool,
+    /// The long edges of a hub share a trunk, and a small graph gets a longer search for few crossings.
+    pub bundles: bool,
+    /// A layer that is longer than this is folded, however few boxes it has.
+    pub breadth: f64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { direction: Direction::LeftRight, node_gap: 18.0, layer_gap: 64.0, aspect_ratio: 1.5, keep_order: false }
+        Self {
+            direction: Direction::LeftRight,
+            node_gap: 18.0,
+            layer_gap: 64.0,
+            aspect_ratio: 1.5,
+            keep_order: false,
+            bundles: false,
+            breadth: f64::INFINITY,
+        }
     }
 }
 
@@ -152,18 +167,16 @@ fn draw(part: &mut Part, options: &Options) -> Drawing {
 /// The phases all work from left to right.
 fn run_phases(part: &mut Part, loop_counts: &[usize], options: &Options) -> (Vec<Rect>, Vec<Route>) {
     let (turned, sorted) = cycles::break_cycles(part.nodes.len(), &mut part.edges);
-    let ranks = rank::rank(&part.edges, &sorted);
-    let graph = Blocks::from_ranks(&ranks, &part.edges);
+    let (graph, order) = layering::layer(part, &sorted, options);
     let folded = if options.keep_order {
-        let order = order::as_given(&graph);
         Folded::unchanged(graph, order)
     } else {
-        let order = order::order(&graph, &part.nodes);
         fold::fold(graph, order, &part.nodes, options)
     };
-    let heights = position::position(&folded, part, options);
+    let trunks = if options.bundles { trunks::trunks(&folded.graph, &part.edges, &turned) } else { Vec::new() };
+    let heights = position::position(&folded, part, &trunks, options);
     let (columns, mut boxes) = columns::columns(&folded.graph, &part.nodes, &heights, options);
-    let ports = ports::ports(&folded.graph, &folded.order, &part.nodes, &heights);
+    let ports = ports::ports(&folded.graph, &folded.order, &part.nodes, &heights, &trunks);
     let mut routes = route::routes(&folded.graph, &columns, &boxes, &ports);
     let headroom = route::LOOP_STEP * loop_counts.iter().copied().max().unwrap_or(0) as f64;
     wrap::wrap(&columns, &mut boxes, &mut routes, headroom, options);
@@ -180,7 +193,14 @@ impl Drawing {
         };
         let previous =
             part.node_ids.iter().zip(&self.boxes).filter_map(corner).find(|corner| (corner.x + corner.y).is_finite());
-        Piece { width: self.bounds.width, height: self.bounds.height, node_count: part.nodes.len(), previous }
+        let has_entry = part.nodes.iter().any(|node| node.is_entry);
+        Piece {
+            width: self.bounds.width,
+            height: self.bounds.height,
+            node_count: part.nodes.len(),
+            previous,
+            has_entry,
+        }
     }
 }
 
@@ -191,6 +211,7 @@ impl Options {
             node_gap: within(self.node_gap, 1.0, 1e4),
             layer_gap: within(self.layer_gap, 2.0 * route::ARROW_ROOM, 1e4),
             aspect_ratio: within(self.aspect_ratio, 0.1, 10.0),
+            breadth: within(self.breadth, 100.0, f64::INFINITY),
             ..*self
         }
     }

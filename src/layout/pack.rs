@@ -4,14 +4,16 @@
 //! lone nodes come last, in a grid.
 
 use super::lists::{sort_by_key, sorted_indices};
-use super::{Options, Point};
+use super::{Direction, Options, Point};
 
+#[derive(Clone, Copy)]
 pub struct Piece {
     pub width: f64,
     pub height: f64,
     pub node_count: usize,
     /// Where its top left corner was in the previous picture.
     pub previous: Option<Point>,
+    pub has_entry: bool,
 }
 
 /// With this many lone nodes, lining them up is worth some empty space.
@@ -21,8 +23,26 @@ const WIDTHS: [f64; 6] = [1.0, 1.12, 0.88, 1.3, 1.55, 0.7];
 /// A later width must show the picture this much larger to win, so that small edits seldom change the choice.
 const WORTH_CHANGING: f64 = 1.04;
 
-/// The top left corner of each piece.
+/// The top left corner of each piece. Those with an entry stand along the side that edges start on.
 pub fn pack(pieces: &[Piece], options: &Options) -> Vec<Point> {
+    let mut corners = vec![Point::default(); pieces.len()];
+    let mut offset = Point::default();
+    for (corner, piece) in corners.iter_mut().zip(pieces).filter(|(_, piece)| piece.has_entry) {
+        *corner = offset;
+        match options.direction {
+            Direction::LeftRight => offset.y += (piece.height + 2.0 * options.node_gap).ceil(),
+            Direction::TopBottom => offset.x += (piece.width + 2.0 * options.node_gap).ceil(),
+        }
+    }
+    let free = Vec::from_iter((0..pieces.len()).filter(|&index| !pieces[index].has_entry));
+    let packed = pack_freely(&Vec::from_iter(free.iter().map(|&index| pieces[index])), options);
+    for (index, corner) in free.into_iter().zip(packed) {
+        corners[index] = Point::new(corner.x + offset.x, corner.y + offset.y);
+    }
+    corners
+}
+
+fn pack_freely(pieces: &[Piece], options: &Options) -> Vec<Point> {
     if pieces.len() < 2 {
         return vec![Point::default(); pieces.len()];
     }

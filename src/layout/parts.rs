@@ -67,7 +67,9 @@ fn turned(node: &Node, direction: Direction) -> Node {
     let (width, height) = (side(node.width), side(node.height));
     let previous = node.previous.filter(|point| point.x.abs() < 1e12 && point.y.abs() < 1e12);
     match direction {
-        Direction::LeftRight => Node { width, height, previous },
-        Direction::TopBottom => Node { width: height, height: width, previous: previous.map(Point::transposed) },
+        Direction::LeftRight => Node { width, height, previous, ..*node },
+        Direction::TopBottom => {
+            Node { width: height, height: width, previous: previous.map(Point::transposed), ..*node }
+        }
     }
 }

@@ -11,18 +11,21 @@ use super::parts::Part;
 use super::relax::{Spacing, relax};
 use super::route::LOOP_STEP;
 use super::simplex::{self, RIGID, Spring};
+use super::trunks::are_bundled;
 
 /// Between two lanes.
 pub const LANE_GAP: i64 = 10;
 /// Between lanes whose edges share an end, which read as one ribbon.
 const RIBBON_GAP: i64 = 6;
+/// How much the lanes of a trunk want to lie on each other.
+const TRUNK_PULL: i64 = 30;
 /// Between a lane and a box.
 const CLEARANCE: f64 = 12.0;
 
 /// The height of each block's centre.
-pub fn position(folded: &Folded, part: &Part, options: &Options) -> Box<[i64]> {
+pub fn position(folded: &Folded, part: &Part, trunks: &[usize], options: &Options) -> Box<[i64]> {
     let graph = &folded.graph;
-    let spacings = spacings(folded, part, options);
+    let spacings = spacings(folded, part, trunks, options);
     let mut heights = relax(graph, &spacings);
 
     let spine = spine(graph);
@@ -35,7 +38,7 @@ pub fn position(folded: &Folded, part: &Part, options: &Options) -> Box<[i64]> {
         head: spacing.lower,
         length: spacing.distance,
         squeeze: RIGID,
-        stretch: 0,
+        stretch: if are_bundled(graph, trunks, spacing.upper, spacing.lower) { TRUNK_PULL } else { 0 },
     };
     let springs: Vec<Spring> = graph.links.iter().map(pull).chain(spacings.iter().map(push)).collect();
     simplex::minimise(&mut heights, &springs, springs.len().saturating_mul(70).max(150_000));
@@ -87,22 +90,28 @@ fn spine(graph: &Blocks) -> Vec<usize> {
     after
 }
 
-fn spacings(folded: &Folded, part: &Part, options: &Options) -> Vec<Spacing> {
+fn spacings(folded: &Folded, part: &Part, trunks: &[usize], options: &Options) -> Vec<Spacing> {
     let Folded { graph, order, .. } = folded;
     let mut headroom = vec![0.0; graph.len()];
     part.loops.iter().for_each(|&(node, _)| headroom[node] += LOOP_STEP);
     let half = |block: usize| part.nodes.get(block).map_or(0.0, |node| node.height / 2.0);
     let spacing = |(upper, lower): (usize, usize)| {
         let distance = if graph.is_node(upper) || graph.is_node(lower) {
-            let gap = if graph.is_node(upper) && graph.is_node(lower) { options.node_gap } else { CLEARANCE };
+            let gap = if graph.is_node(upper) && graph.is_node(lower) {
+                options.node_gap
+            } else {
+                CLEARANCE.min(options.node_gap)
+            };
             (half(upper) + gap + headroom[lower] + half(lower)).ceil() as i64
+        } else if are_bundled(graph, trunks, upper, lower) {
+            0
         } else {
             let one = part.edges[graph.blocks[upper].edge];
             let other = part.edges[graph.blocks[lower].edge];
             match (one.from == other.from) as u8 + (one.to == other.to) as u8 {
                 0 => LANE_GAP,
                 // Within a folded layer, a ribbon narrows to one trunk.
-                1 if upper.min(lower) >= folded.first_fold_lane => 0,
+                1 if trunks.is_empty() && upper.min(lower) >= folded.first_fold_lane => 0,
                 _ => RIBBON_GAP,
             }
         };

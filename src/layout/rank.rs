@@ -3,16 +3,23 @@
 //! Before: no cycles. After: every edge points to a later layer, edges are as short as they can be in total
 //! (but for hubs and twins, below), and no layer is empty.
 
-use super::Edge;
 use super::lists::Lists;
 use super::simplex::{self, RIGID, Spring};
+use super::{Edge, Node};
 
 const HUB_DEGREE: usize = 5;
 /// The crossings that staggering twins must be expected to save.
 const WORTH_A_LAYER: i64 = 4;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ranking {
+    Tight,
+    /// Hubs and twins stand a layer further back.
+    Loose,
+}
+
 /// `sorted` lists the nodes so that every edge points forward.
-pub fn rank(edges: &[Edge], sorted: &[usize]) -> Vec<usize> {
+pub fn rank(edges: &[Edge], sorted: &[usize], ranking: Ranking) -> Vec<usize> {
     let count = sorted.len();
     let incoming = Lists::new(count, edges.iter().enumerate().map(|(index, edge)| (edge.to, index)));
     let outgoing = Lists::new(count, edges.iter().enumerate().map(|(index, edge)| (edge.from, index)));
@@ -34,14 +41,24 @@ pub fn rank(edges: &[Edge], sorted: &[usize]) -> Vec<usize> {
     };
 
     let mut ranks = solve(&springs);
-    set_back_hubs(&mut springs, &ranks, &outgoing, &incoming, |spring| spring.tail);
-    set_back_hubs(&mut springs, &ranks, &incoming, &outgoing, |spring| spring.head);
-    stagger_twins(&mut springs, &ranks, &outgoing, &incoming);
-    stagger_twins(&mut springs, &ranks, &incoming, &outgoing);
+    if ranking == Ranking::Loose {
+        set_back_hubs(&mut springs, &ranks, &outgoing, &incoming, |spring| spring.tail);
+        set_back_hubs(&mut springs, &ranks, &incoming, &outgoing, |spring| spring.head);
+        stagger_twins(&mut springs, &ranks, &outgoing, &incoming);
+        stagger_twins(&mut springs, &ranks, &incoming, &outgoing);
+    }
     if springs.iter().any(|spring| spring.length > 1) {
         ranks = solve(&springs);
     }
     without_empty_layers(&ranks)
+}
+
+/// Gives the entries a first layer of their own.
+pub fn lead_with_entries(ranks: &mut Vec<usize>, nodes: &[Node]) {
+    if nodes.iter().any(|node| node.is_entry) {
+        let moved = ranks.iter().zip(nodes).map(|(rank, node)| if node.is_entry { -1 } else { *rank as i64 });
+        *ranks = without_empty_layers(&Vec::from_iter(moved));
+    }
 }
 
 /// A hub that shares a layer with small sources cuts across the edges of them all. One layer further back, its edges

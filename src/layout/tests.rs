@@ -102,7 +102,7 @@ fn checked(nodes: &[Node], edges: &[Edge], options: &Options) -> Layout {
     }
     for (index, (route, edge)) in result.routes.iter().zip(edges).enumerate() {
         assert!(touches(&result.boxes[edge.from], route.start) && touches(&result.boxes[edge.to], route.end()));
-        assert!(!result.routes[..index].contains(route), "two edges share the route {route:?}");
+        assert!(options.bundles || !result.routes[..index].contains(route), "two edges share the route {route:?}");
         assert_smooth(route);
         for pair in route.points().windows(2) {
             assert!(touches(&page, pair[1]));
@@ -143,6 +143,37 @@ fn random_graphs_keep_every_promise() {
         (hinted[0].previous, hinted[last / 2].previous) = (hinted[last].previous, None);
         checked(&hinted, &edges, &options);
     }
+}
+
+#[test]
+fn bundled_and_fitted_graphs_keep_every_promise() {
+    for seed in 0..24 {
+        let (nodes, edges) = random_graph(seed);
+        let breadth = if seed % 3 == 0 && edges.len() < 40 { f64::INFINITY } else { 600.0 };
+        checked(&nodes, &edges, &Options { bundles: true, breadth, ..toward(DIRECTIONS[seed as usize / 4 % 2]) });
+    }
+}
+
+#[test]
+fn the_long_edges_of_a_hub_share_a_trunk() {
+    // Node 0 is needed by each step of a chain.
+    let edges = edges((1..7).map(|step| (0, step)).chain((1..6).map(|step| (step, step + 1))));
+    let result = checked(&cards(7), &edges, &Options { bundles: true, ..Options::default() });
+    let mut starts = Vec::from_iter(result.routes[..6].iter().map(|route| route.start.y as i64));
+    starts.sort_unstable();
+    starts.dedup();
+    assert!(starts.len() <= 3, "{starts:?}");
+}
+
+#[test]
+fn nothing_stands_between_an_entry_and_the_side() {
+    let mut nodes = cards(8);
+    nodes[2].is_entry = true;
+    nodes[5].is_entry = true;
+    let edges = edges([(0, 1), (1, 3), (2, 3), (5, 6), (4, 6)]);
+    let sideways = checked(&nodes, &edges, &toward(Direction::LeftRight)).boxes;
+    let upright = checked(&nodes, &edges, &toward(Direction::TopBottom)).boxes;
+    assert_eq!([sideways[2].x, sideways[5].x, upright[2].y, upright[5].y], [0.0; 4]);
 }
 
 #[test]
@@ -247,7 +278,8 @@ fn huge_graphs_are_never_a_thin_line_and_need_no_deep_stack() {
 fn senseless_input_still_gives_a_finite_picture() {
     assert_eq!(layout(&[], &[], &Options::default()), Layout::default());
     let odd = [f64::NAN, f64::INFINITY, -5.0, 0.0];
-    let nodes = odd.map(|size| Node { width: size, height: size, previous: Some(Point::new(size, size)) });
+    let nodes =
+        odd.map(|size| Node { is_entry: false, width: size, height: size, previous: Some(Point::new(size, size)) });
     for value in odd {
         let options = Options { node_gap: value, layer_gap: value, aspect_ratio: value, ..Options::default() };
         let result = layout(&nodes, &edges([(0, 1), (0, 2), (3, 3), (1, 9)]), &options);

@@ -10,6 +10,11 @@ use crate::value::{Truth, Value};
 
 /// The widest that a line of text may be.
 const TEXT_ROOM: f64 = 184.0;
+/// On a small card, a type or a condition is cut to this unless the name is wider.
+const TIGHT_ROOM: f64 = 124.0;
+/// Enough for a fold's badge.
+const LEAST_TIGHT_WIDTH: f64 = 80.0;
+const JUNCTION_SIZE: f64 = 10.0;
 /// Kept for a value whatever it is, so that a new value resizes nothing.
 const VALUE_ROOM: f64 = 136.0;
 /// The most of a value that any card has room for.
@@ -18,6 +23,7 @@ const VALUE_CHARACTERS: usize = 48;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     pub shape: Shape,
+    pub density: Density,
     pub family: Family,
     /// What a click selects. For a chip, the thing in whose definition it stands.
     pub subject: Option<Selection>,
@@ -41,6 +47,32 @@ pub struct Card {
     pub meter: Option<u8>,
     /// From overlays.
     pub marks: Vec<Mark>,
+    pub fold: Option<Fold>,
+}
+
+/// How much room a resource's card takes. Its text has the same size in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Density {
+    Full,
+    /// A small icon, a narrow name, and the last part of the type.
+    Compact,
+    /// Only the icon and the name.
+    Names,
+}
+
+/// The resources that one card stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fold {
+    /// What to add to [`super::Filters::unfolded`] to open it.
+    pub id: String,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub subject: Selection,
+    pub type_name: String,
+    pub wave: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +85,8 @@ pub enum Shape {
     Frame,
     /// Bare text over a part of a list.
     Heading,
+    /// A dot at which lines meet: all that leave it wait for all that arrive.
+    Junction,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,7 +158,7 @@ impl Shape {
         match self {
             Self::Card | Self::Frame => (44.0, 10.0),
             Self::Chip => (11.0, 11.0),
-            Self::Heading => (2.0, 0.0),
+            Self::Heading | Self::Junction => (2.0, 0.0),
         }
     }
 }
@@ -133,6 +167,7 @@ impl Card {
     pub fn new(shape: Shape, family: Family, subject: Option<Selection>) -> Self {
         Self {
             shape,
+            density: Density::Full,
             family,
             subject,
             property: None,
@@ -148,12 +183,58 @@ impl Card {
             wave: None,
             meter: None,
             marks: Vec::new(),
+            fold: None,
         }
     }
 
     /// The declared thing that the box stands for.
     pub fn shows(&self) -> Option<&Selection> {
         if self.shape == Shape::Chip { None } else { self.subject.as_ref() }
+    }
+
+    /// What is folded into it; nothing unless it is a fold.
+    pub fn members(&self) -> &[Member] {
+        self.fold.as_ref().map_or(&[], |fold| &fold.members)
+    }
+
+    /// A fold of look-alikes, which stands for no one resource.
+    pub fn is_pile(&self) -> bool {
+        self.fold.is_some() && self.subject.is_none()
+    }
+
+    /// What it shows, or all that is folded into it.
+    pub fn subjects(&self) -> impl Iterator<Item = &Selection> {
+        let own = if self.fold.is_none() { self.shows() } else { None };
+        own.into_iter().chain(self.members().iter().map(|member| &member.subject))
+    }
+
+    /// Its first phrase.
+    pub fn name(&self) -> String {
+        self.phrases().into_iter().next().unwrap_or_default()
+    }
+
+    /// From the box's left and right sides to the text.
+    pub fn insets(&self) -> (f64, f64) {
+        if self.density == Density::Full { self.shape.insets() } else { (25.0, 6.0) }
+    }
+
+    /// The lines that are drawn. The others are still spoken and exported.
+    pub fn drawn_lines(&self) -> &[Line] {
+        if self.density != Density::Names {
+            return &self.lines;
+        }
+        &self.lines[..self.lines.iter().take_while(|line| line.style == LineStyle::Title).count()]
+    }
+
+    /// Makes a resource's full card into a smaller one.
+    pub(super) fn tighten(&mut self, density: Density, name_width: f64) {
+        self.density = density;
+        let title = LineStyle::Title.font().wrap_narrowly(&self.name(), name_width, TEXT_ROOM.max(name_width));
+        self.lines.retain(|line| line.style != LineStyle::Title);
+        for line in self.lines.iter_mut().filter(|line| line.style == LineStyle::Caption) {
+            line.text = line.text.rsplit("::").next().unwrap_or_default().to_owned();
+        }
+        self.lines.splice(0..0, title.into_iter().map(|text| Line { style: LineStyle::Title, text }));
     }
 
     pub(super) fn line(mut self, style: LineStyle, text: impl Into<String>) -> Self {
@@ -196,7 +277,7 @@ impl Card {
     }
 
     pub fn text_height(&self) -> f64 {
-        self.lines.iter().map(|line| line.style.height()).sum::<f64>()
+        self.drawn_lines().iter().map(|line| line.style.height()).sum::<f64>()
     }
 
     /// Width and height. Widths come in steps, so that most renames resize nothing.
@@ -208,7 +289,16 @@ impl Card {
             LineStyle::Guard(_) => line.style.font().width(&line.text) + LineStyle::MARK,
             style => style.font().width(&line.text),
         };
-        let (left, right) = self.shape.insets();
+        let (left, right) = self.insets();
+        if self.shape == Shape::Junction {
+            return (JUNCTION_SIZE, JUNCTION_SIZE);
+        }
+        if self.density != Density::Full {
+            let cut =
+                |line: &Line| if line.style == LineStyle::Title { width(line) } else { width(line).min(TIGHT_ROOM) };
+            let text = self.drawn_lines().iter().map(cut).fold(0.0, f64::max);
+            return ((((left + text + right) / 4.0).ceil() * 4.0).max(LEAST_TIGHT_WIDTH), self.text_height() + 12.0);
+        }
         let (least, padding) = if self.shape == Shape::Chip { ((40.0, 26.0), 10.0) } else { ((128.0, 44.0), 14.0) };
         let text = self.lines.iter().map(width).fold(0.0, f64::max);
         ((((left + text + right) / 8.0).ceil() * 8.0).max(least.0), (self.text_height() + padding).max(least.1))

@@ -6,7 +6,7 @@ use super::family::{Families, short_type};
 use super::{Badge, Card, Edge, Family, Node, Note, Opening, Scene, Shape, Target, ViewOptions};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::{Origin, Stack};
+use crate::eval::{GroupKind, Origin, Stack};
 use crate::layout::Rect;
 use crate::source::{HashMap, Span};
 use crate::template::{Expr, Function, Item};
@@ -81,14 +81,10 @@ impl<'a> Draft<'a> {
     pub fn connect(&mut self, edge: Edge) {
         let edges = &mut self.scene.edges;
         let index = *self.pairs.entry((edge.from, edge.to)).or_insert(edges.len());
-        let Some(first) = edges.get_mut(index) else { return edges.push(edge) };
-        if (edge.active, first.stroke) > (first.active, edge.stroke) {
-            first.active = edge.active;
-            first.stroke = edge.stroke;
+        match edges.get_mut(index) {
+            Some(first) => first.absorb(edge),
+            None => edges.push(edge),
         }
-        first.in_cycle |= edge.in_cycle;
-        first.on_longest_chain |= edge.on_longest_chain;
-        first.notes.extend(edge.notes);
     }
 
     pub fn family(&mut self, stack: &Stack, item: Item) -> Family {
@@ -107,7 +103,7 @@ impl<'a> Draft<'a> {
         let declaration = stack.template.declaration(item);
         let subject = Selection::of(path, &stack.template, item);
         let id = subject.as_ref().map_or_else(|| declaration.name.to_string(), Selection::path);
-        let mut card = Card::new(Shape::Card, self.family(stack, item), subject).title(&declaration.name);
+        let mut card = Card::new(Shape::Card, self.family(stack, item), subject).title(&title(stack, item));
         card.state = stack.enabled(item);
         card.is_focus = self.target.as_ref().is_some_and(|target| Some(&target.selection) == card.subject.as_ref());
         let mut node = Node::new(id, card, within.unwrap_or(declaration.name_span));
@@ -203,6 +199,18 @@ impl Node {
             self.card.badge = Some(Badge { text: "what-if".to_owned(), opening: Opening::Notice });
         }
         self
+    }
+}
+
+/// A chain's members are named by number alone, so their titles also say what they are.
+fn title(stack: &Stack, item: Item) -> String {
+    let name = &stack.template.declaration(item).name;
+    match (item, stack.group.map(|group| group.kind)) {
+        (Item::Resource(index), Some(GroupKind::Chain)) => {
+            let kind = stack.template.resources[index].type_name.rsplit(['/', ':']).next().unwrap_or_default();
+            format!("{name} · {}", kind.rsplit_once('.').map_or(kind, |(stem, _)| stem))
+        }
+        _ => name.to_string(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Which nodes and edges stand out for a selection, a path or a search.
 
 use super::search::Words;
-use super::{Scene, View, Waiting};
-use crate::source::HashMap;
-use crate::trace::{Kind, Selection};
+use super::{Edge, Node, Scene, Shape, View, Waiting};
+use crate::source::{HashSet, Text};
+use crate::trace::Selection;
 use crate::value::Truth;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,51 +33,55 @@ impl Emphasis {
     }
 
     pub fn of_selection(scene: &Scene, selection: &Selection) -> Self {
-        let mut emphasis = Self::none(scene);
-        let selected: Vec<usize> = scene.showing(selection).collect();
-        selected.iter().for_each(|node| emphasis.nodes[*node] = Light::Selected);
-        // Nothing waits for a disabled resource, so its light shows what would.
-        let is_ghost = selected.iter().any(|node| scene.nodes[*node].card.state == Truth::False);
-        for light in [Light::Upstream, Light::Downstream] {
-            let mut onward = vec![Vec::new(); scene.nodes.len()];
-            for (index, edge) in scene.edges.iter().enumerate().filter(|(_, edge)| is_ghost || edge.active.possible()) {
-                let (near, far) = if light == Light::Upstream { (edge.to, edge.from) } else { (edge.from, edge.to) };
-                onward[near].push((index, far));
+        let selected = holding(scene, selection);
+        let upstream = reached(scene, &selected, Light::Upstream);
+        let downstream = reached(scene, &selected, Light::Downstream);
+        Self::of_reach(scene, &selected, &upstream, &downstream)
+    }
+
+    /// As [`Self::of_selection`], but by what really waits: the scene may hide a path, or join two in one fold.
+    pub fn of_waiting(scene: &Scene, waiting: &Waiting) -> Self {
+        let is_whole = scene.hidden.is_empty() && scene.folded.is_none();
+        if is_whole || scene.options.view != View::Dependencies {
+            return Self::of_selection(scene, &waiting.resource);
+        }
+        let selected = holding(scene, &waiting.resource);
+        let really = |names: &[Text], light: Light| {
+            let names: HashSet<&str> = names.iter().map(|name| &**name).collect();
+            let mut reached = reached(scene, &selected, light);
+            for (node, is_reached) in scene.nodes.iter().zip(&mut reached) {
+                let mut subjects = node.card.subjects().peekable();
+                if subjects.peek().is_some_and(|subject| subject.stack == waiting.resource.stack) {
+                    *is_reached = subjects.any(|subject| names.contains(&*subject.name));
+                }
             }
-            let mut pending = selected.clone();
-            while let Some(node) = pending.pop() {
-                for (edge, far) in std::mem::take(&mut onward[node]) {
-                    emphasis.edges[edge] = light;
-                    if emphasis.nodes[far] == Light::None {
-                        emphasis.nodes[far] = light;
-                    }
-                    pending.push(far);
+            reached
+        };
+        let upstream = really(&waiting.prerequisites, Light::Upstream);
+        let downstream = really(&waiting.dependents, Light::Downstream);
+        Self::of_reach(scene, &selected, &upstream, &downstream)
+    }
+
+    /// Lights the nodes, and the lines between them.
+    fn of_reach(scene: &Scene, selected: &[usize], upstream: &[bool], downstream: &[bool]) -> Self {
+        let mut emphasis = Self::none(scene);
+        for (light, reached) in [(Light::Downstream, downstream), (Light::Upstream, upstream)] {
+            let mut is_lit = reached.to_vec();
+            selected.iter().for_each(|node| is_lit[*node] = true);
+            let is_followed = |edge: &Edge| follows_inactive(scene, selected) || edge.active.possible();
+            let lines = lines_between(scene, &is_lit, &is_lit, &is_followed);
+            for (index, edge) in scene.edges.iter().enumerate().filter(|(index, _)| lines[*index]) {
+                emphasis.edges[index] = light;
+                emphasis.nodes[edge.from] = light;
+            }
+            for (index, node) in scene.nodes.iter().enumerate() {
+                if reached[index] && node.card.shape != Shape::Junction {
+                    emphasis.nodes[index] = light;
                 }
             }
         }
-        emphasis.dims = emphasis.edges.iter().any(|light| *light != Light::None);
-        emphasis.light_contents(scene);
-        emphasis
-    }
-
-    /// As [`Self::of_selection`], but also lights what is only reached through something that the scene hides.
-    pub fn of_waiting(scene: &Scene, waiting: &Waiting) -> Self {
-        let mut emphasis = Self::of_selection(scene, &waiting.resource);
-        if scene.hidden.is_empty() || scene.options.view != View::Dependencies {
-            return emphasis;
-        }
-        let mut lights: HashMap<&str, Light> = HashMap::default();
-        lights.extend(waiting.dependents.iter().map(|name| (&**name, Light::Downstream)));
-        lights.extend(waiting.prerequisites.iter().map(|name| (&**name, Light::Upstream)));
-        for (node, light) in scene.nodes.iter().zip(&mut emphasis.nodes) {
-            if let Some(Selection { kind: Kind::Resource, stack, name }) = node.card.shows()
-                && *stack == waiting.resource.stack
-                && let Some(reached) = lights.get(&**name)
-            {
-                *light = *reached;
-                emphasis.dims = true;
-            }
-        }
+        emphasis.dims = emphasis.nodes.iter().any(|light| *light != Light::None);
+        selected.iter().for_each(|node| emphasis.nodes[*node] = Light::Selected);
         emphasis.light_contents(scene);
         emphasis
     }
@@ -101,20 +105,37 @@ impl Emphasis {
         let words = Words::new(text);
         Self::of_nodes(scene, &|node| {
             let card = &scene.nodes[node].card;
-            let type_name = card.type_name.as_deref().unwrap_or_default();
-            card.shows().is_some_and(|subject| words.find(&subject.stack, &subject.name, type_name))
+            let is_found = |subject: &Selection, type_name: &str| words.find(&subject.stack, &subject.name, type_name);
+            card.shows().is_some_and(|subject| is_found(subject, card.type_name.as_deref().unwrap_or_default()))
+                || card.members().iter().any(|member| is_found(&member.subject, &member.type_name))
+        })
+    }
+
+    /// The outermost resources of one wave.
+    pub fn of_wave(scene: &Scene, wave: Option<u32>) -> Self {
+        Self::of_nodes(scene, &|node| {
+            let Node { parent, card, .. } = &scene.nodes[node];
+            parent.is_none() && (card.wave == wave || card.members().iter().any(|member| member.wave == wave))
         })
     }
 
     /// Resources that each wait for the next.
     pub fn of_path(scene: &Scene, path: &[Selection]) -> Self {
-        let step = |node: usize| path.iter().position(|step| scene.nodes[node].card.shows() == Some(step));
-        let steps: Vec<_> = (0..scene.nodes.len()).map(step).collect();
-        let mut emphasis = Self::of_nodes(scene, &|node| steps[node].is_some());
-        for (light, edge) in emphasis.edges.iter_mut().zip(&scene.edges) {
-            if steps[edge.to].is_some_and(|step| steps[edge.from] == Some(step + 1)) {
-                *light = Light::Match;
+        let mut emphasis = Self::none(scene);
+        let mut dependents = vec![false; scene.nodes.len()];
+        for step in path {
+            let mut holders = vec![false; scene.nodes.len()];
+            for node in holding(scene, step) {
+                holders[node] = true;
+                emphasis.nodes[node] = Light::Match;
+                emphasis.dims = true;
             }
+            let lines = lines_between(scene, &holders, &dependents, &|_| true);
+            for (index, edge) in scene.edges.iter().enumerate().filter(|(index, _)| lines[*index]) {
+                emphasis.edges[index] = Light::Match;
+                emphasis.nodes[edge.from] = Light::Match;
+            }
+            dependents = holders;
         }
         emphasis
     }
@@ -134,4 +155,51 @@ impl Emphasis {
             *light = inherited(&self.nodes, edge.from);
         }
     }
+}
+
+/// The nodes that show something, or the fold that it is in.
+fn holding(scene: &Scene, selection: &Selection) -> Vec<usize> {
+    let holds = |node: &usize| scene.nodes[*node].card.subjects().any(|subject| subject == selection);
+    (0..scene.nodes.len()).filter(holds).collect()
+}
+
+/// Nothing waits for a disabled resource, so its light shows what would.
+fn follows_inactive(scene: &Scene, selected: &[usize]) -> bool {
+    selected.iter().any(|node| scene.nodes[*node].card.state == Truth::False)
+}
+
+/// Marks what the lines lead to from the selected nodes, up or down the stream.
+fn reached(scene: &Scene, selected: &[usize], light: Light) -> Vec<bool> {
+    let follows_inactive = follows_inactive(scene, selected);
+    let mut onward = vec![Vec::new(); scene.nodes.len()];
+    for edge in scene.edges.iter().filter(|edge| follows_inactive || edge.active.possible()) {
+        for to in [edge.to].into_iter().chain(edge.inlet) {
+            if light == Light::Upstream { onward[to].push(edge.from) } else { onward[edge.from].push(to) }
+        }
+    }
+    let mut reached = vec![false; scene.nodes.len()];
+    let mut pending = selected.to_vec();
+    while let Some(node) = pending.pop() {
+        for far in std::mem::take(&mut onward[node]) {
+            reached[far] = true;
+            pending.push(far);
+        }
+    }
+    reached
+}
+
+/// Marks the lines from one of `starts` to one of `ends`, both directly and through a junction.
+fn lines_between(scene: &Scene, starts: &[bool], ends: &[bool], is_followed: &dyn Fn(&Edge) -> bool) -> Vec<bool> {
+    let is_junction = |node: usize| scene.nodes[node].card.shape == Shape::Junction;
+    let mut is_entered = vec![false; scene.nodes.len()];
+    let mut is_left = vec![false; scene.nodes.len()];
+    for edge in scene.edges.iter().filter(|edge| is_followed(edge)) {
+        is_entered[edge.inlet.unwrap_or(edge.to)] |= starts[edge.from];
+        is_left[edge.from] |= ends[edge.to];
+    }
+    let is_start = |node: usize| if is_junction(node) { is_entered[node] } else { starts[node] };
+    let is_end = |node: usize| if is_junction(node) { is_left[node] } else { ends[node] };
+    let is_lit =
+        |edge: &Edge| is_followed(edge) && is_start(edge.from) && (is_end(edge.to) || edge.inlet.is_some_and(is_end));
+    scene.edges.iter().map(is_lit).collect()
 }

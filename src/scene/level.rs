@@ -14,6 +14,8 @@ const MOST_PATCHES: usize = 6;
 pub(super) struct Level {
     /// Each node's box in the layout. Some boxes may have fallen vacant.
     ids: HashMap<String, usize>,
+    /// The box of the fold that holds a resource, by its path.
+    folded: HashMap<String, usize>,
     /// Each edge's index in the layout, and whether it is implicit.
     edges: HashMap<layout::Edge, (usize, bool)>,
     layout: Layout,
@@ -26,6 +28,8 @@ pub(super) struct Level {
 pub(super) struct Contents {
     pub nodes: Vec<usize>,
     pub edges: Vec<usize>,
+    /// The nodes at which edges come in from outside.
+    pub inlets: Vec<usize>,
 }
 
 impl Contents {
@@ -43,24 +47,29 @@ impl Level {
     pub fn lay_out(scene: &mut Scene, contents: &Contents, earlier: Option<&Self>, settings: &layout::Options) -> Self {
         let describe = |index: &usize| {
             let node = &scene.nodes[*index];
-            let previous = earlier.and_then(|level| Some(level.layout.boxes[*level.ids.get(&node.id)?].center()));
-            layout::Node { previous, ..layout::Node::new(node.rect.width, node.rect.height) }
+            let previous = earlier.and_then(|level| level.centre_of(&node.id));
+            layout::Node {
+                previous,
+                is_entry: contents.inlets.contains(index),
+                ..layout::Node::new(node.rect.width, node.rect.height)
+            }
         };
         let nodes = Vec::from_iter(contents.nodes.iter().map(describe));
         let links = contents.links(scene);
         let layout = layout::layout(&nodes, &Vec::from_iter(links.iter().map(|(ends, _)| *ends)), settings);
         let edges = links.iter().enumerate().map(|(index, (ends, implicit))| (*ends, (index, *implicit))).collect();
-        let mut level = Self { ids: HashMap::default(), edges, layout, laid_out: nodes.len() };
+        let mut folded = HashMap::default();
+        for (place, node) in contents.nodes.iter().enumerate() {
+            folded.extend(scene.nodes[*node].card.members().iter().map(|member| (member.subject.path(), place)));
+        }
+        let mut level = Self { ids: HashMap::default(), folded, edges, layout, laid_out: nodes.len() };
         level.apply(scene, contents, &Vec::from_iter(0..nodes.len()), &Vec::from_iter(0..links.len()));
         level
     }
 
-    pub fn has(&self, id: &str) -> bool {
-        self.ids.contains_key(id)
-    }
-
-    pub fn node_count(&self) -> usize {
-        self.ids.len()
+    /// Where a node was, or the fold that it was in.
+    fn centre_of(&self, id: &str) -> Option<layout::Point> {
+        Some(self.layout.boxes[*self.ids.get(id).or_else(|| self.folded.get(id))?].center())
     }
 
     pub fn size(&self) -> (f64, f64) {

@@ -11,7 +11,10 @@ mod dependencies;
 mod draft;
 mod emphasis;
 mod family;
+mod fitting;
 mod focus;
+mod inlets;
+mod junctions;
 mod level;
 mod model;
 mod options;
@@ -19,7 +22,9 @@ mod overlay;
 mod page;
 mod parameters;
 mod picking;
+mod picture;
 mod search;
+mod summary;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -27,11 +32,12 @@ pub mod text;
 use std::rc::Rc;
 
 pub use arrange::Pane;
-pub use card::{Badge, Card, Line, LineStyle, Opening, Shape};
+pub use card::{Badge, Card, Density, Fold, Line, LineStyle, Member, Opening, Shape};
 pub(crate) use dependencies::Order;
 pub use dependencies::{Relation, Wait, Waiting, relation};
 pub use emphasis::{Emphasis, Light};
 pub use family::{Family, short_type};
+pub use fitting::READABLE_ZOOM;
 pub use focus::Target;
 pub use model::{Edge, Node, Note, Scene, Stroke};
 pub use options::{Filters, Focus, View, ViewOptions};
@@ -41,6 +47,7 @@ pub use parameters::{Column, Listing, Subset};
 pub use picking::Hit;
 pub use search::{Found, search};
 
+use self::fitting::Medium;
 use crate::analysis::Analysis;
 use crate::trace::Tracer;
 
@@ -72,8 +79,18 @@ impl Composer {
         draft.finish()
     }
 
-    pub fn arrange(&mut self, mut draft: Scene, pane: Pane) -> Rc<Scene> {
-        self.layouts.arrange(&mut draft, pane);
+    /// Places all of a draft at full size, as for a file. The pane gives only its shape.
+    pub fn arrange(&mut self, draft: Scene, pane: Pane) -> Rc<Scene> {
+        self.arrange_for(Medium::File, draft, pane)
+    }
+
+    /// Places a draft so that it can be read in the pane, with smaller cards or as a summary if need be.
+    pub fn fit(&mut self, draft: Scene, pane: Pane) -> Rc<Scene> {
+        self.arrange_for(Medium::Screen, draft, pane)
+    }
+
+    fn arrange_for(&mut self, medium: Medium, mut draft: Scene, pane: Pane) -> Rc<Scene> {
+        self.layouts.arrange(&mut draft, pane, medium);
         self.current = Rc::new(draft);
         self.current.clone()
     }

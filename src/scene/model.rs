@@ -28,12 +28,18 @@ pub struct Scene {
     pub height: f64,
     /// A frame comes before what it holds.
     pub nodes: Vec<Node>,
-    /// At most one from a node to another, both in the same frame.
+    /// At most one from a node to another, both in the same frame. Many may meet at a junction.
     pub edges: Vec<Edge>,
     /// Such as "13 resources · 18 edges"; for an empty scene, why it is empty.
     pub summary: String,
     /// What filters and the focus leave out, such as "4 implied edges".
     pub hidden: Vec<String>,
+    /// Whether there is a nested stack or a group to open.
+    pub has_stacks: bool,
+    /// Whether the stack is large enough to open on a summary.
+    pub has_summary: bool,
+    /// What the summary leaves out, if this is one.
+    pub folded: Option<String>,
     /// What is missing from the picture for other reasons, and what to do about it.
     pub notices: Vec<String>,
     /// Why the picture is not what the text gives. An export carries these; the page has its banners.
@@ -68,7 +74,20 @@ pub struct Edge {
     pub in_cycle: bool,
     pub on_longest_chain: bool,
     pub marks: Vec<Mark>,
+    /// It has no arrowhead, because other lines lead on from its end.
+    pub ends_at_junction: bool,
+    /// The junction inside the open stack `to` at which the route ends.
+    pub inlet: Option<usize>,
     pub route: Route,
+    /// In a draft: the nodes inside the open stack `to` that use the value which it brings.
+    #[serde(skip)]
+    pub users: Vec<usize>,
+    /// One of its reasons is on a branch of an `if`, so values can change its style.
+    #[serde(skip)]
+    pub is_conditional: bool,
+    /// If the engine adds it, whatever other reasons it has: how surely.
+    #[serde(skip)]
+    pub implicit: Option<Truth>,
     /// The first that has a span is the text to reveal.
     #[serde(skip)]
     pub notes: Vec<Note>,
@@ -86,6 +105,8 @@ pub enum Stroke {
     Indirect,
     /// An operand that settles its operator, with the operand's value.
     Deciding(Truth),
+    /// A path through resources that are hidden.
+    Through,
 }
 
 impl From<Influence> for Stroke {
@@ -142,18 +163,43 @@ impl Edge {
             in_cycle: false,
             on_longest_chain: false,
             marks: Vec::new(),
+            ends_at_junction: false,
+            inlet: None,
+            users: Vec::new(),
+            is_conditional: false,
+            implicit: None,
             route: Route::default(),
             notes: Vec::new(),
+        }
+    }
+
+    /// Takes in another edge between the same nodes. The most active, and of those the most telling, gives the style.
+    pub(super) fn absorb(&mut self, other: Self) {
+        if (other.active, self.stroke) > (self.active, other.stroke) {
+            self.active = other.active;
+            self.stroke = other.stroke;
+        }
+        self.in_cycle |= other.in_cycle;
+        self.on_longest_chain |= other.on_longest_chain;
+        self.is_conditional &= other.is_conditional;
+        self.implicit = self.implicit.max(other.implicit);
+        self.users.extend(other.users);
+        self.notes.extend(other.notes);
+        for mark in other.marks {
+            if !self.marks.contains(&mark) {
+                self.marks.push(mark);
+            }
         }
     }
 }
 
 impl Stroke {
-    pub const ALL: [Stroke; 10] = [
+    pub const ALL: [Stroke; 11] = [
         Self::Waits(EdgeKind::Reference),
         Self::Waits(EdgeKind::Attribute),
         Self::Waits(EdgeKind::DependsOn),
         Self::Waits(EdgeKind::Implicit),
+        Self::Through,
         Self::Value,
         Self::Decides,
         Self::Indirect,
@@ -169,6 +215,7 @@ impl Stroke {
             Self::Waits(EdgeKind::Reference) => "reference",
             Self::Waits(EdgeKind::DependsOn) => "depends_on",
             Self::Waits(EdgeKind::Implicit) => "implicit",
+            Self::Through => "through",
             Self::Value => "value",
             Self::Decides => "decides",
             Self::Indirect => "indirect",
@@ -188,6 +235,7 @@ impl Stroke {
             Self::Waits(EdgeKind::Reference) => "Refers to it",
             Self::Waits(EdgeKind::DependsOn) => "depends_on",
             Self::Waits(EdgeKind::Implicit) => "Implicit: the engine adds it",
+            Self::Through => "Through something hidden",
             Self::Value => "A value flows",
             Self::Decides => "A condition decides",
             Self::Indirect => "Through the resource's attributes",

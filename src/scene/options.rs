@@ -61,6 +61,10 @@ pub struct ViewOptions {
     pub direction: Option<Direction>,
     /// Paths of the nested stacks and groups that are open in place.
     pub open: Vec<String>,
+    /// Every nested stack is open, and `open` lists those that have been closed again.
+    pub opens_all: bool,
+    /// No summary, however large the stack.
+    pub everything: bool,
     pub filters: Filters,
     /// Number each resource with the wave in which it can be created.
     pub waves: bool,
@@ -89,6 +93,36 @@ pub struct Filters {
 }
 
 impl ViewOptions {
+    /// From the summary to everything, or back to the summary with every fold closed.
+    pub fn switch_summary(&mut self) {
+        self.everything ^= true;
+        self.close_folds();
+    }
+
+    pub fn close_folds(&mut self) {
+        self.filters.unfolded.clear();
+        self.filters.exceptions.clear();
+    }
+
+    pub fn switch_all_stacks(&mut self) {
+        self.opens_all ^= true;
+        self.open.clear();
+    }
+
+    /// Whether a stack or a fold has been opened in place.
+    pub fn has_opened(&self) -> bool {
+        self.opens_all
+            || !self.open.is_empty()
+            || !self.filters.unfolded.is_empty()
+            || !self.filters.exceptions.is_empty()
+    }
+
+    /// Without what only adds detail to a picture.
+    pub(super) fn without_details(&self) -> Self {
+        let filters = Filters { unfolded: Vec::new(), exceptions: Vec::new(), ..self.filters.clone() };
+        Self { open: Vec::new(), opens_all: false, waves: false, longest_chain: false, filters, ..self.clone() }
+    }
+
     /// For a view's tab. A focus belongs to the view in which it was chosen, and comes back with it.
     #[must_use]
     pub fn switched_to(&self, view: View) -> Self {
@@ -144,11 +178,14 @@ impl ViewOptions {
 }
 
 impl Filters {
+    pub fn hide_something(&self) -> bool {
+        Self { unfolded: Vec::new(), exceptions: Vec::new(), ..self.clone() } != Self::default()
+    }
+
     fn let_through(&mut self, path: String) {
         self.resources.retain(|hidden| *hidden != path);
         self.unchanged = false;
-        let hides_groups = self.disabled || self.fold || !self.types.is_empty();
-        if hides_groups && !self.exceptions.contains(&path) {
+        if !self.exceptions.contains(&path) {
             self.exceptions.push(path);
         }
     }

@@ -103,7 +103,7 @@ impl Scene {
             let ahead = dx * direction.x + dy * direction.y;
             let aside = (dx * direction.y - dy * direction.x).abs();
             let discount = if joined[index] && ahead > aside / 3.0 { 0.4 } else { 1.0 };
-            (ahead > 20.0 && self.nodes[index].card.shape != Shape::Heading)
+            (ahead > 20.0 && !matches!(self.nodes[index].card.shape, Shape::Heading | Shape::Junction))
                 .then_some((index, (ahead + 2.5 * aside) * discount))
         };
         (0..self.nodes.len()).filter_map(cost).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)

@@ -77,9 +77,36 @@ impl Font {
         lines.push(self.keep_end(rest, room));
         lines
     }
+
+    /// As [`Self::wrap`], but in up to three lines that are as near to `wanted` as whole words allow.
+    pub fn wrap_narrowly(self, text: &str, wanted: f64, room: f64) -> Vec<String> {
+        // A list breaks only between its entries.
+        let is_break = |at: &usize| !text.contains(", ") || text[..*at].ends_with(", ");
+        let starts = Vec::from_iter(word_starts(text).filter(is_break).take(16).chain([text.len()]));
+        let mut best = [text.len(); 2];
+        let mut least_cost = self.width(text).max(wanted);
+        for (index, &first) in starts.iter().enumerate() {
+            for &second in starts[index + 1..].iter().rev() {
+                let widths = [&text[..first], &text[first..second], &text[second..]].map(|line| self.width(line));
+                // A further line must make the text much narrower.
+                let penalty = if second < text.len() { 30.0 } else { 10.0 };
+                let widest = widths.into_iter().fold(0.0, f64::max);
+                let cost = widest.max(0.8 * wanted) + penalty + widest / 1000.0;
+                if cost < least_cost && self.width(text) > wanted {
+                    least_cost = cost;
+                    best = [first, second];
+                }
+            }
+        }
+        let lines = [&text[..best[0]], &text[best[0]..best[1]], &text[best[1]..]];
+        if text.is_empty() || lines.iter().any(|line| self.width(line) > room) {
+            return self.wrap(text, room, 3);
+        }
+        lines.into_iter().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    }
 }
 
-fn word_starts(text: &str) -> impl Iterator<Item = usize> {
+pub(super) fn word_starts(text: &str) -> impl Iterator<Item = usize> {
     let starts_word = |before: char, here: char| {
         (!before.is_alphanumeric() && before != '[' && here.is_alphanumeric())
             || (before.is_lowercase() && here.is_uppercase())
@@ -89,8 +116,13 @@ fn word_starts(text: &str) -> impl Iterator<Item = usize> {
     pairs.filter(move |(before, (_, here))| starts_word(*before, *here)).map(|(_, (at, _))| at)
 }
 
-pub fn breaks_between_words(lines: &[String]) -> bool {
-    lines.windows(2).all(|pair| word_starts(&pair.concat()).any(|at| at == pair[0].len()))
+/// The first dozen names, with commas.
+pub fn listed(mut names: impl Iterator<Item = String>) -> String {
+    let list = Vec::from_iter(names.by_ref().take(12)).join(", ");
+    match names.count() {
+        0 => list,
+        more => format!("{list} and {} more", grouped(more)),
+    }
 }
 
 /// "1 edge", "1,692 edges".

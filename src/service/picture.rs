@@ -39,7 +39,7 @@ impl Query for GetScene {
             None => composer.draft(&analysis, &self.options),
         };
         self.listing.apply(&mut draft);
-        Some((self.subject, composer.arrange(draft, pane)))
+        Some((self.subject, composer.fit(draft, pane)))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Which part of a scene is on screen.
 
-use crate::layout::{Point, Rect};
-use crate::scene::Scene;
+use crate::layout::{Direction, Point, Rect};
+use crate::scene::{Pane, READABLE_ZOOM, Scene, Shape};
 
-/// Screen pixels kept clear around a fitted scene.
+/// Screen pixels kept clear around a list.
 const PADDING: f64 = 24.0;
+const PLACES_TRIED: usize = 40;
 const MOST_ZOOM: f64 = 3.0;
 /// Screen pixels of the scene that panning always leaves in sight.
 const IN_SIGHT: f64 = 60.0;
@@ -36,8 +37,55 @@ impl Camera {
         Self::framing(scene.bounds(), (width, height))
     }
 
+    /// The whole of a scene if it can be read so. Otherwise the place with the most cards near its start or its focus.
+    pub fn opening(scene: &Scene, size: Size) -> Self {
+        let whole = Self::fitting(scene, size);
+        if scene.is_list || whole.zoom >= READABLE_ZOOM {
+            return whole;
+        }
+        if let Some(focus) = scene.nodes.iter().find(|node| node.card.is_focus) {
+            return Self::reading(scene, focus.rect, size);
+        }
+        let cards = Vec::from_iter(scene.nodes.iter().filter(|node| node.card.shape == Shape::Card));
+        let mut best = Self::reading(scene, Rect::default(), size);
+        let mut most = 0;
+        for card in cards.iter().step_by(cards.len() / PLACES_TRIED + 1) {
+            let mut area = card.rect;
+            match scene.direction {
+                Direction::LeftRight => area.x = 0.0,
+                Direction::TopBottom => area.y = 0.0,
+            }
+            let camera = Self::reading(scene, area, size);
+            let window = camera.window(size);
+            let in_sight = cards.iter().filter(|other| window.holds(&other.rect)).count();
+            if in_sight > most {
+                best = camera;
+                most = in_sight;
+            }
+        }
+        best
+    }
+
+    /// An area at a readable zoom: in the middle if it fits, or else from its top left corner. No room is given to the
+    /// emptiness beyond the scene.
+    pub fn reading(scene: &Scene, area: Rect, (width, height): Size) -> Self {
+        let zoom = READABLE_ZOOM;
+        let offset = |start: f64, length: f64, whole: f64, room: f64| {
+            if whole * zoom <= room - 2.0 * Pane::PADDING {
+                return ((room - whole * zoom) / 2.0).round();
+            }
+            let wanted = ((room - length * zoom) / 2.0).max(Pane::PADDING) - start * zoom;
+            wanted.max(room - Pane::PADDING - whole * zoom).min(Pane::PADDING).round()
+        };
+        Self {
+            x: offset(area.x, area.width, scene.width, width),
+            y: offset(area.y, area.height, scene.height, height),
+            zoom,
+        }
+    }
+
     pub fn framing(area: Rect, (width, height): Size) -> Self {
-        let scale = |room: f64, length: f64| (room - 2.0 * PADDING).max(room / 2.0) / length.max(1.0);
+        let scale = |room: f64, length: f64| (room - 2.0 * Pane::PADDING).max(room / 2.0) / length.max(1.0);
         let zoom = scale(width, area.width).min(scale(height, area.height)).clamp(1e-4, 1.0);
         Self { zoom, ..Self::default() }.centred_on(area.center(), (width, height))
     }

@@ -198,6 +198,9 @@ pageTest("markup in a name stays text", async (app, page) => {
 pageTest("a very large stack has elements only for what shows", async (app, page) => {
   const resource = (_, index) => `  r${index}: {type: OS::Heat::None${index % 10 ? `, depends_on: r${index - 1}` : ""}}\n`;
   await app.paste(`heat_template_version: 2021-04-16\nresources:\n${Array.from({ length: 3000 }, resource).join("")}`);
+  assert.ok((await zoom(page)) >= 0.82 && (await page.locator(".p-minimap").isVisible()) && (await names(page)).length < 300);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await action(app, "Fit to screen");
   assert.ok((await page.locator(".p-patches .p-block").first().isVisible()) && (await names(page)).length < 2);
   await page.getByLabel("Find by name or type").fill("r1234");
   await app.press("Enter");

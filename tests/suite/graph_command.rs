@@ -45,6 +45,24 @@ fn draws_every_edge_unless_told_otherwise() {
 }
 
 #[test]
+fn only_a_summary_leaves_out_what_the_user_did_not_hide() {
+    let mut text = String::from("heat_template_version: wallaby\nresources:\n");
+    for index in 0..21 {
+        text += &format!("  key{index}: {{type: OS::Heat::None}}\n");
+        text += &format!("  web{index}: {{type: Acme::Server, depends_on: [key0, key1, key2, key{index}]}}\n");
+    }
+    let counts = |command: &str| {
+        let scene: Json = serde_json::from_str(&run(&[], command, &text).1).unwrap();
+        let nodes = scene["nodes"].as_array().unwrap();
+        let resources: usize = nodes.iter().map(|node| node["members"].as_array().map_or(1, Vec::len)).sum();
+        (nodes.len(), resources, scene["edges"].as_array().unwrap().len())
+    };
+    assert_eq!(counts("graph - --format json"), (42, 42, 21 * 4 - 3));
+    assert_eq!(counts("graph - --format json --summary"), (1, 42, 0));
+    assert_eq!(drawn("--open-all").0, ["first", "first/inner", "second", "third"]);
+}
+
+#[test]
 fn a_wrong_name_is_bad_usage() {
     let (status, _, message) = graph("--focus secnod");
     assert!(status == 2 && message.contains("did you mean `second`?"), "{message}");

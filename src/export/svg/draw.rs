@@ -4,9 +4,11 @@
 use std::fmt::{self, Display, Write};
 
 use crate::export::harmless;
-use crate::layout::{Point, Rect, Route, Segment};
-use crate::scene::text::{Font, breaks_between_words};
-use crate::scene::{Badge, Card, Edge, Light, Line, LineStyle, Mark, Node, Opening, Scene, Shape};
+use crate::layout::{Point, Segment};
+use crate::scene::text::Font;
+use crate::scene::{
+    Badge, Card, Density, Edge, Light, Line, LineStyle, Mark, Node, Opening, READABLE_ZOOM, Scene, Shape,
+};
 use crate::trace::{Kind, Selection};
 use crate::value::Truth;
 
@@ -14,7 +16,7 @@ const ARROW_LENGTH: f64 = 8.0;
 const ARROW_HALF_WIDTH: f64 = 3.6;
 /// In a large scene, a longer edge is drawn with fewer dashes, which are slow to paint.
 const LONG_EDGE: f64 = 1500.0;
-const BADGE_FONT: Font = Font { size: 10.0, monospace: false };
+const BADGE_FONT: Font = Font { size: 11.0, monospace: false };
 
 /// Text that stays text in an element or a quoted attribute.
 pub struct Escaped<'a>(pub &'a str);
@@ -53,9 +55,21 @@ impl Display for Px {
 pub enum Detail {
     /// A patch of its colour.
     Block,
-    /// Its name alone, large enough to read from further away.
-    Name,
+    /// Its icon alone.
+    Icon,
+    /// Its name alone, in a font of this size.
+    Name(u8),
     Full,
+}
+
+impl Detail {
+    /// As much as can be read at a zoom: no text is under 9 pixels high, and all names have one size.
+    pub fn at(zoom: f64) -> Self {
+        if zoom >= READABLE_ZOOM - 1e-6 {
+            return Self::Full;
+        }
+        [13, 15, 18, 22].into_iter().find(|size| f64::from(*size) * zoom >= 9.0).map_or(Self::Icon, Self::Name)
+    }
 }
 
 fn classes(base: &str, names: &[Option<&str>], marks: &[Mark], light: Light) -> String {
@@ -77,10 +91,13 @@ pub fn node_class(card: &Card, light: Light) -> String {
         Shape::Chip => Some("chip"),
         Shape::Frame => Some("frame"),
         Shape::Heading => Some("heading"),
+        Shape::Junction => Some("junction"),
     };
     let names = [
         shape,
         Some(card.family.hue()),
+        card.is_pile().then_some("pile"),
+        (card.density != Density::Full).then_some("small"),
         (card.state != Truth::True).then(|| card.state_name()),
         card.is_focus.then_some("focus"),
         card.on_longest_chain.then_some("chain"),
@@ -140,48 +157,64 @@ pub fn open_node(out: &mut String, node: &Node, light: Light) {
 /// Writes what stands between a node's tags.
 pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
     let card = &node.card;
+    if card.shape == Shape::Junction {
+        let _ = write!(out, r#"<circle class="p-dot" cx="{0}" cy="{0}" r="{0}"/>"#, Px(node.rect.width / 2.0));
+        return;
+    }
     let class = match (detail, card.shape) {
         (Detail::Block, Shape::Card | Shape::Chip) => "p-block",
-        (Detail::Name, Shape::Card) => "p-box p-tinted",
+        (Detail::Name(_) | Detail::Icon, Shape::Card) => "p-box p-tinted",
         _ => "p-box",
     };
     if card.shape != Shape::Heading {
-        let width = Px(node.rect.width);
-        let height = Px(node.rect.height);
-        let radius = if card.shape == Shape::Card || card.is_row { 8 } else { 12 };
-        let _ = write!(out, r#"<rect class="{class}" width="{width}" height="{height}" rx="{radius}"/>"#);
+        let radius = match card.shape {
+            _ if card.density != Density::Full => 6,
+            Shape::Card => 8,
+            _ if card.is_row => 8,
+            _ => 12,
+        };
+        let size = format!(r#"width="{}" height="{}" rx="{radius}""#, Px(node.rect.width), Px(node.rect.height));
+        if card.is_pile() && detail == Detail::Full {
+            let _ = write!(out, r#"<rect class="p-under" x="4" y="-4" {size}/>"#);
+        }
+        let _ = write!(out, r#"<rect class="{class}" {size}/>"#);
     }
-    match (detail, card.shape) {
-        (Detail::Block, _) => return,
+    match detail {
+        Detail::Block => return,
         _ if card.is_row => super::row::contents(out, node),
-        (Detail::Name, Shape::Card) => large_name(out, node),
-        _ => contents(out, node),
+        Detail::Icon => large_icon(out, node),
+        Detail::Name(size) => large_name(out, node, size.into()),
+        Detail::Full => contents(out, node),
     }
-    pins(out, card);
-    if card.way_in().is_some() {
-        return;
-    }
-    if let Some(badge) = card.badge.as_ref().filter(|badge| detail == Detail::Full || badge.opening != Opening::Notice)
+    pins(out, card, detail);
+    if let Some(badge) = &card.badge
+        && card.way_in().is_none()
     {
-        draw_badge(out, badge, node);
+        draw_badge(out, badge, node, detail);
     }
+}
+
+/// The height of the part of a box that holds its own text.
+fn head_height(node: &Node) -> f64 {
+    if node.card.shape == Shape::Frame { node.card.size().1 } else { node.rect.height }
 }
 
 fn contents(out: &mut String, node: &Node) {
     let card = &node.card;
     let width = node.rect.width;
-    let height = node.rect.height;
-    let head = if card.shape == Shape::Frame { card.size().1 } else { height };
-    if matches!(card.shape, Shape::Card | Shape::Frame) {
+    let head = head_height(node);
+    let icon = card.family.icon();
+    if card.density != Density::Full {
+        let _ = write!(out, r#"<path class="p-icon" transform="translate(5 {})" d="{icon}"/>"#, Px(head / 2.0 - 8.0));
+    } else if matches!(card.shape, Shape::Card | Shape::Frame) {
         let top = head / 2.0 - 14.0;
-        let icon = card.family.icon();
         let _ = write!(out, r#"<rect class="p-tile" x="8" y="{}" width="28" height="28" rx="6"/>"#, Px(top));
         let _ = write!(out, r#"<path class="p-icon" transform="translate(14 {})" d="{icon}"/>"#, Px(top + 6.0));
     }
-    let (left, right) = card.shape.insets();
+    let (left, right) = card.insets();
     let room = width - left - right;
     let mut y = (head - card.text_height()) / 2.0;
-    for lines in card.lines.chunk_by(|a, b| a.style == b.style && a.style == LineStyle::Title) {
+    for lines in card.drawn_lines().chunk_by(|a, b| a.style == b.style && a.style == LineStyle::Title) {
         text_lines(out, lines, Point::new(left, y), room);
         y += lines.iter().map(|line| line.style.height()).sum::<f64>();
     }
@@ -230,13 +263,20 @@ pub(super) fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: 
     out.push_str("</text>");
 }
 
-/// Small signs along the top edge, from its left corner.
-fn pins(out: &mut String, card: &Card) {
+/// Small signs along the top edge, from its left corner. From afar only their colours show.
+fn pins(out: &mut String, card: &Card, detail: Detail) {
     let marks = card.marks.iter().map(|mark| (mark.name(), mark.sign().to_owned()));
     let problem =
         card.problem.map(|severity| (severity.name(), if severity.name() == "error" { "×" } else { "!" }.to_owned()));
     let mut x = -5.0;
     for (class, sign) in marks.chain(card.wave.map(|wave| ("wave", wave.to_string()))).chain(problem) {
+        if detail != Detail::Full {
+            if class != "wave" {
+                let _ = write!(out, r#"<g class="p-pin p-{class}"><circle cx="{}" r="9"/></g>"#, Px(x + 7.0));
+                x += 20.0;
+            }
+            continue;
+        }
         let width = (BADGE_FONT.width(&sign) + 7.0).max(15.0);
         let _ = write!(
             out,
@@ -250,22 +290,30 @@ fn pins(out: &mut String, card: &Card) {
 }
 
 /// On a card's bottom edge, where no arrowhead arrives, and on a frame's top edge.
-fn draw_badge(out: &mut String, badge: &Badge, node: &Node) {
+fn draw_badge(out: &mut String, badge: &Badge, node: &Node, detail: Detail) {
     let (class, sign) = match badge.opening {
         Opening::Closed | Opening::Folded => ("p-opener", "h6m-3-3v6"),
         Opening::Open => ("p-opener", "h6"),
         Opening::Notice => ("p-notice", ""),
         Opening::Alert => ("p-effect", ""),
     };
-    let padding = if sign.is_empty() { 12.0 } else { 23.0 };
-    let text = BADGE_FONT.keep_start(&badge.text, node.rect.width - 16.0 - padding);
+    let mut padding = if sign.is_empty() { 12.0 } else { 22.0 };
+    let inset = if node.card.density == Density::Full { 8.0 } else { 3.0 };
+    let mut text = BADGE_FONT.keep_start(&badge.text, node.rect.width - 2.0 * inset - padding);
+    if detail != Detail::Full {
+        if badge.opening == Opening::Notice {
+            return;
+        }
+        text.clear();
+        padding = 18.0;
+    }
     let width = BADGE_FONT.width(&text) + padding;
-    let top = if node.card.shape == Shape::Frame { -7.0 } else { node.rect.height - 5.0 };
-    let (x, y) = (Px(node.rect.width - 8.0 - width), Px(top));
+    let top = if node.card.shape == Shape::Frame { -7.0 } else { node.rect.height - 4.0 };
+    let (x, y) = (Px(node.rect.width - inset - width), Px(top));
     let _ = write!(out, r#"<g class="p-badge {class}" transform="translate({x} {y})">"#);
     let _ = write!(
         out,
-        r#"<rect width="{}" height="15" rx="7.5"/><text x="6" y="11">{}</text>"#,
+        r#"<rect width="{}" height="15" rx="7.5"/><text x="6" y="11.4">{}</text>"#,
         Px(width),
         Escaped(&text)
     );
@@ -275,33 +323,41 @@ fn draw_badge(out: &mut String, badge: &Badge, node: &Node) {
     out.push_str("</g>");
 }
 
-/// The name as large as the card allows, over its condition or its truth if it has one.
-fn large_name(out: &mut String, node: &Node) {
+fn large_icon(out: &mut String, node: &Node) {
+    if node.card.shape != Shape::Card {
+        return;
+    }
+    let corner = Point::new(node.rect.width / 2.0 - 12.0, node.rect.height / 2.0 - 12.0);
+    let icon = node.card.family.icon();
+    let _ = write!(
+        out,
+        r#"<path class="p-icon" transform="translate({} {}) scale(1.5)" d="{icon}"/>"#,
+        Px(corner.x),
+        Px(corner.y)
+    );
+}
+
+/// As much of the name as the box holds at this size.
+fn large_name(out: &mut String, node: &Node, size: f64) {
     let card = &node.card;
-    let Rect { width, height, .. } = node.rect;
-    let name = card.phrases().into_iter().next().unwrap_or_default();
-    let guard = card.lines.iter().position(|line| matches!(line.style, LineStyle::Guard(_) | LineStyle::Verdict(_)));
-    let room = height - if guard.is_some() { 20.0 } else { 4.0 };
-    let wrapped = |size: f64| Font { size, monospace: false }.wrap(&name, width - 12.0, (room / size) as usize);
-    let is_clean = |lines: &[String]| lines.concat() == name && breaks_between_words(lines);
-    // Sizes that leave room for two lines, so that short and long names differ little.
-    let mut sizes = [28.0, 24.0, 22.0, 20.0, 18.0, 16.0].into_iter().filter(|size| *size <= (room / 2.0).max(20.0));
-    let size = sizes.find(|size| is_clean(&wrapped(*size))).unwrap_or(14.0);
-    let lines = wrapped(size);
-    let top = 2.0 + (room - size * lines.len() as f64) / 2.0;
+    let width = if card.shape == Shape::Frame { card.size().0 } else { node.rect.width };
+    let height = head_height(node);
+    let font = Font { size, monospace: false };
+    let lines = font.wrap(&card.name(), width - 6.0, ((height - 2.0) / size) as usize);
+    let top = (height - size * lines.len() as f64) / 2.0;
     let _ = write!(out, r#"<text class="p-large" font-size="{}" y="{}">"#, Px(size), Px(top - 0.16 * size));
     for line in &lines {
         let _ = write!(out, r#"<tspan x="{}" dy="{}">{}</tspan>"#, Px(width / 2.0), Px(size), Escaped(line));
     }
     out.push_str("</text>");
-    if let Some(guard) = guard {
-        let left = (width - LineStyle::MARK - LineStyle::Caption.font().width(&card.lines[guard].text)) / 2.0;
-        text_lines(out, &card.lines[guard..=guard], Point::new(left, height - 19.0), width);
-    }
 }
 
 /// The `d` of an edge's line, which stops inside its arrowhead, and that of the arrowhead.
-pub fn edge_paths(route: &Route) -> [String; 2] {
+pub fn edge_paths(edge: &Edge) -> [String; 2] {
+    let route = &edge.route;
+    if edge.ends_at_junction {
+        return [route.svg_path(), String::new()];
+    }
     let mut line = route.clone();
     let tip = route.end();
     let before = match route.segments[..] {
@@ -332,13 +388,21 @@ pub fn edge_paths(route: &Route) -> [String; 2] {
     [line.svg_path(), format!("M{a} {b}L{c} {d} {e} {f}z")]
 }
 
+/// Edges may share a trunk, so those with a higher rank are drawn over the others: inactive ones, the rest, lit ones.
+pub fn edge_rank(edge: &Edge, light: Light) -> usize {
+    if light != Light::None || edge.in_cycle || !edge.marks.is_empty() {
+        return 2;
+    }
+    usize::from(edge.active == Truth::True)
+}
+
 /// Like [`open_node`].
 pub fn open_edge(out: &mut String, scene: &Scene, edge: &Edge, light: Light) {
     let (from, to) = (Escaped(&scene.nodes[edge.from].id), Escaped(&scene.nodes[edge.to].id));
     let _ = write!(out, r#"<g class="{}" data-from="{from}" data-to="{to}""#, edge_class(edge, light));
 }
 
-pub fn edge_body(out: &mut String, route: &Route) {
-    let [line, head] = edge_paths(route);
+pub fn edge_body(out: &mut String, edge: &Edge) {
+    let [line, head] = edge_paths(edge);
     let _ = write!(out, r#"<path class="p-line" d="{line}"/><path class="p-head" d="{head}"/>"#);
 }

@@ -8,12 +8,14 @@ use crate::value::Truth;
 /// A sample is 16 pixels high.
 pub const SAMPLE_WIDTH: f64 = 34.0;
 
+const JUNCTION: &str = r#"<g class="p-edge"><path class="p-line" d="M1 2l32 12M1 14l32-12"/></g><circle class="p-dot" cx="17" cy="8" r="4"/>"#;
+
 /// The markup of a short edge of each style in the scene, and what it means.
 pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     let route = Route { start: Point::new(1.0, 8.0), segments: vec![Segment::Line(Point::new(SAMPLE_WIDTH, 8.0))] };
     let mut body = String::new();
-    edge_body(&mut body, &route);
     let plain = |stroke| Edge::new(0, 0, stroke, Truth::True);
+    edge_body(&mut body, &Edge { route, ..plain(Stroke::Value) });
     let strokes = Stroke::ALL.into_iter().filter(|stroke| scene.edges.iter().any(|edge| edge.stroke == *stroke));
     let mut samples: Vec<_> = strokes.map(|stroke| (plain(stroke), stroke.meaning(scene))).collect();
     let any = |test: fn(&Edge) -> bool| scene.edges.iter().any(test);
@@ -34,7 +36,11 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
         let class = edge_class(edge, Light::None);
         format!(r#"<g class="{class}">{body}</g>"#)
     };
-    samples.iter().map(|(edge, meaning)| (markup(edge), *meaning)).collect()
+    let mut samples = Vec::from_iter(samples.iter().map(|(edge, meaning)| (markup(edge), *meaning)));
+    if scene.edges.iter().any(|edge| edge.ends_at_junction && edge.inlet.is_none()) {
+        samples.push((JUNCTION.to_owned(), "Each line out waits for every line in"));
+    }
+    samples
 }
 
 /// The same for the states and the families of its cards.

@@ -90,11 +90,13 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
         }
     };
     nodes(&mut out, true);
-    for (edge, light) in scene.edges.iter().zip(&emphasis.edges) {
+    let mut edges = Vec::from_iter(scene.edges.iter().zip(&emphasis.edges));
+    edges.sort_by_key(|(edge, light)| draw::edge_rank(edge, **light));
+    for (edge, light) in edges {
         let (from, to) = (&*scene.nodes[edge.from].id, &*scene.nodes[edge.to].id);
         draw::open_edge(&mut out, scene, edge, *light);
         out.push('>');
-        draw::edge_body(&mut out, &edge.route);
+        draw::edge_body(&mut out, edge);
         let _ = writeln!(out, "<title>{}</title></g>", Escaped(&hover_text(&format!("{from} → {to}"), &edge.notes)));
     }
     nodes(&mut out, false);
@@ -146,8 +148,12 @@ fn footer(scene: &Scene, width: f64) -> (String, f64) {
     }
     y += if x > 0.0 { FOOTER_LINE } else { 0.0 };
     let hidden = (!scene.hidden.is_empty()).then(|| format!("Hidden: {}", scene.hidden.join(", ")));
-    for line in
-        [&scene.summary].into_iter().chain(&hidden).chain(&scene.notices).flat_map(|text| font.wrap(text, width, 4))
+    for line in [&scene.summary]
+        .into_iter()
+        .chain(&scene.folded)
+        .chain(&hidden)
+        .chain(&scene.notices)
+        .flat_map(|text| font.wrap(text, width, 4))
     {
         let _ = write!(out, r#"<text class="p-caption" y="{}">{}</text>"#, Px(y + 12.0), Escaped(&line));
         y += FOOTER_LINE - 4.0;

@@ -13,12 +13,15 @@ mod start;
 
 use super::Node;
 use super::blocks::Blocks;
+pub use count::crossings;
 use sift::Sifter;
 use smooth::smooth;
 pub use start::as_given;
 
 /// Sifting visits a lane once for each layer that it passes. Past this mean, that is too slow.
 const LONGEST_MEAN_SPAN: usize = 100;
+
+const SHAKES: u64 = 32;
 
 struct Attempt {
     order: Vec<usize>,
@@ -40,7 +43,14 @@ enum Patience {
     Thorough,
 }
 
-pub fn order(graph: &Blocks, nodes: &[Node]) -> Vec<usize> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Usual,
+    /// A fresh order is shaken several times, to get out of the nearest minimum.
+    Thorough,
+}
+
+pub fn order(graph: &Blocks, nodes: &[Node], effort: Effort) -> Vec<usize> {
     let budget = budget(graph.links.len() - (graph.len() - graph.node_count));
     let known = nodes.iter().filter(|node| node.previous.is_some()).count();
     if known >= 2 && 2 * known >= nodes.len() {
@@ -54,7 +64,18 @@ pub fn order(graph: &Blocks, nodes: &[Node]) -> Vec<usize> {
             return tuck_leaves(graph, kept.order, &is_new);
         }
     }
-    tuck_leaves(graph, Search { graph, budget }.afresh().order, &|_| true)
+    let mut best = Search { graph, budget }.afresh();
+    if effort == Effort::Thorough && known < 2 {
+        for seed in 0..(2 * best.crossings).min(SHAKES) {
+            let mut search = Search { graph, budget };
+            let start = search.attempt(start::shaken(graph, &best.order, seed));
+            let other = search.polish(start, Patience::Racing(best.crossings), &|_| true);
+            if other.crossings <= best.crossings {
+                best = other;
+            }
+        }
+    }
+    tuck_leaves(graph, best.order, &|_| true)
 }
 
 /// Small graphs come near their best in few steps for each edge, and large ones gain most in the first rounds.

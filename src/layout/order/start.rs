@@ -1,5 +1,6 @@
 //! Orders to start from.
 
+use super::smooth::smooth;
 use crate::layout::Node;
 use crate::layout::blocks::Blocks;
 use crate::layout::lists::{Lists, sort_by_key, sorted_indices};
@@ -30,6 +31,21 @@ pub fn as_given(graph: &Blocks) -> Vec<usize> {
 /// The order of the nodes as given: authors write related things near each other.
 pub fn as_written(graph: &Blocks) -> Vec<usize> {
     sorted_indices(graph.len(), |block| graph.anchor(block) as i64)
+}
+
+/// An order with one stretch of it turned upside down, or moved to the top. The seed says which.
+pub fn shaken(graph: &Blocks, order: &[usize], seed: u64) -> Vec<usize> {
+    let scramble = |number: u64| (number ^ (number >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let place = |salt: u64| (scramble(scramble(2 * seed + salt)) >> 33) as usize % order.len();
+    let start = place(1).min(place(2));
+    let end = place(1).max(place(2));
+    let mut order = smooth(graph, order, 2);
+    if seed.is_multiple_of(2) {
+        order[start..=end].reverse()
+    } else {
+        order[..=end].rotate_left(start)
+    }
+    order
 }
 
 /// The order of the previous picture. New nodes start beside a neighbour, and lanes beside an end.

@@ -1,6 +1,6 @@
 //! The dependency view: resources as cards, with arrows from prerequisite to dependent.
 
-mod fold;
+mod bridges;
 mod nesting;
 mod order;
 mod waiting;
@@ -10,22 +10,28 @@ use std::borrow::Cow;
 
 pub(crate) use order::Order;
 use order::Pair;
-pub(super) use order::surroundings;
+pub(super) use order::{adjacency, surroundings};
 pub use waiting::Waiting;
 pub use why::{Relation, Wait, relation};
 
 use super::draft::Draft;
-use super::family::short_type;
 use super::text::{count, grouped};
-use super::{Badge, Card, Edge, Node, Note, Opening, Shape, Stroke, parameters};
+use super::{Badge, Edge, Node, Note, Opening, Stroke, parameters};
 use crate::eval::Stack;
 use crate::graph::{self, EdgeKind, Graph, Reason};
 use crate::limits::OPEN_NODES;
-use crate::source::HashSet;
+use crate::source::{HashMap, HashSet};
 use crate::template::Item;
 use crate::value::Truth;
 
-const NAMES_IN_NOTE: usize = 12;
+/// Whether a resource is drawn, or why not.
+#[derive(Clone, Copy, PartialEq)]
+enum Sight {
+    Shown,
+    OutOfFocus,
+    HiddenAsDisabled,
+    HiddenByChoice,
+}
 
 #[derive(Default)]
 struct Tally {
@@ -36,7 +42,6 @@ struct Tally {
     out_of_focus: usize,
     hidden_disabled: usize,
     hidden_by_choice: usize,
-    folded: usize,
     edges_of_hidden: usize,
     edges_by_kind: usize,
     implied: usize,
@@ -50,6 +55,8 @@ pub(super) fn draw(draft: &mut Draft) {
     draw_stack(draft, &mut tally, &path, stack, None);
 
     let scene = &mut draft.scene;
+    let opens = |badge: &Badge| matches!(badge.opening, Opening::Open | Opening::Closed);
+    scene.has_stacks = scene.nodes.iter().any(|node| node.card.badge.as_ref().is_some_and(opens));
     let of_which =
         |number: usize, word: &str| if number > 0 { format!(" ({} {word})", grouped(number)) } else { String::new() };
     let share = |drawn: usize, hidden: usize, noun: &str| match hidden {
@@ -72,7 +79,6 @@ pub(super) fn draw(draft: &mut Draft) {
         (tally.edges_of_hidden, "edge", " with them"),
         (tally.edges_by_kind, "edge", " by kind"),
         (tally.implied, "implied edge", ""),
-        (tally.folded, "resource", " in folds"),
     ];
     let phrase = |(number, noun, rest): (usize, &str, &str)| (number > 0).then(|| count(number, noun) + rest);
     scene.hidden = hidden.into_iter().filter_map(phrase).collect();
@@ -81,10 +87,18 @@ pub(super) fn draw(draft: &mut Draft) {
     scene.notices.extend(tally.gaps.notices());
 }
 
-fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Stack, parent: Option<usize>) {
+/// Gives the node of each resource that is drawn.
+fn draw_stack(
+    draft: &mut Draft,
+    tally: &mut Tally,
+    path: &[String],
+    stack: &Stack,
+    parent: Option<usize>,
+) -> Vec<Option<usize>> {
     let options = draft.options;
     let graph = draft.analysis.graph(stack);
-    let shown = shown_resources(draft, tally, path, stack, &graph, parent.is_none());
+    let sights = sights(draft, tally, path, stack, &graph, parent.is_none());
+    let shown = Vec::from_iter(sights.iter().map(|sight| *sight == Sight::Shown));
     let edges = shown_edges(draft, tally, &graph, &shown);
     let timing = (options.waves || options.longest_chain).then(|| {
         let live: Vec<Pair> = graph.edges.iter().filter(|edge| edge.active().possible()).map(ends).collect();
@@ -110,18 +124,13 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
     let chain_edges: HashSet<Pair> = chain.windows(2).map(|pair| (pair[1], pair[0])).collect();
 
     let mut node_of = vec![None; shown.len()];
-    if options.filters.fold {
-        draw_folds(draft, tally, (path, stack, parent), (&shown, &edges), &mut node_of);
-    }
+    let mut users = HashMap::default();
     for index in (0..shown.len()).filter(|index| shown[*index]) {
         let state = &stack.resources[index];
         tally.resources += 1;
         tally.disabled += usize::from(state.enabled == Truth::False);
-        if node_of[index].is_some() {
-            continue;
-        }
         let mut node = Node { parent, ..draft.item(path, stack, Item::Resource(index)) };
-        let wanted = options.open.contains(&node.id) && draft.scene.nodes.len() < OPEN_NODES;
+        let wanted = nesting::is_open(options, stack, index, &node.id) && draft.scene.nodes.len() < OPEN_NODES;
         let inner = state.nested.stack().filter(|inner| wanted && !inner.resources.is_empty());
         nesting::describe(&mut node, state, inner.is_some(), &mut tally.gaps);
         if options.waves && state.enabled.possible() {
@@ -131,7 +140,8 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
         node_of[index] = Some(added);
         if let Some(inner) = inner {
             let name = stack.template.resources[index].declaration.name.to_string();
-            draw_stack(draft, tally, &[path, &[name]].concat(), inner, Some(added));
+            let inner_nodes = draw_stack(draft, tally, &[path, &[name]].concat(), inner, Some(added));
+            users.insert(index, nesting::ParameterUsers::of(inner, &inner_nodes));
         }
     }
     for node in chain.iter().filter_map(|resource| node_of[*resource]) {
@@ -146,15 +156,22 @@ fn draw_stack(draft: &mut Draft, tally: &mut Tally, path: &[String], stack: &Sta
         let on_longest_chain = chain_edges.contains(&ends(edge));
         draft.scene.nodes[from].card.in_cycle |= in_cycle;
         draft.scene.nodes[to].card.in_cycle |= in_cycle;
+        let is_on_a_branch = |reference: usize| !stack.template.references[reference].site.guards.is_empty();
+        let implicit = edge.reasons.iter().filter(|reason| reason.kind == EdgeKind::Implicit);
         draft.connect(Edge {
             notes,
             in_cycle,
             on_longest_chain,
+            users: users.get(&edge.dependent).map(|users| users.of_edge(stack, edge)).unwrap_or_default(),
+            is_conditional: edge.reasons.iter().filter_map(|reason| reason.reference).any(is_on_a_branch),
+            implicit: implicit.map(|reason| reason.active).max(),
             ..Edge::new(from, to, Stroke::Waits(main.kind), edge.active())
         });
         tally.edges += 1;
         tally.inactive += usize::from(edge.active() == Truth::False);
     }
+    draw_bridges(draft, stack, &graph, &sights, &node_of);
+    node_of
 }
 
 fn wave_sizes(stack: &Stack, timing: &Order) -> Vec<usize> {
@@ -174,14 +191,14 @@ fn ends(edge: &graph::Edge) -> Pair {
     (edge.prerequisite, edge.dependent)
 }
 
-fn shown_resources(
+fn sights(
     draft: &Draft,
     tally: &mut Tally,
     path: &[String],
     stack: &Stack,
     graph: &Graph,
     outermost: bool,
-) -> Vec<bool> {
+) -> Vec<Sight> {
     let filters = &draft.options.filters;
     let template = &stack.template;
     let focus = match &draft.target {
@@ -204,24 +221,26 @@ fn shown_resources(
         shown = surroundings(shown.len(), &graph.edges.iter().map(ends).collect::<Vec<_>>(), &seeds, depth);
     }
     let prefix: String = path.iter().flat_map(|name| [name, "/"]).collect();
+    let mut sights = Vec::new();
     for (index, (name, resource)) in template.resources.iter().enumerate() {
         let is_in = |paths: &[String]| paths.iter().any(|path| path.strip_prefix(&prefix) == Some(name));
         let is_exception = is_in(&filters.exceptions);
         let has_hidden_type = filters.types.iter().any(|hidden| **hidden == *resource.type_name);
         let chosen = is_in(&filters.resources) || (has_hidden_type && !is_exception);
-        let reason = if !shown[index] {
-            &mut tally.out_of_focus
+        sights.push(if !shown[index] {
+            tally.out_of_focus += 1;
+            Sight::OutOfFocus
         } else if filters.disabled && stack.resources[index].enabled == Truth::False && !is_exception {
-            &mut tally.hidden_disabled
+            tally.hidden_disabled += 1;
+            Sight::HiddenAsDisabled
         } else if chosen {
-            &mut tally.hidden_by_choice
+            tally.hidden_by_choice += 1;
+            Sight::HiddenByChoice
         } else {
-            continue;
-        };
-        *reason += 1;
-        shown[index] = false;
+            Sight::Shown
+        });
     }
-    shown
+    sights
 }
 
 fn shown_edges<'g>(draft: &Draft, tally: &mut Tally, graph: &'g Graph, shown: &[bool]) -> Vec<Cow<'g, graph::Edge>> {
@@ -254,48 +273,24 @@ fn shown_edges<'g>(draft: &Draft, tally: &mut Tally, graph: &'g Graph, shown: &[
     edges
 }
 
-fn draw_folds(
-    draft: &mut Draft,
-    tally: &mut Tally,
-    (path, stack, parent): (&[String], &Stack, Option<usize>),
-    (shown, edges): (&[bool], &[Cow<graph::Edge>]),
-    node_of: &mut [Option<usize>],
-) {
-    let resources = &stack.template.resources;
-    let prefix: String = path.iter().flat_map(|name| [name, "/"]).collect();
-    let name = |index: usize| &*resources[index].declaration.name;
-    let singled_out = |index: usize| {
-        let mut asked_for = draft.options.open.iter().chain(&draft.options.filters.exceptions);
-        asked_for.any(|path| path.strip_prefix(&prefix) == Some(name(index)))
-            || draft
-                .target
-                .as_ref()
-                .is_some_and(|target| target.selection.stack == path && target.selection.name == name(index))
+/// Keeps the paths through the resources that the user has hidden.
+fn draw_bridges(draft: &mut Draft, stack: &Stack, graph: &Graph, sights: &[Sight], node_of: &[Option<usize>]) {
+    if !sights.contains(&Sight::HiddenByChoice) {
+        return;
+    }
+    let hidden_kinds = &draft.options.filters.edge_kinds;
+    let edges =
+        graph.edges.iter().filter(|edge| edge.reasons.iter().any(|reason| !hidden_kinds.contains(&reason.kind)));
+    let [shown, hidden] =
+        [Sight::Shown, Sight::HiddenByChoice].map(|wanted| Vec::from_iter(sights.iter().map(|sight| *sight == wanted)));
+    let Some(bridges) = bridges::find(&Vec::from_iter(edges), &shown, &hidden) else {
+        return draft.scene.notices.push("Too many paths lead through what is hidden to draw them.".to_owned());
     };
-    let candidates = (0..shown.len()).filter(|index| shown[*index] && !singled_out(*index)).collect();
-    let pairs: Vec<Pair> = edges.iter().map(|edge| ends(edge)).collect();
-    for members in fold::siblings(&stack.template, candidates, &pairs) {
-        let first = &resources[members[0]];
-        let id = format!("{prefix}{} and alike", name(members[0]));
-        if draft.options.filters.unfolded.contains(&id) {
-            continue;
-        }
-        let names: Vec<&str> = members.iter().map(|member| name(*member)).collect();
-        let family = draft.family(stack, Item::Resource(members[0]));
-        let mut card =
-            Card::new(Shape::Card, family, None).title(&fold::pattern(&names)).caption(short_type(&first.type_name));
-        card.type_name = Some(first.type_name.to_string());
-        card.state = Truth::any(members.iter().map(|member| stack.resources[*member].enabled));
-        card.problem = members
-            .iter()
-            .filter_map(|member| draft.named(path, stack, Item::Resource(*member), None).card.problem)
-            .min();
-        card.badge = Some(Badge { text: format!("{} alike", members.len()), opening: Opening::Folded });
-        let more = if names.len() > NAMES_IN_NOTE { ", …" } else { "" };
-        let notes = vec![Note::new("Folded", names[..names.len().min(NAMES_IN_NOTE)].join(", ") + more)];
-        let node = draft.add(Node { parent, notes, ..Node::new(id, card, first.declaration.name_span) });
-        members.iter().for_each(|member| node_of[*member] = Some(node));
-        tally.folded += members.len();
+    for bridge in bridges {
+        let (Some(from), Some(to)) = (node_of[bridge.ends.0], node_of[bridge.ends.1]) else { continue };
+        let through = &stack.template.resources[bridge.through].declaration;
+        let notes = vec![Note::new("Through", &*through.name).at(through.name_span)];
+        draft.connect(Edge { notes, ..Edge::new(from, to, Stroke::Through, bridge.active) });
     }
 }
 

@@ -1,9 +1,11 @@
 //! How a card says what is inside it, or what to add to see that.
 
-use crate::eval::{Nested, Placeholder, ResourceState, Stack};
+use crate::eval::{GroupKind, Nested, Placeholder, ResourceState, Stack};
+use crate::graph::Edge;
 use crate::scene::text::{count, grouped};
-use crate::scene::{Badge, Node, Note, Opening, Shape};
-use crate::source::{HashSet, Text, is_url};
+use crate::scene::{Badge, Node, Note, Opening, Shape, ViewOptions};
+use crate::source::{HashMap, HashSet, Text, is_url};
+use crate::template::{Field, Item};
 
 /// What keeps nested stacks from being shown.
 #[derive(Default)]
@@ -22,6 +24,40 @@ impl Gaps {
         let types = named(&self.types, "custom type")
             .map(|types| format!("Add an environment that maps {types} to see inside."));
         files.into_iter().chain(types)
+    }
+}
+
+/// "Open all stacks" opens only the first member of a group whose members have one definition.
+pub(super) fn is_open(options: &ViewOptions, holder: &Stack, resource: usize, id: &String) -> bool {
+    let is_repeat = resource > 0 && holder.group.is_some_and(|group| !matches!(group.kind, GroupKind::Chain));
+    (options.opens_all && !is_repeat) != options.open.contains(id)
+}
+
+/// The nodes in an open stack that read each of its parameters.
+pub(super) struct ParameterUsers<'a>(HashMap<&'a str, Vec<usize>>);
+
+impl<'a> ParameterUsers<'a> {
+    pub fn of(stack: &'a Stack, node_of: &[Option<usize>]) -> Self {
+        let mut users: HashMap<&str, Vec<usize>> = HashMap::default();
+        for (reference, state) in stack.template.references.iter().zip(&stack.references) {
+            if let (Some(parameter @ Item::Parameter(_)), Item::Resource(user)) = (state.target, reference.site.owner) {
+                users.entry(&stack.template.declaration(parameter).name).or_default().extend(node_of[user]);
+            }
+        }
+        Self(users)
+    }
+
+    /// Those that read what an edge of the `holder` passes in.
+    pub fn of_edge(&self, holder: &Stack, edge: &Edge) -> Vec<usize> {
+        let mut users = Vec::new();
+        for reference in edge.reasons.iter().filter_map(|reason| reason.reference) {
+            let site = &holder.template.references[reference].site;
+            let path = site.path.strip_prefix("Parameters.").unwrap_or(&site.path);
+            if site.field == Field::Properties {
+                users.extend(path.split(['.', '[']).next().and_then(|key| self.0.get(key)).into_iter().flatten());
+            }
+        }
+        users
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) struct Order {
     prerequisites: Vec<Vec<usize>>,
 }
 
-pub(super) fn adjacency(nodes: usize, pairs: impl IntoIterator<Item = Pair>) -> Vec<Vec<usize>> {
+pub(in crate::scene) fn adjacency(nodes: usize, pairs: impl IntoIterator<Item = Pair>) -> Vec<Vec<usize>> {
     let mut next = vec![Vec::new(); nodes];
     pairs.into_iter().for_each(|(from, to)| next[from].push(to));
     next

@@ -3,6 +3,7 @@ mod dependencies;
 mod finding;
 mod parameters;
 mod stability;
+mod summary;
 mod waiting;
 
 use std::rc::Rc;

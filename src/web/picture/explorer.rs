@@ -145,7 +145,11 @@ impl Explorer {
     }
 
     fn click_edge(&self, scene: &Scene, edge: usize) {
-        let end = |node: usize| scene.nodes[node].card.subject.clone();
+        // A line at a fold may stand for the edges of other resources than the one that is named.
+        let end = |node: usize| {
+            let card = &scene.nodes[node].card;
+            if card.fold.is_some() { None } else { card.subject.clone() }
+        };
         if scene.options.view == View::Dependencies
             && let Some((prerequisite, dependent)) = end(scene.edges[edge].from).zip(end(scene.edges[edge].to))
         {
@@ -176,9 +180,13 @@ impl Explorer {
         {
             return self.app.dispatch(Action::Enter(holder.inner_stack()));
         }
-        self.pick(scene, index);
+        if node.card.fold.is_none() {
+            self.pick(scene, index);
+        }
         match (node.card.badge.as_ref().map(|badge| badge.opening), &node.card) {
-            (Some(Opening::Folded), _) => self.change_view(&|options| toggle(&mut options.filters.unfolded, &node.id)),
+            (_, Card { fold: Some(fold), .. }) => {
+                self.change_view(&|options| toggle(&mut options.filters.unfolded, &fold.id))
+            }
             (Some(Opening::Open | Opening::Closed), _) => {
                 self.change_view(&|options| toggle(&mut options.open, &node.id))
             }

@@ -154,9 +154,7 @@ fn emphasis(
     } else if !path.is_empty() && scene.options.view == View::Dependencies {
         Emphasis::of_path(scene, path)
     } else if local.wave.is_some() {
-        Emphasis::of_nodes(scene, &|node| {
-            scene.nodes[node].parent.is_none() && scene.nodes[node].card.wave == local.wave
-        })
+        Emphasis::of_wave(scene, local.wave)
     } else if let Some(selection) = selection {
         let lit = match waiting {
             Some(waiting) => Emphasis::of_waiting(scene, waiting),

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::explorer::{Explorer, Local, toggle};
 use super::why;
-use crate::scene::{Opening, Scene, View, Waiting};
+use crate::scene::{Opening, Scene, View, ViewOptions, Waiting};
 use crate::trace::{Kind, Selection};
 use crate::web::components::icons;
 use crate::web::components::menu::{item, menu};
@@ -30,7 +30,9 @@ pub fn status(
         let summary = when(!scene.nodes.is_empty() || scene.is_table, || span("p-summary", &scene.summary));
         return div(
             "p-status",
-            [summary].into_iter().chain(scene.notices.iter().map(|notice| span("p-name muted", notice))),
+            [summary, folds(explorer, scene)]
+                .into_iter()
+                .chain(scene.notices.iter().map(|notice| span("p-name muted", notice))),
         );
     };
     let mut commands = commands(explorer, local, scene, selection, waiting.is_some());
@@ -49,6 +51,16 @@ pub fn status(
     div("p-status p-selection", row)
 }
 
+/// What the summary has folded, and the way back to it once the user has opened some.
+fn folds(explorer: &Explorer, scene: &Scene) -> Html {
+    let filters = &scene.options.filters;
+    let is_summary = scene.has_summary && !scene.options.everything;
+    let has_opened = !filters.unfolded.is_empty() || !filters.exceptions.is_empty();
+    let close = explorer.app.returning_to_picture(explorer.setting(ViewOptions::close_folds));
+    let said = scene.folded.as_ref().map(|folded| span("p-name p-folded", folded)).unwrap_or_default();
+    [said, when(is_summary && has_opened, || button("link", "Fold again", close))].into_iter().collect()
+}
+
 /// What can be done with the selection, the most useful first.
 fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selection, waits: bool) -> Vec<Command> {
     let view = scene.options.view;
@@ -64,6 +76,9 @@ fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selec
 
     if node.is_none() && selection.kind != Kind::Parameter {
         add("Show", on(Explorer::go_to));
+    }
+    if let Some(fold) = graph_node.and_then(|node| node.card.fold.clone()) {
+        add("Unfold", explorer.setting(move |options| toggle(&mut options.filters.unfolded, &fold.id)));
     }
     if matches!(opening, Some(Opening::Open | Opening::Closed)) {
         add(if opening == Some(Opening::Open) { "Close" } else { "Open" }, on(open_or_close));

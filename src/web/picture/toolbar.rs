@@ -13,6 +13,8 @@ use crate::web::components::icons::{self, Icon};
 use crate::web::components::widgets::*;
 
 const HIDE: Icon = Icon("M4 5h16l-6 7.5V19l-4-2v-4.5z");
+const SUMMARY: Icon = Icon("M4 9h12v10H4zM8 9V5h12v10h-4");
+const STACKS: Icon = Icon("M3 4h18v16H3zM7 9h4v3H7zM13 13h4v3h-4z");
 const WAVES: Icon = Icon("M5 6v12M12 4v16M19 8v8");
 const CHAIN: Icon = Icon("M10 14l4-4M11 7l1.5-1.5a4.2 4.2 0 0 1 6 6L17 13M13 17l-1.5 1.5a4.2 4.2 0 0 1-6-6L7 11");
 const RIGHT: Icon = Icon("M4 12h15M13 6l6 6-6 6");
@@ -34,7 +36,13 @@ pub fn toolbar(explorer: &Explorer, local: &Local, options: &ViewOptions, scene:
         if scene.is_table { table::filters(explorer, scene) } else { search::search(explorer, &local.search, options) },
         focus(explorer, options, scene),
         div("p-spacer", []),
-        when(is_graph, || popover(HIDE, "Hide", options.filters != Default::default(), sheet(filters::filters))),
+        when(is_graph && scene.has_summary, || {
+            switch(SUMMARY, "Summary", !options.everything, explorer.setting(ViewOptions::switch_summary))
+        }),
+        when(is_graph && scene.has_stacks, || {
+            switch(STACKS, "Open all stacks", options.opens_all, explorer.setting(ViewOptions::switch_all_stacks))
+        }),
+        when(is_graph, || popover(HIDE, "Hide", options.filters.hide_something(), sheet(filters::filters))),
         when(is_graph, || switch(WAVES, "Waves", options.waves, explorer.setting(|options| options.waves ^= true))),
         when(is_graph, || {
             switch(

@@ -226,7 +226,7 @@ impl Gestures {
         if self.dragged.get() && mouse.detail() > 0 {
             return;
         }
-        let opened = if inside(event, ".p-opener").is_some() { inside(event, ".p-node") } else { None };
+        let opened = if inside(event, ".p-opener, .p-pile").is_some() { inside(event, ".p-node") } else { None };
         let opened = opened.and_then(|element| canvas.0.borrow().painter.node_index(&element));
         // The second click of a double click would act on whatever the first has brought under the pointer.
         if mouse.detail() < 2 {
@@ -330,7 +330,11 @@ impl Gestures {
         let window = surface.camera.window(surface.size);
         let first = || {
             let rank = |rect: &Rect| (!window.holds(rect), (rect.x + rect.y) as i64);
-            let nodes = scene.nodes.iter().enumerate().filter(|(_, node)| node.card.shape != Shape::Heading);
+            let nodes = scene
+                .nodes
+                .iter()
+                .enumerate()
+                .filter(|(_, node)| !matches!(node.card.shape, Shape::Heading | Shape::Junction));
             nodes.min_by_key(|(_, node)| rank(&node.rect)).map(|(index, _)| index)
         };
         let Some(next) = from.map_or_else(first, |from| scene.neighbour(from, direction)) else { return };

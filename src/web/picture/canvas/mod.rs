@@ -18,12 +18,12 @@ use self::minimap::Minimap;
 use self::painter::Painter;
 use crate::export::svg::draw::Px;
 use crate::layout::{Point, Rect};
-use crate::scene::{Emphasis, Hit, Light, Scene, Shape, ViewOptions};
-use crate::source::HashSet;
+use crate::scene::{Emphasis, Hit, Light, Node, READABLE_ZOOM, Scene, Shape, ViewOptions};
+use crate::source::{HashMap, HashSet};
 use crate::trace::Selection;
 use crate::web::camera::{Camera, Size};
 
-const MARKUP: &str = r#"<svg class="p-scene"><g class="p-world"><g class="p-threads"/><g class="p-lit-threads"/><g class="p-patches"/><g class="p-lit-patches"/><g class="p-frames"/><g class="p-edges" aria-hidden="true"/><g class="p-nodes"/></g></svg><div class="p-minimap" aria-hidden="true" hidden><svg></svg><div></div></div>"#;
+const MARKUP: &str = r#"<svg class="p-scene"><g class="p-world"><g class="p-threads"/><g class="p-lit-threads"/><g class="p-patches"/><g class="p-lit-patches"/><g class="p-frames"/><g class="p-edges" aria-hidden="true"><g class="p-low"/><g class="p-middle"/><g class="p-high"/></g><g class="p-nodes"/></g></svg><div class="p-minimap" aria-hidden="true" hidden><svg></svg><div></div></div>"#;
 const FLIGHT_MILLISECONDS: f64 = 240.0;
 /// Going to a node zooms in at least this far, so that it can be read.
 const READING_ZOOM: f64 = 0.85;
@@ -44,6 +44,15 @@ pub enum Signal {
     Resize(Size),
 }
 
+/// What the camera goes on showing until the user moves it.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Whole,
+    /// The readable part that a large scene opens on.
+    Start,
+    Free,
+}
+
 #[derive(Clone)]
 pub struct Canvas(Rc<RefCell<Surface>>);
 
@@ -59,8 +68,7 @@ struct Surface {
     framed: Rc<Scene>,
     size: Size,
     camera: Camera,
-    /// The user has not moved the camera since it fitted the scene, so it goes on keeping the scene in sight.
-    is_fitted: bool,
+    aim: Aim,
     /// Where the user left the camera in other pictures of this subject.
     cameras: Vec<(ViewOptions, Camera)>,
     /// From, to, and when it began.
@@ -91,6 +99,27 @@ fn is_same_picture(a: &ViewOptions, b: &ViewOptions) -> bool {
     (a.view, &a.stack, &a.focus, a.depth, a.direction) == (b.view, &b.stack, &b.focus, b.depth, b.direction)
 }
 
+/// The box around what came out when one stack or one fold was opened.
+fn opened_area(old: &Scene, new: &Scene) -> Option<Rect> {
+    let before: HashMap<&str, &Node> = old.nodes.iter().map(|node| (&*node.id, node)).collect();
+    let is_new_frame = |node: &&Node| {
+        node.card.shape == Shape::Frame && before.get(&*node.id).is_none_or(|was| was.card.shape != Shape::Frame)
+    };
+    if old.options.opens_all == new.options.opens_all
+        && let Some(frame) = new.nodes.iter().rfind(is_new_frame)
+    {
+        return Some(frame.rect);
+    }
+    let is_opened = |node: &&Node| {
+        node.card.fold.as_ref().is_some_and(|fold| new.options.filters.unfolded.last() == Some(&fold.id))
+    };
+    let members: HashSet<String> = old.nodes.iter().find(is_opened)?.card.subjects().map(Selection::path).collect();
+    let came_out =
+        new.nodes.iter().filter(|node| node.card.subjects().any(|subject| members.contains(&subject.path())));
+    let boxes = Vec::from_iter(came_out.map(|node| node.rect));
+    (!boxes.is_empty()).then(|| Rect::around(&boxes, &[]))
+}
+
 impl PartialEq for Canvas {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
@@ -109,7 +138,6 @@ impl Canvas {
         let (subject, framed, camera, cameras, flight, awaited, frame, is_painted, input) = Default::default();
         let canvas = Self(Rc::new_cyclic(|this| {
             let this = this.clone();
-            let is_fitted = true;
             RefCell::new(Surface {
                 this,
                 viewport,
@@ -121,7 +149,7 @@ impl Canvas {
                 framed,
                 size,
                 camera,
-                is_fitted,
+                aim: Aim::Whole,
                 cameras,
                 flight,
                 awaited,
@@ -231,13 +259,11 @@ impl Surface {
 
         if !same_subject || is_another {
             self.cameras.clear();
-        } else if !same_picture && !self.is_fitted {
+        } else if !same_picture && self.aim == Aim::Free {
             self.cameras.insert(0, (old.options.clone(), self.camera));
             self.cameras.truncate(CAMERAS_REMEMBERED);
         }
-        let was_frame = |id: &str| old.node(id).is_some_and(|node| node.card.shape == Shape::Frame);
-        let opened =
-            scene.nodes.iter().rfind(|node| !is_edit && node.card.shape == Shape::Frame && !was_frame(&node.id));
+        let opened = if is_edit { None } else { opened_area(&old, scene) };
         let window = self.camera.window(self.size);
         if !same_picture || is_another || old.nodes.is_empty() {
             match self.cameras.iter().position(|(options, _)| is_same_picture(options, &scene.options)) {
@@ -245,16 +271,18 @@ impl Surface {
                     let (_, camera) = self.cameras.remove(index);
                     self.steer(camera, continues);
                 }
-                None => self.fit(continues),
+                None => self.open(continues),
             }
-        } else if let Some(frame) = opened
-            && Camera::fitting(scene, self.size).zoom < READING_ZOOM
+        } else if let Some(area) = opened
+            && Camera::fitting(scene, self.size).zoom < READABLE_ZOOM
         {
-            self.steer(Camera::framing(frame.rect.grown(60.0, 40.0), self.size), true);
+            self.steer(Camera::reading(scene, area, self.size), true);
         } else if !is_edit && (old.width, old.height) != (scene.width, scene.height) {
-            self.fit(true);
-        } else if self.is_fitted && (scene.is_list || !window.holds(&scene.bounds())) {
+            self.open(true);
+        } else if self.aim == Aim::Whole && (scene.is_list || !window.holds(&scene.bounds())) {
             self.fit(!scene.is_list);
+        } else if is_edit && !window.meets(&scene.bounds()) {
+            self.open(true);
         } else if scene.is_list {
             self.camera = self.camera.confined(scene, self.size);
         }
@@ -269,20 +297,30 @@ impl Surface {
         self.awaited = None;
         let rect = scene.nodes[node].rect;
         let now = self.flight.map_or(self.camera, |(_, goal, _)| goal);
-        if now.zoom < READING_ZOOM || !now.window(self.size).holds(&rect) {
-            let zoom = now.zoom.max(READING_ZOOM).min(Camera::framing(rect, self.size).zoom);
+        if now.zoom < READABLE_ZOOM || !now.window(self.size).holds(&rect) {
+            let zoom = now.zoom.max(READING_ZOOM).min(Camera::framing(rect, self.size).zoom.max(READABLE_ZOOM));
             self.steer(Camera { zoom, ..now }.centred_on(rect.center(), self.size), true);
         }
     }
 
     fn fit(&mut self, smoothly: bool) {
         self.steer(Camera::fitting(&self.painter.scene, self.size), smoothly);
-        self.is_fitted = true;
+        self.aim = Aim::Whole;
+    }
+
+    /// Shows the whole scene if it can be read so, or else the part where it starts.
+    fn open(&mut self, smoothly: bool) {
+        let scene = self.painter.scene.clone();
+        if scene.is_list || Camera::fitting(&scene, self.size).zoom >= READABLE_ZOOM {
+            return self.fit(smoothly);
+        }
+        self.steer(Camera::opening(&scene, self.size), smoothly);
+        self.aim = Aim::Start;
     }
 
     fn steer(&mut self, goal: Camera, smoothly: bool) {
         let goal = goal.confined(&self.painter.scene, self.size);
-        self.is_fitted = false;
+        self.aim = Aim::Free;
         self.flight = (smoothly && !prefers_calm()).then_some((self.camera, goal, None));
         if self.flight.is_none() {
             self.camera = goal;
@@ -292,8 +330,10 @@ impl Surface {
 
     fn resize(&mut self, size: Size) {
         self.size = size;
-        if self.is_fitted {
-            self.fit(false);
+        match self.aim {
+            Aim::Whole => self.fit(false),
+            Aim::Start => self.open(false),
+            Aim::Free => {}
         }
         self.draw(false);
     }

@@ -9,7 +9,7 @@ use super::sketch::Sketch;
 use super::{part, prefers_calm, set};
 use crate::export::svg::draw::{self, Detail};
 use crate::layout::Rect;
-use crate::scene::{Edge, Emphasis, Light, Node, Scene, Shape, View};
+use crate::scene::{Edge, Emphasis, Light, Node, Scene, Shape};
 use crate::source::HashMap;
 
 /// Up to this many nodes glide to new places.
@@ -20,10 +20,8 @@ const SMALL: usize = 250;
 const HUGE: usize = 2500;
 /// Below this zoom, text cannot be read, and a scene that is not small has its edges sketched.
 const TEXT_ZOOM: f64 = 0.26;
-/// Below this zoom, a resource shows only its name.
-const NAME_ZOOM: f64 = 0.6;
-/// The other views are read for their values, which stay a little longer.
-const VALUE_ZOOM: f64 = 0.42;
+/// Below this zoom, lines are heavier.
+const DISTANT_ZOOM: f64 = 0.6;
 const SKETCH_ZOOM: f64 = 0.16;
 /// Elements made or refilled in one frame, one with text counting as four. The rest wait for the next.
 const WORK_A_FRAME: usize = 280;
@@ -35,8 +33,8 @@ struct Drawn {
 
 pub struct Painter {
     world: Element,
-    /// Frames, edges and other nodes, from the back.
-    layers: [Element; 3],
+    /// Frames, the three ranks of edges, and other nodes, from the back.
+    layers: [Element; 5],
     sketch: Sketch,
     pub scene: Rc<Scene>,
     emphasis: Rc<Emphasis>,
@@ -52,7 +50,7 @@ type Move = (Element, &'static str, String);
 
 impl Painter {
     pub fn new(world: Element) -> Self {
-        let layers = [".p-frames", ".p-edges", ".p-nodes"].map(|selector| part(&world, selector));
+        let layers = [".p-frames", ".p-low", ".p-middle", ".p-high", ".p-nodes"].map(|selector| part(&world, selector));
         let sketch = Sketch::new(&world);
         let scene = Rc::<Scene>::default();
         let emphasis = Rc::new(Emphasis::none(&scene));
@@ -117,6 +115,10 @@ impl Painter {
                 self.edges[index] = old_edges[was].take();
             }
             if let Some(element) = &self.edges[index] {
+                let layer = edge_layer(edge, emphasis.edges[index]);
+                if layer != edge_layer(&old.edges[was], old_emphasis.edges[was]) {
+                    restack(element, &self.layers[layer]);
+                }
                 update_edge(
                     element,
                     (&old.edges[was], old_emphasis.edges[was]),
@@ -151,9 +153,10 @@ impl Painter {
         for (index, element) in
             self.edges.iter().enumerate().filter(|(index, _)| old.edges[*index] != emphasis.edges[*index])
         {
-            element.iter().for_each(|element| {
-                set(element, "class", &draw::edge_class(&self.scene.edges[index], emphasis.edges[index]))
-            });
+            let Some(element) = element else { continue };
+            let edge = &self.scene.edges[index];
+            set(element, "class", &draw::edge_class(edge, emphasis.edges[index]));
+            restack(element, &self.layers[edge_layer(edge, emphasis.edges[index])]);
         }
         self.sketch.invalidate_lights();
         self.mark_world();
@@ -181,19 +184,15 @@ impl Painter {
         // What is drawn stays until it is well out of sight, so that small movements change nothing.
         let near = around(0.1);
         let far = around(0.5);
-        let legible = if zoom < if scene.options.view == View::Dependencies { NAME_ZOOM } else { VALUE_ZOOM } {
-            Detail::Name
-        } else {
-            Detail::Full
-        };
-        let _ = self.world.class_list().toggle_with_force("p-distant", is_small && legible == Detail::Name);
+        let legible = Detail::at(zoom);
+        let _ = self.world.class_list().toggle_with_force("p-distant", is_small && zoom < DISTANT_ZOOM);
         let mut work = 0;
         let mut afford = |cost: usize| {
             work += cost;
             work <= WORK_A_FRAME
         };
         let extra = if arriving { " data-new>" } else { ">" };
-        let mut additions: [(String, Vec<(usize, Detail)>); 3] = Default::default();
+        let mut additions: [(String, Vec<(usize, Detail)>); 5] = Default::default();
 
         for (index, node) in scene.nodes.iter().enumerate() {
             let had = self.nodes[index].as_ref().map(|drawn| drawn.detail);
@@ -235,10 +234,10 @@ impl Painter {
             if !is_small && (is_far || !edge.may_cross(if drawn.is_some() { &far } else { &near })) {
                 drawn.take().inspect(|element| element.remove());
             } else if drawn.is_none() && (is_small || afford(1)) {
-                let (markup, added) = &mut additions[1];
+                let (markup, added) = &mut additions[edge_layer(edge, self.emphasis.edges[index])];
                 draw::open_edge(markup, &scene, edge, self.emphasis.edges[index]);
                 markup.push_str(extra);
-                draw::edge_body(markup, &edge.route);
+                draw::edge_body(markup, edge);
                 markup.push_str("</g>");
                 added.push((index, Detail::Full));
             }
@@ -248,7 +247,7 @@ impl Painter {
             let backwards =
                 std::iter::successors(self.layers[layer].last_element_child(), Element::previous_element_sibling);
             for ((index, detail), element) in added.into_iter().rev().zip(backwards) {
-                if layer == 1 {
+                if (1..=3).contains(&layer) {
                     self.edges[index] = Some(element)
                 } else {
                     self.nodes[index] = Some(Drawn { element, detail })
@@ -264,7 +263,19 @@ impl Painter {
 }
 
 fn layer_of(node: &Node) -> usize {
-    if node.card.shape == Shape::Frame { 0 } else { 2 }
+    if node.card.shape == Shape::Frame { 0 } else { 4 }
+}
+
+fn edge_layer(edge: &Edge, light: Light) -> usize {
+    1 + draw::edge_rank(edge, light)
+}
+
+/// Moves an edge's element over or under the others, if it is not there yet.
+fn restack(element: &Element, layer: &Element) {
+    if element.parent_element().as_ref() != Some(layer) {
+        let _ = element.remove_attribute("data-new");
+        let _ = layer.append_child(element);
+    }
 }
 
 fn fill(drawn: &Drawn, node: &Node) {
@@ -310,10 +321,8 @@ fn update_edge(
         set(element, "class", &draw::edge_class(edge, light));
     }
     if old.route != edge.route {
-        for (path, shape) in [element.first_element_child(), element.last_element_child()]
-            .iter()
-            .flatten()
-            .zip(draw::edge_paths(&edge.route))
+        for (path, shape) in
+            [element.first_element_child(), element.last_element_child()].iter().flatten().zip(draw::edge_paths(edge))
         {
             moves.push((path.clone(), "d", shape));
         }
