@@ -24,7 +24,9 @@ pub use navigation::Place;
 use self::workspace::FileChange;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::paste::named;
 use crate::scene::Composer;
+use crate::source::Text;
 
 /// Something that a client wants to know.
 pub trait Query {
@@ -122,5 +124,14 @@ impl Service {
             texts.is_some_and(|(before, now)| !Rc::ptr_eq(before, now))
                 && !self.shown.diagnostics.iter().any(|old| is_syntax(old) && old.span.file == file)
         })
+    }
+}
+
+/// Their paths or, if there are many, their number and the first few.
+fn some_files(paths: &[Text]) -> String {
+    const MOST_NAMED: usize = 4;
+    match paths.len() {
+        ..=MOST_NAMED => named(paths),
+        all => format!("{all} files, such as {}", named(&paths[..MOST_NAMED])),
     }
 }

@@ -1,6 +1,5 @@
 //! Between places in the text and the things in a template.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -8,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Query, Service};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
-use crate::source::{File, HashSet, Span, Text, TextPosition, TextRange};
+use crate::source::{File, Span, Text, TextPosition, TextRange};
 use crate::template::Item;
-use crate::trace::Selection;
+use crate::trace::{Selection, distinct_stacks};
 
 /// A span as editors count it, with the line and column that people read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,24 +53,14 @@ impl Cursor {
 
     /// The nearest stack that passes `test`, with its path.
     pub fn find_stack(&self, analysis: &Analysis, test: &dyn Fn(&Stack) -> bool) -> Option<(Vec<String>, Rc<Stack>)> {
-        stacks_from(analysis, &self.near).chain(stacks_from(analysis, &[])).find(|(_, stack)| test(stack))
-    }
-}
-
-/// Each distinct stack at or below `start`, nearest first, with a path that leads to it.
-pub fn stacks_from(analysis: &Analysis, start: &[String]) -> impl Iterator<Item = (Vec<String>, Rc<Stack>)> + use<> {
-    let mut pending: VecDeque<_> =
-        analysis.stack_at(start).map(|stack| (start.to_vec(), stack.clone())).into_iter().collect();
-    let mut seen = HashSet::default();
-    std::iter::from_fn(move || {
-        let (path, stack) = pending.pop_front()?;
-        for (name, resource) in stack.template.resources.keys().zip(&stack.resources) {
-            if let Some(child) = resource.nested.stack().filter(|child| seen.insert(child.id)) {
-                pending.push_back(([&path[..], &[name.to_string()]].concat(), child.clone()));
+        for start in [&self.near[..], &[]] {
+            let mut below = analysis.stack_at(start).into_iter().flat_map(distinct_stacks);
+            if let Some((path, stack)) = below.find(|(_, stack)| test(stack)) {
+                return Some(([start, &path].concat(), stack.clone()));
             }
         }
-        Some((path, stack))
-    })
+        None
+    }
 }
 
 /// Where a span from another answer is.

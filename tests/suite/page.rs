@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use heatscope::service::form::{Control, ExportForm, GetForm, GetParameterNames, Scope};
+use heatscope::service::form::{Control, ExportForm, GetForm, GetNames, Scope};
 use heatscope::service::overview::{GetOverview, Status};
 use heatscope::service::project::GetEffect;
 use heatscope::service::sharing::{Export, Format};
@@ -167,7 +167,7 @@ proptest! {
 #[test]
 fn a_typed_secret_stays_masked_when_the_text_stops_hiding_it() {
     let mut page = Page::new("heat_template_version: rocky\nparameters:\n  key: {type: string, hidden: true}\n");
-    let names = page.ask(GetParameterNames);
+    let names = page.ask(GetNames).parameters;
     page.state.apply(Action::LearnParameters(names));
     page.state.apply(Action::SetValues(vec![("key".into(), Some("hunter2".into()))]));
     page.write(
@@ -180,7 +180,7 @@ fn a_typed_secret_stays_masked_when_the_text_stops_hiding_it() {
         let link = link::decode(&page.ask(page.state.link()).code.unwrap());
         let shown = format!("{form:?} {report} {link:?} {}", page.ask(ExportForm));
         assert!(!shown.contains("hunter"), "{shown}");
-        let names = page.ask(GetParameterNames);
+        let names = page.ask(GetNames).parameters;
         page.state.apply(Action::LearnParameters(names));
     }
 }

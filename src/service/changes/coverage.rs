@@ -5,12 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Analysis, Request};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
-use crate::paste;
 use crate::project::FileKind;
-use crate::service::{Place, Service};
+use crate::service::{Place, Service, some_files};
 use crate::source::{HashSet, Text};
-
-const MOST_NAMED: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Coverage {
@@ -73,17 +70,18 @@ fn unused_differences([old, new]: [&Analysis; 2], requests: [&Request; 2]) -> Op
         used.extend(analysis.stacks.iter().map(|stack| &*stack.template.file.path));
         used.extend(analysis.renderings.values().map(|rendering| &*rendering.source.path));
     }
-    let mut unused: Vec<&Text> = Vec::new();
+    let mut unused: Vec<Text> = Vec::new();
     for file in new.files.iter().filter(|file| !used.contains(&*file.path)) {
         let differs = old.files.find(&file.path).is_some_and(|before| before.text != file.text);
         if differs && FileKind::of(&file.path, &file.text) != FileKind::Other {
-            unused.push(&file.path);
+            unused.push(file.path.clone());
         }
     }
-    let files = match unused.len() {
-        0 => return None,
-        1..=MOST_NAMED => paste::named(&unused),
-        all => format!("{all} files, such as {}", paste::named(&unused[..MOST_NAMED])),
-    };
-    Some(format!("Changed, but not part of this stack with these values, and so not compared: {files}."))
+    if unused.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Changed, but not part of this stack with these values, and so not compared: {}.",
+        some_files(&unused)
+    ))
 }

@@ -5,6 +5,8 @@ mod field;
 mod namesakes;
 mod nested;
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 pub use export::ExportForm;
@@ -12,12 +14,12 @@ pub use field::{Control, Field, LocateSetting, Source};
 pub use nested::SetNested;
 
 use self::namesakes::Namesakes;
-use super::navigation::stacks_from;
 use super::{Query, Service};
 use crate::analysis::Analysis;
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, Named, Text};
 use crate::template::{Dialect, Item, Parameter};
+use crate::trace::distinct_stacks;
 use crate::value::Value;
 
 #[derive(Serialize, Deserialize)]
@@ -109,11 +111,11 @@ impl GetForm {
     }
 
     /// A row for each value that a name has in the stacks below, other than the one that it has here.
-    fn add_nested(&self, form: &mut Form, analysis: &Analysis, top: &Stack) {
+    fn add_nested(&self, form: &mut Form, analysis: &Analysis, top: &Rc<Stack>) {
         let mut names: Named<Vec<Namesakes>> = Named::default();
         let mut rows: HashMap<(Text, Value), usize> = HashMap::default();
-        for (path, stack) in stacks_from(analysis, &self.stack).skip(1) {
-            let scopes = std::cell::LazyCell::new(|| scopes(&stack));
+        for (path, stack) in distinct_stacks(top).into_iter().skip(1) {
+            let scopes = std::cell::LazyCell::new(|| scopes(stack));
             for (index, name) in stack.template.parameters.keys().enumerate() {
                 if !self.finds(&[Some(name)]) || !scopes[index][self.scope as usize] {
                     continue;
@@ -125,8 +127,8 @@ impl GetForm {
                 let of_name = names.entry(name.clone()).or_default();
                 let row = *rows.entry((name.clone(), value.clone())).or_insert(of_name.len());
                 match of_name.get_mut(row) {
-                    Some(namesakes) => namesakes.add(&stack),
-                    None => of_name.push(Namesakes::new(path.clone(), stack.clone(), index)),
+                    Some(namesakes) => namesakes.add(stack),
+                    None => of_name.push(Namesakes::new([&self.stack[..], &path].concat(), stack.clone(), index)),
                 }
             }
         }
@@ -171,17 +173,27 @@ impl Query for GetForm {
     }
 }
 
-/// The names that the form can set, and whether each is hidden.
 #[derive(Serialize, Deserialize)]
-pub struct GetParameterNames;
+pub struct GetNames;
 
-impl Query for GetParameterNames {
-    type Answer = Vec<(String, bool)>;
+/// What can be given a value in the root.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Names {
+    /// With whether each is hidden.
+    pub parameters: Vec<(String, bool)>,
+    /// `None` while there is no root.
+    pub conditions: Option<Vec<String>>,
+}
 
-    fn answer(self, service: &mut Service) -> Self::Answer {
-        let Some(root) = &service.shown().root else { return Vec::new() };
-        let pseudo = root.template.version.pseudo_parameters().iter().map(|name| (name.to_string(), false));
-        let declared = root.template.parameters.iter();
-        pseudo.chain(declared.map(|(name, parameter)| (name.to_string(), parameter.has_secret_part()))).collect()
+impl Query for GetNames {
+    type Answer = Names;
+
+    fn answer(self, service: &mut Service) -> Names {
+        let Some(root) = &service.shown.root else { return Names::default() };
+        let template = &root.template;
+        let mut parameters =
+            Vec::from_iter(template.version.pseudo_parameters().iter().map(|name| (name.to_string(), false)));
+        parameters.extend(template.parameters.iter().map(|(name, each)| (name.to_string(), each.has_secret_part())));
+        Names { parameters, conditions: Some(template.conditions.keys().map(|name| name.to_string()).collect()) }
     }
 }

@@ -10,11 +10,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::navigation::Cursor;
-use super::{Query, Service};
+use super::{Query, Service, some_files};
 use crate::analysis::Analysis;
 use crate::checks::edits;
 use crate::editing::Caret;
-use crate::paste::named;
 use crate::project::FileKind;
 use crate::source::{File, FileMap, Span, Text, file_name};
 use crate::trace::Selection;
@@ -137,18 +136,6 @@ impl Query for RenameFile {
     }
 }
 
-/// The root's conditions, if there is a root.
-#[derive(Serialize, Deserialize)]
-pub struct GetConditionNames;
-
-impl Query for GetConditionNames {
-    type Answer = Option<Vec<String>>;
-
-    fn answer(self, service: &mut Service) -> Self::Answer {
-        Some(service.shown().root.as_ref()?.template.conditions.keys().map(|name| name.to_string()).collect())
-    }
-}
-
 /// Those that are not rendered from Jinja.
 fn own_files(analysis: &Analysis) -> impl Iterator<Item = &Rc<File>> {
     analysis.files.iter().filter(|file| !analysis.renderings.contains_key(&file.id))
@@ -157,13 +144,8 @@ fn own_files(analysis: &Analysis) -> impl Iterator<Item = &Rc<File>> {
 type Changes = Vec<(Span, String)>;
 
 fn remark(name: &str, unchanged: &[Text]) -> Option<String> {
-    const MOST_NAMED: usize = 5;
     if unchanged.is_empty() {
         return None;
     }
-    let paths = match unchanged.split_at_checked(MOST_NAMED) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} files, among them {}", unchanged.len(), named(first)),
-        _ => named(unchanged),
-    };
-    Some(format!("`{name}` was left as it is in {paths}, where it may mean something else."))
+    Some(format!("`{name}` was left as it is in {}, where it may mean something else.", some_files(unchanged)))
 }

@@ -15,8 +15,7 @@ use super::splitter::{Split, Splitter};
 use super::stage::Stage;
 use super::top_bar::TopBar;
 use super::widgets::{chip, div, flag, when};
-use crate::service::form::GetParameterNames;
-use crate::service::renaming::GetConditionNames;
+use crate::service::form::GetNames;
 use crate::web::app::App;
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
@@ -100,15 +99,13 @@ fn Panes() -> Html {
     let app = use_app();
     let (tree, text_in_front, panel_open, picture_alone) =
         use_select(|state| (state.shows_tree(), state.text_in_front, state.panel_open, state.picture_alone));
-    let names = use_watch(GetParameterNames);
+    let names = use_watch(GetNames);
     // Each workspace must learn them, even if the last had the same names.
     use_effect_with((names.as_ref().map(std::rc::Rc::as_ptr), app.clone(), names), |(_, app, names)| {
-        names.iter().for_each(|names| app.dispatch(Action::LearnParameters(names.to_vec())));
-    });
-    let conditions = use_watch(GetConditionNames);
-    use_effect_with((app.clone(), conditions), |(app, conditions)| {
-        if let Some(Some(names)) = conditions.as_deref() {
-            app.dispatch(Action::LearnConditions(names.clone()));
+        let Some(names) = names else { return };
+        app.dispatch(Action::LearnParameters(names.parameters.clone()));
+        if let Some(conditions) = &names.conditions {
+            app.dispatch(Action::LearnConditions(conditions.clone()));
         }
     });
     let editable = app.config.editable;

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::icons::{self, Icon};
 use crate::diagnostic::Severity;
+pub use crate::scene::text::count as counted;
 use crate::service::Place;
 use crate::source::file_name;
 use crate::web::app::App;
@@ -42,11 +43,6 @@ pub fn when(shown: bool, content: impl FnOnce() -> Html) -> Html {
 pub fn prose(content: &str) -> Html {
     let part = |(index, part)| if index % 2 == 1 { tag("code", "", [text(part)]) } else { text(part) };
     content.split('`').enumerate().map(part).collect()
-}
-
-/// "1 edge", "2 edges".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `class` is `button`, `button primary`, `link` or one of the caller's own.

@@ -8,7 +8,7 @@ use super::{Listed, Question, decode, queries};
 use crate::scene::{Listing, Pane, ViewOptions};
 use crate::service::Service;
 use crate::service::addons::{Addon, Loaded};
-use crate::service::form::{GetForm, GetParameterNames, Scope};
+use crate::service::form::{GetForm, GetNames, Scope};
 use crate::service::overview::GetOverview;
 use crate::service::picture::GetScene;
 use crate::service::workspace::changes;
@@ -34,7 +34,7 @@ impl Opening {
                 subject: 0,
             })
         });
-        let others = [Question::of(&GetOverview(Vec::new())), Question::of(&form), Question::of(&GetParameterNames)];
+        let others = [Question::of(&GetOverview(Vec::new())), Question::of(&form), Question::of(&GetNames)];
         let workspace = EXAMPLES[0].workspace();
         let mut service = Service::default();
         service.supply(Addon::Catalog, Some(Loaded::Catalog(catalog)));

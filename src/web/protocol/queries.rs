@@ -42,7 +42,7 @@ queries! {
     advice::GetAdvice,
     advice::GetChoices,
     form::GetForm,
-    form::GetParameterNames,
+    form::GetNames,
     form::ExportForm,
     form::LocateSetting,
     form::SetNested,
@@ -64,7 +64,6 @@ queries! {
     assist::GetName,
     renaming::RenameItem,
     renaming::RenameFile,
-    renaming::GetConditionNames,
     assist::GetFixes,
 }
 
