@@ -59,6 +59,15 @@ pageTest("work that was left while the store failed is asked about, reached and 
   assert.equal(await app.text(), NODE);
 });
 
+pageTest("closing asks nothing if the failing store has missed no edit", async (app, page) => {
+  await app.paste(NODE);
+  await app.paste(OTHER);
+  await breakStore(page, true);
+  await savedNames(app);
+  await openSaved(app, 1);
+  assert.equal(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))), true);
+});
+
 pageTest("reset values and a deleted file come back after a reload", async (app, page) => {
   await app.menu("Examples", "Nested");
   await app.setValue("domain", "kept.test");
@@ -164,4 +173,33 @@ pageTest("a newer file replaces its namesake, and a moved one is still found", a
   await app.answer("app.yaml");
   await app.panel("Project");
   assert.doesNotMatch(await page.locator(".project").innerText(), /Missing/);
+});
+
+pageTest("a step that the editor's keys undo after a reload, they redo too, but not over later typing", async (app) => {
+  await app.paste(NODE);
+  await app.press("ControlOrMeta+a");
+  await app.press("Delete");
+  await app.reload();
+  await app.moveTo("|");
+  await app.press(UNDO);
+  assert.equal(await app.text(), NODE);
+  await app.press("ControlOrMeta+Shift+Z");
+  assert.equal(await app.text(), "");
+  await app.press(UNDO);
+  await app.moveTo("|heat_template");
+  await app.type("# mine\n");
+  await app.press("ControlOrMeta+Shift+Z");
+  assert.equal(await app.text(), `# mine\n${NODE}`);
+});
+
+pageTest("swapping versions back makes no further copy, and ending the comparison offers a way back", async (app, page) => {
+  await app.paste(NODE);
+  await app.menu("Compare", "Pin");
+  await app.type("# newer\n");
+  for (let swaps = 0; swaps < 4; swaps++) await app.menu("Compare", "Swap");
+  assert.deepEqual([await app.text(), (await savedNames(app)).length], [`${NODE}# newer\n`, 2]);
+  await app.press("Escape");
+  await app.click("Stop comparing");
+  await app.click("Undo");
+  assert.match(await page.locator(".comparing").innerText(), /pinned version/);
 });

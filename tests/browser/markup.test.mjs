@@ -80,7 +80,7 @@ pageTest(
     await assertOnlyText(page, "the editor's hover");
 
     await app.panel("Changes");
-    assert.match(await page.locator(".changes").innerText(), /new\\"'-->]]><\/text><\/style><u data-injected>/);
+    assert.match(await page.locator(".changes-panel").innerText(), /new\\"'-->]]><\/text><\/style><u data-injected>/);
     await app.click("Copy as Markdown");
     const markdown = await page.evaluate(() => navigator.clipboard.readText());
     assert.match(markdown, /injected/);

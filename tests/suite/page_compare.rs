@@ -95,3 +95,11 @@ fn the_old_version_has_its_own_values_again_once_it_stops_sharing() {
     baseline.same_values = false;
     assert_eq!(baseline.request_beside(&new.request, &|| new.files.clone()).values["size"], "7");
 }
+
+#[test]
+fn notes_are_folded_so_that_the_changes_stay_in_sight() {
+    let root = format!("{ROOT}  a: {{type: Site::A}}\n  b: {{type: Site::B}}\n");
+    let list = GetChanges(100).answer(&mut comparing(site(&[]), &site(&[("site.yaml", &root)]))).unwrap();
+    assert_eq!([&*list.rows[0].label, &list.rows[1].label], ["New problems", "2 notes"]);
+    assert_eq!(list.rows[1].inner.len(), 2);
+}

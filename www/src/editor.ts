@@ -149,7 +149,10 @@ export class Editor {
       assistance(this.listener),
       basics,
       // Reached only when the editor has nothing to undo, as after a reload.
-      keymap.of([{ key: "Mod-z", run: () => this.undoInApp() }]),
+      keymap.of([
+        { key: "Mod-z", run: () => this.undoInApp("undo"), shift: () => this.undoInApp("redo") },
+        { key: "Mod-y", run: () => this.undoInApp("redo") },
+      ]),
       highlighting(path),
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${path}. Press Escape, then Tab, to leave.`, tabindex: "0" }),
@@ -178,9 +181,9 @@ export class Editor {
     });
   }
 
-  private undoInApp(): boolean {
+  private undoInApp(kind: "undo" | "redo"): boolean {
     this.awaitsUndo = true;
-    void this.listener({ kind: "undo" });
+    void this.listener({ kind });
     // The app shows the result before the next task.
     setTimeout(() => (this.awaitsUndo = false));
     return true;

@@ -14,8 +14,8 @@ export type EditorEvent =
   | { kind: "change"; text: string; keptCharacters: number; keptBreaks: KeptBreaks[]; isUndo: boolean }
   /** Comes just before the change that it makes. */
   | { kind: "paste"; text: string }
-  /** The editor has nothing left to undo. */
-  | { kind: "undo" }
+  /** The editor has nothing left to undo, or to redo. */
+  | { kind: "undo" | "redo" }
   | { kind: "fix"; index: number; title: string }
   | ({ kind: CursorEventKind } & Position);
 

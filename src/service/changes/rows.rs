@@ -2,6 +2,7 @@
 
 use super::{Role, Row};
 use crate::compare::{Cause, Comparison, Consequence, Effect, Entry, Origin, Piece, Problem, Remark, path_of};
+use crate::diagnostic::Severity;
 use crate::scene::Change;
 use crate::scene::text::count;
 use crate::trace::Selection;
@@ -49,10 +50,17 @@ impl List {
         if !own.is_empty() {
             self.rows.push(Row::new(Role::Heading, title));
         }
+        let mut notes = Vec::new();
         for Problem { severity, message, file, line, span, others, .. } in own {
             let more = if *others > 0 { format!(" and {}", count(*others, "more place")) } else { String::new() };
             let row = Row::new(Role::Problem(*severity, change), message);
-            self.rows.push(Row { remark: format!("{file}:{line}{more}"), span: Some(*span), ..row });
+            let rows = if *severity == Severity::Note { &mut notes } else { &mut self.rows };
+            rows.push(Row { remark: format!("{file}:{line}{more}"), span: Some(*span), ..row });
+        }
+        // They would push the changes out of sight.
+        if !notes.is_empty() {
+            let fold = Row::new(Role::Fold { is_open: false }, &count(notes.len(), "note"));
+            self.rows.push(Row { inner: notes, ..fold });
         }
     }
 

@@ -103,7 +103,8 @@ impl App {
 
     /// Whether closing the page now would lose work, in any workspace.
     pub(super) fn has_unsaved_work(&self) -> bool {
-        self.unsaved().iter().any(|session| session.edited && !session.is_discarded)
+        let is_behind = |session: &Session| self.saver.record(session.id).is_behind(session);
+        self.state().sessions().any(|session| session.edited && !session.is_discarded && is_behind(&session))
     }
 
     fn unsaved(&self) -> Vec<Session> {

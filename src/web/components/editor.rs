@@ -165,8 +165,10 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &EditorEvent) -> JsValue {
                 app.sync_worker();
             }
         }
-        "undo" => {
-            if let Some(step) = app.state().session.last_step(Some(&path)) {
+        kind @ ("undo" | "redo") => {
+            let session = &app.state().session;
+            let step = if kind == "undo" { session.last_step() } else { session.next_step() };
+            if let Some(step) = step.filter(|step| session.has_text_from(*step, &path)) {
                 app.dispatch(Action::Flip(step));
             }
         }

@@ -74,7 +74,7 @@ fn take_shortcut(app: &App, event: &Event) -> Option<()> {
             return Some(());
         }
         _ if takes_text(event) => return None,
-        ("z", false) => session.last_step(None),
+        ("z", false) => session.last_step(),
         ("z", true) | ("y", false) => session.next_step(),
         _ => return None,
     };

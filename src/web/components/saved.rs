@@ -55,7 +55,8 @@ async fn list(app: &App) -> Html {
     }
     let heading = format!("Removed, and kept for {REMOVED_DAYS} days");
     let heading = when(!removed.is_empty(), || tag("h3", "choices-heading", [text(&heading)]));
-    parts.push(div("choices", kept.into_iter().chain([heading]).chain(removed)));
+    // Rows have keys, so that no button under the pointer comes to stand for another workspace.
+    parts.push(div("choices", [Html::from_iter(kept), heading, Html::from_iter(removed)]));
     Html::from_iter(parts)
 }
 
@@ -109,7 +110,7 @@ fn row(app: &App, saved: &Saved, name: &str) -> Html {
         ]
     };
     html! {
-        <div class="saved" data-removed={flag(head.removed_at.is_some())}>
+        <div key={&*saved.key} class="saved" data-removed={flag(head.removed_at.is_some())}>
             <button type="button" disabled={saved.is_open} onclick={on(open)}>{for about}</button>
             {for commands}
         </div>

@@ -67,6 +67,17 @@ impl App {
     fn swap_versions(&self) {
         let Session { workspace, baseline: Some(old), .. } = self.state().session.clone() else { return };
         let request = old.request_beside(&workspace.request, &|| workspace.files.clone());
+        // Swapping back leaves no third workspace behind.
+        let is_mirror = |held: &&Session| {
+            let is_compared_with_this = held.baseline.as_ref().is_some_and(|other| {
+                let has_values = other.same_values || other.request == workspace.request;
+                Rc::ptr_eq(&other.files, &workspace.files) && other.same_values == old.same_values && has_values
+            });
+            is_compared_with_this && Rc::ptr_eq(&held.workspace.files, &old.files) && held.workspace.request == request
+        };
+        if let Some(mirror) = self.state().left.iter().find(is_mirror) {
+            return self.dispatch(Action::Return(mirror.id));
+        }
         let is_named_after_root = *workspace.name == *file_name(&workspace.request.root);
         let name = if is_named_after_root { file_name(&request.root).into() } else { workspace.name.clone() };
         let new = Workspace { name, files: old.files.clone(), request };

@@ -250,8 +250,7 @@ impl State {
         };
         match self.session.baseline.clone() {
             Some(old) if !is_kept(&old) => {
-                let label = format!("Stopped comparing with {}", old.label);
-                self.session.record(label, self.now, |session| session.baseline = baseline);
+                self.step(format!("Stopped comparing with {}.", old.label), |session| session.baseline = baseline);
             }
             _ => {
                 self.session.edited |= baseline.is_some();

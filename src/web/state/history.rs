@@ -167,18 +167,20 @@ impl Session {
         self.history.iter().rev().find(leads_there).map(|step| step.id)
     }
 
-    /// What Ctrl+Z undoes where the editor has nothing to undo: with a path, only a step that gave it its text.
-    pub fn last_step(&self, path: Option<&str>) -> Option<u32> {
-        let step = self.history.iter().rev().find(|step| !step.is_undone)?;
-        match path {
-            Some(path) if step.this_side.files.get(path)? != self.workspace.files.get(path)? => None,
-            _ => Some(step.id),
-        }
+    /// What Ctrl+Z undoes, once the editor has nothing to undo.
+    pub fn last_step(&self) -> Option<u32> {
+        self.history.iter().rev().find(|step| !step.is_undone).map(|step| step.id)
     }
 
-    /// The earliest of the undone steps at the history's end.
+    /// What Ctrl+Shift+Z redoes: the earliest of the undone steps at the history's end.
     pub fn next_step(&self) -> Option<u32> {
         self.history.iter().rev().take_while(|step| step.is_undone).last().map(|step| step.id)
+    }
+
+    /// Whether a file's text is as this step left it. The editor's keys flip no other step.
+    pub fn has_text_from(&self, id: u32, path: &str) -> bool {
+        let left = self.step(id).and_then(|step| step.this_side.files.get(path));
+        left.is_some() && left == self.workspace.files.get(path)
     }
 
     /// The request from when this file was last the root.

@@ -100,7 +100,7 @@ fn a_pasted_version_keeps_the_values_and_chooses_its_own_dialect() {
     let state = after([Action::SetDialect(Some(Dialect::Aws)), paste(&FIRST.replace("Web", "Server"))]);
     assert_eq!((values(&state.session).len(), state.session.workspace.request.dialect), (1, None));
     let mut session = reloaded(&state.session);
-    session.flip(session.last_step(None).unwrap());
+    session.flip(session.last_step().unwrap());
     assert_eq!((text(&session), session.workspace.request.dialect), (FIRST, Some(Dialect::Aws)));
 }
 
@@ -148,7 +148,7 @@ fn a_pinned_version_survives_a_reload_and_the_end_of_the_comparison() {
     assert_eq!(&*reloaded(&state.session).baseline.unwrap().files["main.yaml"], FIRST);
     state.apply(Action::Compare(None));
     let mut session = reloaded(&state.session);
-    session.flip(session.last_step(None).unwrap());
+    session.flip(session.last_step().unwrap());
     assert_eq!(session.baseline.unwrap().request.values["size"], "2");
 }
 
