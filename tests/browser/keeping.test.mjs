@@ -195,9 +195,10 @@ pageTest("a step that the editor's keys undo after a reload, they redo too, but 
 pageTest("swapping versions back makes no further copy, and ending the comparison offers a way back", async (app, page) => {
   await app.paste(NODE);
   await app.menu("Compare", "Pin");
+  await app.moveTo("|heat_template");
   await app.type("# newer\n");
   for (let swaps = 0; swaps < 4; swaps++) await app.menu("Compare", "Swap");
-  assert.deepEqual([await app.text(), (await savedNames(app)).length], [`${NODE}# newer\n`, 2]);
+  assert.deepEqual([await app.text(), (await savedNames(app)).length], [`# newer\n${NODE}`, 2]);
   await app.press("Escape");
   await app.click("Stop comparing");
   await app.click("Undo");

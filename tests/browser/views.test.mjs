@@ -98,7 +98,7 @@ shopTest("an older or newer file is compared with its namesake, and one that can
   const root = await app.text();
   await app.goToFile("database");
   await choose(/older file/, "database.yaml", (await app.text()).replace("m1.medium", "m1.tiny"));
-  assert.match(await page.locator(".changes-panel").innerText(), /Inside database[^]*m1.tiny[^]*m1.medium/);
+  assert.match(await page.locator(".changes-panel").innerText(), /database\/primary[^]*m1.tiny[^]*m1.medium/);
   assert.doesNotMatch(await page.locator(".comparing").innerText(), /added|removed/);
 
   await choose(/older file/, "broken.yaml", "a: [");

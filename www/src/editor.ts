@@ -63,8 +63,6 @@ export class Editor {
   /** The documents not on screen, each with its own undo history and scroll position. */
   private readonly parked = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
   private path?: string;
-  /** Whether the app's next change is an undo of its own, which the editor must not offer to undo in turn. */
-  private awaitsUndo = false;
 
   constructor(
     parent: HTMLElement,
@@ -80,8 +78,8 @@ export class Editor {
     });
   }
 
-  /** Shows a file. Where `text` differs from what was last shown of it, the change can be undone. */
-  show(path: string, text: string, readOnly: boolean): void {
+  /** Shows a file. Where `text` differs from what was last shown of it, the change can be undone, unless it is an undo. */
+  show(path: string, text: string, readOnly: boolean, isUndo: boolean): void {
     if (path !== this.path || readOnly !== this.view.state.readOnly) {
       if (this.path !== undefined) this.parked.set(this.path, { state: this.view.state, scroll: this.view.scrollSnapshot() });
       const parked = this.parked.get(path);
@@ -90,7 +88,7 @@ export class Editor {
       this.view.setState(resumed?.state ?? this.newState(path, text, readOnly));
       this.view.dispatch({ effects: resumed?.scroll ?? EditorView.scrollIntoView(0, { y: "start" }) });
     }
-    this.replaceText(text.replace(/\r\n?/g, "\n"));
+    this.replaceText(text.replace(/\r\n?/g, "\n"), isUndo);
   }
 
   /** Drops every document's history, for another workspace. */
@@ -162,7 +160,7 @@ export class Editor {
   }
 
   /** Changes only the part that differs, which keeps folds and the scroll position. */
-  private replaceText(text: string): void {
+  private replaceText(text: string, isUndo: boolean): void {
     const { doc, selection } = this.view.state;
     const old = doc.toString();
     if (old === text) return;
@@ -176,16 +174,13 @@ export class Editor {
     this.view.dispatch({
       changes: { from, to, insert: text.slice(from, text.length - tail) },
       selection: head > from && head < to ? { anchor: Math.min(head, text.length) } : undefined,
-      annotations: [fromApp.of(true), isolateHistory.of("full"), Transaction.addToHistory.of(!this.awaitsUndo)],
+      annotations: [fromApp.of(true), isolateHistory.of("full"), Transaction.addToHistory.of(!isUndo)],
       userEvent: "app",
     });
   }
 
   private undoInApp(kind: "undo" | "redo"): boolean {
-    this.awaitsUndo = true;
     void this.listener({ kind });
-    // The app shows the result before the next task.
-    setTimeout(() => (this.awaitsUndo = false));
     return true;
   }
 

@@ -55,7 +55,7 @@ extern "C" {
 
     pub type Editor;
     #[wasm_bindgen(method)]
-    pub fn show(this: &Editor, path: &str, text: &str, read_only: bool);
+    pub fn show(this: &Editor, path: &str, text: &str, read_only: bool, is_undo: bool);
     #[wasm_bindgen(method)]
     pub fn forget(this: &Editor);
     #[wasm_bindgen(method, js_name = setMarks)]

@@ -31,6 +31,8 @@ struct Shown {
     text: Text,
     marks: Option<Rc<EditorMarks>>,
     reveal: Option<Rc<Reveal>>,
+    /// The next text comes from a step that the editor's keys have flipped, so they must not undo it in turn.
+    awaits_flip: bool,
 }
 
 struct Bridge {
@@ -109,6 +111,7 @@ impl Bridge {
             text: text.clone(),
             marks: marks.clone(),
             reveal: state.reveal.clone(),
+            awaits_flip: false,
         };
         let before = self.shown.replace(now);
         if before.editor_id != Some(session.editor_id) {
@@ -118,7 +121,7 @@ impl Bridge {
             || before.path != session.active
             || !Rc::ptr_eq(&before.text, &text)
         {
-            self.editor.show(&session.active, &text, held.is_none());
+            self.editor.show(&session.active, &text, held.is_none(), before.awaits_flip);
         }
         if !same(marks, &before.marks)
             && let Some(marks) = marks
@@ -169,6 +172,7 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &EditorEvent) -> JsValue {
             let session = &app.state().session;
             let step = if kind == "undo" { session.last_step() } else { session.next_step() };
             if let Some(step) = step.filter(|step| session.has_text_from(*step, &path)) {
+                shown.borrow_mut().awaits_flip = true;
                 app.dispatch(Action::Flip(step));
             }
         }

@@ -172,11 +172,10 @@ impl State {
     /// The selection's stack, unless the user has gone on into one below it.
     pub fn stack_in_question(&self) -> &Vec<String> {
         let entered = &self.session.view.stack;
-        self.selection
-            .as_ref()
-            .map(|selected| &selected.stack)
-            .filter(|stack| !entered.starts_with(stack))
-            .unwrap_or(entered)
+        match &self.selection {
+            Some(selected) if !entered.starts_with(&selected.stack) => &selected.stack,
+            _ => entered,
+        }
     }
 
     pub fn shows_tree(&self) -> bool {
