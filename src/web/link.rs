@@ -183,7 +183,9 @@ impl Link {
         self.sent = None;
         self.in_flight = false;
         self.loading = false;
-        self.entries.values_mut().for_each(|entry| entry.sent = false);
+        for entry in self.entries.values_mut() {
+            entry.sent = false;
+        }
     }
 
     /// Starts over without the questions asked once, which may be what ended the worker.

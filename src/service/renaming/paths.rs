@@ -47,7 +47,11 @@ fn collect_paths<'n>(node: &'n Node, is_path: bool, kind: FileKind, found: &mut 
     match &node.kind {
         NodeKind::Scalar(_) if is_path => found.push(node),
         NodeKind::Scalar(_) => {}
-        NodeKind::List(items) => items.iter().for_each(|item| collect_paths(item, is_path, kind, found)),
+        NodeKind::List(items) => {
+            for item in items.iter() {
+                collect_paths(item, is_path, kind, found);
+            }
+        }
         NodeKind::Map(entries) => {
             for entry in entries.iter() {
                 let is_below = match kind {

@@ -65,7 +65,9 @@ impl App {
             let record = self.saver.record(session.id);
             let is_open = session.id == state.session.id;
             if !record.is_behind(&session) && failure.is_none() {
-                all.iter_mut().for_each(|saved| saved.is_open |= is_open && saved.key == record.key);
+                if let Some(saved) = all.iter_mut().find(|saved| saved.key == record.key) {
+                    saved.is_open |= is_open;
+                }
                 continue;
             }
             all.retain(|saved| saved.key != record.key);

@@ -72,7 +72,9 @@ pub fn EditorPane() -> Html {
             {
                 bridge.replace(Some(Bridge::new(&app, &parent)));
             }
-            bridge.borrow().iter().for_each(|bridge| bridge.catch_up(&app, info.as_deref(), &marks));
+            if let Some(bridge) = &*bridge.borrow() {
+                bridge.catch_up(&app, info.as_deref(), &marks);
+            }
         }
     });
     div("editor-pane", [html! { <EditorBar {info} /> }, html! { <div ref={parent} class="editor" /> }])

@@ -30,7 +30,9 @@ impl Responder {
         }
         if message.reset {
             // An answer about another workspace is news even if it reads the same.
-            self.watches.values_mut().for_each(|watch| watch.answer = None);
+            for watch in self.watches.values_mut() {
+                watch.answer = None;
+            }
         }
         self.service.update(message.reset, message.files, message.request);
         if let Some(baseline) = message.baseline {
