@@ -161,3 +161,12 @@ pageTest("both snippets of the Share dialog work as given", async (_, page) => {
     assert.deepEqual(await nodes(element), ["deployment", "monitor", "server", "settings"]);
   }
 });
+
+pageTest("the flow of parameters and the conditions open at reading size", async (_, page) => {
+  const { elements } = await host(page, inline('view="parameters"') + inline('view="conditions"'));
+  for (const element of await elements.all()) {
+    await element.scrollIntoViewIfNeeded();
+    await drawn(element);
+    assert.match(await element.locator(".p-world").getAttribute("transform"), /scale\(1\.0+\)/);
+  }
+});

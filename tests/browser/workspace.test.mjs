@@ -84,7 +84,7 @@ pageTest("files are created, renamed and deleted in the page", async (app, page)
   await app.menu("File actions", "Rename");
   await app.answer("moved.yaml");
   await app.menu("File actions", "Delete");
-  assert.deepEqual(await files(), []);
+  assert.deepEqual(await files(), ["template.yaml"]);
   await app.click("Undo");
   assert.deepEqual(await files(), ["moved.yaml", "template.yaml"]);
   assert.equal(await app.text(), "kept: text");

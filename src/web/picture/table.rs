@@ -127,5 +127,12 @@ fn Scroller(props: &ScrollerProps) -> Html {
             scroll_to(&row);
         }
     });
-    html! { <div ref={holder} class="p-table" role="group" aria-label="Table of parameters">{props.children.clone()}</div> }
+    let onkeydown = |event: KeyboardEvent| {
+        move_focus(&event, ".p-table", "tbody button", ["ArrowUp", "ArrowDown"]);
+    };
+    html! {
+        <div ref={holder} class="p-table" role="group" aria-label="Table of parameters" {onkeydown}>
+            {props.children.clone()}
+        </div>
+    }
 }
