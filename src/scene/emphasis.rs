@@ -172,10 +172,12 @@ fn follows_inactive(scene: &Scene, selected: &[usize]) -> bool {
 fn reached(scene: &Scene, selected: &[usize], light: Light) -> Vec<bool> {
     let follows_inactive = follows_inactive(scene, selected);
     let mut onward = vec![Vec::new(); scene.nodes.len()];
+    let mut links = scene.mentions();
     for edge in scene.edges.iter().filter(|edge| follows_inactive || edge.active.possible()) {
-        for to in [edge.to].into_iter().chain(edge.inlet) {
-            if light == Light::Upstream { onward[to].push(edge.from) } else { onward[edge.from].push(to) }
-        }
+        links.extend([edge.to].into_iter().chain(edge.inlet).map(|to| (edge.from, to)));
+    }
+    for (from, to) in links {
+        if light == Light::Upstream { onward[to].push(from) } else { onward[from].push(to) }
     }
     let mut reached = vec![false; scene.nodes.len()];
     let mut pending = selected.to_vec();

@@ -10,6 +10,8 @@ pub use row::{Cell, ROW_HEIGHT};
 
 use super::{Node, Pane, Scene, Shape, View};
 use crate::layout::Rect;
+use crate::source::HashMap;
+use crate::trace::Kind;
 
 /// Both sides together.
 const MARGINS: f64 = 30.0;
@@ -44,6 +46,20 @@ impl Scene {
     /// Whether it shows all the parameters, so that a click traces one.
     pub fn is_overview(&self) -> bool {
         self.is_list && self.options.view == View::Parameters
+    }
+
+    /// From the head of a condition's tree to each row that names it in another. No line joins those.
+    pub(super) fn mentions(&self) -> Vec<(usize, usize)> {
+        if self.options.view != View::Conditions {
+            return Vec::new();
+        }
+        let condition = |node: usize| self.nodes[node].card.shows().filter(|subject| subject.kind == Kind::Condition);
+        let mut heads = HashMap::default();
+        for edge in &self.edges {
+            heads.extend(condition(edge.to).map(|condition| (condition, edge.to)));
+        }
+        let mention = |node: usize| Some((*heads.get(condition(node)?)?, node));
+        (0..self.nodes.len()).filter_map(mention).filter(|(head, node)| head != node).collect()
     }
 }
 

@@ -136,3 +136,15 @@ fn a_stack_without_conditions_leads_to_the_nested_ones_that_have_some() {
     assert_eq!(ids(&scene), ["(Only nested stacks have conditions)", "pool/0"]);
     assert_eq!(scene.nodes[1].card.way_in(), Some("2 conditions"));
 }
+
+#[test]
+fn a_selection_lights_its_way_from_one_tree_into_the_next() {
+    let scene = conditions(&[]);
+    let light = |kind, name, id| {
+        let node = scene.nodes.iter().position(|node| node.id == id).unwrap();
+        Emphasis::of_selection(&scene, &at(kind, name)).nodes[node]
+    };
+    assert_eq!(light(Kind::Parameter, "stage", "disk"), Light::Downstream);
+    assert_eq!(light(Kind::Resource, "disk", "live:"), Light::Upstream);
+    assert_eq!(light(Kind::Parameter, "backups", "live"), Light::None);
+}
