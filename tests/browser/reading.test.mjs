@@ -158,5 +158,5 @@ pageTest("on a phone nothing covers the picture, and a selection's commands take
   for (const selector of [".p-hidden", ".p-why"]) await assertClearOfPicture(page, selector);
   assert.ok(await page.locator(".p-selection").evaluate((bar) => bar.scrollWidth <= bar.clientWidth && bar.clientHeight < 40));
   await app.click("Legend");
-  assert.match(await page.locator(".p-sheet").innerText(), /What it waits for\s+What it holds up/);
+  assert.match(await page.locator(".p-sheet").innerText(), /selection waits for it\s+The selection holds it up/);
 }, PHONE);

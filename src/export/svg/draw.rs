@@ -289,7 +289,7 @@ fn pins(out: &mut String, card: &Card, detail: Detail) {
     }
 }
 
-/// On a card's bottom edge, where no arrowhead arrives, and on a frame's top edge.
+/// On a card's bottom edge, where no arrowhead arrives, and on a frame's or a row's top edge.
 fn draw_badge(out: &mut String, badge: &Badge, node: &Node, detail: Detail) {
     let (class, sign) = match badge.opening {
         Opening::Closed | Opening::Folded => ("p-opener", "h6m-3-3v6"),
@@ -308,7 +308,7 @@ fn draw_badge(out: &mut String, badge: &Badge, node: &Node, detail: Detail) {
         padding = 18.0;
     }
     let width = BADGE_FONT.width(&text) + padding;
-    let top = if node.card.shape == Shape::Frame { -7.0 } else { node.rect.height - 4.0 };
+    let top = if node.card.shape == Shape::Frame || node.card.is_row { -7.0 } else { node.rect.height - 4.0 };
     let (x, y) = (Px(node.rect.width - inset - width), Px(top));
     let _ = write!(out, r#"<g class="p-badge {class}" transform="translate({x} {y})">"#);
     let _ = write!(

@@ -37,7 +37,13 @@ pub(super) fn offers(analysis: &Analysis, path: &[String]) -> Vec<Offer> {
         }
     }
     let mut offers: Vec<Offer> = Vec::new();
-    for witness in witnesses(&mut solver, &goals) {
+    let mut witnesses = witnesses(&mut solver, &goals);
+    // A made-up value is a last resort.
+    let is_real = |witness: &Witness| witness.iter().all(|choice| !choice.invented);
+    if witnesses.iter().any(is_real) {
+        witnesses.retain(is_real);
+    }
+    for witness in witnesses {
         solver.probe.assume(&witness);
         let resources = resources().filter(|resource| solver.probe.enabled(*resource) == Truth::True).count();
         let change = Change::of(analysis, path, &scenario::named(&stack.template, &witness));

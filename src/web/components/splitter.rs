@@ -18,16 +18,19 @@ pub struct SplitterProps {
     pub split: Split,
 }
 
+const NARROW: i32 = 760;
 const LEAST: u32 = 15;
 const MOST: u32 = 85;
 
 #[component]
 pub fn Splitter(&SplitterProps { split }: &SplitterProps) -> Html {
+    let app = use_app();
+    // On a phone, the picture shares its height with the panel.
+    let rows = if app.config.persistent && app.root.client_width() < NARROW { 70 } else { 60 };
     let (variable, class, orientation, label, usual) = match split {
         Split::Columns => ("--columns", "splitter columns", "vertical", "Width of the text", 42),
-        Split::Rows => ("--rows", "splitter rows", "horizontal", "Height above the panel", 60),
+        Split::Rows => ("--rows", "splitter rows", "horizontal", "Height above the panel", rows),
     };
-    let app = use_app();
     let remembered = || app.host.recall(variable, false).ok()??.parse().ok();
     let percent = use_state_eq(|| if app.config.persistent { remembered().unwrap_or(usual) } else { usual });
     use_effect_with((app.clone(), *percent), move |(app, percent)| {

@@ -18,22 +18,20 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
         let drawing = format!(r#"<svg class="p-scene" width="36" height="16" aria-hidden="true">{markup}</svg>"#);
         div("p-row", [Html::from_html_unchecked(drawing.into()), text(meaning)])
     };
-    let keys = [
-        (
-            "Zoom",
-            if explorer.app.config.persistent { "wheel, pinch, + and −" } else { "Ctrl and wheel, pinch, + and −" },
-        ),
-        ("Pan", "drag, or Shift and arrows"),
-        ("Open or focus", "double-click, or Enter"),
-        ("Why does it wait?", "Shift-click the other"),
+    let wheel_zooms = explorer.app.config.persistent && !scene.is_list;
+    let mut keys = vec![
+        ("Zoom", if wheel_zooms { "wheel, pinch, + and −" } else { "Ctrl and wheel, pinch, + and −" }),
+        if scene.is_list { ("Scroll", "wheel, drag, Page Down") } else { ("Pan", "drag, or Shift and arrows") },
+        if scene.is_overview() { ("Trace", "click, or Enter") } else { ("Open or focus", "double-click, or Enter") },
     ];
-    let keys = keys.map(|(action, how)| div("p-row", [span("p-name", action), span("muted", how)]));
-    let samples = edge_samples(scene).into_iter().chain(node_samples(scene)).map(&sample);
+    if scene.options.view == View::Dependencies {
+        keys.push(("Why does it wait?", "Shift-click the other"));
+    }
+    let keys = keys.into_iter().map(|(action, how)| div("p-row", [span("p-name", action), span("muted", how)]));
+    let samples = edge_samples(scene).into_iter().chain(lights(scene.options.view)).chain(node_samples(scene));
     [tag("p", "p-row muted", [text(reading)])]
         .into_iter()
-        .chain(samples)
-        .chain([tag("h2", "", [text("With a selection")])])
-        .chain(lights(scene.options.view).map(sample))
+        .chain(samples.map(sample))
         .chain([tag("h2", "", [text("Moving about")])])
         .chain(keys)
         .collect()
@@ -42,9 +40,9 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
 /// Samples of the borders that a selection gives.
 fn lights(view: View) -> [(String, &'static str); 3] {
     let (before, after) = match view {
-        View::Dependencies => ("What it waits for", "What it holds up"),
-        View::Parameters => ("Where it comes from", "Where it goes"),
-        View::Conditions => ("What decides it", "What it decides"),
+        View::Dependencies => ("The selection waits for it", "The selection holds it up"),
+        View::Parameters => ("The selection comes from it", "The selection reaches it"),
+        View::Conditions => ("It decides the selection", "The selection decides it"),
     };
     let sample = |class: &str| {
         format!(r#"<g class="{class}"><rect class="p-box" x="1" y="1" width="33" height="14" rx="4"/></g>"#)

@@ -101,8 +101,12 @@ fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selec
         (None, Kind::Resource) => "Trace values".to_owned(),
         (None, _) => "Trace".to_owned(),
     };
-    let traced = selection.clone();
-    add(&label, explorer.on(move |explorer| explorer.focus_on(View::Parameters, &traced, property.as_ref())));
+    let mut tracing = scene.options.clone();
+    tracing.focus_on(View::Parameters, selection, property.as_ref());
+    if tracing != scene.options {
+        let traced = selection.clone();
+        add(&label, explorer.on(move |explorer| explorer.focus_on(View::Parameters, &traced, property.as_ref())));
+    }
     if explorer.app.config.panel {
         add("Explain", explorer.app.on(Action::ShowPanel(PanelTab::Details)));
     }

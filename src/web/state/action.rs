@@ -289,8 +289,9 @@ impl State {
     pub(super) fn notify(&mut self, notice: Rc<Notice>) {
         self.notices.retain(|shown| shown.text != notice.text);
         if self.notices.len() == MOST_NOTICES {
-            let oldest_plain = self.notices.iter().position(|shown| shown.offer.is_none());
-            self.notices.remove(oldest_plain.unwrap_or(0));
+            // Only the latest is on show, so a warning may not have been seen yet.
+            let worth = |index: &usize| (self.notices[*index].offer.is_some(), self.notices[*index].is_warning);
+            self.notices.remove((0..MOST_NOTICES).min_by_key(worth).unwrap_or(0));
         }
         self.notices.push(notice);
     }
