@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Analysis;
+use crate::dialect::{CFN_STACK_TYPE, Function, GroupKind, passed_path};
 use crate::environment::{Scope, Target};
-use crate::eval::{CFN_STACK_TYPE, Cache, Fetch, GroupKind, RootInputs, Stack, evaluate_tree, passed_path};
+use crate::eval::{Cache, RootInputs, Stack, evaluate_tree};
+use crate::parsing::{Fetch, Parser};
 use crate::source::{HashSet, Named, Text, is_url, resolve_path};
-use crate::template::{Expr, Function, Reading};
+use crate::template::{Expr, Reading};
 use crate::value::{Value, python};
 
 #[derive(Debug)]
@@ -47,7 +49,7 @@ impl Step {
 }
 
 /// Each file is found once.
-pub(super) fn find(analysis: &Analysis, cache: &mut Cache, fetch: &mut Fetch) -> Vec<Dormant> {
+pub(super) fn find(analysis: &Analysis, parser: &mut Parser, fetch: &mut Fetch) -> Vec<Dormant> {
     let stacks = &analysis.stacks;
     let registry = &analysis.environment.registry;
     let mut paths: HashSet<Text> = stacks.iter().map(|stack| stack.template.file.path.clone()).collect();
@@ -78,7 +80,7 @@ pub(super) fn find(analysis: &Analysis, cache: &mut Cache, fetch: &mut Fetch) ->
                 held.extend(template_path(&stack, holder, fetch).map(|path| (path, Reason::Holds)));
             }
             for (path, reason) in held.into_iter().filter(|(path, _)| paths.insert(path.clone())) {
-                let alone = evaluate_alone(&path, &stack, holder, analysis, cache, fetch).map(Rc::new);
+                let alone = evaluate_alone(&path, &stack, holder, analysis, parser, fetch).map(Rc::new);
                 pending.extend(alone.iter().map(|alone| (alone.clone(), inner_scope.clone(), route_by(reason))));
                 found.push(Dormant { path, stack: alone, route: route_by(reason) });
             }
@@ -152,10 +154,10 @@ fn evaluate_alone(
     parent: &Stack,
     holder: usize,
     analysis: &Analysis,
-    cache: &mut Cache,
+    parser: &mut Parser,
     fetch: &mut Fetch,
 ) -> Option<Stack> {
-    let template = cache.template(&fetch(path)?, Reading::in_project(parent.template.version.dialect())).ok()?;
+    let template = parser.template(&fetch(path)?, Reading::in_project(parent.template.version.dialect())).ok()?;
     let state = &parent.resources[holder];
     let passed =
         passed_path(&state.resolved_type).iter().try_fold(state.properties.clone(), |value, key| value.get(key));
@@ -164,7 +166,5 @@ fn evaluate_alone(
         template.included_paths.iter().map(|(written, _)| resolve_path(path, written)).collect();
     let inputs = RootInputs { values: &values, forced_conditions: &Default::default(), told: &Default::default() };
     let mut only_included = |path: &str| if included.contains(path) { fetch(path) } else { None };
-    let mut own_cache = Cache::default();
-    own_cache.use_secrets(&analysis.secrets);
-    Some(evaluate_tree(template, &inputs, &analysis.environment, &mut own_cache, &mut only_included))
+    Some(evaluate_tree(template, &inputs, &analysis.environment, &mut Cache::default(), parser, &mut only_included))
 }

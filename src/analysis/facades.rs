@@ -2,10 +2,12 @@
 
 use crate::catalog::{Catalog, Kind, ResourceType};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::{Dialect, ParameterType};
 use crate::environment::{Environment, Scope, Target};
-use crate::eval::{Cache, Fetch, Stack};
+use crate::eval::Stack;
+use crate::parsing::{Fetch, Parser};
 use crate::source::{HashSet, Named, Span, Text};
-use crate::template::{Dialect, ParameterType, Reading, Template};
+use crate::template::{Reading, Template};
 use crate::value::Truth;
 
 struct Interface {
@@ -83,7 +85,7 @@ impl Interface {
 struct Walk<'a, 'f> {
     environment: &'a Environment,
     catalog: Option<&'a Catalog>,
-    cache: &'a mut Cache,
+    parser: &'a mut Parser,
     fetch: &'a mut Fetch<'f>,
     visited: HashSet<u64>,
     problems: Vec<Diagnostic>,
@@ -93,10 +95,10 @@ pub(super) fn check(
     root: &Stack,
     environment: &Environment,
     catalog: Option<&Catalog>,
-    cache: &mut Cache,
+    parser: &mut Parser,
     fetch: &mut Fetch,
 ) -> Vec<Diagnostic> {
-    let mut walk = Walk { environment, catalog, cache, fetch, visited: HashSet::default(), problems: Vec::new() };
+    let mut walk = Walk { environment, catalog, parser, fetch, visited: HashSet::default(), problems: Vec::new() };
     if environment.registry.may_have_facades() {
         walk.visit(root, &environment.registry.root_scope());
     }
@@ -132,7 +134,7 @@ impl Walk<'_, '_> {
         match target {
             Target::BuiltIn => Some(Interface::of_built_in(self.catalog?.find(name)?)),
             Target::Template => {
-                let template = self.cache.template(&(self.fetch)(name)?, Reading::in_project(Dialect::Heat)).ok()?;
+                let template = self.parser.template(&(self.fetch)(name)?, Reading::in_project(Dialect::Heat)).ok()?;
                 Some(Interface::of_template(&template, self.environment))
             }
             Target::Unmapped => None,

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use super::Request;
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::Dialect;
 use crate::environment::{Assignments, Environment, is_template_path};
-use crate::eval::{Cache, Fetch, Nested, Placeholder, Stack};
+use crate::eval::{Nested, Placeholder, Stack};
+use crate::parsing::{Fetch, Parser};
 use crate::source::{HashSet, Span, Text, resolve_path};
-use crate::template::{Dialect, Expr, Reading, Template};
+use crate::template::{Expr, Reading, Template};
 
 fn declares(template: &Template, name: &str) -> bool {
     template.parameters.contains_key(name) || template.version.pseudo_parameters().contains(&name)
@@ -35,7 +37,7 @@ pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environ
         let is_merged = environment.parameters.get(name).is_some_and(|assignments| assignments.given[0].is_merged);
         let is_nested = stacks.iter().any(|stack| stack.template.parameters.contains_key(name));
         let is_empty = environment.empty_parameters.contains_key(name);
-        root.version.dialect() == Dialect::Heat
+        root.version.rules().has_plugins
             && !request.values.contains_key(name)
             && (follows_typed || is_merged && !is_empty)
             && (!is_nested || !environment.parameters.contains_key(name))
@@ -47,13 +49,7 @@ pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environ
             span,
             format!("A value is given for `{name}`, which `{}` does not declare", root.file.path),
         );
-        let hint = if name.contains("::") {
-            MISPLACED_TYPE
-        } else if root.version.dialect() == Dialect::Aws {
-            "Remove it, or declare it under `Parameters`."
-        } else {
-            "Remove it. To reach a nested template, set it under `parameter_defaults`."
-        };
+        let hint = if name.contains("::") { MISPLACED_TYPE } else { root.version.rules().how_to_use_value };
         problem.with_hint(hint).suggesting(name, root.parameters.keys())
     };
     given.into_iter().filter(|(name, _)| !declares(root, name)).map(refuse).collect()
@@ -63,7 +59,7 @@ pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environ
 pub(super) fn check_defaults(
     stacks: &[Rc<Stack>],
     environment: &Environment,
-    cache: &mut Cache,
+    parser: &mut Parser,
     fetch: &mut Fetch,
 ) -> Vec<Diagnostic> {
     let mut unclaimed: Vec<&Text> = environment.defaults.keys().collect();
@@ -90,7 +86,7 @@ pub(super) fn check_defaults(
         && let Some(path) = paths.pop()
     {
         if seen.insert(path.clone()) {
-            match fetch(&path).and_then(|file| cache.template(&file, Reading::in_project(Dialect::Heat)).ok()) {
+            match fetch(&path).and_then(|file| parser.template(&file, Reading::in_project(Dialect::Heat)).ok()) {
                 Some(template) => {
                     unclaimed.retain(|name| !template.parameters.contains_key(*name));
                     paths.extend(nested_paths(&template).into_iter().map(|(path, _)| path));

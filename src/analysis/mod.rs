@@ -22,13 +22,15 @@ use self::sources::{RealFiles, Sources};
 use crate::catalog::Catalog;
 use crate::checks;
 use crate::diagnostic::Diagnostic;
+use crate::dialect::{Dialect, ParameterType, Version};
 use crate::environment::Environment;
-use crate::eval::{Cache, Fetch, Parsed, RootInputs, Stack, evaluate_tree};
+use crate::eval::{Cache, RootInputs, Stack, evaluate_tree};
 use crate::graph::Graph;
 use crate::jinja::{Jinja, Rendering};
+use crate::parsing::{Fetch, Parsed, Parser};
 use crate::secrets::{Finder, Secrets, Typed, Withheld};
 use crate::source::{File, FileId, Files, HashMap, HashSet, Text, resolve_path};
-use crate::template::{Dialect, ParameterType, Reading, Template};
+use crate::template::{Reading, Template};
 use crate::value::{WITHHELD, list_text};
 
 /// What to analyse, as `openstack stack create` would be told.
@@ -151,10 +153,10 @@ impl Analyzer {
         let mut analysis =
             self.caches.analyze(&request, secrets, self.catalog.clone(), &mut |path| sources.fetch(path));
         if self.finds_dormant {
-            analysis.dormant = dormant::find(&analysis, &mut self.caches.cache, &mut |path| sources.fetch(path));
+            analysis.dormant = dormant::find(&analysis, &mut self.caches.parser, &mut |path| sources.fetch(path));
         }
         if sources.has_loader() {
-            named_files::check(&mut analysis, &mut sources, &mut self.caches.cache, &request);
+            named_files::check(&mut analysis, &mut sources, &mut self.caches.parser, &request);
         }
         sources.finish(&mut analysis);
         checks::finish(analysis.root.as_deref(), &analysis.files, &mut analysis.diagnostics);
@@ -194,6 +196,7 @@ impl Analyzer {
 /// What one analysis leaves for the next.
 #[derive(Default)]
 struct Caches {
+    parser: Parser,
     cache: Cache,
     environment_files: Vec<Rc<File>>,
     environment_dialect: Option<Dialect>,
@@ -214,7 +217,7 @@ impl Caches {
         let root_file = fetch(&request.root);
         let environment_files: Vec<_> = request.environments.iter().filter_map(|path| fetch(path)).collect();
         let before = std::mem::replace(&mut self.secrets, secrets.clone());
-        self.cache.use_secrets(secrets);
+        self.parser.use_secrets(secrets);
         let dialect =
             root_file.as_ref().map_or(Dialect::Heat, |file| self.dialect_of(file, request, &environment_files));
         if self.environment_dialect.replace(dialect) != Some(dialect)
@@ -246,18 +249,18 @@ impl Caches {
     }
 
     fn dialect_of(&mut self, root: &Rc<File>, request: &Request, environments: &[Rc<File>]) -> Dialect {
-        // The likely reading, so that `read_root` finds it in the cache.
+        // The likely reading, so that `read_root` finds it parsed.
         let trimmed = environments.iter().any(|file| file.text.contains("resource_registry"));
-        let template = self.cache.template(root, Reading { dialect: request.dialect, trimmed });
+        let template = self.parser.template(root, Reading { dialect: request.dialect, trimmed });
         template.map_or(Dialect::Heat, |template| template.version.dialect())
     }
 
     /// A template that needs others is read as the client would send it; one that stands alone, as it is written.
     fn read_root(&mut self, file: &Rc<File>, dialect: Option<Dialect>, fetch: &mut Fetch) -> Parsed {
         let has_registry = self.environment.registry.template_paths().next().is_some();
-        let template = self.cache.template(file, Reading { dialect, trimmed: has_registry })?;
+        let template = self.parser.template(file, Reading { dialect, trimmed: has_registry })?;
         if !has_registry && given_names::nested_paths(&template).iter().any(|(path, _)| fetch(path).is_some()) {
-            return self.cache.template(file, Reading { dialect, trimmed: true });
+            return self.parser.template(file, Reading { dialect, trimmed: true });
         }
         Ok(template)
     }
@@ -280,7 +283,9 @@ impl Caches {
             forced_conditions: &request.forced_conditions,
             told: &request.withheld.answers,
         };
-        let root = Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, fetch));
+        self.parser.forget_changed_files(fetch);
+        let root =
+            Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, &mut self.parser, fetch));
         let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
         unevaluated::excuse(&survey.stacks, &self.environment, &mut analysis.diagnostics);
@@ -289,14 +294,14 @@ impl Caches {
             &root,
             &self.environment,
             self.catalog.as_deref(),
-            &mut self.cache,
+            &mut self.parser,
             fetch,
         ));
         analysis.diagnostics.extend(given_names::check_root_values(&survey.stacks, request, &self.environment));
         analysis.diagnostics.extend(given_names::check_defaults(
             &survey.stacks,
             &self.environment,
-            &mut self.cache,
+            &mut self.parser,
             fetch,
         ));
         analysis.missing_files.extend(survey.stacks.iter().flat_map(|stack| stack.missing_files()));
@@ -323,6 +328,11 @@ impl Analysis {
         self.graphs.get(&stack.id).cloned().unwrap_or_else(|| Rc::new(Graph::of(stack, self.catalog.as_deref())))
     }
 
+    /// The catalogue, if it describes the types in a template of this version.
+    pub(crate) fn catalog_for(&self, version: Version) -> Option<&Catalog> {
+        if version.rules().has_plugins { self.catalog.as_deref() } else { None }
+    }
+
     /// The stack reached from the root through resources of these names.
     pub fn stack_at<S: AsRef<str>>(&self, path: impl IntoIterator<Item = S>) -> Option<&Rc<Stack>> {
         path.into_iter().try_fold(self.root.as_ref()?, |stack, name| stack.child(name.as_ref()))
@@ -335,7 +345,7 @@ impl Analysis {
         let mut caches = Caches::default();
         let mut again = caches.analyze(&self.request, &secrets, self.catalog.clone(), fetch);
         if !self.dormant.is_empty() {
-            again.dormant = dormant::find(&again, &mut caches.cache, fetch);
+            again.dormant = dormant::find(&again, &mut caches.parser, fetch);
         }
         let mut diagnostics = self.diagnostics.clone();
         for problem in &mut diagnostics {

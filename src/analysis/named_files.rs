@@ -102,7 +102,7 @@ fn mentions(analysis: &Analysis, sources: &mut Sources, cache: &mut Cache) -> Ve
     let mut seen = HashSet::default();
     for stack in &analysis.stacks {
         let template = &stack.template;
-        let is_uploaded = stack.group.is_none() && template.version.dialect() == Dialect::Heat;
+        let is_uploaded = stack.group.is_none() && template.version.rules().has_plugins;
         if is_uploaded && seen.insert(template.file.path.clone()) {
             add_written(template, &mut mentions, &mut pending);
         }
@@ -136,7 +136,8 @@ fn add_nested(stack: &Stack, mentions: &mut Vec<Mention>) {
         if &*state.resolved_type == CFN_STACK_TYPE {
             let url = resource.properties().and_then(|properties| properties.get("TemplateURL"));
             mention.span = url.map_or(resource.type_span, |url| url.span);
-            mention.is_certain = url.is_some_and(|url| url.constant.is_some()) && !stack.template.has_unknown_macro();
+            mention.is_certain =
+                url.is_some_and(|url| url.constant.is_some()) && !stack.template.expansion.has_unknown_macro();
         } else if let Some(entry) = state.mapped_by.last() {
             mention.span = *entry;
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::environment::{Assignment, Assignments, Environment, Strategy};
 use crate::source::{File, Named};
-use crate::template::{Dialect, Template};
+use crate::template::Template;
 use crate::value::Value;
 
 /// Takes out of `values` those that an environment replaces, and merges those that it merges with.
@@ -16,7 +16,7 @@ pub(super) fn yield_to_environment(
     files: &[Rc<File>],
 ) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    if root.version.dialect() != Dialect::Heat {
+    if !root.version.rules().has_environments {
         return warnings;
     }
     for (name, assignments) in &environment.parameters {

@@ -9,7 +9,7 @@ use crate::eval::Stack;
 use crate::graph::Graph;
 use crate::limits;
 use crate::source::{FileId, HashMap, HashSet, Span, Text};
-use crate::template::{Template, Version};
+use crate::template::Template;
 use crate::value::Truth;
 
 /// Heat's default `max_nested_stack_depth`.
@@ -98,7 +98,7 @@ impl Walk<'_> {
             Diagnostic { severity, stack_path: self.path.clone(), ..problem }
         }));
         // A macro may change what a nested stack is given, or whether there is one.
-        let certain = certain && !template.has_unknown_macro();
+        let certain = certain && !template.expansion.has_unknown_macro();
         for (index, child) in stack.children() {
             self.path.push(step(stack, index));
             self.visit(child, certain && stack.resources[index].enabled == Truth::True);
@@ -125,7 +125,7 @@ fn height(stack: &Stack, known: &mut HashMap<u64, usize>) -> usize {
 fn too_deep(root: &Stack) -> Option<Diagnostic> {
     let mut known = HashMap::default();
     let depth = height(root, &mut known);
-    if depth <= STOCK_DEPTH || root.template.version == Version::Aws {
+    if depth <= STOCK_DEPTH || !root.template.version.rules().has_plugins {
         return None;
     }
     let mut stack = root;

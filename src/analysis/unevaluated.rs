@@ -7,11 +7,11 @@ use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::Environment;
 use crate::eval::Stack;
 use crate::source::{HashSet, Span, Text};
-use crate::template::{Expr, Item, ReferenceKind, Version};
+use crate::template::{Expr, Item, ReferenceKind};
 use crate::value::Value;
 
 pub(super) fn excuse(stacks: &[Rc<Stack>], environment: &Environment, problems: &mut [Diagnostic]) {
-    let Some(root) = stacks.first().filter(|root| root.template.version != Version::Aws) else { return };
+    let Some(root) = stacks.first().filter(|root| root.template.version.rules().has_plugins) else { return };
     let stands_alone = stacks.len() == 1 && environment.registry.written_names().is_empty();
     let mut read_outputs = None;
     for problem in problems.iter_mut().filter(|problem| problem.is_error() && comes_from_evaluating(problem)) {
@@ -74,7 +74,7 @@ fn fails_validation(stack: &Stack, expr: &Expr, place: Span) -> bool {
         return false;
     }
     if let Some(call) = expr.as_call() {
-        let is_in_test = call.function == crate::template::Function::If
+        let is_in_test = call.function == crate::dialect::Function::If
             && call.operands().first().is_some_and(|test| test.span.contains(place));
         if is_in_test || call.name_span == place && stack.fails_as_written(call) {
             return true;

@@ -1,9 +1,10 @@
 //! More than a cloud allows unless its operator has raised the limit.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::eval::Stack;
 use crate::source::{HashMap, Span};
-use crate::template::{Dialect, Template};
+use crate::template::Template;
 
 pub static CODE: Code = Code {
     name: "cloud-limit",

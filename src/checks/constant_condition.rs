@@ -2,8 +2,9 @@
 
 use super::Subject;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::{Function, ParameterType};
 use crate::scenario::{Outcome, Solver, Variable};
-use crate::template::{Call, Expr, Field, Function, Item, ParameterType, Template};
+use crate::template::{Call, Expr, Field, Item, Template};
 use crate::value::{Value, python};
 
 pub static CODE: Code = Code {

@@ -4,10 +4,11 @@
 
 use super::{Subject, witness};
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::Version;
 use crate::eval::Stack;
 use crate::scenario::{Outcome, Solver};
 use crate::source::{HashSet, Span};
-use crate::template::{Item, Reference, ReferenceKind, Site, Version};
+use crate::template::{Item, Reference, ReferenceKind, Site};
 use crate::value::Truth;
 
 pub(super) fn check(subject: &Subject, solver: &mut Solver, reported: &HashSet<Span>) -> Vec<Diagnostic> {

@@ -4,10 +4,11 @@
 
 use super::{Subject, witness};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::scenario::{Choice, Formula, Solver, Variable, Witness};
 use crate::source::HashSet;
-use crate::template::{Call, Expr, ExprKind, Function, Guard, Item};
+use crate::template::{Call, Expr, ExprKind, Guard, Item};
 use crate::value::{Truth, Value};
 
 /// Up to this many combinations of a call's choices are all tried; beyond it, each choice once.

@@ -2,7 +2,8 @@
 
 use super::{edits, lookalike};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::template::{Expr, Spelling, Template};
+use crate::dialect::Spelling;
+use crate::template::{Expr, Template};
 
 pub static CODE: Code = Code {
     name: "function-too-new",
@@ -19,7 +20,8 @@ outputs:
 pub(super) fn check(template: &Template, map: &Expr, in_condition: bool) -> Option<Diagnostic> {
     let (version, [entry]) = (template.version, map.entries()) else { return None };
     let spelling = Spelling::named(&entry.key).filter(|found| lookalike::is_meant(found, &entry.value))?;
-    let needed = spelling.hot_version_for(in_condition).filter(|needed| version.is_hot() && *needed > version)?.date();
+    let needed =
+        spelling.hot_release_for(in_condition).filter(|needed| version.is_hot() && !version.since(*needed))?.date();
     let message = format!("`{}` needs template version {needed}, so here it is plain data", spelling.name);
     let problem = Diagnostic::warning(&CODE, entry.key_span, message)
         .with_hint(format!("This template declares {}.", version.date()));

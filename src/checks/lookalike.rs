@@ -1,6 +1,7 @@
 //! Maps that look like calls, but that the engine keeps as data.
 
-use crate::template::{Expr, Field, Function, Spelling, Template};
+use crate::dialect::{Function, Spelling};
+use crate::template::{Expr, Field, Template};
 
 /// Visits each map in the template that is not a call, saying whether it is inside a condition.
 pub(super) fn visit_maps(template: &Template, visit: &mut dyn FnMut(&Expr, bool)) {

@@ -3,8 +3,9 @@
 use super::Subject;
 use crate::catalog::{Kind, Property};
 use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
+use crate::dialect::{Function, ParameterType};
 use crate::source::{File, Named, Span};
-use crate::template::{Expr, ExprKind, Function, Item, ParameterType};
+use crate::template::{Expr, ExprKind, Item};
 use crate::value::{Data, Value, python};
 use crate::yaml::{Node, NodeKind};
 

@@ -2,10 +2,11 @@
 
 use super::built_in::{invalid_property, unknown_property};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Dialect;
 use crate::environment::is_template_path;
 use crate::eval::Stack;
 use crate::source::Span;
-use crate::template::{Dialect, Field};
+use crate::template::Field;
 use crate::value::{Truth, Value};
 
 pub(super) fn check(stack: &Stack) -> Vec<Diagnostic> {

@@ -8,9 +8,10 @@ use super::built_in::property_rules;
 use super::null_attribute::while_null;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, codes};
-use crate::eval::{Budget, GroupKind, Stack, as_parameter, passed_path, stack_properties};
+use crate::dialect::{Dialect, Function, GroupKind, passed_path, stack_properties};
+use crate::eval::{Budget, Stack, as_parameter};
 use crate::source::{HashMap, HashSet, Span, Text};
-use crate::template::{Dialect, Expr, Field, Function, Item, ReferenceKind};
+use crate::template::{Expr, Field, Item, ReferenceKind};
 use crate::value::{Truth, Value, python};
 
 type Names = Rc<HashSet<Text>>;

@@ -2,7 +2,8 @@
 
 use super::lookalike;
 use crate::diagnostic::{Code, Diagnostic, closest};
-use crate::template::{Availability, Expr, SPELLINGS, Spelling, Template};
+use crate::dialect::{Availability, Spelling};
+use crate::template::{Expr, Template};
 
 pub static CODE: Code = Code {
     name: "not-a-function",
@@ -18,13 +19,13 @@ pub(super) fn check(template: &Template, map: &Expr, in_condition: bool) -> Opti
         return None;
     }
     let mut available =
-        SPELLINGS.iter().filter(|one| one.availability(version, in_condition) == Availability::Available);
+        Spelling::all().filter(|one| one.availability(version, in_condition) == Availability::Available);
     let problem = |reason: &str| {
         Diagnostic::warning(&CODE, entry.key_span, format!("`{key}` {reason}, so here it is plain data"))
     };
     match Spelling::named(key) {
         Some(spelling) if !lookalike::is_meant(spelling, &entry.value) => None,
-        Some(spelling) if version.is_hot() && spelling.hot_version_for(in_condition).is_some() => None,
+        Some(spelling) if version.is_hot() && spelling.hot_release_for(in_condition).is_some() => None,
         Some(spelling) if spelling.availability(version, true) == Availability::Available => {
             Some(problem("works only in conditions"))
         }

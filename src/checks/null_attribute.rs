@@ -3,11 +3,10 @@
 use super::Subject;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Severity, codes};
-use crate::eval::{
-    Budget, NONE_TYPE, Nested, Placeholder, Stack, VALUE_TYPE, as_parameter, stack_properties, typed_value, yaql,
-};
+use crate::dialect::{Dialect, Function, stack_properties};
+use crate::eval::{Budget, NONE_TYPE, Nested, Placeholder, Stack, VALUE_TYPE, as_parameter, typed_value, yaql};
 use crate::source::{HashSet, Span};
-use crate::template::{Dialect, Expr, Function, Item, ReferenceKind};
+use crate::template::{Expr, Item, ReferenceKind};
 use crate::value::{Truth, Value};
 use crate::yaml::Entry;
 

@@ -2,8 +2,9 @@
 
 use super::{Subject, witness};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::scenario::Solver;
-use crate::template::{Dialect, Item, ReferenceKind};
+use crate::template::{Item, ReferenceKind};
 use crate::value::Truth;
 
 pub static CODE: Code = Code {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use crate::dialect::Function;
 use crate::eval::{Budget, Stack};
 use crate::source::{Span, Text};
-use crate::template::{Call, Expr, Function};
+use crate::template::{Call, Expr};
 use crate::yaml::Entry;
 
 /// Bytes of text times keys.

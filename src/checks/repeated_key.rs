@@ -1,7 +1,8 @@
 //! A `repeat` whose repetitions do not differ as they should.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::template::{Call, Expr, Function, Template};
+use crate::dialect::Function;
+use crate::template::{Call, Expr, Template};
 
 pub static CODE: Code = Code {
     name: "same-repetition",

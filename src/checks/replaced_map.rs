@@ -1,8 +1,9 @@
 //! An environment's map that takes the place of a fuller one.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::ParameterType;
 use crate::eval::{Origin, Setting, Stack};
-use crate::template::{Item, Parameter, ParameterType};
+use crate::template::{Item, Parameter};
 use crate::value::Value;
 
 pub static CODE: Code = Code {

@@ -2,7 +2,8 @@
 
 use super::lookalike;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::template::{Availability, Expr, Function, Spelling, Template};
+use crate::dialect::{Availability, Function, Spelling};
+use crate::template::{Expr, Template};
 use crate::yaml::Entry;
 
 pub static CODE: Code = Code {

@@ -1,7 +1,8 @@
 //! `%index%` in places where a group does not put the member's number.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::{GroupKind, NONE_TYPE, Nested, Origin, Stack};
+use crate::dialect::GroupKind;
+use crate::eval::{NONE_TYPE, Nested, Origin, Stack};
 use crate::template::{Item, ReferenceKind};
 use crate::value::{Data, Value};
 

@@ -11,7 +11,7 @@ pub static CODE: Code = Code {
 };
 
 pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
-    if template.has_unseen_parts() {
+    if template.expansion.has_unseen_parts() {
         return Vec::new();
     }
     let for_transforms = template.text_for_transforms();

@@ -26,7 +26,7 @@ const REPORTED_ALONE: usize = 2;
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
     let is_computed = |used: &Reference| used.kind == ReferenceKind::Parameter && used.name.constant.is_none();
-    if !subject.is_root || template.has_unseen_parts() || template.references.iter().any(is_computed) {
+    if !subject.is_root || template.expansion.has_unseen_parts() || template.references.iter().any(is_computed) {
         return Vec::new();
     }
     let read = read_names(template);
@@ -78,7 +78,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
 
 /// Loops and the functions of rules take a parameter's bare name.
 fn read_names(template: &Template) -> HashSet<Text> {
-    let mut names: HashSet<Text> = template.loop_parameters.keys().cloned().collect();
+    let mut names: HashSet<Text> = template.expansion.loop_parameters.keys().cloned().collect();
     for reference in &template.references {
         if let Some(parameter @ Item::Parameter(_)) = reference.target {
             names.insert(template.declaration(parameter).name.clone());

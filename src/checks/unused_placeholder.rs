@@ -3,7 +3,8 @@
 use super::edits;
 use super::placeholders::Replacement;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest};
-use crate::template::{Function, Template};
+use crate::dialect::Function;
+use crate::template::Template;
 
 pub static CODE: Code = Code {
     name: "unused-placeholder",

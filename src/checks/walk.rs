@@ -1,6 +1,7 @@
 //! Walks over expressions that skip their constant parts.
 
-use crate::template::{Call, Expr, Function};
+use crate::dialect::Function;
+use crate::template::{Call, Expr};
 
 /// Every call, on every branch and in the conditions of `if`.
 pub(super) fn calls<'a>(expr: &'a Expr, visit: &mut dyn FnMut(&'a Call)) {

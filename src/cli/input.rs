@@ -13,8 +13,8 @@ use clap::{Arg, Command};
 use super::boundary::{Allowed, Boundary};
 use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
 use crate::catalog::Catalog;
+use crate::dialect::Dialect;
 use crate::source::{HashMap, decode, is_url};
-use crate::template::Dialect;
 use crate::{jinja, limits};
 
 const STANDARD_INPUT: &str = "<stdin>";
@@ -31,7 +31,7 @@ pub struct Inputs {
     #[arg(long = "parameter-file", value_name = "NAME=PATH", value_parser = Assignment)]
     pub parameter_files: Vec<(String, String)>,
     /// Whose rules apply to a CloudFormation-style template [default: by its contents]
-    #[arg(long, value_parser = PossibleValuesParser::new(["heat", "aws"]).map(|name| if name == "aws" { Dialect::Aws } else { Dialect::Heat }))]
+    #[arg(long, value_parser = PossibleValuesParser::new(["heat", "aws"]).map(|name| Dialect::named(&name).unwrap_or_default()))]
     pub dialect: Option<Dialect>,
     #[command(flatten)]
     pub jinja: JinjaData,

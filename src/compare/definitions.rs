@@ -4,9 +4,10 @@ use super::files::FileNames;
 use super::model::{Detail, Remark};
 use super::values::{Difference, MOST_DIFFERENCES, Step, differences, same_if_any, shown, unquoted};
 use super::written::{self, form, prose, word};
+use crate::dialect::Function;
 use crate::eval::{Nested, Stack};
 use crate::source::{HashSet, Span, Text};
-use crate::template::{Dialect, Expr, Field, Function, Item};
+use crate::template::{Expr, Field, Item};
 use crate::value::{Truth, Value};
 
 /// Sections that are compared name by name, or that only arrange a form.
@@ -68,7 +69,7 @@ impl<'a> Details<'a> {
 
     fn differences(&self, old: &Option<Value>, new: &Option<Value>) -> Vec<Difference> {
         let found = differences(old.as_ref(), new.as_ref());
-        if found.is_empty() || self.stacks[1].template.version.dialect() != Dialect::Aws {
+        if found.is_empty() || !self.stacks[1].template.version.rules().scalars_are_text {
             return found;
         }
         differences(old.as_ref().map(unquoted).as_ref(), new.as_ref().map(unquoted).as_ref())

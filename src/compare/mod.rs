@@ -36,7 +36,6 @@ use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::scene::text::count;
 use crate::source::HashMap;
-use crate::template::Dialect;
 
 /// Remembers the pairs of stacks that it has compared, so that after an edit only those it reaches are compared again.
 #[derive(Default)]
@@ -58,7 +57,7 @@ impl Comparer {
             comparison.notices.push(format!("The {side} version cannot be read, so nothing is compared."));
             return comparison;
         };
-        comparison.is_aws = new_root.template.version.dialect() == Dialect::Aws;
+        comparison.dialect = new_root.template.version.dialect();
         let analyses = [old, new];
         let names = FileNames::of([old_root, new_root]);
         let mut listing = self.list(analyses, [old_root, new_root], &names);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::review::Review;
 use crate::diagnostic::Severity;
+use crate::dialect::Dialect;
 use crate::scene::Change;
 use crate::scene::text::count;
 use crate::source::Span;
@@ -15,16 +16,6 @@ use crate::trace::Kind;
 pub const KINDS: [Option<Kind>; 5] =
     [Some(Kind::Resource), Some(Kind::Parameter), Some(Kind::Condition), Some(Kind::Output), None];
 pub const CHANGES: [Change; 3] = [Change::Added, Change::Removed, Change::Changed];
-#[rustfmt::skip]
-const AWS_WORDS: [(&str, &str); 20] = [
-    ("properties", "Properties"), ("metadata", "Metadata"), ("depends_on", "DependsOn"), ("condition", "Condition"),
-    ("deletion_policy", "DeletionPolicy"), ("update_policy", "UpdatePolicy"), ("creation_policy", "CreationPolicy"),
-    ("update_replace_policy", "UpdateReplacePolicy"), ("type", "Type"), ("default", "Default"), ("hidden", "NoEcho"),
-    ("description", "Description"), ("value", "Value"), ("export", "Export"),
-    ("constraints.range.min", "MinValue"), ("constraints.range.max", "MaxValue"),
-    ("constraints.length.min", "MinLength"), ("constraints.length.max", "MaxLength"),
-    ("constraints.allowed_values", "AllowedValues"), ("constraints.allowed_pattern", "AllowedPattern"),
-];
 /// What a reviewer must not miss, the worst first.
 pub const DRASTIC_EFFECTS: [Effect; 5] =
     [Effect::Refused, Effect::MayBeRefused, Effect::Replaced, Effect::MayReplace, Effect::Deleted];
@@ -40,7 +31,7 @@ pub struct Comparison {
     /// What limits the comparison. They hold no text from a template.
     pub notices: Vec<String>,
     /// Whether people are shown AWS's words for the parts of a definition.
-    pub is_aws: bool,
+    pub dialect: Dialect,
 }
 
 /// Stacks that differ in the same way.
@@ -222,8 +213,8 @@ impl Detail {
     }
 
     /// The path as a template of the dialect spells it. Programs get [`Detail::path`], which is the same for both.
-    pub fn label(&self, is_aws: bool) -> String {
-        let renamed = AWS_WORDS.iter().find(|(part, _)| is_aws && self.is_within(part));
+    pub fn label(&self, dialect: Dialect) -> String {
+        let renamed = dialect.rules().part_names.iter().find(|(part, _)| self.is_within(part));
         renamed.map_or_else(|| self.path.clone(), |(part, word)| format!("{word}{}", &self.path[part.len()..]))
     }
 

@@ -60,8 +60,8 @@ fn compare(old: &Analysis, new: &Analysis) -> Comparison {
 
 /// The causes and their consequences.
 fn lines(old: &Analysis, new: &Analysis) -> Vec<String> {
-    let Comparison { review, is_aws, .. } = compare(old, new);
-    let text = text(&Comparison { review, is_aws, ..Comparison::default() }, ["a", "b"], Style::Full);
+    let Comparison { review, dialect, .. } = compare(old, new);
+    let text = text(&Comparison { review, dialect, ..Comparison::default() }, ["a", "b"], Style::Full);
     let is_listed = |line: &&str| line.starts_with(' ') && !line.contains("leads to");
     text.lines().filter(is_listed).map(|line| line.trim().to_owned()).collect()
 }

@@ -3,6 +3,7 @@
 use super::model::{Comparison, DRASTIC_EFFECTS, Detail, Effect, Entry, Problem, sign};
 use super::review::{Cause, Consequence, Origin, Section};
 use super::when::Piece;
+use crate::dialect::Dialect;
 use crate::export::harmless;
 use crate::scene::Change;
 use crate::scene::text::count;
@@ -28,7 +29,7 @@ pub enum Style {
 
 /// `labels` name the old and the new version.
 pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String {
-    let mut writer = Writer { style, is_aws: comparison.is_aws, text: String::new() };
+    let mut writer = Writer { style, dialect: comparison.dialect, text: String::new() };
     let [old, new] = labels.map(|label| writer.code(label));
     writer.heading(3, &if old == new { format!("Changes in {new}") } else { format!("Changes from {old} to {new}") });
     writer.summary(comparison);
@@ -60,7 +61,7 @@ pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String 
 
 struct Writer {
     style: Style,
-    is_aws: bool,
+    dialect: Dialect,
     text: String,
 }
 
@@ -260,7 +261,7 @@ impl Writer {
     }
 
     fn detail(&self, detail: &Detail) -> String {
-        let path = self.code(&detail.label(self.is_aws));
+        let path = self.code(&detail.label(self.dialect));
         let remark = detail.remark.map(|remark| remark.text());
         let sides = match [&detail.before, &detail.after].map(|side| side.as_deref().map(|text| self.code(text))) {
             [Some(before), Some(after)] if before == after => format!("changed, shown as {after}"),

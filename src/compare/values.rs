@@ -1,7 +1,7 @@
 //! Where two values differ, whatever the order of their keys.
 
+use crate::dialect::Spelling;
 use crate::source::Text;
-use crate::template::Spelling;
 use crate::value::{Data, MASK, Shape, Value, python};
 
 /// The most of one value that is shown.

@@ -6,10 +6,11 @@ use super::model::path_of;
 use super::values::same;
 use super::written::form;
 use crate::analysis::{Reason, Step};
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::scenario::{self, Formula, Lifted, Outcome, Solver};
 use crate::source::Text;
-use crate::template::{Expr, Field, Function, Guard, Item};
+use crate::template::{Expr, Field, Guard, Item};
 use crate::value::{Truth, Value};
 
 /// A part of a sentence.

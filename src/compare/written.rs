@@ -1,8 +1,9 @@
 //! Definitions as values, in one spelling, so that they can be compared like any other.
 
 use super::values::Step;
+use crate::dialect::Function;
 use crate::source::{Span, Text};
-use crate::template::{Call, Constraint, Expr, ExprKind, Function, Rule};
+use crate::template::{Call, Constraint, Expr, ExprKind, Rule};
 use crate::value::{Shape, Value};
 
 /// A call is a map with one key.

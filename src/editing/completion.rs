@@ -1,11 +1,10 @@
 //! What may be typed at the caret. Works from an [`Outline`] of the text, so the YAML may be broken.
 
-use super::Caret;
-use super::likelihood;
 use super::outline::{Outline, Part};
 use super::vocabulary::{Vocabulary, is_template};
+use super::{Caret, likelihood};
+use crate::dialect::{Function, Spelling};
 use crate::source::Span;
-use crate::template::{Function, Spelling};
 
 /// Stands for the word being typed. It is from a private-use block, so templates do not contain it.
 const CARET: char = '\u{f8f0}';
@@ -210,7 +209,7 @@ fn keys<'a>(words: &Vocabulary<'a>, holder: Part<'a>) -> Vec<Completion> {
     let version = words.version;
     let path = plain_path(holder);
     let fixed: &[&str] = match (&path.iter().map(String::as_str).collect::<Vec<_>>()[..], function(holder)) {
-        ([], _) if words.is_environment() => crate::environment::SECTIONS,
+        ([], _) if words.is_environment() => crate::dialect::heat::ENVIRONMENT_SECTIONS,
         (["parameters" | "parameterdefaults" | "parametermergestrategies"], _) if words.is_environment() => {
             return words.tree_parameters(path[0] == "parameters");
         }

@@ -3,10 +3,11 @@
 use super::Caret;
 use super::mention::Mention;
 use crate::catalog::ResourceType;
+use crate::dialect::{Function, Spelling};
 use crate::eval::Stack;
 use crate::explain::{origin_text, truth_text};
 use crate::source::Span;
-use crate::template::{Expr, Function, Item, Resource, Spelling};
+use crate::template::{Expr, Item, Resource};
 use crate::value::Value;
 
 const VALUE_CHARACTERS: usize = 300;

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::Caret;
 use super::nested::nested_templates;
+use crate::dialect::Function;
 use crate::eval::{Origin, Stack};
 use crate::source::{File, HashSet, Span};
-use crate::template::{Expr, Function, Item, ReferenceKind};
+use crate::template::{Expr, Item, ReferenceKind};
 use crate::yaml::{self, Node};
 
 #[derive(Clone)]
@@ -140,9 +141,9 @@ fn in_template(stack: &Rc<Stack>, known: &[Rc<Stack>], visit: &mut dyn FnMut(Men
 /// Properties name a nested template's parameters, and attributes its outputs and resources.
 fn about_children(stack: &Stack, known: &[Rc<Stack>], visit: &mut dyn FnMut(Mention)) {
     let template = &stack.template;
-    for (index, resource) in template.resources.values().enumerate() {
-        for (child, groups) in nested_templates(stack, index, known) {
-            for entry in resource.passed_properties(groups).map_or(&[][..], Expr::entries) {
+    for index in 0..template.resources.len() {
+        for (child, _) in nested_templates(stack, index, known) {
+            for entry in stack.passed_properties(index).map_or(&[][..], Expr::entries) {
                 if let Some(item) = child.template.find(ReferenceKind::Parameter, &entry.key) {
                     visit(Mention { scalar: entry.key_span, stack: child.clone(), item });
                 }

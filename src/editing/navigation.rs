@@ -2,9 +2,10 @@
 
 use super::Caret;
 use super::nested::nested_templates;
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::source::{Span, resolve_path};
-use crate::template::{Expr, Function, Item};
+use crate::template::{Expr, Item};
 use crate::yaml::{self, Node, NodeKind};
 
 impl Caret<'_> {

@@ -6,9 +6,10 @@ use super::Caret;
 use super::mention::Mention;
 use crate::analysis::{Analyzer, Request};
 use crate::checks::edits;
+use crate::dialect::Release;
 use crate::eval::Stack;
 use crate::source::{HashMap, Span};
-use crate::template::{Dialect, Item, Template, Version};
+use crate::template::{Item, Template};
 use crate::yaml::{Node, NodeKind};
 
 impl Caret<'_> {
@@ -116,14 +117,14 @@ fn check_name(template: &Template, item: Item, new: &str) -> Result<(), String> 
     if new.is_empty() || new.trim() != new || new.contains(char::is_control) {
         return Err("A name cannot be empty, span lines, or start or end with a space.".into());
     }
-    if version.dialect() == Dialect::Aws && !new.chars().all(|character| character.is_ascii_alphanumeric()) {
+    if version.rules().has_plain_names && !new.chars().all(|character| character.is_ascii_alphanumeric()) {
         return Err("A CloudFormation name has only letters and digits.".into());
     }
     if matches!(item, Item::Resource(_)) && new.contains('/') {
         return Err("A resource's name cannot contain `/`.".into());
     }
     // `Ref` looks among both parameters and resources.
-    let one_namespace = version <= Version::Icehouse;
+    let one_namespace = !version.since(Release::Juno);
     let clashes = |other: &Item| {
         let referable = |item| matches!(item, Item::Parameter(_) | Item::Resource(_));
         let same_section = std::mem::discriminant(other) == std::mem::discriminant(&item);

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::outline::{Outline, Part};
 use super::{Caret, Completion, CompletionKind as Kind};
-use crate::catalog::{ResourceType, Status};
+use crate::catalog::{Catalog, ResourceType, Status};
+use crate::dialect::heat::RELEASES;
+use crate::dialect::{Availability, Release, Spelling, Version};
 use crate::source::{File, resolve_path};
-use crate::template::{Availability, HOT_VERSIONS, SPELLINGS, Version};
 use crate::value::python;
 
 /// Other files have no caret in them.
@@ -33,16 +34,14 @@ pub(super) fn is_template(file: &File) -> bool {
 
 impl<'a> Vocabulary<'a> {
     pub fn version(caret: &Caret, root: Part) -> Version {
-        let written = root.text("heat_template_version");
-        let hot = HOT_VERSIONS.iter().find(|(_, date, name)| *date == written || *name == Some(written));
-        match (&caret.stack, hot) {
+        match (&caret.stack, Release::named(root.text("heat_template_version"))) {
             (Some(stack), _) => stack.template.version,
-            (None, Some((version, ..))) => *version,
+            (None, Some(release)) => Version::Hot(release),
             _ if root.get("HeatTemplateFormatVersion").is_some() => Version::HeatCfn,
             _ if root.children().any(|part| matches!(part.key(), "AWSTemplateFormatVersion" | "Resources")) => {
                 Version::Aws
             }
-            _ => Version::Wallaby,
+            _ => Version::NEWEST_HOT,
         }
     }
 
@@ -55,7 +54,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn versions(&self) -> Vec<Completion> {
-        HOT_VERSIONS
+        RELEASES
             .iter()
             .rev()
             .map(|(_, date, name)| Completion::new(Kind::Value, date, name.unwrap_or_default()))
@@ -63,14 +62,12 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn parameter_types(&self) -> Vec<Completion> {
-        let types =
-            self.version.word("string number boolean comma_delimited_list json", "String Number CommaDelimitedList");
-        plain(Kind::Type, types.split(' '))
+        plain(Kind::Type, self.version.parameter_types().iter().map(|(_, name)| name))
     }
 
     pub fn functions(&self, in_condition: bool) -> Vec<Completion> {
         let available =
-            SPELLINGS.iter().filter(|one| one.availability(self.version, in_condition) == Availability::Available);
+            Spelling::all().filter(|one| one.availability(self.version, in_condition) == Availability::Available);
         available.map(|one| Completion::new(Kind::Function, one.name, one.usage)).collect()
     }
 
@@ -136,8 +133,8 @@ impl<'a> Vocabulary<'a> {
     pub fn types(&self) -> Vec<Completion> {
         let analysis = self.caret.analysis;
         let own = &self.caret.file;
-        let built_in = analysis.catalog.iter().flat_map(|catalog| catalog.types.values());
-        let offered = built_in.filter(|facts| facts.status != Status::Hidden && self.version != Version::Aws);
+        let built_in = self.catalog().into_iter().flat_map(|catalog| catalog.types.values());
+        let offered = built_in.filter(|facts| facts.status != Status::Hidden);
         let mut types: Vec<_> =
             offered.map(|facts| Completion::new(Kind::Type, &facts.name, status(facts.status))).collect();
         types.extend(plain(Kind::Type, self.root.under("resources").map(|resource| resource.text("type"))));
@@ -188,8 +185,12 @@ impl<'a> Vocabulary<'a> {
             .or_else(|| registries.find_map(mapped))
     }
 
+    fn catalog(&self) -> Option<&'a Catalog> {
+        self.caret.analysis.catalog_for(self.version)
+    }
+
     fn built_in(&self, type_name: &str) -> Option<&'a ResourceType> {
-        self.caret.analysis.catalog.as_ref().filter(|_| self.version != Version::Aws)?.find(type_name)
+        self.catalog()?.find(type_name)
     }
 
     /// A section of the template that a type means.

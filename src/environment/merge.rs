@@ -2,8 +2,8 @@
 
 use super::{Assignment, Assignments};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::ParameterType;
 use crate::source::Named;
-use crate::template::ParameterType;
 use crate::value::{Data, Value};
 use crate::yaml::{self, Entry, Node};
 

@@ -1,6 +1,5 @@
 //! Environment files, merged as `openstack stack create -e` merges them.
 
-mod aws;
 mod client_merge;
 mod entries;
 mod lists;
@@ -13,20 +12,14 @@ pub use merge::Strategy;
 pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template_path};
 
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Dialect;
+use crate::dialect::aws::value_files;
+use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 use crate::paste;
 use crate::source::{File, FileId, Named, Span};
-use crate::template::{Dialect, Parameter};
+use crate::template::Parameter;
 use crate::value::Value;
 use crate::yaml::{Entry, Node};
-
-pub const SECTIONS: &[&str] = &[
-    "parameters",
-    "parameter_defaults",
-    "resource_registry",
-    "parameter_merge_strategies",
-    "encrypted_param_names",
-    "event_sinks",
-];
 
 #[derive(Debug, Default)]
 pub struct Environment {
@@ -76,12 +69,12 @@ impl Environment {
         let mut environment = Self { files: files.iter().map(|file| file.id).collect(), ..Self::default() };
         let mut strategies = Named::default();
         for file in files {
-            let document = paste::parse(file, SECTIONS);
+            let document = paste::parse(file, ENVIRONMENT_SECTIONS);
             environment.diagnostics.extend(document.diagnostics);
             environment.diagnostics.extend(document.short_tags.into_iter().map(tag_in_values));
             let Some(tree) = document.root else { continue };
             let seal = |node: &Node| seal(file, node);
-            let Some(entries) = aws::read(file, &tree, root_dialect, &mut environment.diagnostics) else {
+            let Some(entries) = value_files::read(file, &tree, root_dialect, &mut environment.diagnostics) else {
                 environment.add(file, &tree, &mut strategies, &seal);
                 continue;
             };
@@ -146,14 +139,16 @@ impl Environment {
     fn check_section(&mut self, Entry { key, key_span, value }: &Entry<Node>) {
         let error = |message: String| Diagnostic::error(&codes::ENVIRONMENT, *key_span, message);
         let takes_list = matches!(&**key, "encrypted_param_names" | "event_sinks");
-        if !SECTIONS.contains(&&**key) {
+        if !ENVIRONMENT_SECTIONS.contains(&&**key) {
             let hint = if key.contains("::") {
                 "Indent it under `resource_registry`.".into()
             } else {
-                format!("The sections are: {}.", SECTIONS.join(", "))
+                format!("The sections are: {}.", ENVIRONMENT_SECTIONS.join(", "))
             };
             self.diagnostics.push(
-                error(format!("`{key}` is not a section of an environment")).with_hint(hint).suggesting(key, SECTIONS),
+                error(format!("`{key}` is not a section of an environment"))
+                    .with_hint(hint)
+                    .suggesting(key, ENVIRONMENT_SECTIONS),
             );
         } else if value.is_null() {
             self.diagnostics

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::Stack;
+use crate::dialect::Function;
 use crate::limits;
 use crate::secrets::Answers;
 use crate::source::HashSet;
-use crate::template::{Expr, Field, Function};
+use crate::template::{Expr, Field};
 use crate::value::{MASK, Truth};
 
 impl Stack {

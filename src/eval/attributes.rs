@@ -2,15 +2,13 @@
 
 use super::functions::{Budget, PathRules, select_path};
 use super::properties::{VALUE_TYPE, typed_value};
-use super::{Group, GroupKind, Nested, Stack};
+use super::{Group, Nested, Stack};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::{CFN_STACK_TYPE, GroupKind, Release, Version};
 use crate::source::{Span, Text};
-use crate::template::Version;
 use crate::value::{Shape, Value};
 
 pub const NONE_TYPE: &str = "OS::Heat::None";
-/// The resource type that holds a CloudFormation-style nested stack.
-pub const CFN_STACK_TYPE: &str = "AWS::CloudFormation::Stack";
 /// The output that a nested template may give as its own id.
 const ID_OUTPUT: &str = "OS::stack_id";
 
@@ -66,7 +64,7 @@ impl Stack {
             _ if !state.enabled.possible() || state.external => None,
             (Some(child), key) => match child.group {
                 // The first version of the language applies the path to the whole list, not to each member.
-                Some(group) if self.template.version == Version::Icehouse => {
+                Some(group) if self.template.version == Version::Hot(Release::Icehouse) => {
                     let whole = key.flatten().map_or(Ok(None), |key| child.group_attribute(group, key, &[], budget))?;
                     whole.map(|whole| select_path(whole, path, PathRules::Attribute))
                 }

@@ -2,7 +2,8 @@
 
 use super::{Budget, Stack, functions, yaql};
 use crate::catalog::Catalog;
-use crate::template::{Call, Expr, ExprKind, Function};
+use crate::dialect::Function;
+use crate::template::{Call, Expr, ExprKind};
 use crate::value::Value;
 use crate::yaml::Entry;
 

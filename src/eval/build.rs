@@ -10,8 +10,9 @@ use super::{
     ConditionState, NONE_TYPE, Nested, OutputState, ParameterState, ReferenceState, ResourceState, Stack, properties,
 };
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::{Function, Version};
 use crate::source::{HashSet, Named, Span};
-use crate::template::{Expr, Field, Function, Guard, Item, Reference, ReferenceKind, Template, Version};
+use crate::template::{Expr, Field, Guard, Item, Reference, ReferenceKind, Template};
 use crate::value::{Truth, Value};
 
 /// Gives the stack inside an evaluated resource, and reports what is wrong between the two.
@@ -103,7 +104,7 @@ impl Stack {
             }
         }
         self.evaluate_outputs(budget);
-        if template.version == Version::Aws {
+        if template.version.rules().checks_every_branch {
             self.check_every_branch(budget);
         }
     }
@@ -120,16 +121,19 @@ impl Stack {
         let template = self.template.clone();
         let resource = &template.resources[index];
         let enabled = self.resources[index].enabled;
-        let reach = match template.version {
-            _ if enabled == Truth::True => Reach::Evaluation,
-            Version::Aws => Reach::Nothing,
+        let rules = template.version.rules();
+        let reach = match enabled {
+            Truth::True => Reach::Evaluation,
+            _ if rules.checks_every_branch => Reach::Nothing,
             _ => Reach::Parsing,
         };
         let external = resource.field(Field::ExternalId).is_some_and(|id| {
             id.as_call().is_some_and(|call| call.function == Function::GetResource)
                 || self.run(budget, Reach::Nothing, |evaluator| evaluator.value(id)).truthiness() == Truth::True
         });
-        self.diagnostics.extend(self.reads_too_early(index));
+        if !rules.evaluates_fields_together {
+            self.diagnostics.extend(self.reads_too_early(index));
+        }
         self.resources[index].external = external;
         let mut properties = Value::NULL;
         let mut metadata = Value::NULL;
@@ -139,7 +143,7 @@ impl Stack {
             let earlier_problems = self.diagnostics.len();
             let value = self.run(budget, reach, |evaluator| {
                 evaluator.in_external = external;
-                evaluator.in_metadata = *field == Field::Metadata && template.version != Version::Aws;
+                evaluator.in_metadata = *field == Field::Metadata && !rules.evaluates_fields_together;
                 evaluator.value(expr)
             });
             let is_turned_off = &*self.resources[index].resolved_type == NONE_TYPE && &*resource.type_name != NONE_TYPE;
@@ -182,8 +186,7 @@ impl Stack {
 
     /// Heat needs a deletion policy while it still parses the template, and keeps no attribute for an external id alone.
     fn reads_too_early(&self, resource: usize) -> Vec<Diagnostic> {
-        let uses =
-            self.template.references_from(Item::Resource(resource)).filter(|_| self.template.version != Version::Aws);
+        let uses = self.template.references_from(Item::Resource(resource));
         let refuse = |index: usize| {
             let reference @ Reference { kind, site, .. } = &self.template.references[index];
             let attribute = |reference: &Reference| {
@@ -212,7 +215,7 @@ impl Stack {
         let resource = &template.resources[index];
         let external = self.resources[index].external;
         let name = &resource.declaration.name;
-        if template.version != Version::Aws && name.contains('/') {
+        if template.version.rules().has_plugins && name.contains('/') {
             let message = format!("Heat does not allow `/` in the name `{name}`");
             let problem = Diagnostic::error(&codes::STRUCTURE, resource.declaration.name_span, message);
             self.diagnostics.push(problem.with_hint("Rename it."));
@@ -237,22 +240,22 @@ impl Stack {
                     );
                     self.diagnostics.push(problem.with_hint("It exists already, so it waits for nothing."));
                 }
-                None => drop(self.run(budget, Reach::Evaluation, |evaluator| {
-                    evaluator.undeclared(
-                        ReferenceKind::DependsOn,
-                        &written.constant.clone().unwrap_or_default(),
-                        written,
-                    )
-                })),
-                // Heat skips a disabled prerequisite; AWS refuses it.
-                Some(other) if template.version == Version::Aws && !self.resources[other].enabled.possible() => {
+                None => {
+                    let name = written.constant.clone().unwrap_or_default();
+                    self.run(budget, Reach::Evaluation, |evaluator| {
+                        evaluator.undeclared(ReferenceKind::DependsOn, &name, written)
+                    });
+                }
+                Some(_) if template.version.rules().skips_disabled_prerequisites => {}
+                Some(other) if !self.resources[other].enabled.possible() => {
                     self.diagnostics.push(template.disabled(other, written.span))
                 }
                 Some(_) => {}
             }
         }
-        self.diagnostics
-            .extend(properties::check_value_resource(resource, &self.resources[index]).filter(|_| !external));
+        if !external {
+            self.diagnostics.extend(properties::check_value_resource(resource, &self.resources[index]));
+        }
     }
 
     fn evaluate_outputs(&mut self, budget: &Budget) {
@@ -262,7 +265,9 @@ impl Stack {
             if enabled.possible() {
                 let value = self.run(budget, reach, |evaluator| {
                     evaluator.in_output = true;
-                    output.export.iter().for_each(|export| drop(evaluator.value(export)));
+                    if let Some(export) = &output.export {
+                        evaluator.value(export);
+                    }
                     evaluator.value(&output.value)
                 });
                 self.outputs[index].value = if enabled == Truth::True {
@@ -313,17 +318,15 @@ fn target(evaluator: &mut Evaluator, template: &Template, reference: &Reference)
     reference.target.or_else(|| {
         let computed = evaluator.value(reference.name.as_call().map(|_| &reference.name)?);
         let name = computed.as_list().map_or(Some(&computed), <[Value]>::first)?.as_str()?;
-        let as_resource = || template.find(ReferenceKind::Resource, name).filter(|_| template.version == Version::Aws);
-        template.find(reference.kind, name).or_else(as_resource)
+        match template.find(reference.kind, name) {
+            None if template.version.rules().evaluates_every_argument => template.find(ReferenceKind::Resource, name),
+            found => found,
+        }
     })
 }
 
 fn check_policy(version: Version, policy: &Value, written: &Expr) -> Option<Diagnostic> {
-    let allowed: &[&str] = match version {
-        Version::Aws => &["Delete", "Retain", "Snapshot", "RetainExceptOnCreate"],
-        _ if version >= Version::Newton => &["Delete", "Retain", "Snapshot", "delete", "retain", "snapshot"],
-        _ => &["Delete", "Retain", "Snapshot"],
-    };
+    let allowed = version.deletion_policies();
     let valid = policy.is_null() || policy.is_unknown() || policy.as_str().is_some_and(|name| allowed.contains(&name));
     (!valid).then(|| {
         let problem = Diagnostic::error(

@@ -1,30 +1,21 @@
-//! What lasts from one evaluation of a tree to the next: parsed templates, and stacks that no change has reached.
+//! What lasts from one evaluation of a tree to the next: the stacks that no change has reached.
 
 use std::rc::Rc;
 
 use super::Stack;
-use crate::diagnostic::Diagnostic;
 use crate::environment::{Assignments, Environment, Scope};
-use crate::paste;
+use crate::parsing::Fetch;
 use crate::secrets::{Answers, Secrets};
-use crate::source::{File, FileId, HashMap, HashSet, Named, Text};
-use crate::template::{Reading, Template};
+use crate::source::{File, HashMap, HashSet, Named, Text};
+use crate::template::Template;
 use crate::value::Value;
-use crate::yaml::Rereader;
-
-/// Gives the file at a path, if there is one.
-pub type Fetch<'a> = dyn FnMut(&str) -> Option<Rc<File>> + 'a;
-pub type Parsed = Result<Rc<Template>, Rc<[Diagnostic]>>;
 
 #[derive(Default)]
 pub struct Cache {
-    templates: HashMap<(FileId, Reading), (Rc<File>, Parsed)>,
-    /// For whole text and for trimmed text: a root may be read both ways after each edit.
-    rereaders: [Rereader; 2],
     stacks: HashMap<Key, Kept>,
     environment: Rc<Environment>,
     pseudo_parameters: Named<Value>,
-    pub(super) secrets: Rc<Secrets>,
+    secrets: Rc<Secrets>,
 }
 
 /// Everything that a nested stack's evaluation depends on, besides files and the environment.
@@ -52,38 +43,14 @@ pub(super) struct Kept {
 }
 
 impl Cache {
-    /// From now on, files are read with these secrets sealed. Drops what was read in another way.
-    pub fn use_secrets(&mut self, secrets: &Rc<Secrets>) {
+    /// Drops the stacks whose files are now sealed in another way.
+    pub(super) fn use_secrets(&mut self, secrets: &Rc<Secrets>) {
         let before = std::mem::replace(&mut self.secrets, secrets.clone());
         let mut verdicts = HashMap::default();
         let mut is_alike = |file: &File| *verdicts.entry(file.id).or_insert_with(|| secrets.seals_alike(&before, file));
-        self.templates.retain(|_, (file, _)| is_alike(file));
         self.stacks.retain(|_, kept| {
             is_alike(&kept.template.file) && kept.files.iter().flat_map(|(_, file)| file).all(|file| is_alike(file))
         });
-    }
-
-    pub fn template(&mut self, file: &Rc<File>, reading: Reading) -> Parsed {
-        match self.templates.get(&(file.id, reading)) {
-            Some((source, parsed)) if Rc::ptr_eq(source, file) => parsed.clone(),
-            _ => {
-                let parsed: Parsed = self.read(file, reading, &Named::default()).map(Rc::new).map_err(Into::into);
-                self.templates.insert((file.id, reading), (file.clone(), parsed.clone()));
-                parsed
-            }
-        }
-    }
-
-    /// A template that is not kept, with these values for its loops.
-    pub(super) fn read(
-        &mut self,
-        file: &Rc<File>,
-        reading: Reading,
-        loops: &Named<Value>,
-    ) -> Result<Template, Vec<Diagnostic>> {
-        let length = if reading.trimmed { file.text.trim_end().len() } else { file.text.len() };
-        let document = self.rereaders[usize::from(reading.trimmed)].parse(file.id, &file.text, length);
-        paste::read_template(file, document, reading, loops, &self.secrets)
     }
 
     pub(super) fn stack(&self, key: &Key) -> Option<&Kept> {
@@ -114,7 +81,6 @@ impl Cache {
             if same_environment { Vec::new() } else { changed_names(&before.defaults, &environment.defaults) };
         let mut is_current =
             |path: &str, seen: Option<&Rc<File>>| fetch(path).as_ref().map(Rc::as_ptr) == seen.map(Rc::as_ptr);
-        self.templates.retain(|_, (file, _)| is_current(&file.path, Some(file)));
         let mut sound: HashMap<u64, bool> = HashMap::default();
         for Kept { stack, template, files, partial } in self.stacks.values() {
             let same_files = is_current(&template.file.path, Some(&template.file))

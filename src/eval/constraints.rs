@@ -1,11 +1,13 @@
 //! Whether a parameter's constraints admit a value.
 
-use super::functions::{Budget, as_text};
+use super::functions::Budget;
 use super::parameters::coerce;
 use crate::catalog::unmet_format;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::aws::as_text;
+use crate::dialect::{ParameterType, Version};
 use crate::source::Named;
-use crate::template::{Constraint, Parameter, ParameterType, Rule, Version};
+use crate::template::{Constraint, Parameter, Rule};
 use crate::value::{Value, python};
 use crate::{limits, pattern};
 
@@ -15,18 +17,18 @@ pub(super) struct Judge<'a> {
     version: Version,
     budget: &'a Budget,
     /// Says that a pattern could not be checked.
-    pub doubt: Option<Diagnostic>,
+    pub unchecked_pattern: Option<Diagnostic>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(parameter: &'a Parameter, version: Version, budget: &'a Budget) -> Self {
-        Self { parameter, version, budget, doubt: None }
+        Self { parameter, version, budget, unchecked_pattern: None }
     }
 
     /// Heat checks a default as it is written, even when it is not used.
     pub fn check_default(&mut self, default: &Value) -> Result<(), String> {
         let seen = match self.parameter.kind {
-            _ if self.version == Version::Aws => coerce(self.parameter, self.version, default)?,
+            _ if self.version.rules().scalars_are_text => coerce(self.parameter, self.version, default)?,
             ParameterType::List if default.revealed().as_str() == Some("") => Value::list(["".into()]),
             ParameterType::List => coerce(self.parameter, self.version, default)?,
             _ => default.clone(),
@@ -41,7 +43,7 @@ impl<'a> Judge<'a> {
     /// Custom constraints apply only to the value in use.
     fn check_rules(&mut self, given: &Value, coerced: &Value, is_used: bool) -> Result<(), String> {
         // Heat measures and matches a string before it is coerced, so a number there is refused.
-        let as_given = self.parameter.kind == ParameterType::String && self.version != Version::Aws;
+        let as_given = self.parameter.kind == ParameterType::String && !self.version.rules().scalars_are_text;
         let value = if as_given { given } else { coerced };
         let content = value.revealed();
         if !content.is_known() {
@@ -60,12 +62,12 @@ impl<'a> Judge<'a> {
     }
 
     fn broken_demand(&mut self, constraint: &Constraint, value: &Value) -> Option<String> {
-        let aws = self.version == Version::Aws;
+        let all_is_text = self.version.rules().scalars_are_text;
         let number = || python::to_number(value)?.as_number();
         let members = value.as_list().unwrap_or(std::slice::from_ref(value));
         match &constraint.rule {
             Rule::Range { min, max } => outside(number(), *min, *max).map(|bounds| format!("be {bounds}")),
-            Rule::Length { .. } if aws && value.as_list().is_some() => None,
+            Rule::Length { .. } if all_is_text && value.as_list().is_some() => None,
             Rule::Length { min, max } => {
                 let characters = value.as_str().map(|text| text.chars().count());
                 let length = characters.or(value.as_list().map(<[_]>::len)).or(value.as_map().map(Named::len));
@@ -76,7 +78,7 @@ impl<'a> Judge<'a> {
                 .is_none_or(|number| number - step * (number / step).floor() != *offset)
                 .then(|| format!("be {offset} more than a multiple of {step}")),
             Rule::AllowedPattern(pattern) => {
-                let texts = if aws { members } else { std::slice::from_ref(value) };
+                let texts = if all_is_text { members } else { std::slice::from_ref(value) };
                 let fits = texts
                     .iter()
                     .all(|text| text.as_str().is_some_and(|text| self.may_match(constraint, pattern, text)));
@@ -84,7 +86,7 @@ impl<'a> Judge<'a> {
             }
             Rule::AllowedValues(allowed) => {
                 let comparable = |item: &Value| match value.as_list() {
-                    _ if aws => Some(as_text(item)),
+                    _ if all_is_text => Some(as_text(item)),
                     Some(_) => Some(item.clone()),
                     None => coerce(self.parameter, self.version, item).ok(),
                 };
@@ -101,13 +103,14 @@ impl<'a> Judge<'a> {
     }
 
     fn may_match(&mut self, constraint: &Constraint, pattern: &str, text: &str) -> bool {
-        let tried = !self.budget.is_spent() && self.doubt.is_none();
-        let verdict = tried.then(|| pattern::matches_whole(pattern, text, self.version == Version::Aws)).flatten();
+        let is_given_up = self.budget.is_spent() || self.unchecked_pattern.is_some();
+        let is_java = self.version.rules().has_java_patterns;
+        let verdict = if is_given_up { None } else { pattern::matches_whole(pattern, text, is_java) };
         if verdict.is_none() {
             // Giving up takes milliseconds, and a template may hold thousands of patterns.
             let _ = self.budget.spend(limits::REGEX_BYTES * 4);
             let note = Diagnostic::note(&codes::NOT_EVALUATED, constraint.span, "This pattern is not checked");
-            self.doubt =
+            self.unchecked_pattern =
                 Some(note.with_hint(
                     "It is not valid, uses syntax that heatscope does not read, or takes too long to match.",
                 ));

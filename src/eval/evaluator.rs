@@ -4,9 +4,11 @@ use super::Stack;
 use super::functions::{self, Budget, Fault, Outcome, PathRules, select_path, string};
 use super::yaql::STOCK_ITEM_LIMIT;
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::aws::NO_VALUE;
+use crate::dialect::{Function, Spelling, Version};
 use crate::limits;
 use crate::source::is_url;
-use crate::template::{Call, Expr, ExprKind, Function, ReferenceKind, Spelling, Version};
+use crate::template::{Call, Expr, ExprKind, ReferenceKind};
 use crate::value::{Data, Shape, Truth, Value};
 
 /// How much of an expression the engine looks at, and so which of its failures count.
@@ -134,9 +136,9 @@ impl<'a> Evaluator<'a> {
                     value.kind_name(),
                     value.preview(60)
                 );
-                let newer = expr.entries().first().and_then(|entry| Spelling::named(&entry.key)?.hot_version_for(true));
-                let hint = newer.map_or(advice.into(), |version| {
-                    format!("This function works in conditions from template version {}.", version.date())
+                let newer = expr.entries().first().and_then(|entry| Spelling::named(&entry.key)?.hot_release_for(true));
+                let hint = newer.map_or(advice.into(), |release| {
+                    format!("This function works in conditions from template version {}.", release.date())
                 });
                 Diagnostic::error(&codes::INVALID_CONDITION, expr.span, message).with_hint(hint)
             });
@@ -181,7 +183,8 @@ impl<'a> Evaluator<'a> {
         let truth = match call.function {
             Function::If => return self.choose(call.arguments.items()),
             Function::ParameterRef
-                if self.version() == Version::Aws && call.arguments.as_str() == Some("AWS::NoValue") =>
+                if call.arguments.as_str() == Some(NO_VALUE)
+                    && self.version().pseudo_parameters().contains(&NO_VALUE) =>
             {
                 return None;
             }
@@ -273,7 +276,9 @@ impl<'a> Evaluator<'a> {
                 Ok(value)
             }
             Function::Yaql => self.query(call, &arguments),
-            Function::Split if self.version() != Version::Aws && call.operands()[0].as_call().is_some() => {
+            Function::Split
+                if !self.version().rules().evaluates_every_argument && call.operands()[0].as_call().is_some() =>
+            {
                 Err(Fault::Failed("needs its delimiter written out: Heat does not evaluate a function there".into()))
             }
             Function::GetAzs => {
@@ -328,7 +333,7 @@ impl<'a> Evaluator<'a> {
         } else if template.version.pseudo_parameters().contains(&text) {
             self.deployment_reads += usize::from(!self.stack.pseudo_parameters.contains_key(text));
             self.stack.pseudo_value(text)
-        } else if template.version == Version::Aws
+        } else if template.version.rules().evaluates_every_argument
             && template.resources.contains_key(text)
             && call.arguments.as_call().is_some()
         {
@@ -362,7 +367,9 @@ impl<'a> Evaluator<'a> {
         let is_unusable = |key: &Value| {
             key.as_list().is_some() || key.as_map().is_some() || path.len() == 1 && key.as_number().is_some()
         };
-        if let Some(at) = path.iter().position(is_unusable).filter(|_| self.version() != Version::Aws) {
+        if self.version().rules().has_attribute_paths
+            && let Some(at) = path.iter().position(is_unusable)
+        {
             let message = format!("{} cannot name an attribute or a part of one", path[at].preview(40));
             let span = call.arguments.items().get(at + 1).unwrap_or(written).span;
             self.report(|| Diagnostic::error(&codes::FUNCTION_ARGUMENTS, span, message).with_hint("Use a string."));

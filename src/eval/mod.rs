@@ -19,11 +19,9 @@ mod tree;
 mod uploads;
 pub mod yaql;
 
-pub use attributes::{CFN_STACK_TYPE, NONE_TYPE};
-pub use cache::{Cache, Fetch, Parsed};
+pub use attributes::NONE_TYPE;
+pub use cache::Cache;
 pub use functions::Budget;
-pub use groups::GroupKind;
-pub use passing::{passed_path, stack_properties};
 pub use properties::{VALUE_TYPE, as_parameter, typed_value};
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};

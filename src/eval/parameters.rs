@@ -1,14 +1,16 @@
 //! A parameter's value: which setting wins, and what it is coerced to.
 
 use super::constraints::Judge;
-use super::functions::{Budget, as_text};
+use super::functions::Budget;
 use super::properties::comes_from_tripleo;
 use super::{Origin, ParameterState, Setting, Stack};
 use crate::catalog::is_placeholder;
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::aws::{as_text, is_ssm_type, pseudo_value};
+use crate::dialect::{ParameterType, Version};
 use crate::environment::{Assignments, Environment};
 use crate::source::{Named, Span};
-use crate::template::{Parameter, ParameterType, Version};
+use crate::template::Parameter;
 use crate::value::{Shape, Value, python};
 use crate::yaml;
 
@@ -47,11 +49,9 @@ pub(super) fn resolve(
     }
     for (origin, section) in &sections[usize::from(!sources.is_root)..] {
         if let Some(assignments) = section.get(name) {
-            assignments
-                .given
-                .iter()
-                .rev()
-                .for_each(|assignment| offer(*origin, &assignment.value, Some(assignment.span)));
+            for assignment in assignments.given.iter().rev() {
+                offer(*origin, &assignment.value, Some(assignment.span));
+            }
             let combined = combine(parameter, assignments, problems);
             if !sources.is_root {
                 checked_default = Some((as_held(parameter, &combined), assignments.last().span));
@@ -86,7 +86,7 @@ pub(super) fn resolve(
     let refused = coerced.as_ref().map_err(String::clone).and_then(|value| judge.check(&given, value)).err();
     let span = settings[0].span.unwrap_or(parameter.declaration.name_span);
     let is_reported = default_problem.as_ref().is_some_and(|problem| problem.span == span);
-    if let Some(reason) = refused.filter(|_| !is_reported) {
+    if !is_reported && let Some(reason) = refused {
         let mut problem = refusal(parameter, if is_default { "default" } else { "value" }, &reason, span);
         let is_given_to_root = matches!(settings[0].origin, Origin::User | Origin::EnvironmentParameters);
         if is_given_to_root
@@ -98,7 +98,7 @@ pub(super) fn resolve(
         }
         problems.push(problem);
     }
-    problems.extend(default_problem.into_iter().chain(judge.doubt));
+    problems.extend(default_problem.into_iter().chain(judge.unchecked_pattern));
     ParameterState { value: coerced.unwrap_or_else(|_| unknown_of(parameter, &format!("‹{name}›"))), settings }
 }
 
@@ -142,20 +142,20 @@ pub(super) fn coerce(parameter: &Parameter, version: Version, given: &Value) -> 
 
 /// Fails with what the type needs.
 fn convert(parameter: &Parameter, version: Version, given: &Value) -> Result<Value, &'static str> {
-    let aws = version == Version::Aws;
-    let given = &if aws { as_text(given) } else { given.clone() };
+    let all_is_text = version.rules().scalars_are_text;
+    let given = &if all_is_text { as_text(given) } else { given.clone() };
     let as_string = |value: &Value| {
         if value.is_known() { Value::from(python::text(value)) } else { value.clone() }
     };
     let (coerced, needed) = match (parameter.kind, given.as_str()) {
-        _ if parameter.type_name.starts_with("AWS::SSM::Parameter::Value") => {
+        _ if is_ssm_type(&parameter.type_name) => {
             (Some(Value::unknown(format_args!("SSM parameter {}", given.preview(80).trim_matches('"')))), "")
         }
         _ if given.is_unknown() => (Some(given.clone().certainly_present()), ""),
         (ParameterType::String, Some(_)) => (Some(version.hide_dynamic_references(given.clone())), ""),
         (ParameterType::String, None) => (Some(as_string(given)), ""),
         (ParameterType::Number, _) => {
-            (python::to_number(given).map(|number| if aws { given.clone() } else { number }), "a number")
+            (python::to_number(given).map(|number| if all_is_text { given.clone() } else { number }), "a number")
         }
         (ParameterType::Boolean, _) => (python::to_bool(given).map(Value::from), "true or false"),
         (ParameterType::List, Some(text))
@@ -164,9 +164,9 @@ fn convert(parameter: &Parameter, version: Version, given: &Value) -> Result<Val
         {
             (None, "a list of numbers")
         }
-        (ParameterType::List, Some("")) if !aws => (Some(Value::list([])), ""),
+        (ParameterType::List, Some("")) if !all_is_text => (Some(Value::list([])), ""),
         (ParameterType::List, Some(text)) => {
-            (Some(Value::list(text.split(',').map(|item| if aws { item.trim() } else { item }.into()))), "")
+            (Some(Value::list(text.split(',').map(|item| if all_is_text { item.trim() } else { item }.into()))), "")
         }
         (ParameterType::List, None) => {
             (given.as_list().map(|items| Value::list(items.iter().map(as_string))), "a list, or text with commas")
@@ -180,30 +180,5 @@ fn convert(parameter: &Parameter, version: Version, given: &Value) -> Result<Val
 impl Stack {
     pub fn pseudo_value(&self, name: &str) -> Value {
         pseudo_value(name, &self.pseudo_parameters)
-    }
-}
-
-/// What the user has set, or what follows from the region.
-pub(super) fn pseudo_value(name: &str, set: &Named<Value>) -> Value {
-    let partition = || {
-        let region = set.get("AWS::Region")?.as_str()?;
-        let (partition, suffix) = match region.split('-').collect::<Vec<_>>()[..] {
-            ["cn", ..] => ("aws-cn", "amazonaws.com.cn"),
-            ["us", "gov", ..] => ("aws-us-gov", "amazonaws.com"),
-            [area, _, _] if area.len() == 2 && !region.contains("iso") => ("aws", "amazonaws.com"),
-            _ => return None,
-        };
-        [("AWS::Partition", partition), ("AWS::URLSuffix", suffix)]
-            .into_iter()
-            .find(|(key, _)| *key == name)
-            .map(|(_, text)| text.into())
-    };
-    let is_list = name == "AWS::NotificationARNs";
-    match set.get(name).and_then(Value::as_str) {
-        Some(text) if is_list => Value::list(text.split_terminator(',').map(Value::from)),
-        Some(text) => text.into(),
-        None => partition().unwrap_or_else(|| {
-            Value::unknown_shaped(&format!("‹{name}›"), if is_list { Shape::Any } else { Shape::Text })
-        }),
     }
 }

@@ -1,21 +1,26 @@
-//! Where a holder's properties keep the values for the template inside it.
+//! What a resource passes to the template inside it. Tracing, explaining, renaming and scenarios all ask here.
 
-use super::{CFN_STACK_TYPE, GroupKind};
+use super::Stack;
+use crate::dialect::passed_path;
+use crate::template::Expr;
 
-/// For a type that names its template in a property: that property, and the one with the parameters' values.
-pub fn stack_properties(type_name: &str) -> Option<&'static [&'static str; 2]> {
-    match type_name {
-        CFN_STACK_TYPE => Some(&["TemplateURL", "Parameters"]),
-        "AWS::Serverless::Application" => Some(&["Location", "Parameters"]),
-        "OS::Heat::Stack" => Some(&["template", "parameters"]),
-        _ => None,
+impl Stack {
+    /// The keys that lead from a resource's properties to its nested template's parameters, through any groups.
+    pub fn passed_keys(&self, resource: usize) -> Vec<&'static str> {
+        let state = &self.resources[resource];
+        let mut keys = passed_path(&state.resolved_type).to_vec();
+        if let Some(members) = state.nested.stack()
+            && members.group.is_some()
+            && !members.resources.is_empty()
+        {
+            keys.extend(members.passed_keys(0));
+        }
+        keys
     }
-}
 
-/// The keys that lead from a holder's properties to what it passes. A template resource passes them all.
-pub fn passed_path(type_name: &str) -> &'static [&'static str] {
-    match stack_properties(type_name) {
-        Some(keys) => &keys[1..],
-        None => GroupKind::of(type_name).map_or(&[], GroupKind::member_properties_path),
+    /// The map that becomes those parameters, as it is written.
+    pub fn passed_properties(&self, resource: usize) -> Option<&Expr> {
+        let properties = self.template.resources[resource].properties()?;
+        self.passed_keys(resource).into_iter().try_fold(properties, |expr, key| expr.get(key))
     }
 }

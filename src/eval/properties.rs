@@ -1,11 +1,12 @@
 //! How a resource's properties become a nested template's parameters, or an `OS::Heat::Value`'s attribute.
 
 use super::ResourceState;
-use super::functions::as_text;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::aws::as_text;
+use crate::dialect::{ParameterType, Version};
 use crate::environment::Environment;
 use crate::source::{Named, Span};
-use crate::template::{Expr, Parameter, ParameterType, Resource, Template, Version};
+use crate::template::{Expr, Parameter, Resource, Template};
 use crate::value::{Data, Shape, Value, python};
 
 pub const VALUE_TYPE: &str = "OS::Heat::Value";
@@ -85,11 +86,8 @@ impl Handover<'_> {
         let parameters = &self.child.parameters;
         let values = self.values.with_entries_sealed();
         let Some(entries) = values.as_map() else {
-            return parameters
-                .keys()
-                .filter(|_| self.values.is_unknown())
-                .map(|name| (name.clone(), Value::unknown(name)))
-                .collect();
+            let names = parameters.keys().map(|name| (name.clone(), Value::unknown(name)));
+            return if self.values.is_unknown() { names.collect() } else { Named::default() };
         };
         let mut given = Named::default();
         for (name, value) in entries {
@@ -107,7 +105,7 @@ impl Handover<'_> {
                 continue;
             };
             let converted = value.compute(|value| match parameter.kind {
-                _ if self.child.version == Version::Aws => Ok(as_text(value)),
+                _ if self.child.version.rules().scalars_are_text => Ok(as_text(value)),
                 kind => as_parameter(kind, value),
             });
             given.insert(
@@ -130,7 +128,9 @@ impl Handover<'_> {
             if entries.contains_key(name) || !environment.leaves_required(parameter) {
                 continue;
             }
-            if let Some(span) = environment.empty_defaults.get(name).filter(|_| parameter.default.is_some()) {
+            if parameter.default.is_some()
+                && let Some(span) = environment.empty_defaults.get(name)
+            {
                 let message = format!("This empty value takes away the default of `{name}` in `{path}`");
                 let problem = Diagnostic::error(&codes::NESTED_PROPERTY, *span, message)
                     .with_hint("Give it a value, or remove the line. For empty text, write `''`.");
@@ -147,11 +147,7 @@ impl Handover<'_> {
                     self.resource.type_span,
                     format!("`{path}` needs a value for `{name}`"),
                 );
-                let hint = if self.child.version == Version::Aws {
-                    "Pass it under `Parameters`."
-                } else {
-                    "Pass it as a property, or set it under `parameter_defaults` in an environment."
-                };
+                let hint = self.child.version.rules().how_to_pass;
                 problems.push(
                     problem
                         .with_hint(hint)
@@ -188,14 +184,11 @@ pub fn typed_value(properties: &Value) -> Result<Value, &'static str> {
     let (Some(value), declared) = (properties.get("value"), properties.get("type").unwrap_or_default()) else {
         return Err("");
     };
-    let kind = match declared.as_str() {
-        _ if declared.is_unknown() => return Err(""),
-        Some("string") => ParameterType::String,
-        Some("number") => ParameterType::Number,
-        Some("boolean") => ParameterType::Boolean,
-        Some("comma_delimited_list") => ParameterType::List,
-        Some("json") => ParameterType::Json,
-        _ => return Ok(value.certainly_present()),
+    if declared.is_unknown() {
+        return Err("");
+    }
+    let Some(kind) = declared.as_str().and_then(|name| Version::NEWEST_HOT.parameter_type(name)) else {
+        return Ok(value.certainly_present());
     };
     // Heat checks the value against the type, but gives it back unconverted.
     let value = value.certainly_present();

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
+use crate::dialect::GroupKind;
 use crate::secrets::Answers;
 use crate::source::{HashMap, Named, Span, Text};
 use crate::template::{Item, Template};
@@ -110,7 +111,7 @@ pub enum Placeholder {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Group {
-    pub kind: super::GroupKind,
+    pub kind: GroupKind,
     /// All members. Of a counted group, the stack holds the first [`crate::limits::GROUP_MEMBERS`].
     pub size: usize,
 }

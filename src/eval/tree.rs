@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::cache::{Cache, Fetch, Kept, Key};
+use super::cache::{Cache, Kept, Key};
 use super::functions::Budget;
 use super::parameters::{self, Sources};
 use super::properties::Handover;
-use super::{
-    CFN_STACK_TYPE, ConditionState, Group, GroupKind, Nested, Placeholder, ResourceState, Stack, conditions, groups,
-    passed_path, uploads,
-};
+use super::{ConditionState, Group, Nested, Placeholder, ResourceState, Stack, conditions, groups, uploads};
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::aws::pseudo_value;
+use crate::dialect::{CFN_STACK_TYPE, GroupKind, passed_path};
 use crate::environment::{Environment, Resolution, Scope, Target};
 use crate::limits;
+use crate::parsing::{Fetch, Parser};
 use crate::secrets::Answers;
 use crate::source::{File, FileId, Named, Span, Text, is_url, resolve_path};
-use crate::template::{Field, Reading, Template, Version};
+use crate::template::{Field, Reading, Template};
 use crate::value::{Truth, Value, python};
 
 /// What the user gives the root.
@@ -32,6 +32,7 @@ pub fn evaluate_tree(
     inputs: &RootInputs,
     environment: &Rc<Environment>,
     cache: &mut Cache,
+    parser: &mut Parser,
     fetch: &mut Fetch,
 ) -> Stack {
     let from_file = |name: &str| Some(environment.parameters.get(name)?.given.last()?.value.clone());
@@ -42,9 +43,11 @@ pub fn evaluate_tree(
     let pseudo_parameters: Named<Value> = template.version.pseudo_parameters().iter().filter_map(set).collect();
     let inherited: Named<Value> =
         pseudo_parameters.clone().into_iter().filter(|(name, _)| !name.to_lowercase().contains("stack")).collect();
+    cache.use_secrets(parser.secrets());
     cache.drop_outdated(fetch, environment, &inherited);
     let mut tree = Tree {
         cache,
+        parser,
         fetch,
         environment,
         inherited,
@@ -69,6 +72,7 @@ pub fn evaluate_tree(
 
 struct Tree<'a, 'f> {
     cache: &'a mut Cache,
+    parser: &'a mut Parser,
     fetch: &'a mut Fetch<'f>,
     environment: &'a Environment,
     /// The pseudo parameters that nested stacks share with the root.
@@ -124,12 +128,13 @@ impl Tree<'_, '_> {
         // What a loop generates depends on its list, so such a template is read again for these values.
         let value_of = |name: &Text| match template.parameters.get_index_of(name) {
             Some(index) => states[index].value.clone(),
-            None => parameters::pseudo_value(name, &self.inherited),
+            None => pseudo_value(name, &self.inherited),
         };
-        let looped: Named<Value> = template.loop_parameters.keys().map(|name| (name.clone(), value_of(name))).collect();
+        let looped: Named<Value> =
+            template.expansion.loop_parameters.keys().map(|name| (name.clone(), value_of(name))).collect();
         if !looped.is_empty()
             && let Ok(mut expanded) =
-                self.cache.read(&template.file, Reading::in_project(template.version.dialect()), &looped)
+                self.parser.with_loop_values(&template.file, Reading::in_project(template.version.dialect()), &looped)
             && expanded.parameters.keys().eq(template.parameters.keys())
         {
             expanded.parameters.clone_from(&template.parameters);
@@ -160,7 +165,8 @@ impl Tree<'_, '_> {
             let resolution = &resolutions[index];
             let scope = registry.inner_scope(scope, &resource.declaration.name, resolution);
             if let Some(own) = self.ancestors.last_mut() {
-                own.mapping = resolution.entries.last().copied().filter(|_| resolution.target == Target::Template);
+                own.mapping =
+                    if resolution.target == Target::Template { resolution.entries.last().copied() } else { None };
             }
             self.nest(Holder { stack, index, scope, span: resource.type_span, problems }, resolution)
         });
@@ -172,7 +178,9 @@ impl Tree<'_, '_> {
         for (written, span) in &stack.template.included_paths {
             let path = resolve_path(&stack.template.file.path, written);
             match self.file(&path) {
-                Some(file) => drop(included.insert(written.clone(), self.cache.secrets.seal_file(&file))),
+                Some(file) => {
+                    included.insert(written.clone(), self.parser.secrets().seal_file(&file));
+                }
                 None => stack.diagnostics.push(missing_file(&path, *span)),
             }
         }
@@ -200,7 +208,7 @@ impl Tree<'_, '_> {
                 }
                 nested
             }
-            Target::Unmapped if version == Version::Aws || name.is_empty() => Nested::None,
+            Target::Unmapped if !version.rules().has_environments || name.is_empty() => Nested::None,
             Target::Unmapped => {
                 let problem = Diagnostic::note(
                     &codes::MISSING_FILE,
@@ -228,7 +236,8 @@ impl Tree<'_, '_> {
         let base = holder.stack.template.file.path.clone();
         let known_end = text.rsplit('›').next().unwrap_or_default();
         let is_remote = is_url(&text) || !url.is_known();
-        let endings = known_end.match_indices('/').map(|(at, _)| &known_end[at + 1..]).filter(|_| is_remote);
+        let endings = known_end.match_indices('/').map(|(at, _)| &known_end[at + 1..]);
+        let endings = if is_remote { endings.collect() } else { Vec::new() };
         let whole = (url.as_str().is_some() || !known_end.starts_with('/')).then_some(known_end);
         let mut paths = whole
             .into_iter()
@@ -262,7 +271,7 @@ impl Tree<'_, '_> {
             return self.refuse(&mut holder, problem);
         }
         let parent = &holder.stack.template;
-        let child = match self.cache.template(&file, Reading::in_project(parent.version.dialect())) {
+        let child = match self.parser.template(&file, Reading::in_project(parent.version.dialect())) {
             Ok(child) => child,
             Err(problems) => {
                 holder.problems.extend(problems.iter().cloned());
@@ -271,10 +280,8 @@ impl Tree<'_, '_> {
         };
         let resource = &parent.resources[holder.index];
         let state = &holder.stack.resources[holder.index];
-        let inside = passed_path(&state.resolved_type);
-        let written =
-            resource.properties().and_then(|properties| inside.iter().try_fold(properties, |expr, key| expr.get(key)));
-        let values = inside
+        let written = holder.stack.passed_properties(holder.index);
+        let values = passed_path(&state.resolved_type)
             .iter()
             .try_fold(state.properties.clone(), |values, key| values.with_entries_sealed().get(key))
             .unwrap_or_else(|| Value::map([]));

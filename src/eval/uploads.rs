@@ -1,10 +1,11 @@
 //! What the OpenStack client uploads: the files that a template's text names after `type` and `get_file`.
 
-use super::{GroupKind, Origin, Stack};
+use super::{Origin, Stack};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::{Function, GroupKind};
 use crate::environment::is_template_path;
 use crate::source::{FileId, Span, Text, is_url};
-use crate::template::{Expr, Function};
+use crate::template::Expr;
 use crate::value::{Shape, Value, python};
 use crate::yaml::{self, Node};
 

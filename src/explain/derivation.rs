@@ -2,9 +2,10 @@
 
 use super::row::{Node, Tone};
 use super::{Instance, origin_text};
+use crate::dialect::Function;
 use crate::eval::{Origin, VALUE_TYPE};
 use crate::source::Files;
-use crate::template::{Call, Expr, ExprKind, Function, Item, ReferenceKind};
+use crate::template::{Call, Expr, ExprKind, Item, ReferenceKind};
 use crate::value::{Truth, Value, python};
 
 /// Where a row's value and children come from.
@@ -186,15 +187,13 @@ pub(super) fn settings(instance: &Instance, index: usize, keys: &[Value], files:
 /// The property that gives a nested stack's parameter its value. For a group's member, the group's definition of it.
 fn passed(label: &str, instance: &Instance, name: &str, keys: &[Value]) -> Option<Node> {
     let (mut parent, mut resource) = instance.holder.as_ref().map(|(parent, resource)| (parent, *resource))?;
-    let mut groups = 0;
+    let is_member = parent.stack.group.is_some();
     while parent.stack.group.is_some() {
         (parent, resource) = parent.holder.as_ref().map(|(parent, resource)| (parent, *resource))?;
-        groups += 1;
     }
-    let holder = &parent.stack.template.resources[resource];
     let keys = [&[name.into()], keys].concat();
-    let node = expression(label, parent, holder.passed_properties(groups)?, &keys);
-    Some(if groups > 0 { node.noted("before the member's index is filled in") } else { node })
+    let node = expression(label, parent, parent.stack.passed_properties(resource)?, &keys);
+    Some(if is_member { node.noted("before the member's index is filled in") } else { node })
 }
 
 fn attribute(instance: &Instance, call: &Call, keys: Vec<Value>) -> Vec<Node> {

@@ -7,11 +7,12 @@ use super::row::{Node, Row, Tone, Unfolder};
 use super::{Change, Instance, impact, relations};
 use crate::analysis::Analysis;
 use crate::catalog::Status;
+use crate::dialect::Function;
 use crate::eval::{Nested, Placeholder};
 use crate::graph::Edge;
 use crate::scenario::{self, Outcome, Solver};
 use crate::source::{Span, Text};
-use crate::template::{Expr, Field, Function, Item, Output, Version};
+use crate::template::{Expr, Field, Item, Output};
 use crate::trace::{Kind, Selection};
 use crate::value::{Truth, Value};
 
@@ -209,10 +210,7 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
 fn describe_type(analysis: &Analysis, instance: &Instance, index: usize, details: &mut Details) -> Option<Node> {
     let resource = &instance.stack.template.resources[index];
     let state = &instance.stack.resources[index];
-    let facts = match &analysis.catalog {
-        Some(catalog) if instance.stack.template.version != Version::Aws => catalog.find(&state.resolved_type),
-        _ => None,
-    };
+    let facts = analysis.catalog_for(instance.stack.template.version).and_then(|catalog| catalog.find(&state.resolved_type));
     details.subtitle = match facts {
         Some(facts) if facts.status != Status::Supported => format!("{}, {}", resource.type_name, facts.status.name()),
         _ => resource.type_name.to_string(),

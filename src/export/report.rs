@@ -8,7 +8,7 @@ use crate::eval::Stack;
 use crate::graph::{Edge, EdgeKind};
 use crate::limits;
 use crate::source::{Files, Span, Text};
-use crate::template::{Dialect, Item};
+use crate::template::Item;
 use crate::value::{Secrets, Value};
 
 pub fn report(analysis: &Analysis, secrets: Secrets) -> Json {
@@ -17,11 +17,7 @@ pub fn report(analysis: &Analysis, secrets: Secrets) -> Json {
         Some(root) => writer.stack(root),
         None => json!({"parameters": {}, "conditions": {}, "resources": {}, "outputs": {}}),
     };
-    report["dialect"] = analysis
-        .root
-        .as_ref()
-        .map(|root| if root.template.version.dialect() == Dialect::Aws { "aws" } else { "heat" })
-        .into();
+    report["dialect"] = analysis.root.as_ref().map(|root| root.template.version.rules().name).into();
     report["diagnostics"] =
         analysis.diagnostics.iter().map(|problem| diagnostic(problem, &analysis.files, secrets)).collect();
     report

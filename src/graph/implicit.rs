@@ -8,7 +8,7 @@ use crate::catalog::{Catalog, Property, ResourceType};
 use crate::eval::Stack;
 use crate::limits;
 use crate::source::{HashMap, HashSet, Named, Text};
-use crate::template::{Dialect, Field, Item};
+use crate::template::{Field, Item};
 use crate::value::{Data, Truth, Value, python};
 
 const SUBNET: &str = "OS::Neutron::Subnet";
@@ -74,7 +74,7 @@ pub(super) fn reasons(stack: &Stack, catalog: &Catalog) -> Vec<(usize, usize, Re
     }
     let has_prerequisites =
         [SUBNET, ROUTER, INTERFACE, GATEWAY, ROUTE_TABLE].iter().any(|name| finder.by_type.contains_key(name));
-    if has_prerequisites && stack.template.version.dialect() != Dialect::Aws {
+    if has_prerequisites && stack.template.version.rules().has_plugins {
         finder.match_ids();
         finder.match_servers();
         finder.match_floating_ips();

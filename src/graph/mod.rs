@@ -8,7 +8,7 @@ use petgraph::visit::EdgeRef;
 use crate::catalog::Catalog;
 use crate::eval::Stack;
 use crate::source::{HashMap, Span, Text};
-use crate::template::{Dialect, Field, Item, ReferenceKind};
+use crate::template::{Field, Item, ReferenceKind};
 use crate::value::Truth;
 
 /// Resources are named by their index in the template.
@@ -93,7 +93,7 @@ impl Graph {
 }
 
 fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)> {
-    let aws = stack.template.version.dialect() == Dialect::Aws;
+    let any_field_waits = stack.template.version.rules().evaluates_fields_together;
     stack.template.references.iter().zip(&stack.references).enumerate().filter_map(
         move |(index, (reference, state))| {
             let site = &reference.site;
@@ -101,7 +101,7 @@ fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)
             let (Item::Resource(dependent), Item::Resource(prerequisite)) = (site.owner, target) else {
                 return None;
             };
-            if !aws && !matches!(site.field, Field::Properties | Field::Metadata | Field::DependsOn) {
+            if !any_field_waits && !matches!(site.field, Field::Properties | Field::Metadata | Field::DependsOn) {
                 return None;
             }
             let kind = match reference.kind {

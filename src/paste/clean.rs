@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::cleaned::{Cleaned, Clutter};
 use super::lines::{Line, is_blank, is_false_space, is_invisible, lines};
-use super::words::{Section, VERSION_KEYS};
+use super::words::Section;
+use crate::dialect::VERSION_KEYS;
 use crate::source::File;
 use crate::yaml::Document;
 

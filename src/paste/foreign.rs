@@ -1,8 +1,9 @@
 //! Names what was given in a template's place.
 
 use super::lines::{Line, lines};
-use super::words::{Section, VERSION_KEYS};
+use super::words::Section;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::VERSION_KEYS;
 use crate::source::{File, Span};
 
 const TEMPLATES_ONLY: &str = "heatscope reads OpenStack Heat and CloudFormation templates.";

@@ -22,29 +22,20 @@ pub use wrapped::unwrapped_in_place;
 
 use self::cleaned::Cleaned;
 use crate::diagnostic::{Diagnostic, codes};
-use crate::secrets::Secrets;
-use crate::source::{File, HashSet, Named, Span};
+use crate::source::{File, HashSet, Span};
 use crate::template::{Reading, Template};
-use crate::value::Value;
 use crate::yaml::{self, Document, Entry, Node};
 
 /// The most names that one message lists.
 const MOST_NAMES: usize = 40;
 
-/// [`Template::of_document`], for text that may have been pasted, with its secrets sealed.
+/// What `read` makes of the document or, if that has errors, of the text without what pasting did to it.
 pub fn read_template(
     file: &Rc<File>,
     document: Document,
     reading: Reading,
-    loops: &Named<Value>,
-    secrets: &Secrets,
+    read: &dyn Fn(Document) -> Result<Template, Vec<Diagnostic>>,
 ) -> Result<Template, Vec<Diagnostic>> {
-    let read = |mut document: Document| {
-        document.root = document.root.map(|tree| secrets.seal_tree(file, &tree));
-        let mut template = Template::of_document(file, document, reading.dialect, loops)?;
-        secrets.hide_parameters(&mut template);
-        Ok::<_, Vec<Diagnostic>>(template)
-    };
     let plain = read(document);
     let problems = plain.as_ref().map_or_else(|problems| problems, |template| &template.diagnostics);
     // A macro may give meaning to any key, so a template with one reads without errors even when it is flat.

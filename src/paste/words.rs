@@ -1,11 +1,9 @@
 //! The language's own keywords, in HOT's spelling and in CloudFormation's.
 
 use super::lines::Line;
-use crate::template::{Spelling, Version};
+use crate::dialect::{Spelling, Version};
 
-pub(super) const VERSION_KEYS: &[&str] =
-    &["heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"];
-const NEWEST: [Version; 3] = [Version::Wallaby, Version::Aws, Version::HeatAws];
+const NEWEST: [Version; 3] = [Version::NEWEST_HOT, Version::Aws, Version::HeatAws];
 
 /// A section that declares things by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

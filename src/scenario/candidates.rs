@@ -2,8 +2,9 @@
 
 use super::solver::{Indexed, Unknown};
 use super::{Choice, Probe, Variable, sample};
+use crate::dialect::{Function, ParameterType};
 use crate::source::{HashSet, Text};
-use crate::template::{Expr, Function, Parameter, ParameterType};
+use crate::template::{Expr, Parameter};
 use crate::value::{Truth, Value, python};
 
 /// Combinations of changes to the parts of one list or map.

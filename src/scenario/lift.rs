@@ -3,7 +3,7 @@
 use super::{Choice, Probe, Variable, named};
 use crate::eval::{Origin, Stack};
 use crate::source::Text;
-use crate::template::{Item, Version};
+use crate::template::Item;
 use crate::value::{Truth, Value};
 
 #[derive(Debug, PartialEq)]
@@ -33,8 +33,11 @@ pub fn lift<S: AsRef<str>>(root: &Stack, path: &[S], values: &[(Text, Value)]) -
             settings.is_none_or(|settings| settings.iter().any(|setting| setting.origin == Origin::Property))
         };
         if !values.is_empty() && !values.iter().any(is_passed) {
-            // AWS has no `parameter_defaults`.
-            return if root.template.version == Version::Aws { Lifted::Fixed } else { Lifted::Defaults(values) };
+            return if root.template.version.rules().has_environments {
+                Lifted::Defaults(values)
+            } else {
+                Lifted::Fixed
+            };
         }
         match through(parent, holder, &values) {
             Some(lifted) => values = lifted,
@@ -51,8 +54,7 @@ fn is_equal(left: &Value, right: &Value) -> bool {
 /// Works where each property is a bare parameter of the parent, and changing those changes nothing else.
 fn through(parent: &Stack, holder: usize, values: &[(Text, Value)]) -> Option<Vec<(Text, Value)>> {
     let template = &parent.template;
-    let properties = template.resources[holder].properties()?;
-    let properties = if template.version == Version::Aws { properties.get("Parameters")? } else { properties };
+    let properties = parent.passed_properties(holder)?;
     let mut probe = Probe::new(parent);
     let mut witness = Vec::new();
     for (name, value) in values {

@@ -2,9 +2,10 @@
 
 use super::{Choice, Variable};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Function;
 use crate::eval::{Budget, Stack};
 use crate::source::HashSet;
-use crate::template::{Expr, Function, Item, Parameter, ReferenceKind, Site, Template};
+use crate::template::{Expr, Item, Parameter, ReferenceKind, Site, Template};
 use crate::value::{Truth, Value};
 
 pub(super) const REGION: &str = "AWS::Region";

@@ -3,7 +3,8 @@
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::{Variable, probe};
-use crate::template::{Parameter, ParameterType, Rule};
+use crate::dialect::ParameterType;
+use crate::template::{Parameter, Rule};
 use crate::value::{Data, Value};
 
 const LONGEST: usize = 300;

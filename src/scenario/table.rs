@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use petgraph::unionfind::UnionFind;
 
 use super::{Formula, Solver, Witness};
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::source::{HashMap, HashSet};
-use crate::template::{Expr, Function};
+use crate::template::Expr;
 use crate::value::Truth;
 
 const SCENARIOS: usize = 64;

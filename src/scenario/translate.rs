@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::formula::{Formula, Node, Wanted};
 use super::solver::{Solver, Test};
 use super::{Variable, probe};
+use crate::dialect::{Function, ParameterType};
 use crate::source::HashSet;
-use crate::template::{Call, Expr, ExprKind, Field, Function, Guard, Item, ParameterType, ReferenceKind, Site};
+use crate::template::{Call, Expr, ExprKind, Field, Guard, Item, ReferenceKind, Site};
 
 /// Levels of operators and named conditions inside one another.
 const DEPTH: usize = 100;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::dialect::Function;
 use super::family::{Families, short_type};
 use super::{Badge, Card, Edge, Family, Node, Note, Opening, Scene, Shape, Target, ViewOptions};
 use crate::analysis::Analysis;
@@ -9,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{GroupKind, Origin, Stack};
 use crate::layout::Rect;
 use crate::source::{HashMap, Span};
-use crate::template::{Expr, Function, Item};
+use crate::template::{Expr, Item};
 use crate::trace::Selection;
 use crate::value::{Truth, Value};
 

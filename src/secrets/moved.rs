@@ -5,8 +5,9 @@ use super::outline::{Outline, ROOT};
 use super::search::Search;
 use super::source::{Contents, Purpose, Source};
 use super::{Secrets, search};
+use crate::dialect::Function;
+use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::source::{HashMap, Text};
-use crate::template::{Function, SubPiece, sub_pieces};
 
 impl Secrets {
     /// These secrets and the other version's. `None` if that adds nothing.

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::{Mark, Secrecy, Secrets, WITHHELD};
+use crate::dialect::Spelling;
 use crate::source::{File, Named, Text};
-use crate::template::{Spelling, Template};
+use crate::template::Template;
 use crate::value::{MASK, Shape, Value};
 use crate::yaml::{Entry, Node, NodeKind};
 

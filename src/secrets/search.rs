@@ -10,9 +10,10 @@ use super::outline::{Outline, ROOT};
 use super::source::{Contents, Purpose, Source};
 use super::{Mark, Secrecy, WITHHELD};
 use crate::diagnostic::closest;
+use crate::dialect::aws::{SubPiece, sub_pieces};
+use crate::dialect::{Function, Spelling};
 use crate::environment::is_built_in;
 use crate::source::{FileId, HashMap, HashSet, Text, resolve_path};
-use crate::template::{Function, Spelling, SubPiece, sub_pieces};
 use crate::yaml;
 
 /// Past these, a whole value counts as secret rather than a part of it. Parts could multiply at each step.

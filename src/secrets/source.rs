@@ -6,21 +6,16 @@ use std::rc::Rc;
 
 use super::declarations::{Declaration, is_among};
 use super::outline::{Outline, Part, ROOT, is_name_letter};
-use crate::environment::{SECTIONS, is_built_in};
+use crate::dialect::heat::ENVIRONMENT_SECTIONS;
+use crate::dialect::{Spelling, passed_path};
+use crate::environment::is_built_in;
 use crate::paste;
 use crate::source::{File, HashMap, HashSet, Text, is_url, resolve_path};
-use crate::template::Spelling;
 
 const YAML_ENDINGS: &[&str] = &[".yaml", ".yml", ".json", ".template", ".env", ".hot"];
 const TEMPLATE_KEYS: &[&str] =
     &["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion", "resources", "outputs"];
 const VALUE_SECTIONS: &[&str] = &["parameters", "parameter_defaults"];
-/// The built-in types whose properties reach a parameter.
-#[rustfmt::skip]
-const PASSING_TYPES: &[&str] = &[
-    "AWS::CloudFormation::Stack", "AWS::Serverless::Application", "OS::Heat::Stack", "OS::Heat::ResourceGroup",
-    "OS::Heat::AutoScalingGroup", "OS::Heat::ResourceChain", "OS::Heat::Value",
-];
 /// Keys of the language itself. They name a parameter only where values are passed.
 #[rustfmt::skip]
 const LANGUAGE_KEYS: &[&str] = &[
@@ -115,6 +110,11 @@ impl Source {
             paths
         })
     }
+}
+
+/// Whether the properties of a built-in type may reach a parameter.
+fn is_passing_type(name: &str) -> bool {
+    !passed_path(name).is_empty() || name == "OS::Heat::Value"
 }
 
 fn has_yaml_ending(path: &str) -> bool {
@@ -220,14 +220,14 @@ impl Contents {
         }
         context.is_prose |= key.eq_ignore_ascii_case("description") && outline.has_scalar(part);
         if outline.entry(part, "properties").is_some() && outline.entry(part, "type").is_some() {
-            let is_inert = |name: &str| is_built_in(name) && !PASSING_TYPES.contains(&name);
+            let is_inert = |name: &str| is_built_in(name) && !is_passing_type(name);
             context.is_inert = outline.entries(part, "type").all(|field| is_inert(outline.scalar(field)));
         }
         let parent = outline.parts[part].parent;
         context.passes_values = match key {
             "properties" => !is_built_in(self.type_of(parent)),
             "resource_properties" => true,
-            "parameters" | "Parameters" => PASSING_TYPES.contains(&self.type_of(outline.parts[parent].parent)),
+            "parameters" | "Parameters" => is_passing_type(self.type_of(outline.parts[parent].parent)),
             _ => false,
         };
         context
@@ -238,7 +238,7 @@ impl Contents {
     }
 
     pub fn passes_values(&self, resource: usize) -> bool {
-        PASSING_TYPES.contains(&self.type_of(resource))
+        is_passing_type(self.type_of(resource))
     }
 
     /// Whether it is a call, an alias or an anchor in use, which blanking the collection around it would destroy.
@@ -313,8 +313,8 @@ impl Contents {
         let is_misplaced = purpose == Purpose::Environment
             && !self.is_template
             && match outer.depth {
-                0 => !outline.has_children(part) && !is_among(&key, SECTIONS),
-                1 => !is_among(section, SECTIONS) && !outline.parts[parent].is_item,
+                0 => !outline.has_children(part) && !is_among(&key, ENVIRONMENT_SECTIONS),
+                1 => !is_among(section, ENVIRONMENT_SECTIONS) && !outline.parts[parent].is_item,
                 _ => false,
             };
         let is_language = is_among(&key, LANGUAGE_KEYS);

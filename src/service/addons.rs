@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::Service;
 use crate::catalog::Catalog;
 use crate::jinja::Renderer;
-use crate::template::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Addon {
@@ -40,7 +39,7 @@ impl Addon {
 impl Service {
     /// What to start loading. Each is returned once, and must be answered with [`Service::supply`].
     pub fn take_wanted_addons(&mut self) -> Vec<Addon> {
-        let is_heat = self.current.root.as_ref().is_some_and(|root| root.template.version.dialect() == Dialect::Heat);
+        let is_heat = self.current.root.as_ref().is_some_and(|root| root.template.version.rules().has_plugins);
         let needs_renderer = self.analyzer.jinja.needs_renderer() || self.baseline_needs_renderer();
         // A TripleO tree has no root until it is rendered, and is better analysed once than again for each addon.
         let is_heat = is_heat || needs_renderer;

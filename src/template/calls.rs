@@ -1,10 +1,10 @@
 //! Nodes to expressions: finds the calls, and spells out their shorthands.
 
 use super::read::Reader;
-use super::{Availability, Call, Expr, Function, Spelling, Version, forms};
+use super::{Call, Expr, forms};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::{Availability, Function, Spelling};
 use crate::source::Span;
-use crate::value::Value;
 use crate::yaml::{Entry, Node, NodeKind};
 
 /// Conditions have their own set of functions.
@@ -93,7 +93,7 @@ impl Reader<'_> {
                 Expr::list(node.span, operands.iter().map(|operand| self.operand(operand)).collect())
             }
             (Function::Not, None) => self.operand(node),
-            (Function::GetAttr, None) if self.version == Version::Aws => {
+            (Function::GetAttr, None) if self.version.rules().reads_short_tags => {
                 let dotted = node.as_str().and_then(|text| attribute_pair(text, self.inner_span(node.span, text)));
                 dotted.unwrap_or_else(|| self.expr(node, place))
             }
@@ -133,17 +133,5 @@ fn successor(function: Function) -> &'static str {
         Function::Select => "a path in `get_param` or `get_attr`",
         Function::ResourceFacade => "`resource_facade`",
         _ => "the value itself, or a parameter",
-    }
-}
-
-impl Version {
-    /// AWS fills in `{{resolve:...}}` while it deploys, so text that holds one is unknown.
-    pub fn hide_dynamic_references(self, value: Value) -> Value {
-        match value.as_str() {
-            Some(text) if self == Version::Aws && text.contains("{{resolve:") => {
-                Value::unknown_shaped(text, crate::value::Shape::Text)
-            }
-            _ => value,
-        }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Function;
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Function;
 use crate::source::Span;
 use crate::value::Value;
 use crate::yaml::Entry;

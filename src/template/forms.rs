@@ -1,6 +1,7 @@
 //! What the engine demands of a function's arguments as written, before it evaluates them.
 
-use super::{Expr, Function, Spelling, Version};
+use super::Expr;
+use crate::dialect::{Function, Release, Spelling, Version};
 
 pub struct Misuse {
     /// Follows the function's name.
@@ -9,8 +10,6 @@ pub struct Misuse {
 }
 
 const MAKE_URL_KEYS: &[&str] = &["scheme", "username", "password", "host", "port", "path", "query", "fragment"];
-/// The most operands that AWS allows under `Fn::And` and `Fn::Or`.
-const AWS_OPERANDS: usize = 10;
 
 fn demand(holds: bool, message: impl Into<String>) -> Result<(), Misuse> {
     if holds { Ok(()) } else { Err(Misuse { message: message.into(), stops_parsing: true }) }
@@ -52,14 +51,13 @@ fn map_or_call(expr: Option<&Expr>, message: &str) -> Result<(), Misuse> {
 pub fn check(spelling: &Spelling, version: Version, arguments: &Expr) -> Result<(), Misuse> {
     use Function as F;
     const ANY: usize = usize::MAX;
-    let aws = version == Version::Aws;
     let items = arguments.items();
     match spelling.function {
         F::GetAttr if !version.is_hot() => list_of(arguments, 2, 2),
-        F::GetAttr => list_of(arguments, if version >= Version::Liberty { 1 } else { 2 }, ANY),
-        F::Join => list_of(arguments, 2, if version >= Version::Liberty { ANY } else { 2 }),
-        F::If => list_of(arguments, if version >= Version::Wallaby { 2 } else { 3 }, 3),
-        F::And | F::Or => list_of(arguments, 2, if aws { AWS_OPERANDS } else { ANY }),
+        F::GetAttr => list_of(arguments, if version.since(Release::Liberty) { 1 } else { 2 }, ANY),
+        F::Join => list_of(arguments, 2, if version.since(Release::Liberty) { ANY } else { 2 }),
+        F::If => list_of(arguments, if version.since(Release::Wallaby) { 2 } else { 3 }, 3),
+        F::And | F::Or => list_of(arguments, 2, version.rules().most_operands),
         F::Not if version.is_hot() => {
             let null = arguments.constant.as_ref().is_some_and(|value| value.is_null());
             demand(!null && arguments.as_list().is_none(), "takes one condition, without a list around it")
@@ -74,7 +72,7 @@ pub fn check(spelling: &Spelling, version: Version, arguments: &Expr) -> Result<
         | F::EachMemberEquals
         | F::EachMemberIn => list_of(arguments, 2, 2),
         F::Cidr => list_of(arguments, 2, 3),
-        F::FindInMap => list_of(arguments, 3, if aws { 4 } else { 3 }),
+        F::FindInMap => list_of(arguments, 3, if version.rules().has_mapping_defaults { 4 } else { 3 }),
         F::Replace => {
             list_of(arguments, 2, 2).and_then(|()| map_or_call(items.first(), "needs a map of placeholders first"))
         }
@@ -99,7 +97,7 @@ pub fn check(spelling: &Spelling, version: Version, arguments: &Expr) -> Result<
         }
         F::Repeat => {
             map_with(arguments, &["for_each", "template"])?;
-            let flag = arguments.get("permutations").filter(|_| version >= Version::Pike);
+            let flag = if version.since(Release::Pike) { arguments.get("permutations") } else { None };
             demand(
                 flag.is_none_or(|flag| flag.constant.as_ref().is_some_and(|flag| flag.as_bool().is_some())),
                 "needs true or false as `permutations`",

@@ -2,7 +2,8 @@
 
 use super::calls::Place;
 use super::read::Reader;
-use super::{Declaration, Expr, Field, Resource, Spelling, Template, Version};
+use super::{Declaration, Expr, Field, Resource, Template};
+use crate::dialect::{Release, Spelling, Version};
 use crate::source::{Span, Text};
 use crate::value::{Data, Value};
 use crate::yaml::{Entry, Node, NodeKind};
@@ -21,7 +22,7 @@ impl Template {
     /// Every span points at `definition`, the text in this template that the members come from.
     pub fn for_members(&self, definition: Span, members: impl IntoIterator<Item = Member>) -> Template {
         // Whatever the holder's version, Heat writes this one.
-        let version = if self.version == Version::Aws { Version::Aws } else { Version::Kilo };
+        let version = if self.version.rules().has_plugins { Version::Hot(Release::Kilo) } else { self.version };
         let mut template = Self::empty(&self.file, version, node_of(&Value::NULL, definition));
         let reader = Reader {
             file: &self.file,
@@ -67,15 +68,4 @@ fn node_of(value: &Value, span: Span) -> Node {
         _ => NodeKind::Scalar(value.clone()),
     };
     Node { span, kind }
-}
-
-impl Resource {
-    /// The map that becomes the nested template's parameters, below `groups` definitions of members.
-    pub fn passed_properties(&self, groups: usize) -> Option<&Expr> {
-        let properties = (0..groups).try_fold(self.properties()?, |properties, _| {
-            let member = properties.get("resource_def").or_else(|| properties.get("resource"));
-            member.map_or_else(|| properties.get("resource_properties"), |member| member.get("properties"))
-        })?;
-        if &*self.type_name == "AWS::CloudFormation::Stack" { properties.get("Parameters") } else { Some(properties) }
-    }
 }

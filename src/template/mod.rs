@@ -3,13 +3,9 @@
 //! Nothing here depends on parameter values. A template with errors keeps all that can be understood.
 
 mod calls;
-mod detect;
 mod expr;
 mod forms;
-mod function;
-mod globals;
-mod loops;
-mod macros;
+mod generated;
 mod members;
 mod names;
 mod parameter;
@@ -17,23 +13,19 @@ mod pseudo;
 mod read;
 mod read_parameters;
 mod reference;
-pub mod secrecy;
 mod sub;
-mod version;
 
 use std::rc::Rc;
 
 pub use expr::{Call, Expr, ExprKind};
-pub use function::{Availability, Function, SPELLINGS, Spelling};
-pub use macros::{AWS_TRANSFORMS, LANGUAGE_EXTENSIONS, SAM, SECRETS_MANAGER};
 pub use members::Member;
-pub use parameter::{Constraint, Parameter, ParameterGroup, ParameterType, Rule};
+pub use parameter::{Constraint, Parameter, ParameterGroup, Rule};
 pub use read::Reading;
 pub use reference::{Cursor, Field, Guard, Item, Reference, ReferenceKind, Site};
-pub use sub::{SubPiece, sub_pieces};
-pub use version::{Dialect, HOT_VERSIONS, Version};
 
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Version;
+use crate::expand::Expansion;
 use crate::source::{File, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::Node;
@@ -44,8 +36,7 @@ pub struct Template {
     pub tree: Node,
     pub version: Version,
     pub description: Option<Text>,
-    /// Names of CloudFormation macros.
-    pub transforms: Vec<Text>,
+    pub expansion: Expansion,
     pub parameters: Named<Parameter>,
     pub groups: Vec<ParameterGroup>,
     pub mappings: Value,
@@ -63,14 +54,8 @@ pub struct Template {
     pub included_paths: Vec<(Text, Span)>,
     /// Whether it reads its holder through `resource_facade`.
     pub reads_facade: bool,
-    /// The parameters and pseudo parameters that the lists of `Fn::ForEach` come from, with the values that this reading used.
-    pub loop_parameters: Named<Value>,
-    /// Each parameter that a loop's list comes from, with the whole loop.
-    loops: Vec<(Text, Span)>,
     /// The name and the key of a function of AWS's language extensions: the first loop, or else the first call.
     pub first_extension: Option<(&'static str, Span)>,
-    /// How the names begin that loops over unknown lists would generate.
-    unexpanded_prefixes: Vec<Text>,
     /// Recovered from text without indentation: it has names, types and references, but no values.
     pub is_outline: bool,
     /// Problems that hold under any values.
@@ -177,7 +162,7 @@ impl Template {
 
     /// The name of each parameter that a loop's list comes from, with each item that the loop generates or stands in.
     pub fn loop_dependents(&self) -> impl Iterator<Item = (&Text, Item, Span)> {
-        self.loops.iter().flat_map(|(name, span)| {
+        self.expansion.loops.iter().flat_map(|(name, span)| {
             let is_shaped = |item: &Item| {
                 let declared = self.declaration(*item).span;
                 span.contains(declared) || declared.contains(*span)

@@ -1,6 +1,6 @@
 //! The problems with a name that does not lead anywhere.
 
-use super::{ReferenceKind, Template, Version};
+use super::{ReferenceKind, Template};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Span;
 use crate::value::Value;
@@ -40,7 +40,7 @@ impl Template {
             ReferenceKind::Resource if self.parameters.contains_key(text) => {
                 problem.with_hint(format!("It is a parameter: use `{}`.", version.word("get_param", "Ref")))
             }
-            _ if version == Version::Aws && before.ends_with("${") => {
+            _ if version.rules().reads_short_tags && before.ends_with("${") => {
                 let mut problem = problem.suggesting(text, candidates);
                 let advice = problem.hint.take().unwrap_or_else(|| format!("Declare it under `{section}`."));
                 problem

@@ -1,6 +1,7 @@
 //! Parameter declarations.
 
-use super::{Declaration, Version};
+use super::Declaration;
+use crate::dialect::{ParameterType, Version};
 use crate::source::{Span, Text};
 use crate::value::{Value, python};
 
@@ -19,15 +20,6 @@ pub struct Parameter {
     pub hidden_by_child: bool,
     pub immutable: bool,
     pub constraints: Vec<Constraint>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub enum ParameterType {
-    String,
-    Number,
-    Boolean,
-    List,
-    Json,
 }
 
 #[derive(Clone, Debug)]
@@ -91,7 +83,11 @@ impl Parameter {
     pub fn input_text(&self, version: Version, value: &Value) -> String {
         let value = &value.revealed();
         let text = |value: &Value| {
-            if version == Version::Aws && value.as_bool().is_some() { python::json(value) } else { python::text(value) }
+            if version.rules().scalars_are_text && value.as_bool().is_some() {
+                python::json(value)
+            } else {
+                python::text(value)
+            }
         };
         match (self.kind, value.as_list()) {
             (ParameterType::List, Some(items)) => items.iter().map(text).collect::<Vec<_>>().join(","),

@@ -1,6 +1,8 @@
 //! Where a template reads pseudo parameters, which it does not declare.
 
-use super::{Expr, Function, Item, Template};
+use super::{Expr, Item, Template};
+use crate::dialect::Function;
+use crate::dialect::aws::NO_VALUE;
 use crate::source::{Named, Span};
 
 pub struct PseudoUses {
@@ -12,7 +14,7 @@ impl Template {
     /// The name, if it is a pseudo parameter's. `AWS::NoValue` is only a way to write nothing.
     pub fn pseudo_parameter(&self, name: &str) -> Option<&'static str> {
         let pseudo = self.version.pseudo_parameters().iter().copied().find(|pseudo| *pseudo == name)?;
-        (pseudo != "AWS::NoValue" && !self.parameters.contains_key(pseudo)).then_some(pseudo)
+        (pseudo != NO_VALUE && !self.parameters.contains_key(pseudo)).then_some(pseudo)
     }
 
     pub fn pseudo_parameter_read_by(&self, expr: &Expr) -> Option<&'static str> {

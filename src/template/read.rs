@@ -3,12 +3,10 @@
 use std::rc::Rc;
 
 use super::calls::Place;
-use super::macros::{MACRO_CALL, calls_unknown_macro, macros_under};
-use super::{
-    Assertion, Condition, Declaration, Dialect, Expr, Field, Output, Resource, Template, Version, detect, globals,
-    read_parameters,
-};
+use super::{Assertion, Condition, Declaration, Expr, Field, Output, Resource, Template, read_parameters};
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::{Dialect, Version, detect};
+use crate::expand::{Expansion, MACRO_CALL, calls_unknown_macro, expand};
 use crate::source::{File, HashSet, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::{self, Entry, Node};
@@ -34,7 +32,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn in_project(dialect: Dialect) -> Self {
-        Self { dialect: Some(dialect), trimmed: dialect == Dialect::Heat }
+        Self { dialect: Some(dialect), trimmed: dialect.rules().has_plugins }
     }
 }
 
@@ -64,30 +62,25 @@ impl Template {
         dialect: Option<Dialect>,
         loop_values: &Named<Value>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let Some((version, tree)) = root.and_then(|tree| Some((detect::version(&tree, dialect, &mut problems)?, tree)))
-        else {
-            return Err(problems);
-        };
+        let Some(tree) = root else { return Err(problems) };
+        let Some(version) = detect::version(&tree, dialect, &mut problems) else { return Err(problems) };
         let mut template = Self::empty(file, version, tree);
-        if version == Version::Aws {
-            template.transforms = transform_names(&template.tree);
-            template.expand_loops(loop_values, &mut problems);
-            if template.uses_sam()
-                && let Some(tree) = globals::inherit(&template.tree, &mut problems)
-            {
-                template.tree = tree;
-            }
-        } else {
+        if version.rules().has_transforms {
+            template.expansion = expand(&mut template.tree, &file.text, loop_values, &mut problems);
+        }
+        if !version.rules().reads_short_tags {
             problems.extend(short_tags.into_iter().map(|span| {
                 Diagnostic::error(&codes::SYNTAX, span, "Heat does not read short tags").with_hint(
                     "Write the function as a map, such as `{Ref: name}`, or put text that starts with `!` in quotes. For an AWS template, choose the AWS dialect.",
                 )
             }));
         }
-        let has_macros = template.has_unknown_macro();
+        let has_macros = template.expansion.has_unknown_macro();
         let mut reader = Reader { file, version, resource_names: HashSet::default(), has_macros, problems };
         reader.read_sections(&mut template);
-        if let Some(globals) = template.tree.get("Globals").filter(|_| template.uses_sam()) {
+        if template.expansion.uses_sam()
+            && let Some(globals) = template.tree.get("Globals")
+        {
             template.global_names = template.names_in(&reader.expr(globals, Place::Value));
         }
         template.diagnostics = reader.problems;
@@ -101,7 +94,7 @@ impl Template {
             tree,
             version,
             description: None,
-            transforms: Vec::new(),
+            expansion: Expansion::default(),
             parameters: Named::default(),
             groups: Vec::new(),
             mappings: Value::NULL,
@@ -114,23 +107,15 @@ impl Template {
             faulty_calls: Vec::new(),
             included_paths: Vec::new(),
             reads_facade: false,
-            loops: Vec::new(),
             first_extension: None,
-            unexpanded_prefixes: Vec::new(),
             is_outline: false,
-            loop_parameters: Named::default(),
             diagnostics: Vec::new(),
         }
     }
 }
 
-fn transform_names(tree: &Node) -> Vec<Text> {
-    let in_sections = tree.entries().iter().flat_map(|section| macros_under(&section.value, MACRO_CALL));
-    macros_under(tree, "Transform").chain(macros_under(tree, MACRO_CALL)).chain(in_sections).cloned().collect()
-}
-
 fn with_sam(template: &Template, keys: &[&'static str], added: &[&'static str]) -> Vec<&'static str> {
-    if template.uses_sam() { [keys, added].concat() } else { keys.to_vec() }
+    if template.expansion.uses_sam() { [keys, added].concat() } else { keys.to_vec() }
 }
 
 pub(super) fn declaration(entry: &Entry<Node>) -> Declaration {
@@ -149,7 +134,9 @@ impl Reader<'_> {
         let resources = self.section(&tree, "resources", "Resources");
         self.resource_names = resources.iter().map(|entry| entry.key.clone()).collect();
         template.description = text_at(&tree, version.word("description", "Description"));
-        template.mappings = tree.get("Mappings").filter(|_| !version.is_hot()).map(Node::to_value).unwrap_or_default();
+        if !version.is_hot() {
+            template.mappings = tree.get("Mappings").map(Node::to_value).unwrap_or_default();
+        }
         template.parameters = self.each(&tree, "parameters", "Parameters", Self::parameter);
         read_parameters::apply_console_labels(&tree, &mut template.parameters);
         template.groups = self.groups(&tree, &template.parameters);
@@ -160,12 +147,12 @@ impl Reader<'_> {
         template.resources =
             resources.into_iter().map(|entry| (entry.key.clone(), self.resource(entry, &keys))).collect();
         template.outputs = self.each(&tree, "outputs", "Outputs", Self::output);
-        if version == Version::Aws {
+        if version.sections().contains(&"Rules") {
             template.assertions =
                 self.section(&tree, "", "Rules").into_iter().flat_map(|rule| self.assertions(rule)).collect();
         }
         let place = tree.get("Transform").map_or(Span { end: tree.span.start, ..tree.span }, |node| node.span);
-        self.problems.extend(template.unexpanded_transforms().map(|name| {
+        self.problems.extend(template.expansion.unexpanded_transforms().map(|name| {
             let message = format!("The `{name}` transform is not expanded: resources are drawn as written");
             Diagnostic::note(&codes::TRANSFORM, place, message)
         }));
@@ -173,7 +160,11 @@ impl Reader<'_> {
 
     /// Whether a macro is called on this map, so that it may get more keys.
     fn is_open(&self, node: &Node) -> bool {
-        self.has_macros || (self.version == Version::Aws && node.get(MACRO_CALL).is_some())
+        self.has_macros || (self.version.rules().has_transforms && node.get(MACRO_CALL).is_some())
+    }
+
+    fn is_macro_call(&self, key: &str) -> bool {
+        key == MACRO_CALL && self.version.rules().has_transforms
     }
 
     fn each<T>(
@@ -192,12 +183,7 @@ impl Reader<'_> {
         if hot == "conditions" || !section.value.is_empty() {
             self.expect(section.value.as_map().is_some(), section, "a map");
         }
-        section
-            .value
-            .entries()
-            .iter()
-            .filter(|entry| self.version != Version::Aws || &*entry.key != MACRO_CALL)
-            .collect()
+        section.value.entries().iter().filter(|entry| !self.is_macro_call(&entry.key)).collect()
     }
 
     /// Reports an entry whose value has the wrong shape. Returns `holds`.
@@ -239,17 +225,14 @@ impl Reader<'_> {
     }
 
     pub fn check_keys(&mut self, node: &Node, allowed: &[&str], role: &str, severity: Severity) {
-        let is_aws = self.version == Version::Aws;
-        if self.has_macros || (is_aws && calls_unknown_macro(node)) {
+        if self.has_macros || (self.version.rules().has_transforms && calls_unknown_macro(node)) {
             return;
         }
-        let is_allowed = |key: &str| allowed.contains(&key) || (is_aws && key == MACRO_CALL);
-        for entry in node.entries().iter().filter(|entry| !is_allowed(&entry.key)) {
-            let newest = match self.version {
-                Version::Aws => Version::Aws,
-                Version::HeatCfn | Version::HeatAws => Version::HeatAws,
-                _ => Version::Wallaby,
-            };
+        for entry in node.entries() {
+            if allowed.contains(&&*entry.key) || self.is_macro_call(&entry.key) {
+                continue;
+            }
+            let newest = self.version.newest();
             let in_newer = [newest.sections(), newest.resource_keys(), newest.parameter_keys()]
                 .iter()
                 .zip([self.version.sections(), self.version.resource_keys(), self.version.parameter_keys()])
@@ -289,21 +272,13 @@ impl Reader<'_> {
 
     fn resource(&mut self, entry: &Entry<Node>, keys: &[&str]) -> Resource {
         let version = self.version;
-        let strict = version.is_hot() || version == Version::Aws;
-        self.check_keys(
-            &entry.value,
-            keys,
-            "a key of a resource",
-            if strict { Severity::Error } else { Severity::Warning },
-        );
+        let is_lenient = matches!(version, Version::HeatCfn | Version::HeatAws);
+        let severity = if is_lenient { Severity::Warning } else { Severity::Error };
+        self.check_keys(&entry.value, keys, "a key of a resource", severity);
         let type_entry = self.required(entry, "type", "Type");
         let type_name = type_entry.and_then(|written| {
             let name = written.value.as_text().filter(|name| !name.is_empty());
-            self.expect(
-                name.is_some(),
-                written,
-                if version == Version::Aws { "a type's name" } else { "a type's name or a template's path" },
-            );
+            self.expect(name.is_some(), written, version.rules().type_wanted);
             name.cloned()
         });
         if let Some(description) = entry.value.entry(version.word("description", "Description")) {
@@ -342,7 +317,7 @@ impl Reader<'_> {
             Field::DeletionPolicy | Field::UpdateReplacePolicy | Field::ExternalId => {
                 (node.as_text().is_some(), "a string")
             }
-            _ if self.version == Version::Aws && (node.is_null() || field == Field::Metadata) => (true, ""),
+            _ if self.version.rules().takes_empty_fields && (node.is_null() || field == Field::Metadata) => (true, ""),
             _ => (node.as_map().is_some(), "a map"),
         };
         self.expect(fits || expr.as_call().is_some(), written, shape).then_some(expr)
@@ -351,11 +326,12 @@ impl Reader<'_> {
     fn output(&mut self, entry: &Entry<Node>) -> Output {
         let version = self.version;
         let node = &entry.value;
-        let severity = if version == Version::Aws { Severity::Error } else { Severity::Warning };
+        let severity = if version.rules().refuses_stray_output_keys { Severity::Error } else { Severity::Warning };
         self.check_keys(node, version.output_keys(), "a key of an output", severity);
         let value = self.required(entry, "value", "Value").map(|value| self.expr(&value.value, Place::Value));
-        let condition = node.get(version.word("condition", "Condition")).filter(|_| version.has_conditions());
-        let export = node.get("Export").filter(|_| version == Version::Aws);
+        let known = |key: &str| if version.output_keys().contains(&key) { node.get(key) } else { None };
+        let condition = known(version.word("condition", "Condition"));
+        let export = known("Export");
         Output {
             declaration: declaration(entry),
             description: text_at(node, version.word("description", "Description")),

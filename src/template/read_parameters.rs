@@ -1,20 +1,13 @@
 //! Parameter declarations, their constraints and their groups.
 
 use super::read::{Reader, declaration, text_at};
-use super::{Constraint, Parameter, ParameterGroup, ParameterType, Rule, Version};
+use super::{Constraint, Parameter, ParameterGroup, Rule};
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::{ParameterType, Release, Version};
 use crate::pattern;
 use crate::source::{HashSet, Named, Span, Text};
 use crate::value::python;
 use crate::yaml::{Entry, Node};
-
-const TYPES: &[(ParameterType, &str, &str)] = &[
-    (ParameterType::String, "string", "String"),
-    (ParameterType::Number, "number", "Number"),
-    (ParameterType::List, "comma_delimited_list", "CommaDelimitedList"),
-    (ParameterType::Boolean, "boolean", "Boolean"),
-    (ParameterType::Json, "json", "Json"),
-];
 
 /// In the order that Heat looks for them: only the first in a constraint counts.
 const CONSTRAINT_KEYS: &[&str] =
@@ -61,16 +54,9 @@ impl Reader<'_> {
 
     fn parameter_type(&mut self, written: &Node) -> Option<ParameterType> {
         let name = written.as_str().unwrap_or_default();
-        let aws = self.version == Version::Aws;
-        if aws && (name.starts_with("List<") || name.starts_with("AWS::")) {
-            return Some(if name.starts_with("List<") { ParameterType::List } else { ParameterType::String });
-        }
-        let types = TYPES[..if aws { 3 } else { TYPES.len() }]
-            .iter()
-            .map(|(kind, hot, cfn)| (*kind, self.version.word(hot, cfn)));
-        let kind = types.clone().find(|(_, spelling)| *spelling == name).map(|(kind, _)| kind);
+        let kind = self.version.parameter_type(name);
         if kind.is_none() {
-            let names: Vec<&str> = types.map(|(_, spelling)| spelling).collect();
+            let names: Vec<&str> = self.version.parameter_types().iter().map(|(_, spelling)| *spelling).collect();
             let message = format!("{} is not a parameter type", written.to_value().preview(40));
             let problem = Diagnostic::error(&codes::PARAMETER_DEFINITION, written.span, message);
             self.problems.push(problem.with_hint(format!("Use one of: {}.", names.join(", "))).suggesting(name, names));
@@ -83,10 +69,12 @@ impl Reader<'_> {
         let (suits, types) = match constraint.rule {
             Rule::Range { .. } | Rule::Modulo { .. } => (kind == Number, "numbers"),
             Rule::Length { .. } => (matches!(kind, String | List | Json), "strings, lists and JSON"),
-            Rule::AllowedPattern(_) => (kind == String || (kind == List && self.version == Version::Aws), "strings"),
+            Rule::AllowedPattern(_) => {
+                (kind == String || (kind == List && self.version.rules().scalars_are_text), "strings")
+            }
             Rule::AllowedValues(_) | Rule::Custom(_) => (kind != Json, "every type but JSON"),
         };
-        if !suits && self.version != Version::Aws {
+        if !suits && self.version.rules().refuses_unsuited_constraints {
             self.refuse(
                 constraint.span,
                 "This constraint does not apply to the parameter's type",
@@ -106,7 +94,7 @@ impl Reader<'_> {
 
     fn hot_constraint(&mut self, node: &Node) -> Option<Constraint> {
         self.check_keys(node, CONSTRAINT_KEYS, "a constraint", Severity::Error);
-        let kinds = &CONSTRAINT_KEYS[usize::from(self.version < Version::Ocata)..CONSTRAINT_KEYS.len() - 1];
+        let kinds = &CONSTRAINT_KEYS[usize::from(!self.version.since(Release::Ocata))..CONSTRAINT_KEYS.len() - 1];
         let Some(entry) = kinds.iter().find_map(|key| node.entry(key)) else {
             if node.entries().iter().all(|entry| CONSTRAINT_KEYS.contains(&&*entry.key)) {
                 self.refuse(
@@ -152,7 +140,9 @@ impl Reader<'_> {
 
     fn allowed_pattern(&mut self, entry: &Entry<Node>) -> Option<Rule> {
         self.expect(entry.value.as_text().is_some(), entry, "a string");
-        if let Some(fault) = entry.value.as_str().filter(|_| self.version != Version::Aws).and_then(pattern::fault) {
+        if !self.version.rules().has_java_patterns
+            && let Some(fault) = entry.value.as_str().and_then(pattern::fault)
+        {
             self.refuse(entry.value.span, format!("This is not a regular expression: {fault}"), "Mend the pattern.");
             return None;
         }
@@ -221,7 +211,7 @@ impl Reader<'_> {
             }
             let members = members(names.unwrap_or_default());
             for (name, span) in &members {
-                if !parameters.contains_key(name) && !Version::Wallaby.pseudo_parameters()[1..].contains(&&**name) {
+                if !parameters.contains_key(name) && !Version::NEWEST_HOT.pseudo_parameters()[1..].contains(&&**name) {
                     let problem = Diagnostic::error(
                         &codes::UNDECLARED_PARAMETER,
                         *span,

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Call, Expr, ExprKind, Function, Template, Version};
+use super::{Call, Expr, ExprKind, Template};
 use crate::diagnostic::codes;
+use crate::dialect::{Function, Version};
 use crate::source::{Span, Text};
 
 /// Something declared, by its index in its section of the [`Template`].
@@ -145,7 +146,7 @@ impl Template {
         let mut faulty_calls = Vec::new();
         let mut included_paths = Vec::new();
         let mut reads_facade = false;
-        let mut first_extension = self.first_extension;
+        let mut first_extension = self.expansion.first_loop.map(|span| ("Fn::ForEach", span));
         for owner in self.items() {
             let mut add = |kind, site, name: &Expr| {
                 let target = name.as_str().and_then(|name| self.find(kind, name));

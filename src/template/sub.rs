@@ -1,34 +1,12 @@
-//! The variables inside `Fn::Sub`'s text.
+//! Binds each variable in `Fn::Sub`'s text to the call that it stands for.
 
+use super::Expr;
 use super::calls::{Place, attribute_pair, implied_call};
 use super::read::Reader;
-use super::{Expr, Function};
+use crate::dialect::Function;
+use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::source::{HashSet, Span, Text};
 use crate::yaml::{Entry, Node};
-
-#[derive(Debug, PartialEq)]
-pub enum SubPiece<'a> {
-    Text(&'a str),
-    Variable(&'a str),
-}
-
-/// Splits the text at each `${name}`. `${!name}` is the text `${name}`.
-pub fn sub_pieces(mut text: &str) -> Vec<SubPiece<'_>> {
-    let mut pieces = Vec::new();
-    while let Some((at, _)) = text.match_indices('$').find(|(at, _)| text[at + 1..].starts_with('{')) {
-        let (before, after) = (&text[..at], &text[at + 2..]);
-        let Some((name, rest)) = after.split_once('}') else { break };
-        if let Some(literal) = after.strip_prefix('!') {
-            pieces.push(SubPiece::Text(&text[..before.len() + 2]));
-            text = literal;
-        } else {
-            pieces.extend([SubPiece::Text(before), SubPiece::Variable(name.trim())]);
-            text = rest;
-        }
-    }
-    pieces.push(SubPiece::Text(text));
-    pieces
-}
 
 impl Reader<'_> {
     /// `[text, variables]`, with a `Ref` or `Fn::GetAtt` added for each use of a variable that is not given.

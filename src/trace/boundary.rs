@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::keys::Keys;
-use crate::eval::{GroupKind, Stack};
+use crate::dialect::{GroupKind, passed_path};
+use crate::eval::Stack;
 use crate::source::{HashSet, Text};
 
 /// A template's stack inside a resource.
@@ -22,11 +23,10 @@ pub(super) fn inner_stacks(holder: &Stack, resource: usize, preferred: &[String]
     let state = &holder.resources[resource];
     let Some(stack) = state.nested.stack() else { return Vec::new() };
     let name = holder.template.resources[resource].declaration.name.to_string();
+    let wrappers = passed_path(&state.resolved_type);
     let Some(group) = stack.group else {
-        let wrappers: &[&str] = if state.resolved_type.starts_with("AWS::") { &["Parameters"] } else { &[] };
         return vec![Inner { path: vec![name], stack: stack.clone(), parameters: Keys::of(wrappers) }];
     };
-    let wrappers = group.kind.member_properties_path();
     let preferred = preferred.strip_prefix(std::slice::from_ref(&name)).unwrap_or_default();
     let one = preferred.first().and_then(|member| stack.template.resources.get_index_of(&**member)).unwrap_or(0);
     let members = (0..stack.resources.len()).filter(|member| group.kind == GroupKind::Chain || *member == one);

@@ -1,11 +1,11 @@
 //! How values flow inside one stack.
 
-use super::Influence;
+use crate::dialect::Function;
 use super::keys::{Keys, Passage};
 use super::{Role, part_name, selector_text};
 use crate::eval::{Stack, VALUE_TYPE};
 use crate::source::{HashMap, Span};
-use crate::template::{Call, Expr, ExprKind, Field, Function, Item, ReferenceKind};
+use crate::template::{Call, Expr, ExprKind, Field, Item, ReferenceKind};
 use crate::value::{Data, Truth, Value};
 
 /// Keys in a resource's properties under which a nested stack's parameters stand.

@@ -12,9 +12,10 @@ pub use boundary::distinct_stacks;
 pub use selection::{Kind, Selection};
 
 use crate::analysis::Analysis;
+use crate::dialect::{Function, Version};
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, Span};
-use crate::template::{Expr, Field, Function, Item, Version};
+use crate::template::{Expr, Field, Item};
 use crate::value::{Truth, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use crate::dialect::Function;
 use super::boundary::{Inner, inner_stacks};
 use super::keys::{Keys, Passage, holds_key, passes_over};
 use super::local::Flow;
@@ -10,7 +11,7 @@ use super::{Influence, Kind, Selection};
 use super::{Link, Role, Step, Trace, Way};
 use crate::eval::{Origin, Stack, VALUE_TYPE};
 use crate::source::{HashMap, HashSet, Span, Text};
-use crate::template::{Function, Item};
+use crate::template::Item;
 use crate::value::{Truth, Value};
 
 /// Shared stacks can stand for more instances than there is time to visit.

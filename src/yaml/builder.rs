@@ -17,11 +17,8 @@ const FEW_KEYS: usize = 12;
 pub struct Builder<'a> {
     file: FileId,
     text: &'a str,
-    /// Bytes before the text that the parser sees: a byte-order mark, or what an edit has not touched.
+    /// Bytes before the text that the parser sees: a byte-order mark.
     skipped: usize,
-    /// Maps around that text.
-    depth: usize,
-    has_merged: bool,
     open: Vec<Collection>,
     /// The children of every open collection, keys and values alternating in maps.
     children: Vec<Node>,
@@ -51,28 +48,18 @@ struct Extent {
 
 impl<'a> Builder<'a> {
     pub fn new(file: FileId, text: &'a str, skipped: usize) -> Self {
-        let (depth, has_merged, anchors, aliased_bytes, nodes, stopped, document) = Default::default();
-        let open = Vec::with_capacity(16);
-        let children = Vec::with_capacity(128);
         Self {
             file,
             text,
             skipped,
-            depth,
-            has_merged,
-            open,
-            children,
-            anchors,
-            aliased_bytes,
-            nodes,
-            stopped,
-            document,
+            open: Vec::with_capacity(16),
+            children: Vec::with_capacity(128),
+            anchors: HashMap::default(),
+            aliased_bytes: 0,
+            nodes: 0,
+            stopped: false,
+            document: Document::default(),
         }
-    }
-
-    /// For a piece of a file, so that the limits count what is around it.
-    pub fn inside(self, depth: usize, nodes: usize) -> Self {
-        Self { depth, nodes, ..self }
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -82,8 +69,6 @@ impl<'a> Builder<'a> {
     pub fn finish(mut self) -> Document {
         let empty = Node { span: self.span(0..0), kind: NodeKind::Scalar(Value::NULL) };
         self.document.root = (!self.stopped).then(|| self.children.pop().unwrap_or(empty));
-        let is_plain = self.document.diagnostics.is_empty() && self.anchors.is_empty() && !self.has_merged;
-        self.document.plain_nodes = is_plain.then_some(self.nodes);
         self.document
     }
 
@@ -188,7 +173,7 @@ impl<'a> Builder<'a> {
             let message =
                 format!("The file has more than {} values, counting those that aliases repeat", limits::YAML_NODES);
             self.stop(Diagnostic::error(&codes::LIMIT, span, message));
-        } else if self.depth + self.open.len() + extent.depth > limits::YAML_DEPTH {
+        } else if self.open.len() + extent.depth > limits::YAML_DEPTH {
             let message = format!("Lists and maps are nested more than {} deep", limits::YAML_DEPTH);
             self.stop(Diagnostic::error(&codes::LIMIT, span, message));
         }
@@ -301,7 +286,6 @@ impl<'a> Builder<'a> {
                 break;
             };
             if scalar.as_str() == Some("<<") && key.span.range().len() == 2 {
-                self.has_merged = true;
                 // The first of several sources wins, so it is applied last.
                 for source in value.one_or_many().iter().rev() {
                     if source.as_map().is_none() {
@@ -318,7 +302,6 @@ impl<'a> Builder<'a> {
                 // To Python `1`, `1.0` and `true` are one key, which keeps its first spelling.
                 if let Some(number) = scalar.as_number().filter(|number| number.abs() < EXACT_FLOATS) {
                     name = spellings.entry((number + 0.0).to_bits()).or_insert(name).clone();
-                    self.has_merged |= scalar.as_int().is_none();
                 }
                 own.push(Entry { key: name, key_span: key.span, value });
             }

@@ -4,12 +4,10 @@ mod builder;
 mod json;
 pub(crate) mod libyaml;
 mod node;
-mod reread;
 mod scalar;
 mod syntax_error;
 
 pub use node::{Entry, Node, NodeKind};
-pub use reread::Rereader;
 
 use crate::diagnostic::{Diagnostic, codes};
 use crate::limits;
@@ -22,8 +20,6 @@ pub struct Document {
     /// Each of CloudFormation's short tags. The tree holds their long form: `!Ref a` is `{Ref: a}`.
     pub short_tags: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
-    /// How many nodes were read, if there was no problem, anchor or merge.
-    pub plain_nodes: Option<usize>,
 }
 
 pub fn parse(file: FileId, whole_text: &str) -> Document {

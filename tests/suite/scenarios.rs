@@ -102,7 +102,7 @@ fn applied(text: &str, analysis: &Analysis, witness: &[(Text, Value)]) -> Analys
     let parameters = &analysis.root.as_ref().unwrap().template.parameters;
     let typed: Vec<String> = witness
         .iter()
-        .map(|(name, value)| parameters[name].input_text(heatscope::template::Version::Wallaby, value))
+        .map(|(name, value)| parameters[name].input_text(heatscope::dialect::Version::NEWEST_HOT, value))
         .collect();
     Analysis::of_text(
         text,

@@ -2,14 +2,15 @@
 
 use crate::checks::walk;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Function;
 use crate::source::Span;
-use crate::template::{Call, Expr, Field, Function, Item, Template};
+use crate::template::{Call, Expr, Field, Item, Template};
 
 const NEEDS_EXTENSIONS: &str = "Add `Transform: AWS::LanguageExtensions`, which allows more functions here.";
 
 pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    let is_extended = template.has_language_extensions();
+    let is_extended = template.expansion.has_language_extensions();
     for item in template.items() {
         template.visit_calls(item, &mut |_, _, call| {
             if call.fault.is_some() {

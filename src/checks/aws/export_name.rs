@@ -4,9 +4,11 @@ use super::call_form::first_late_call;
 use super::invalid_output::CODE;
 use super::quota::LONGEST_NAME;
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Function;
+use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::eval::Stack;
 use crate::source::HashMap;
-use crate::template::{Expr, Function, SubPiece, Template, sub_pieces};
+use crate::template::{Expr, Template};
 use crate::value::Truth;
 
 pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
@@ -14,7 +16,7 @@ pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
     for export in template.outputs.values().filter_map(|output| output.export.as_ref()) {
         let Some(name) = export.get("Name") else {
             let is_replaced = export.as_call().is_some_and(|call| call.name == "Fn::Transform");
-            let is_chosen = export.as_call().is_some() && template.has_language_extensions();
+            let is_chosen = export.as_call().is_some() && template.expansion.has_language_extensions();
             if !is_replaced && !is_chosen {
                 let problem = Diagnostic::error(&CODE, export.span, "`Export` must be a map with `Name`");
                 problems.push(problem.with_hint("Write `Export: {Name: ...}`."));

@@ -1,7 +1,8 @@
 //! Whether an expression gives text or a list, from declarations alone. Numbers and booleans are text to AWS.
 
 use super::quota::MOST_ENTRIES;
-use crate::template::{Call, Expr, ExprKind, Function, Guard, ParameterType, Template};
+use crate::dialect::{Function, ParameterType};
+use crate::template::{Call, Expr, ExprKind, Guard, Template};
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq)]

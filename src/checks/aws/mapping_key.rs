@@ -3,9 +3,10 @@
 use super::quota::MOST_ENTRIES;
 use super::reach::Reach;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::source::{HashSet, Span};
-use crate::template::{Call, Function, Template};
+use crate::template::{Call, Template};
 
 pub(super) fn check<'s>(stack: &'s Stack, reach: &mut Reach<'s>, reported: &HashSet<Span>) -> Vec<Diagnostic> {
     let template = &stack.template;

@@ -2,8 +2,10 @@
 
 use crate::checks::edits;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Function;
+use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::source::Span;
-use crate::template::{Expr, ExprKind, Function, Item, Resource, SubPiece, Template, sub_pieces};
+use crate::template::{Expr, ExprKind, Item, Resource, Template};
 
 pub static CODE: Code = Code {
     name: "missing-sub",

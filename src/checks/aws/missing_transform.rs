@@ -2,8 +2,9 @@
 
 use crate::checks::edits;
 use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::expand::{AWS_TRANSFORMS, LANGUAGE_EXTENSIONS, SAM, SECRETS_MANAGER};
 use crate::source::Span;
-use crate::template::{AWS_TRANSFORMS, LANGUAGE_EXTENSIONS, SAM, SECRETS_MANAGER, Template};
+use crate::template::Template;
 
 pub static CODE: Code = Code {
     name: "missing-transform",
@@ -18,19 +19,19 @@ pub static CODE: Code = Code {
 
 pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    if !template.has_language_extensions()
+    if !template.expansion.has_language_extensions()
         && let Some((name, span)) = template.first_extension
     {
         problems.push(needs(template, name, span, LANGUAGE_EXTENSIONS));
     }
-    if !template.uses_sam()
+    if !template.expansion.uses_sam()
         && let Some(resource) = template.resources.values().find(|one| one.type_name.starts_with("AWS::Serverless::"))
     {
         problems.push(needs(template, &resource.type_name, resource.type_span, SAM));
     }
     let schedules =
         template.resources.values().filter(|one| &*one.type_name == "AWS::SecretsManager::RotationSchedule");
-    if !template.uses_secrets_manager()
+    if !template.expansion.uses_secrets_manager()
         && let Some(hosted) =
             schedules.filter_map(|schedule| schedule.properties()?.entry("HostedRotationLambda")).next()
     {

@@ -21,8 +21,9 @@ mod wrong_type;
 use self::reach::Reach;
 use super::Subject;
 use crate::diagnostic::{Code, Diagnostic, Severity, codes};
+use crate::dialect::Version;
 use crate::source::{HashSet, Span};
-use crate::template::{Template, Version};
+use crate::template::Template;
 use crate::yaml::{Entry, Node};
 
 pub(super) static CODES: &[&Code] = &[
@@ -38,7 +39,7 @@ pub(super) static CODES: &[&Code] = &[
 
 /// Someone's own macro may rewrite anything before AWS looks at it. AWS's transforms do only what is documented.
 fn applies_to(template: &Template) -> bool {
-    template.version == Version::Aws && !template.has_unknown_macro()
+    template.version == Version::Aws && !template.expansion.has_unknown_macro()
 }
 
 /// Whether a map with this one key is reported here, as a function that AWS does not have.
@@ -92,7 +93,7 @@ pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagno
 
 /// What a macro has yet to rewrite may look like a wrong value.
 pub fn excuse_under_macro(template: &Template, problems: &mut [Diagnostic]) {
-    if !template.has_unknown_macro() {
+    if !template.expansion.has_unknown_macro() {
         return;
     }
     for problem in problems {

@@ -1,7 +1,7 @@
 //! A nested stack's output that is read without `Outputs.` before its name.
 
 use crate::diagnostic::{Diagnostic, codes};
-use crate::eval::CFN_STACK_TYPE;
+use crate::dialect::CFN_STACK_TYPE;
 use crate::template::{Item, ReferenceKind, Resource, Template};
 
 /// What a nested stack tells of itself.

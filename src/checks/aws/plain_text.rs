@@ -22,7 +22,7 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
         }
     }
     // The language extensions evaluate what they can before AWS looks.
-    if !template.has_language_extensions() {
+    if !template.expansion.has_language_extensions() {
         for output in section(template, "Outputs") {
             problems.extend(demand_text(&codes::STRUCTURE, &output.value, "Description"));
         }
@@ -64,7 +64,10 @@ fn refuse(code: &'static Code, node: &Node, key: &str) -> Option<Diagnostic> {
 fn check_resources(template: &Template) -> Option<Diagnostic> {
     let written = template.tree.entry("Resources");
     let has_loops = matches!(template.first_extension, Some(("Fn::ForEach", _)));
-    if written.is_some_and(|section| !section.value.is_empty()) || has_loops || template.includes_into("Resources") {
+    if written.is_some_and(|section| !section.value.is_empty())
+        || has_loops
+        || template.expansion.includes_into("Resources")
+    {
         return None;
     }
     let span = written.or(template.tree.entries().first())?.key_span;

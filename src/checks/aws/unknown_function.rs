@@ -3,8 +3,9 @@
 use super::is_directive;
 use crate::checks::lookalike;
 use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::dialect::{Availability, Spelling, Version};
 use crate::source::Span;
-use crate::template::{Availability, SPELLINGS, Spelling, Template, Version};
+use crate::template::Template;
 
 pub static CODE: Code = Code {
     name: "unknown-function",
@@ -42,7 +43,7 @@ fn describe(template: &Template, key: &str, span: Span) -> Diagnostic {
         let message = format!("`{written}` is not one of AWS's functions, so a packaging tool must replace it");
         return Diagnostic::note(&CODE, span, message);
     }
-    let names: Vec<String> = SPELLINGS.iter().filter(|one| is_aws(one)).map(|one| spelt(one.name)).collect();
+    let names: Vec<String> = Spelling::all().filter(|one| is_aws(one)).map(|one| spelt(one.name)).collect();
     let bare = key.trim_start_matches("Fn::");
     let same_name = names.iter().find(|name| name.trim_start_matches("Fn::").trim_start_matches('!') == bare);
     let Some(meant) = same_name.or_else(|| closest(&written, &names)) else {

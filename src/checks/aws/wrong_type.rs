@@ -4,9 +4,10 @@ use super::kinds::{Kind, branches, kind_of};
 use super::nested_attribute::holds_stack;
 use super::reach::Reach;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::source::{HashSet, Span};
-use crate::template::{Call, Expr, Function, Guard, Item};
+use crate::template::{Call, Expr, Guard, Item};
 
 pub static CODE: Code = Code {
     name: "wrong-type",

@@ -3,7 +3,8 @@
 use super::{unknown_attribute, unless_certain};
 use crate::catalog::Catalog;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{GroupKind, Stack};
+use crate::dialect::GroupKind;
+use crate::eval::Stack;
 use crate::template::{Expr, Item, Reference, ReferenceKind};
 use crate::value::Truth;
 

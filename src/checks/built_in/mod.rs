@@ -15,10 +15,11 @@ use self::schema::Walk;
 use super::Subject;
 use crate::catalog::{Catalog, ResourceType};
 use crate::diagnostic::{Diagnostic, Severity, codes};
-use crate::eval::{GroupKind, Stack};
+use crate::dialect::{Dialect, GroupKind};
+use crate::eval::Stack;
 use crate::graph::EdgeKind;
 use crate::limits;
-use crate::template::{Dialect, Field, Item};
+use crate::template::{Field, Item};
 use crate::value::Truth;
 
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {

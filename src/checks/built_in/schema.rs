@@ -3,9 +3,10 @@
 use super::{invalid_property, missing_property, unknown_property, unless_certain};
 use crate::catalog::{Catalog, Kind, Property, ResourceType};
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::source::{Named, Span};
-use crate::template::{Expr, Function};
+use crate::template::Expr;
 use crate::value::{Truth, Value};
 
 pub(super) struct Walk<'a> {

@@ -10,11 +10,12 @@ use crate::compare::environments::{self, ChangedSetting};
 use crate::compare::files::{ChangedFiles, ChangedInclude, ChangedTemplate, FileNames};
 use crate::compare::model::{Detail, Entry, KINDS, Remark};
 use crate::compare::when::{Needs, Piece, guards_of_changes};
+use crate::dialect::Function;
 use crate::eval::{self, Stack};
 use crate::scenario::Solver;
 use crate::scene::Change;
 use crate::source::{HashMap, Span, resolve_path};
-use crate::template::{Function, Guard, Item, Site};
+use crate::template::{Guard, Item, Site};
 use crate::trace::Kind;
 use crate::value::Truth;
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use super::Instance;
 use crate::compare::model::{Entry, Remark};
-use crate::eval::{CFN_STACK_TYPE, Stack};
+use crate::dialect::CFN_STACK_TYPE;
+use crate::eval::Stack;
 use crate::source::{HashMap, HashSet};
 use crate::template::{Field, Item, ReferenceKind, Template};
 use crate::trace::Kind;

@@ -2,8 +2,9 @@
 
 use super::marks::{select, unknown};
 use super::{Deployed, Resource};
+use crate::dialect::{CFN_STACK_TYPE, GroupKind};
 use crate::environment::is_built_in;
-use crate::eval::{CFN_STACK_TYPE, GroupKind, NONE_TYPE, VALUE_TYPE};
+use crate::eval::{NONE_TYPE, VALUE_TYPE};
 use crate::value::Value;
 
 impl Deployed {

@@ -1,11 +1,11 @@
 //! Expressions over the ids and values of a deployed stack. The functions themselves are the evaluator's.
 
-use super::Deployed;
-use super::marks;
+use super::{Deployed, marks};
 use crate::compare::written::form;
+use crate::dialect::Function;
 use crate::eval::Budget;
 use crate::source::HashSet;
-use crate::template::{Call, Expr, ExprKind, Function, Item};
+use crate::template::{Call, Expr, ExprKind, Item};
 use crate::value::{Data, Shape, Value};
 use crate::yaml::Entry;
 

@@ -17,12 +17,13 @@ use self::rules::Candidate;
 use super::model::{Detail, Effect};
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, ResourceType};
+use crate::dialect::{GroupKind, passed_path};
 use crate::environment::Scope;
-use crate::eval::{Budget, GroupKind, Origin, Stack, passed_path};
+use crate::eval::{Budget, Origin, Stack};
 use crate::limits;
 use crate::scene::Order;
 use crate::source::{HashMap, HashSet, Span, Text};
-use crate::template::{Dialect, Field};
+use crate::template::Field;
 use crate::trace::Kind;
 use crate::value::{Value, python};
 
@@ -144,7 +145,7 @@ impl<'a> Run<'a> {
 
     /// The catalogue knows Heat's types, not AWS's of the same name.
     fn catalog(&self, stack: &Stack) -> Option<&'a Catalog> {
-        if stack.template.version.dialect() == Dialect::Heat { self.analysis.catalog.as_deref() } else { None }
+        self.analysis.catalog_for(stack.template.version)
     }
 
     fn facts(&self, stack: &Stack, resource: usize) -> Option<&'a ResourceType> {

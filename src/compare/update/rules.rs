@@ -5,10 +5,11 @@ use super::properties::normalised;
 use super::{Deployed, Fate, Resource};
 use crate::catalog::{ResourceType, Update};
 use crate::compare::model::{Detail, Effect, Remark};
+use crate::dialect::ParameterType;
 use crate::environment::is_template_path;
 use crate::eval::{NONE_TYPE, Origin, Stack};
 use crate::source::{HashMap, Text};
-use crate::template::{Dialect, Expr, Field, ParameterType};
+use crate::template::{Expr, Field};
 use crate::trace::Kind;
 use crate::value::{Truth, Value};
 
@@ -140,7 +141,7 @@ pub(super) fn switched_on(before: &Deployed, name: &str, new: &Candidate) -> Opt
 
 /// Empty if the resource is left alone or updated in place. `configs` has the `inputs` of each configuration, by its id.
 pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, Value>) -> Vec<Reason> {
-    if new.stack.template.version.dialect() != Dialect::Heat {
+    if !new.stack.template.version.rules().has_plugins {
         return Vec::from_iter(refused_by_aws(old, new));
     }
     if let Some(effect) = change_of_type(old, new) {

@@ -5,17 +5,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use base64::Engine;
 
 use super::{Budget, Fault, Outcome, TextBuilder, decided, list, string, template_text, wrong};
-use crate::template::{SubPiece, sub_pieces};
+use crate::dialect::aws::{SubPiece, as_text, sub_pieces};
 use crate::value::{Shape, Truth, Value, python};
-
-/// To AWS every scalar is text: `true` is `"true"` and `1` is `"1"`.
-pub fn as_text(value: &Value) -> Value {
-    match value.as_list() {
-        Some(items) => Value::list(items.iter().map(as_text)),
-        None if value.as_number().is_some() => python::json(value).into(),
-        None => value.clone(),
-    }
-}
 
 pub fn equals(left: &Value, right: &Value) -> Truth {
     as_text(left).equals(&as_text(right))

@@ -7,14 +7,13 @@ mod select;
 mod text;
 mod url;
 
-pub use aws::as_text;
 pub use repeat::substitute;
 pub use select::{PathRules, select_path};
 
 use super::yaql;
+use crate::dialect::{Function, Version};
 use crate::limits;
 use crate::source::Named;
-use crate::template::{Function, Version};
 use crate::value::{Shape, Truth, Value, python};
 
 #[derive(Debug)]
@@ -116,7 +115,7 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
     use Function as F;
     let item = |index: usize| arguments.as_list().and_then(|items| items.get(index)).cloned().unwrap_or_default();
     let key = |name: &str| arguments.get(name).unwrap_or_default();
-    let aws = version == Version::Aws;
+    let rules = version.rules();
     // Comparing builds nothing, but may walk the whole of the smaller value.
     budget.spend(if function == F::Equals { item(0).size().min(item(1).size()) } else { 0 })?;
     let computed = match function {
@@ -127,11 +126,11 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
             return collections::list_concat(arguments, function == F::ListConcatUnique, budget);
         }
         F::Filter => return collections::filter(&item(0), &item(1), budget),
-        F::Select => return select::select(&item(0), &item(1), aws),
-        F::FindInMap => return select::find_in_map(mappings, arguments, aws),
+        F::Select => return select::select(&item(0), &item(1), rules.selects_leniently),
+        F::FindInMap => return select::find_in_map(mappings, arguments, rules.scalars_are_text),
         F::Repeat => return repeat::repeat(arguments, version, budget),
         F::Yaql => return query(arguments, budget, &mut 0),
-        F::Equals if aws => decided(aws::equals(&item(0), &item(1))),
+        F::Equals if rules.scalars_are_text => decided(aws::equals(&item(0), &item(1))),
         F::Equals => decided(item(0).equals(&item(1))),
         F::Contains => collections::contains(&item(0), &item(1), budget),
         F::ListContains => aws::each_member_in(&Value::list([item(1)]), &item(0), budget),
@@ -148,7 +147,7 @@ pub fn apply(function: Function, version: Version, arguments: &Value, mappings: 
         F::MakeUrl => url::make_url(arguments),
         F::MemberListToMap => collections::member_list_to_map(&item(0), &item(1), &item(2)),
         F::Sub => aws::sub(&item(0), &item(1)),
-        F::Base64 => aws::base64(arguments, aws),
+        F::Base64 => aws::base64(arguments, rules.encodes_base64),
         F::Cidr => aws::cidr(&item(0), &item(1), &item(2)),
         F::Length => fixed_list(arguments, "its argument").map(|items| (items.len() as i64).into()),
         F::ToJsonString => TextBuilder::of(&python::compact_json(arguments), arguments.is_known()),

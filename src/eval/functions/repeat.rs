@@ -1,15 +1,15 @@
 //! `repeat`, and the substitution that groups also use for their index.
 
 use super::{Budget, Fault, Outcome, check_size, fixed_list, map, wrong};
+use crate::dialect::{Release, Version};
 use crate::source::{Named, Text};
-use crate::template::Version;
 use crate::value::{Data, Shape, Value};
 
 pub fn repeat(arguments: &Value, version: Version, budget: &Budget) -> Outcome {
     let for_each = arguments.get("for_each").unwrap_or_default();
     let permute =
-        version < Version::Pike || arguments.get("permutations").and_then(|flag| flag.as_bool()) != Some(false);
-    let takes_maps = version >= Version::Newton && permute;
+        !version.since(Release::Pike) || arguments.get("permutations").and_then(|flag| flag.as_bool()) != Some(false);
+    let takes_maps = version.since(Release::Newton) && permute;
     let placeholders = map(&for_each, "`for_each`")?;
     if placeholders.is_empty() {
         return Err(Fault::Failed("needs at least one placeholder in `for_each`".into()));

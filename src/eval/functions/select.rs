@@ -59,29 +59,29 @@ fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
     Some(part)
 }
 
-pub fn select(index: &Value, collection: &Value, aws: bool) -> Outcome {
+pub fn select(index: &Value, collection: &Value, is_lenient: bool) -> Outcome {
     let collection = match collection.as_str() {
-        _ if aws => collection.clone(),
+        _ if !is_lenient => collection.clone(),
         Some("") => return Ok("".into()),
         Some(text) => {
             yaml::parse_json(text).ok_or_else(|| wrong(collection, "the collection", "a list, a map or JSON text"))?
         }
         None => collection.clone(),
     };
-    if !aws && (collection.is_null() || collection.as_map().is_some()) {
+    if is_lenient && (collection.is_null() || collection.as_map().is_some()) {
         let found = if collection.is_null() { None } else { collection.get(string(index, "the key")?) };
         return Ok(found.map_or("".into(), Value::certainly_present));
     }
     let items = fixed_list(&collection, "the collection")?;
     let number = python::to_int(index).ok_or_else(|| wrong(index, "the index", "a whole number"))?;
-    match python::position(number, items.len()).filter(|_| !aws || number >= 0) {
-        Some(at) => Ok(items[at].clone()),
-        None if aws => Err(Fault::Failed(format!("has no item {} in a list of {}", index.preview(20), items.len()))),
-        None => Ok("".into()),
+    match python::position(number, items.len()) {
+        Some(at) if is_lenient || number >= 0 => Ok(items[at].clone()),
+        _ if is_lenient => Ok("".into()),
+        _ => Err(Fault::Failed(format!("has no item {} in a list of {}", index.preview(20), items.len()))),
     }
 }
 
-pub fn find_in_map(mappings: &Value, arguments: &Value, aws: bool) -> Outcome {
+pub fn find_in_map(mappings: &Value, arguments: &Value, keys_are_text: bool) -> Outcome {
     let fallback = arguments.items().nth(3).and_then(|options| options.get("DefaultValue"));
     let mut found = mappings.clone();
     for (level, key) in arguments.items().take(3).enumerate() {
@@ -89,7 +89,8 @@ pub fn find_in_map(mappings: &Value, arguments: &Value, aws: bool) -> Outcome {
         if found.is_unknown() || found.get("Fn::Transform").is_some() {
             return Err(Fault::Unknown);
         }
-        let name = if aws && key.as_number().is_some() { python::json(&key) } else { string(&key, "a key")?.into() };
+        let name =
+            if keys_are_text && key.as_number().is_some() { python::json(&key) } else { string(&key, "a key")?.into() };
         found = match (found.get(&name), &fallback) {
             (Some(inner), _) => inner,
             (None, Some(fallback)) if level > 0 => return Ok(fallback.clone()),

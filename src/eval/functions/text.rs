@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use sha2::Digest;
 
 use super::{Budget, Fault, Outcome, TextBuilder, check_size, fixed_list, list, map, string, template_text, wrong};
-use crate::template::{Function, Version};
+use crate::dialect::{Function, Release, Version};
 use crate::value::{Data, Value, python};
 
 pub fn join(arguments: &Value, version: Version) -> Outcome {
@@ -13,7 +13,7 @@ pub fn join(arguments: &Value, version: Version) -> Outcome {
     let delimiter = arguments.next().unwrap_or_default();
     let between =
         delimiter.as_unknown().map_or_else(|| string(&delimiter, "the delimiter"), |unknown| Ok(&unknown.text))?;
-    let takes_any = version >= Version::Liberty;
+    let takes_any = version.since(Release::Liberty);
     let mut joined = TextBuilder::default();
     let mut first = true;
     for part in arguments.filter(|part| !part.is_null() && (!takes_any || part.truthiness().possible())) {
@@ -24,7 +24,9 @@ pub fn join(arguments: &Value, version: Version) -> Outcome {
                 Data::Str(text) => (&**text).into(),
                 Data::Unknown(unknown) => (&*unknown.text).into(),
                 Data::List(_) | Data::Map(_) if takes_any => python::sorted_json(item).into(),
-                Data::Bool(_) | Data::Int(_) | Data::Float(_) if version == Version::Aws => python::json(item).into(),
+                Data::Bool(_) | Data::Int(_) | Data::Float(_) if version.rules().scalars_are_text => {
+                    python::json(item).into()
+                }
                 _ => {
                     return Err(wrong(item, "each item", if takes_any { "a string, list or map" } else { "a string" }));
                 }
@@ -76,7 +78,7 @@ enum Piece<'a> {
 pub fn replace(template: &Value, params: &Value, function: Function, version: Version, budget: &Budget) -> Outcome {
     let mut placeholders: Vec<_> = map(params, "`params`")?.iter().collect();
     placeholders.sort_by_cached_key(|(name, _)| (std::cmp::Reverse(name.chars().count()), *name));
-    let takes_any = version >= Version::Liberty && function != Function::Replace;
+    let takes_any = version.since(Release::Liberty) && function != Function::Replace;
     for (name, value) in &placeholders {
         let is_container = matches!(value.data(), Data::List(_) | Data::Map(_));
         if name.is_empty() {

@@ -7,7 +7,8 @@ pub use apply::Applied;
 pub use summary::{Edit, Summary};
 
 use super::lines::{Line, is_blank, is_false_space, lines};
-use super::words::{Section, VERSION_KEYS};
+use super::words::Section;
+use crate::dialect::VERSION_KEYS;
 
 /// Unchanged lines that a diff shows on each side of a change, unless told otherwise.
 const USUAL_CONTEXT: usize = 3;

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::{Damage, Hunk, Patch, Side};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::VERSION_KEYS;
 use crate::paste::lines::Line;
 use crate::paste::outline::definitions::definitions;
-use crate::paste::words::{Section, VERSION_KEYS, value_of};
+use crate::paste::words::{Section, value_of};
 use crate::source::{FileId, HashMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

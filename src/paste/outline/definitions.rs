@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use crate::dialect::aws::account_type;
+use crate::dialect::{Function, Spelling};
 use crate::paste::lines::{Line, unquoted};
 use crate::paste::words::{Section, is, value_of};
-use crate::template::{Function, Spelling};
 
 /// Keys under which a group defines its members, as a resource is defined.
 const MEMBER_KEYS: [&str; 2] = ["resource_def", "resource"];
@@ -147,9 +148,8 @@ fn is_main(section: Section, line: Line) -> bool {
 }
 
 fn is_type(section: Section, name: &str) -> bool {
-    let is_aws_parameter = name.starts_with("List<") || name.starts_with("AWS::");
     match section {
-        Section::Parameters => is_aws_parameter || PARAMETER_TYPES.iter().any(|word| is(name, word)),
+        Section::Parameters => account_type(name).is_some() || PARAMETER_TYPES.iter().any(|word| is(name, word)),
         _ => {
             !name.contains([' ', '{'])
                 && (name.contains("::") || TEMPLATE_ENDINGS.iter().any(|end| name.ends_with(end)))

@@ -13,10 +13,11 @@ use self::definitions::{definitions, flow_entries, sections};
 use self::uses::{Use, uses, words};
 use super::cleaned::Cleaned;
 use super::lines::{Line, lines, unquoted};
-use super::words::{Section, VERSION_KEYS, is, value_of};
+use super::words::{Section, is, value_of};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::{Function, VERSION_KEYS};
 use crate::source::{File, Named, Span};
-use crate::template::{Call, Condition, Declaration, Expr, Field, Function, Output, Reading, Template};
+use crate::template::{Call, Condition, Declaration, Expr, Field, Output, Reading, Template};
 use crate::value::Value;
 use crate::yaml::{Document, Entry, Node, NodeKind};
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::dialect::{Function, Spelling};
 use crate::paste::lines::{Line, is_blank};
-use crate::template::{Function, Spelling};
 
 pub(super) struct Use<'a> {
     pub function: Function,

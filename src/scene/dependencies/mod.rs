@@ -82,7 +82,9 @@ pub(super) fn draw(draft: &mut Draft) {
     ];
     let phrase = |(number, noun, rest): (usize, &str, &str)| (number > 0).then(|| count(number, noun) + rest);
     scene.hidden = hidden.into_iter().filter_map(phrase).collect();
-    scene.notices.extend(stack.template.unexpanded_transforms().map(|name| format!("{name} is not expanded.")));
+    scene
+        .notices
+        .extend(stack.template.expansion.unexpanded_transforms().map(|name| format!("{name} is not expanded.")));
     scene.notices.extend(nesting::partial_group(stack));
     scene.notices.extend(tally.gaps.notices());
 }

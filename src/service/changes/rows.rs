@@ -3,6 +3,7 @@
 use super::{Role, Row};
 use crate::compare::{Cause, Comparison, Consequence, Effect, Entry, Origin, Piece, Problem, Remark, path_of};
 use crate::diagnostic::Severity;
+use crate::dialect::Dialect;
 use crate::scene::Change;
 use crate::scene::text::count;
 use crate::trace::Selection;
@@ -13,7 +14,7 @@ const OPEN_CONSEQUENCES: usize = 3;
 
 /// About `limit` rows, and whether there are more.
 pub(super) fn rows(comparison: &Comparison, limit: usize) -> (Vec<Row>, bool) {
-    let mut list = List { rows: Vec::new(), limit, has_more: false, is_aws: comparison.is_aws };
+    let mut list = List { rows: Vec::new(), limit, has_more: false, dialect: comparison.dialect };
     list.problems("New problems", &comparison.problems, Change::Added);
     for section in &comparison.review.sections {
         list.rows.push(Row::new(Role::Heading, section.origin.title().unwrap_or(&section.file)));
@@ -28,7 +29,7 @@ pub(super) fn rows(comparison: &Comparison, limit: usize) -> (Vec<Row>, bool) {
         let title = if comparison.review.sections.is_empty() { "Changes" } else { "Other changes" };
         list.rows.push(Row::new(Role::Heading, title));
         for other in comparison.review.others.iter().take(limit) {
-            add_consequence(other, list.is_aws, &mut list.rows);
+            add_consequence(other, list.dialect, &mut list.rows);
         }
     }
     list.problems("Problems that are gone", &comparison.problems, Change::Removed);
@@ -41,7 +42,7 @@ struct List {
     rows: Vec<Row>,
     limit: usize,
     has_more: bool,
-    is_aws: bool,
+    dialect: Dialect,
 }
 
 impl List {
@@ -69,7 +70,7 @@ impl List {
             (Origin::AnyUpdate, Some(stack)) => path_of(stack, &entry.names[0]),
             _ => entry.names[0].clone(),
         };
-        add_entry(entry, &name, stack.as_deref(), self.is_aws, &mut self.rows);
+        add_entry(entry, &name, stack.as_deref(), self.dialect, &mut self.rows);
         for note in order.iter().chain([when]).filter(|note| !note.is_empty()) {
             self.rows.push(Row::new(Role::Note, &sentence(note)));
         }
@@ -83,7 +84,7 @@ impl List {
                 inner.push(Row::new(Role::Note, "“Show more” lists the rest."));
                 break;
             }
-            add_consequence(consequence, self.is_aws, &mut inner);
+            add_consequence(consequence, self.dialect, &mut inner);
         }
         let number = consequences.iter().map(|consequence| consequence.paths.len()).sum();
         let role = Role::Fold { is_open: consequences.len() <= OPEN_CONSEQUENCES };
@@ -106,15 +107,15 @@ fn sentence(pieces: &[Piece]) -> String {
     pieces.iter().map(Piece::text).collect()
 }
 
-fn add_consequence(consequence: &Consequence, is_aws: bool, rows: &mut Vec<Row>) {
+fn add_consequence(consequence: &Consequence, dialect: Dialect, rows: &mut Vec<Row>) {
     let first = rows.len();
-    add_entry(&consequence.entry, &joined(&consequence.paths), Some(&consequence.stack), is_aws, rows);
+    add_entry(&consequence.entry, &joined(&consequence.paths), Some(&consequence.stack), dialect, rows);
     if !consequence.sentence.is_empty() {
         rows[first].remark = sentence(&consequence.sentence);
     }
 }
 
-fn add_entry(entry: &Entry, label: &str, stack: Option<&[String]>, is_aws: bool, rows: &mut Vec<Row>) {
+fn add_entry(entry: &Entry, label: &str, stack: Option<&[String]>, dialect: Dialect, rows: &mut Vec<Row>) {
     let selection = entry.kind.zip(stack).map(|(kind, stack)| Selection {
         kind,
         stack: stack.to_vec(),
@@ -139,7 +140,7 @@ fn add_entry(entry: &Entry, label: &str, stack: Option<&[String]>, is_aws: bool,
             effect: effect(if entry.details.len() > 1 { detail.effect } else { None }),
             span,
             selection: selection.clone(),
-            ..Row::new(Role::Detail, &detail.label(is_aws))
+            ..Row::new(Role::Detail, &detail.label(dialect))
         });
     }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analysis;
+use crate::dialect::{ParameterType, Version};
 use crate::eval::{Origin, Setting, Stack};
 use crate::service::{Place, Query, Service};
-use crate::template::{Item, Parameter, ParameterType, Rule, Version};
+use crate::template::{Item, Parameter, Rule};
 use crate::trace::Selection;
 use crate::value::{MASK, Value, list_text, python};
 
@@ -83,7 +84,7 @@ fn control(parameter: &Parameter, version: Version, is_hidden: bool) -> Control 
 
 fn field_text(parameter: &Parameter, version: Version, value: &Value) -> String {
     match value.as_list() {
-        Some(items) if parameter.kind == ParameterType::List && version != Version::Aws => {
+        Some(items) if parameter.kind == ParameterType::List && !version.rules().scalars_are_text => {
             list_text::write(&Vec::from_iter(items.iter().map(python::text)))
         }
         _ => parameter.input_text(version, value),

@@ -16,9 +16,10 @@ pub use nested::SetNested;
 use self::namesakes::Namesakes;
 use super::{Query, Service};
 use crate::analysis::Analysis;
+use crate::dialect::Dialect;
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, Named, Text};
-use crate::template::{Dialect, Item, Parameter};
+use crate::template::{Item, Parameter};
 use crate::trace::distinct_stacks;
 use crate::value::Value;
 

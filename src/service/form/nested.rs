@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::dialect::ParameterType;
 use crate::eval::Origin;
 use crate::explain::{Apply, Change};
 use crate::service::{Query, Service};
-use crate::template::{Item, ParameterType};
+use crate::template::Item;
 use crate::trace::Selection;
 use crate::value::list_text;
 

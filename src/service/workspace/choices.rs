@@ -3,9 +3,9 @@
 
 use super::import::{is_wanted, safe_path};
 use crate::analysis::Request;
+use crate::dialect::Dialect;
 use crate::secrets::Withheld;
 use crate::source::{FileMap, Text};
-use crate::template::Dialect;
 
 const PATH: &str = ".heatscope";
 const FIRST_LINE: &str = "format 1";
@@ -42,10 +42,8 @@ pub fn beside(files: &FileMap, request: &Request) -> FileMap {
     if request.withheld != Withheld::default() {
         record += &format!("withheld {}\n", serde_json::json!(request.withheld));
     }
-    match request.dialect {
-        Some(Dialect::Heat) => record += "dialect heat\n",
-        Some(Dialect::Aws) => record += "dialect aws\n",
-        None => {}
+    if let Some(dialect) = request.dialect {
+        record += &format!("dialect {}\n", dialect.rules().name);
     }
     zipped.insert(PATH.into(), (record + &moves).into());
     zipped
@@ -84,8 +82,7 @@ pub fn take(files: &mut FileMap) -> Option<Request> {
             ("value", pair) => request.values.extend(serde_json::from_str::<(String, String)>(pair)),
             ("withheld", json) => request.withheld = serde_json::from_str(json).unwrap_or_default(),
             ("path", pair) => moved.extend(serde_json::from_str::<(String, String)>(pair)),
-            ("dialect", "heat") => request.dialect = Some(Dialect::Heat),
-            ("dialect", "aws") => request.dialect = Some(Dialect::Aws),
+            ("dialect", name) => request.dialect = Dialect::named(name),
             _ => {}
         }
     }

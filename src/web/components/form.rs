@@ -6,8 +6,8 @@ use super::field::FieldRow;
 use super::icons;
 use super::menu::{item, menu};
 use super::widgets::*;
+use crate::dialect::Dialect;
 use crate::service::form::{Control, ExportForm, Field, GetForm, Scope};
-use crate::template::Dialect;
 use crate::trace::{Kind, Selection};
 use crate::web::app::App;
 use crate::web::hooks::{use_app, use_select, use_watch};
@@ -112,12 +112,12 @@ fn Fields() -> Html {
 }
 
 fn dialect_choice(app: &App, applied: Dialect, asked: Option<Dialect>) -> Html {
-    let name = |dialect| if dialect == Dialect::Aws { "AWS" } else { "Heat" };
+    let name = |dialect: Dialect| dialect.rules().label;
     let automatic = if asked.is_none() { format!("Automatic: {}", name(applied)) } else { "Automatic".into() };
     let options = [(String::new(), automatic), ("Heat".into(), "Heat".into()), ("AWS".into(), "AWS".into())];
     let app = app.clone();
     let choose = move |chosen: String| {
-        app.dispatch(Action::SetDialect([Dialect::Heat, Dialect::Aws].into_iter().find(|each| name(*each) == chosen)))
+        app.dispatch(Action::SetDialect(Dialect::ALL.into_iter().find(|each| name(*each) == chosen)))
     };
     div(
         "field",

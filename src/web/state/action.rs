@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::dialect::Dialect;
 use super::{Edit, Notice, PanelTab, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
 use crate::scene::{Listing, View, ViewOptions};
@@ -9,7 +10,6 @@ use crate::service::Place;
 use crate::service::baseline::Baseline;
 use crate::service::renaming::Renaming;
 use crate::source::{FileMap, Text};
-use crate::template::Dialect;
 use crate::trace::{Kind, Selection};
 
 #[derive(Clone, Debug)]

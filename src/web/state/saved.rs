@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Session, Step, view_named};
 use crate::analysis::Request;
+use crate::dialect::Dialect;
 use crate::scene::ViewOptions;
 use crate::service::baseline::Baseline;
 use crate::service::workspace::{FileChange, Workspace, changes};
 use crate::source::{FileMap, Text};
-use crate::template::Dialect;
 use crate::trace::Selection;
 
 const FORMAT: u32 = 2;
@@ -78,11 +78,7 @@ impl Head {
         let mut head: Self = serde_json::from_str(json).ok()?;
         if head.format == 1 {
             let FirstFormat { root, environments, values, dialect, view } = serde_json::from_str(json).ok()?;
-            let dialect = match &*dialect {
-                "heat" => Some(Dialect::Heat),
-                "aws" => Some(Dialect::Aws),
-                _ => None,
-            };
+            let dialect = Dialect::named(&dialect);
             head.request = Request { root, environments, values, dialect, ..Request::default() };
             head.view_options.view = view_named(&view).unwrap_or_default();
             head.format = FORMAT;

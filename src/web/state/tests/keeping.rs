@@ -5,10 +5,10 @@ use proptest::prelude::*;
 
 use super::super::saved::Head;
 use super::*;
+use crate::dialect::Dialect;
 use crate::service::baseline::Baseline;
 use crate::service::renaming::Renaming;
 use crate::source::FileMap;
-use crate::template::Dialect;
 
 const FIRST: &str =
     "parameters:\n  size:\n    type: number\nresources:\n  disk:\n    type: Disk\n  web:\n    type: Web";

@@ -1,9 +1,8 @@
 //! The files in which AWS's tools keep a stack's parameter values.
 
-use super::SECTIONS;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::{Dialect, heat};
 use crate::source::{File, Span};
-use crate::template::Dialect;
 use crate::value::Value;
 use crate::yaml::{Entry, Node, NodeKind};
 
@@ -21,18 +20,13 @@ struct Reader<'a> {
 }
 
 /// The values in the file, or `None` if it is to be read as a Heat environment. `dialect` is the root template's.
-pub(super) fn read(
-    file: &File,
-    tree: &Node,
-    dialect: Dialect,
-    problems: &mut Vec<Diagnostic>,
-) -> Option<Vec<Entry<Node>>> {
+pub fn read(file: &File, tree: &Node, dialect: Dialect, problems: &mut Vec<Diagnostic>) -> Option<Vec<Entry<Node>>> {
     let has = |key: &str| tree.get(key).is_some();
     if ["Resources", "AWSTemplateFormatVersion", "heat_template_version"].into_iter().any(has) {
         return None;
     }
     let is_aws = dialect == Dialect::Aws;
-    let has_heat_section = SECTIONS.iter().any(|section| *section != "parameters" && has(section));
+    let has_heat_section = heat::ENVIRONMENT_SECTIONS.iter().any(|section| *section != "parameters" && has(section));
     let mut reader = Reader { file, values: Vec::new(), problems };
     if let Some(stacks) = tree.get("Stacks").and_then(Node::as_list) {
         reader.described_stacks(stacks, tree.span);

@@ -1,17 +1,16 @@
 //! Which version of the language a tree is written in.
 
-use super::{Dialect, HOT_VERSIONS, Version};
+use super::heat::RELEASES;
+use super::{Dialect, Release, Version};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Span;
 use crate::yaml::Node;
-
-const NEWEST: Version = Version::Wallaby;
 
 /// `None` if the tree is no template. A missing or wrong version still gives the nearest one, with a problem.
 pub fn version(tree: &Node, dialect: Option<Dialect>, problems: &mut Vec<Diagnostic>) -> Option<Version> {
     let has = |key| tree.get(key).is_some();
     let top = tree.entries().first().map_or(Span { end: tree.span.start, ..tree.span }, |entry| entry.key_span);
-    let version = if let Some(written) = tree.get(NEWEST.key()) {
+    let version = if let Some(written) = tree.get(Version::NEWEST_HOT.key()) {
         return Some(hot_version(written, problems));
     } else if has(Version::HeatCfn.key()) {
         if dialect == Some(Dialect::Aws) { Version::Aws } else { Version::HeatCfn }
@@ -19,7 +18,7 @@ pub fn version(tree: &Node, dialect: Option<Dialect>, problems: &mut Vec<Diagnos
         let heat = dialect.map_or_else(|| has_openstack_type(tree), |dialect| dialect == Dialect::Heat);
         if heat { Version::HeatAws } else { Version::Aws }
     } else if ["resources", "outputs", "conditions"].into_iter().any(has) || declares_parameters(tree) {
-        NEWEST
+        Version::NEWEST_HOT
     } else {
         let found = if tree.is_null() {
             "is empty".into()
@@ -48,7 +47,7 @@ pub fn version(tree: &Node, dialect: Option<Dialect>, problems: &mut Vec<Diagnos
                 format!("\"{}\"", version.date()),
             ));
         }
-        None if version == Version::Aws => {}
+        None if !version.rules().needs_version_line => {}
         None => {
             let problem = Diagnostic::error(&codes::VERSION, top, "The template does not give its version");
             problems.push(problem.with_hint(format!("Start the file with `{line}`.")));
@@ -67,14 +66,14 @@ pub fn version(tree: &Node, dialect: Option<Dialect>, problems: &mut Vec<Diagnos
 
 fn hot_version(written: &Node, problems: &mut Vec<Diagnostic>) -> Version {
     let text = written.as_str().unwrap_or_default();
-    if let Some((version, ..)) = HOT_VERSIONS.iter().find(|(_, date, name)| *date == text || *name == Some(text)) {
-        return *version;
+    if let Some(release) = Release::named(text) {
+        return Version::Hot(release);
     }
-    let known: Vec<&str> = HOT_VERSIONS.iter().flat_map(|(_, date, name)| [Some(*date), *name]).flatten().collect();
+    let known: Vec<&str> = RELEASES.iter().flat_map(|(_, date, name)| [Some(*date), *name]).flatten().collect();
     let message = format!("{} is not a template version that Heat knows", written.to_value().preview(40));
     let problem = Diagnostic::error(&codes::VERSION, written.span, message);
     problems.push(problem.with_hint(format!("Use one of: {}.", known.join(", "))).suggesting(text, &known));
-    NEWEST
+    Version::NEWEST_HOT
 }
 
 fn has_openstack_type(tree: &Node) -> bool {

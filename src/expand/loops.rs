@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::{SubPiece, Template, sub_pieces};
+use super::Expansion;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::limits;
 use crate::source::{HashSet, Named, Span, Text};
 use crate::value::{Value, python};
@@ -11,20 +12,29 @@ use crate::yaml::{Entry, Node, NodeKind};
 
 const LOOP: &str = "Fn::ForEach::";
 
-impl Template {
-    /// `overrides` has the values of parameters and pseudo parameters, where they are not the defaults.
-    pub(super) fn expand_loops(&mut self, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) {
-        self.first_extension = first_loop(&self.tree).map(|span| ("Fn::ForEach", span));
-        if self.first_extension.is_some() {
-            let tree = &self.tree.clone();
-            let (used, read, sources, bindings, unexpanded, entries, bytes) = Default::default();
-            let mut expander =
-                Expander { tree, overrides, used, read, sources, bindings, unexpanded, entries, bytes, problems };
-            self.tree = expander.node(tree);
-            self.loop_parameters = expander.used;
-            self.unexpanded_prefixes = expander.unexpanded;
-            self.loops = expander.sources.into_iter().collect();
+impl Expansion {
+    pub(super) fn expand_loops(&mut self, tree: &mut Node, overrides: &Named<Value>, problems: &mut Vec<Diagnostic>) {
+        self.first_loop = first_loop(tree);
+        if self.first_loop.is_none() {
+            return;
         }
+        let written = tree.clone();
+        let mut expander = Expander {
+            tree: &written,
+            overrides,
+            used: Named::default(),
+            read: Vec::new(),
+            sources: IndexSet::default(),
+            bindings: Vec::new(),
+            unexpanded: Vec::new(),
+            entries: 0,
+            bytes: 0,
+            problems,
+        };
+        *tree = expander.node(&written);
+        self.loop_parameters = expander.used;
+        self.unexpanded_prefixes = expander.unexpanded;
+        self.loops = expander.sources.into_iter().collect();
     }
 }
 
