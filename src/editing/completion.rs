@@ -1,10 +1,12 @@
 //! What may be typed at the caret. Works from an [`Outline`] of the text, so the YAML may be broken.
 
-use super::outline::{Outline, Part};
+use super::draft::Draft;
 use super::vocabulary::{Vocabulary, is_template};
 use super::{Caret, likelihood};
 use crate::dialect::{Function, Spelling};
+use crate::project::has_yaml_ending;
 use crate::source::Span;
+use crate::yaml::outline::Outline;
 
 /// Stands for the word being typed. It is from a private-use block, so templates do not contain it.
 const CARET: char = '\u{f8f0}';
@@ -66,12 +68,12 @@ impl Caret<'_> {
         let replace = self.word();
         let (before, after) = (&self.file.text[..replace.start as usize], &self.file.text[replace.end as usize..]);
         let text = format!("{before}{CARET}{after}");
-        let outline = Outline::of(&text, CARET);
-        let here = outline.find(CARET)?;
-        let vocabulary =
-            Vocabulary { caret: self, root: outline.root(), here, version: Vocabulary::version(self, outline.root()) };
+        let outline = Outline::read(&text.into());
+        let root = Draft::root(&outline);
+        let here = root.find(CARET)?;
+        let vocabulary = Vocabulary { caret: self, root, here, version: Vocabulary::version(self, root) };
         let quoted = before.ends_with(['"', '\'']);
-        let as_keys = |mut items: Vec<Completion>, holder: Part| {
+        let as_keys = |mut items: Vec<Completion>, holder: Draft| {
             items.retain(|item| holder.children().all(|sibling| sibling.key() != item.label));
             if !quoted && !after.starts_with(':') {
                 items.iter_mut().for_each(|item| item.insert += ": ");
@@ -82,7 +84,8 @@ impl Caret<'_> {
             None if here.key().len() > CARET.len_utf8() => return None,
             None if before.ends_with('!') => short_tags(&vocabulary),
             None => {
-                let holder = here.parent()?;
+                // A line under a finished scalar continues it.
+                let holder = here.parent().filter(|holder| holder.scalar().is_empty())?;
                 let values = if holder.children().count() == 1 && !here.in_flow() {
                     values(&vocabulary, holder, "")
                 } else {
@@ -104,10 +107,7 @@ impl Caret<'_> {
 
     /// False for a script or some other text that a template includes.
     fn may_be_yaml(&self) -> bool {
-        let extension = self.file.path.rsplit('.').next().unwrap_or_default();
-        self.stack.is_some()
-            || is_template(&self.file)
-            || matches!(extension, "yaml" | "yml" | "json" | "template" | "hot" | "env")
+        self.stack.is_some() || has_yaml_ending(&self.file.path) || is_template(&self.file)
     }
 
     /// Dots belong to the word only in a path, because `A.B` is two names.
@@ -126,31 +126,31 @@ impl Caret<'_> {
 }
 
 /// The function that a key or a short tag calls.
-fn function(part: Part) -> Option<Function> {
+fn function(part: Draft) -> Option<Function> {
     let spelling = Spelling::named(part.key()).or_else(|| Spelling::named(&format!("Fn::{}", part.key())))?;
     (part.path().len() > 2).then_some(spelling.function)
 }
 
 /// The call that `part` is an argument of, with its position; `None` for the only argument.
-fn argument_of(part: Part) -> Option<(Function, Part, Option<usize>)> {
+fn argument_of(part: Draft) -> Option<(Function, Draft, Option<usize>)> {
     let call = if part.index().is_some() { part.parent()? } else { part };
     Some((function(call)?, call, part.index()))
 }
 
 /// Keys in lower case without underscores, so that one pattern serves HOT and CloudFormation.
-fn plain_path(part: Part) -> Vec<String> {
+fn plain_path(part: Draft) -> Vec<String> {
     part.path().into_iter().map(|step| step.key().to_lowercase().replace('_', "")).collect()
 }
 
-fn in_condition(part: Part) -> bool {
+fn in_condition(part: Draft) -> bool {
     let path = plain_path(part);
-    let chooses = |step: Part| matches!(argument_of(step), Some((Function::If, _, Some(0))));
+    let chooses = |step: Draft| matches!(argument_of(step), Some((Function::If, _, Some(0))));
     path.first().is_some_and(|section| section == "conditions" || section == "rules")
         || path.get(2).is_some_and(|field| field == "condition")
         || part.path().into_iter().any(chooses)
 }
 
-fn takes_calls(part: Part) -> bool {
+fn takes_calls(part: Draft) -> bool {
     match &plain_path(part).iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["resources" | "outputs", _, "type" | "description" | "dependson", ..] => false,
         ["resources" | "outputs" | "rules", _, _, ..] | ["conditions", _, ..] => true,
@@ -159,12 +159,12 @@ fn takes_calls(part: Part) -> bool {
 }
 
 /// What may stand as the scalar of `part`, after `lead`.
-fn values<'a>(words: &Vocabulary<'a>, part: Part<'a>, lead: &str) -> Vec<Completion> {
+fn values<'a>(words: &Vocabulary<'a>, part: Draft<'a>, lead: &str) -> Vec<Completion> {
     let argument = argument_of(part);
     if let Some((Function::Sub, call, None | Some(0))) = argument {
         return match lead.rsplit_once("${").map(|(_, open)| (open, open.split_once('.'))) {
             Some(("", _)) => {
-                let bound = call.children().skip(1).flat_map(Part::children);
+                let bound = call.children().skip(1).flat_map(Draft::children);
                 let bound = bound.map(|variable| Completion::new(CompletionKind::Value, variable.key(), "variable"));
                 [bound.collect(), words.parameters(), words.resources()].concat()
             }
@@ -189,7 +189,7 @@ fn values<'a>(words: &Vocabulary<'a>, part: Part<'a>, lead: &str) -> Vec<Complet
         _ => {}
     }
     let Some((function, call, position)) = argument else { return words.allowed_values(part) };
-    let earlier: Vec<&str> = call.children().take(position.unwrap_or(0)).map(Part::scalar).collect();
+    let earlier: Vec<&str> = call.children().take(position.unwrap_or(0)).map(Draft::scalar).collect();
     match (function, position) {
         (Function::GetParam, None | Some(0)) => words.parameters(),
         (Function::GetParam, Some(_)) => words.parameter_keys(&earlier),
@@ -205,7 +205,7 @@ fn values<'a>(words: &Vocabulary<'a>, part: Part<'a>, lead: &str) -> Vec<Complet
 }
 
 /// What may stand as a key under `holder`.
-fn keys<'a>(words: &Vocabulary<'a>, holder: Part<'a>) -> Vec<Completion> {
+fn keys<'a>(words: &Vocabulary<'a>, holder: Draft<'a>) -> Vec<Completion> {
     let version = words.version;
     let path = plain_path(holder);
     let fixed: &[&str] = match (&path.iter().map(String::as_str).collect::<Vec<_>>()[..], function(holder)) {
@@ -246,7 +246,7 @@ fn keys<'a>(words: &Vocabulary<'a>, holder: Part<'a>) -> Vec<Completion> {
 }
 
 /// After `key: ` a call needs its braces.
-fn flow_calls(words: &Vocabulary, part: Part) -> Vec<Completion> {
+fn flow_calls(words: &Vocabulary, part: Draft) -> Vec<Completion> {
     let mut calls = if takes_calls(part) { words.functions(in_condition(part)) } else { Vec::new() };
     for call in &mut calls {
         call.insert = format!("{{{}: ", call.label);

@@ -3,13 +3,13 @@
 //! Answers are byte spans and plain text, with secrets masked.
 
 mod completion;
+mod draft;
 mod fixes;
 mod hover;
 mod likelihood;
 mod mention;
 mod navigation;
 mod nested;
-mod outline;
 mod rename;
 mod vocabulary;
 

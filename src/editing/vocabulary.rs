@@ -2,21 +2,20 @@
 
 use std::rc::Rc;
 
-use super::outline::{Outline, Part};
+use super::draft::Draft;
 use super::{Caret, Completion, CompletionKind as Kind};
 use crate::catalog::{Catalog, ResourceType, Status};
 use crate::dialect::heat::RELEASES;
 use crate::dialect::{Availability, Release, Spelling, Version};
+use crate::project::FileKind;
 use crate::source::{File, resolve_path};
 use crate::value::python;
-
-/// Other files have no caret in them.
-const NO_CARET: char = '\0';
+use crate::yaml::outline::Outline;
 
 pub(super) struct Vocabulary<'a> {
     pub caret: &'a Caret<'a>,
-    pub root: Part<'a>,
-    pub here: Part<'a>,
+    pub root: Draft<'a>,
+    pub here: Draft<'a>,
     pub version: Version,
 }
 
@@ -24,16 +23,16 @@ fn plain(kind: Kind, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Co
     words.into_iter().map(|word| Completion::new(kind, word.as_ref(), "")).collect()
 }
 
-fn declared<'o>(kind: Kind, parts: impl Iterator<Item = Part<'o>>) -> Vec<Completion> {
+fn declared<'o>(kind: Kind, parts: impl Iterator<Item = Draft<'o>>) -> Vec<Completion> {
     parts.map(|part| Completion::new(kind, part.key(), part.text("type"))).collect()
 }
 
 pub(super) fn is_template(file: &File) -> bool {
-    file.text.contains("heat_template_version") || file.text.contains("TemplateFormatVersion")
+    FileKind::of(&file.path, &file.text) == FileKind::Template
 }
 
 impl<'a> Vocabulary<'a> {
-    pub fn version(caret: &Caret, root: Part) -> Version {
+    pub fn version(caret: &Caret, root: Draft) -> Version {
         match (&caret.stack, Release::named(root.text("heat_template_version"))) {
             (Some(stack), _) => stack.template.version,
             (None, Some(release)) => Version::Hot(release),
@@ -46,11 +45,13 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn is_environment(&self) -> bool {
-        let has = |key| self.root.get(key).is_some();
         let is_root = self.caret.analysis.root.as_ref().is_none_or(|root| root.template.file.id == self.caret.file.id);
-        has("parameter_defaults")
-            || has("resource_registry")
-            || !is_root && !is_template(&self.caret.file) && !has("resources")
+        let sections: Vec<&str> = self.root.children().map(Draft::key).collect();
+        match FileKind::told_by(&sections) {
+            // Both have `parameters`.
+            None | Some((_, "parameters")) => !is_root,
+            Some((kind, _)) => kind == FileKind::Environment,
+        }
     }
 
     pub fn versions(&self) -> Vec<Completion> {
@@ -119,14 +120,14 @@ impl<'a> Vocabulary<'a> {
         let is_hidden = !matches!(&*definition.text("hidden").to_lowercase(), "" | "false");
         let default = definition.get("default").filter(|_| !is_hidden);
         let holder = default.and_then(|default| keys.iter().try_fold(default, |part, key| part.get(key)));
-        plain(Kind::Value, holder.into_iter().flat_map(Part::children).map(Part::key))
+        plain(Kind::Value, holder.into_iter().flat_map(Draft::children).map(Draft::key))
     }
 
     /// The keys of `Mappings` below these; a computed one stands for its first sibling.
     pub fn mapping_keys(&self, keys: &[&str]) -> Vec<Completion> {
-        let step = |part: Part<'a>, key: &&str| if key.is_empty() { part.children().next() } else { part.get(key) };
+        let step = |part: Draft<'a>, key: &&str| if key.is_empty() { part.children().next() } else { part.get(key) };
         let holder = self.root.get("Mappings").and_then(|mappings| keys.iter().try_fold(mappings, step));
-        plain(Kind::Value, holder.into_iter().flat_map(Part::children).map(Part::key))
+        plain(Kind::Value, holder.into_iter().flat_map(Draft::children).map(Draft::key))
     }
 
     /// Built-in types, those that the workspace's registries map, and the templates beside or below this one.
@@ -143,8 +144,9 @@ impl<'a> Vocabulary<'a> {
                 let folder = &own.path[..own.path.rfind('/').map_or(0, |at| at + 1)];
                 types.extend(file.path.strip_prefix(folder).map(|path| Completion::new(Kind::Type, path, "template")));
             } else if file.text.contains("resource_registry") {
-                let outline = Outline::of(&file.text, NO_CARET);
-                let entries = outline.root().under("resource_registry").filter(|entry| !entry.scalar().is_empty());
+                let outline = Outline::read(&file.text);
+                let entries =
+                    Draft::root(&outline).under("resource_registry").filter(|entry| !entry.scalar().is_empty());
                 types.extend(entries.map(|entry| Completion::new(Kind::Type, entry.key(), entry.scalar())));
             }
         }
@@ -174,8 +176,11 @@ impl<'a> Vocabulary<'a> {
             files.find(&stack.resources[index].resolved_type)
         };
         let mapped = |file: &Rc<File>| {
-            let outline = Outline::of(&file.text, NO_CARET);
-            files.find(&resolve_path(&file.path, outline.root().get("resource_registry")?.get(type_name)?.scalar()))
+            let outline = Outline::read(&file.text);
+            files.find(&resolve_path(
+                &file.path,
+                Draft::root(&outline).get("resource_registry")?.get(type_name)?.scalar(),
+            ))
         };
         let mut registries =
             files.iter().filter(|file| file.text.contains("resource_registry") && file.text.contains(type_name));
@@ -195,8 +200,8 @@ impl<'a> Vocabulary<'a> {
 
     /// A section of the template that a type means.
     fn nested(&self, type_name: &str, section: &str, kind: Kind) -> Option<Vec<Completion>> {
-        let outline = Outline::of(&self.template_of(type_name)?.text, NO_CARET);
-        Some(declared(kind, outline.root().under(section)))
+        let outline = Outline::read(&self.template_of(type_name)?.text);
+        Some(declared(kind, Draft::root(&outline).under(section)))
     }
 
     pub fn attributes(&self, resource: &str) -> Vec<Completion> {
@@ -214,9 +219,9 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// The type whose properties `part` is among, and the keys from `properties` down to it.
-    fn property_path(&self, part: Part<'a>) -> Option<(&'a str, Vec<&'a str>)> {
+    fn property_path(&self, part: Draft<'a>) -> Option<(&'a str, Vec<&'a str>)> {
         let path = part.path();
-        let is_start = |step: &Part| {
+        let is_start = |step: &Draft| {
             step.key().eq_ignore_ascii_case("properties")
                 && step.parent().is_some_and(|holder| holder.get("type").is_some())
         };
@@ -227,7 +232,7 @@ impl<'a> Vocabulary<'a> {
         ))
     }
 
-    pub fn properties(&self, holder: Part<'a>) -> Vec<Completion> {
+    pub fn properties(&self, holder: Draft<'a>) -> Vec<Completion> {
         let Some((type_name, keys)) = self.property_path(holder) else { return Vec::new() };
         if let Some(parameters) = self.nested(type_name, "parameters", Kind::Property) {
             return if keys.is_empty() { parameters } else { Vec::new() };
@@ -241,7 +246,7 @@ impl<'a> Vocabulary<'a> {
         offered.map(|(name, facts)| Completion::new(Kind::Property, name, facts.summary())).collect()
     }
 
-    pub fn allowed_values(&self, part: Part<'a>) -> Vec<Completion> {
+    pub fn allowed_values(&self, part: Draft<'a>) -> Vec<Completion> {
         let property =
             self.property_path(part).and_then(|(type_name, keys)| self.built_in(type_name)?.property_at(keys));
         plain(

@@ -16,6 +16,7 @@ use crate::dialect::Dialect;
 use crate::dialect::aws::value_files;
 use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 use crate::paste;
+use crate::project::FileKind;
 use crate::source::{File, FileId, Named, Span};
 use crate::template::Parameter;
 use crate::value::Value;
@@ -73,6 +74,11 @@ impl Environment {
             environment.diagnostics.extend(document.diagnostics);
             environment.diagnostics.extend(document.short_tags.into_iter().map(tag_in_values));
             let Some(tree) = document.root else { continue };
+            let sections: Vec<&str> = tree.entries().iter().map(|section| &*section.key).collect();
+            if let Some((FileKind::Template, _)) = FileKind::told_by(&sections) {
+                environment.refuse(&tree, "a template");
+                continue;
+            }
             let seal = |node: &Node| seal(file, node);
             let Some(entries) = value_files::read(file, &tree, root_dialect, &mut environment.diagnostics) else {
                 environment.add(file, &tree, &mut strategies, &seal);
@@ -86,18 +92,16 @@ impl Environment {
         environment
     }
 
+    fn refuse(&mut self, tree: &Node, found: &str) {
+        let start = Span { end: tree.span.start, ..tree.span };
+        let problem = Diagnostic::error(&codes::ENVIRONMENT, start, format!("This is {found}, not an environment"));
+        self.diagnostics.push(problem.with_hint("An environment is a map with sections such as `parameter_defaults`."));
+    }
+
     fn add(&mut self, file: &File, tree: &Node, strategies: &mut Named<Strategy>, seal: &dyn Fn(&Node) -> Node) {
         let sealed = |entry: &Entry<Node>| Entry { value: seal(&entry.value), ..entry.clone() };
-        let is_template = ["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion"]
-            .iter()
-            .any(|key| tree.get(key).is_some());
-        if is_template || (tree.as_map().is_none() && !tree.is_null()) {
-            let message =
-                format!("This is {}, not an environment", if is_template { "a template" } else { tree.kind_name() });
-            let problem = Diagnostic::error(&codes::ENVIRONMENT, Span { end: tree.span.start, ..tree.span }, message);
-            return self
-                .diagnostics
-                .push(problem.with_hint("An environment is a map with sections such as `parameter_defaults`."));
+        if tree.as_map().is_none() && !tree.is_null() {
+            return self.refuse(tree, tree.kind_name());
         }
         self.client_merge.add(tree, &mut self.diagnostics);
         let declared = tree.get("parameter_merge_strategies");

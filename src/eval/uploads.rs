@@ -2,14 +2,13 @@
 
 use super::{Origin, Stack};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::VERSION_KEYS;
 use crate::dialect::{Function, GroupKind};
 use crate::environment::is_template_path;
 use crate::source::{FileId, Span, Text, is_url};
 use crate::template::Expr;
 use crate::value::{Shape, Value, python};
 use crate::yaml::{self, Node};
-
-const VERSION_KEYS: [&str; 3] = ["heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"];
 
 /// What `get_file` gives. The client uploads a template as JSON, however it is written.
 pub(super) fn contents(path: &str, file: &Value) -> Value {

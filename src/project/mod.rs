@@ -1,64 +1,11 @@
-//! What each file is for, judged from its text without parsing it: Jinja and half-typed files count too.
+//! A set of files as a project: what each is for, which is the root, and which environment fits it.
+
+mod kind;
 
 use std::cmp::Reverse;
 
-use serde::{Deserialize, Serialize};
-
+pub use self::kind::{AWS_VALUE_KEYS, FileKind, YAML_ENDINGS, has_yaml_ending};
 use crate::source::{FileMap, HashMap, HashSet, file_name};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum FileKind {
-    Template,
-    Environment,
-    Other,
-}
-
-impl FileKind {
-    pub fn of(path: &str, text: &str) -> Self {
-        let sections = sections(text);
-        let has = |keys: &[&str]| sections.iter().any(|section| keys.contains(section));
-        // These render to one file for each role or network, so they name no single template.
-        if path.ends_with("role.j2.yaml") || path.ends_with("network.j2.yaml") || path.ends_with(".j2") {
-            Self::Other
-        } else if has(&["heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion", "Resources"])
-            || sections.first() == Some(&"TemplateBody")
-            || has(&["StagesAvailable"])
-        {
-            Self::Template
-        } else if has(&["resource_registry", "parameter_defaults", "parameter_merge_strategies"])
-            || holds_aws_values(text, &sections)
-        {
-            Self::Environment
-        } else if has(&["resources"]) {
-            Self::Template
-        } else if has(&["parameters"]) {
-            Self::Environment
-        } else {
-            Self::Other
-        }
-    }
-}
-
-fn holds_aws_values(text: &str, sections: &[&str]) -> bool {
-    let is_telling = |key: &&str| matches!(key.trim_start_matches("- "), "ParameterKey" | "template-file-path");
-    // Other JSON files have keys of these names too, but deeper inside.
-    let opens_with_values = matches!(sections.first(), Some(&("Parameters" | "Stacks" | "StackName")));
-    let is_list_of_assignments = || {
-        let items: Vec<String> = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
-        !items.is_empty() && items.iter().all(|item| item.contains('='))
-    };
-    sections.iter().any(is_telling) || opens_with_values || is_list_of_assignments()
-}
-
-/// The keys that start a line of YAML, or all those of JSON.
-fn sections(text: &str) -> Vec<&str> {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.trim_start().strip_prefix(['{', '[']).is_some_and(|rest| !rest.starts_with(['%', '#'])) {
-        return text.split(':').filter_map(|before| before.trim_end().strip_suffix('"')?.rsplit('"').next()).collect();
-    }
-    let unindented = text.lines().filter(|line| !line.starts_with(' '));
-    unindented.filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '"', '\'']))).collect()
-}
 
 fn depth(path: &str) -> usize {
     path.matches('/').count()
@@ -118,27 +65,6 @@ pub fn suggest_environment(files: &FileMap, root: &str) -> Option<String> {
 mod tests {
     use super::*;
     use crate::source::file_map;
-
-    #[test]
-    fn tells_templates_from_environments() {
-        for (text, kind) in [
-            ("\u{feff}heat_template_version: rocky\nparameters: {}", FileKind::Template),
-            ("{\"Resources\" : {}}", FileKind::Template),
-            ("resource_registry:\n  resources: {}", FileKind::Environment),
-            ("{\"TemplateBody\": \"Resources:\\n\"}", FileKind::Template),
-            ("- ParameterKey: Env\n  ParameterValue: prod", FileKind::Environment),
-            ("[\"Env=prod\"]", FileKind::Environment),
-            ("{\"Parameters\": {\"Env\": \"prod\"}}", FileKind::Environment),
-            ("{\"States\": {\"Send\": {\"Parameters\": {}}}}", FileKind::Other),
-            ("{% set a = 1 %}\n'resources':", FileKind::Template),
-            ("parameter_defaults:\n  Policy: {\"Resources\": []}", FileKind::Environment),
-            ("parameters:\r\n  a: 1", FileKind::Environment),
-            ("[{\"ParameterKey\": \"A\"}]", FileKind::Environment),
-            ("# heat_template_version: rocky\n- name: Compute", FileKind::Other),
-        ] {
-            assert_eq!(FileKind::of("f.yaml", text), kind, "{text}");
-        }
-    }
 
     #[test]
     fn suggests_the_template_that_holds_the_others_and_its_registry() {

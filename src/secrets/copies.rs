@@ -7,10 +7,10 @@ use aho_corasick::automaton::Automaton;
 use aho_corasick::nfa::contiguous::NFA;
 use aho_corasick::{Input, MatchKind};
 
-use super::outline::is_name_letter;
 use crate::source::Text;
 use crate::value::{Data, Value, python};
 use crate::yaml;
+use crate::yaml::outline::is_name_letter;
 
 /// A shorter value would be found all over ordinary text.
 pub const SHORTEST: usize = 4;

@@ -1,7 +1,7 @@
 //! The parameters that a file declares. A field belongs to the name before it, so wrong indentation hides no secret.
 
-use super::outline::{Outline, ROOT};
 use crate::diagnostic::closest;
+use crate::yaml::outline::{Outline, ROOT};
 
 #[rustfmt::skip]
 const OTHER_SECTIONS: &[&str] = &[

@@ -8,7 +8,6 @@ mod blank;
 mod copies;
 mod declarations;
 mod moved;
-mod outline;
 mod seal;
 mod search;
 mod source;

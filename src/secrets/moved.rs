@@ -1,13 +1,13 @@
 //! Secrets across two versions. What one version hides, the other may still write in the open.
 
+use super::{Secrets, search};
 use super::copies::add_value;
-use super::outline::{Outline, ROOT};
 use super::search::Search;
 use super::source::{Contents, Purpose, Source};
-use super::{Secrets, search};
 use crate::dialect::Function;
 use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::source::{HashMap, Text};
+use crate::yaml::outline::{Outline, ROOT};
 
 impl Secrets {
     /// These secrets and the other version's. `None` if that adds nothing.

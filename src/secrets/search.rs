@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use super::copies::{Values, add_value};
 use super::declarations::{is_among, says_hidden};
-use super::outline::{Outline, ROOT};
 use super::source::{Contents, Purpose, Source};
 use super::{Mark, Secrecy, WITHHELD};
 use crate::diagnostic::closest;
@@ -15,6 +14,7 @@ use crate::dialect::{Function, Spelling};
 use crate::environment::is_built_in;
 use crate::source::{FileId, HashMap, HashSet, Text, resolve_path};
 use crate::yaml;
+use crate::yaml::outline::{Outline, ROOT};
 
 /// Past these, a whole value counts as secret rather than a part of it. Parts could multiply at each step.
 const LONGEST_PATH: usize = 8;

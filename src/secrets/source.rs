@@ -5,16 +5,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::declarations::{Declaration, is_among};
-use super::outline::{Outline, Part, ROOT, is_name_letter};
 use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 use crate::dialect::{Spelling, passed_path};
 use crate::environment::is_built_in;
 use crate::paste;
+use crate::project::{FileKind, YAML_ENDINGS, has_yaml_ending};
 use crate::source::{File, HashMap, HashSet, Text, is_url, resolve_path};
+use crate::yaml::outline::{Outline, Part, ROOT, is_name_letter};
 
-const YAML_ENDINGS: &[&str] = &[".yaml", ".yml", ".json", ".template", ".env", ".hot"];
-const TEMPLATE_KEYS: &[&str] =
-    &["heat_template_version", "AWSTemplateFormatVersion", "HeatTemplateFormatVersion", "resources", "outputs"];
 const VALUE_SECTIONS: &[&str] = &["parameters", "parameter_defaults"];
 /// Keys of the language itself. They name a parameter only where values are passed.
 #[rustfmt::skip]
@@ -117,10 +115,6 @@ fn is_passing_type(name: &str) -> bool {
     !passed_path(name).is_empty() || name == "OS::Heat::Value"
 }
 
-fn has_yaml_ending(path: &str) -> bool {
-    YAML_ENDINGS.iter().any(|ending| path.ends_with(ending))
-}
-
 impl Outline {
     fn may_name_template(&self, mut part: usize) -> bool {
         const KEYS: &[&str] = &["type", "TemplateURL", "Location", "resource_registry"];
@@ -150,7 +144,9 @@ impl Contents {
     fn of(outline: Outline, purpose: Purpose) -> Self {
         let has_section = |keys| outline.children(ROOT).any(|section| is_among(outline.key(section), keys));
         let mut declarations = outline.declarations();
-        let is_template = has_section(TEMPLATE_KEYS)
+        let sections: Vec<&str> = outline.children(ROOT).map(|section| outline.key(section)).collect();
+        let is_template = matches!(FileKind::told_by(&sections), Some((FileKind::Template, _)))
+            || has_section(&["resources", "outputs"])
             || (purpose != Purpose::Environment && declarations.iter().any(|declaration| declaration.is_typed));
         let aliases = aliases(&outline);
         for declaration in &mut declarations {

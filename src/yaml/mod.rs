@@ -4,6 +4,7 @@ mod builder;
 mod json;
 pub(crate) mod libyaml;
 mod node;
+pub mod outline;
 mod scalar;
 mod syntax_error;
 

@@ -22,9 +22,6 @@ struct Reader<'a> {
 /// The values in the file, or `None` if it is to be read as a Heat environment. `dialect` is the root template's.
 pub fn read(file: &File, tree: &Node, dialect: Dialect, problems: &mut Vec<Diagnostic>) -> Option<Vec<Entry<Node>>> {
     let has = |key: &str| tree.get(key).is_some();
-    if ["Resources", "AWSTemplateFormatVersion", "heat_template_version"].into_iter().any(has) {
-        return None;
-    }
     let is_aws = dialect == Dialect::Aws;
     let has_heat_section = heat::ENVIRONMENT_SECTIONS.iter().any(|section| *section != "parameters" && has(section));
     let mut reader = Reader { file, values: Vec::new(), problems };

@@ -9,10 +9,10 @@ use crate::dialect::aws::account_type;
 use crate::dialect::{Function, Spelling};
 use crate::paste::lines::{Line, unquoted};
 use crate::paste::words::{Section, is, value_of};
+use crate::project::has_yaml_ending;
 
 /// Keys under which a group defines its members, as a resource is defined.
 const MEMBER_KEYS: [&str; 2] = ["resource_def", "resource"];
-const TEMPLATE_ENDINGS: [&str; 4] = [".yaml", ".template", ".yml", ".json"];
 const PARAMETER_TYPES: [&str; 5] = ["string", "number", "json", "comma_delimited_list", "boolean"];
 
 /// Indexes into the lines that were searched.
@@ -150,10 +150,7 @@ fn is_main(section: Section, line: Line) -> bool {
 fn is_type(section: Section, name: &str) -> bool {
     match section {
         Section::Parameters => account_type(name).is_some() || PARAMETER_TYPES.iter().any(|word| is(name, word)),
-        _ => {
-            !name.contains([' ', '{'])
-                && (name.contains("::") || TEMPLATE_ENDINGS.iter().any(|end| name.ends_with(end)))
-        }
+        _ => !name.contains([' ', '{']) && (name.contains("::") || has_yaml_ending(name)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The keys and values of a file, found by indentation and brackets alone.
 //!
-//! The YAML reader gives nothing for broken text or Jinja, and drops comments and repeated keys. Secrets stand in all
-//! of those, so this reader accepts any text and accounts for all of it.
+//! The YAML reader gives nothing for broken text or Jinja, and drops comments and repeated keys. Completion works on
+//! half-typed text and secrets stand in all of those, so this reader accepts any text and accounts for all of it.
 
 use std::ops::Range;
 
@@ -340,7 +340,11 @@ impl<'a> Reader<'a> {
                     self.at += 1;
                 }
                 ('}' | ']', Some(&closed)) => {
-                    self.at += 1;
+                    // A `]` also ends a map that was left open inside its list.
+                    let is_list = |part: &usize| self.text[self.parts[*part].inline.start..].starts_with('[');
+                    if letter == '}' || is_list(&closed) || !open.iter().any(is_list) {
+                        self.at += 1;
+                    }
                     self.set_inline(closed, self.parts[closed].inline.start);
                     // JSON with a bracket too few or too many goes on all the same.
                     if closed != ROOT {

@@ -1,0 +1,93 @@
+//! What a file is for, judged from its text without parsing it: Jinja and half-typed files count too.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dialect::VERSION_KEYS;
+
+pub const YAML_ENDINGS: &[&str] = &[".yaml", ".yml", ".json", ".template", ".env", ".hot"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileKind {
+    Template,
+    Environment,
+    Other,
+}
+
+/// The top-level keys that tell a file's kind, the surest first.
+const TELLING_KEYS: &[(FileKind, &[&str])] = &[
+    (FileKind::Template, VERSION_KEYS),
+    (FileKind::Template, &["Resources", "StagesAvailable"]),
+    (FileKind::Environment, &["resource_registry", "parameter_defaults", "parameter_merge_strategies"]),
+    (FileKind::Environment, AWS_VALUE_KEYS),
+    (FileKind::Template, &["resources"]),
+    (FileKind::Environment, &["parameters"]),
+];
+pub const AWS_VALUE_KEYS: &[&str] = &["ParameterKey", "template-file-path"];
+
+impl FileKind {
+    pub fn of(path: &str, text: &str) -> Self {
+        // These render to one file for each role or network, so they name no single template.
+        if path.ends_with("role.j2.yaml") || path.ends_with("network.j2.yaml") || path.ends_with(".j2") {
+            return Self::Other;
+        }
+        let sections = sections(text);
+        // Other JSON files have keys of these names too, but deeper inside.
+        match (sections.first().copied(), Self::told_by(&sections)) {
+            (Some("TemplateBody"), _) => Self::Template,
+            (_, Some((kind, _))) => kind,
+            (Some("Parameters" | "Stacks" | "StackName"), None) => Self::Environment,
+            _ if is_list_of_assignments(text) => Self::Environment,
+            _ => Self::Other,
+        }
+    }
+
+    /// The kind of a file with these top-level keys, and the key that tells it.
+    pub fn told_by<'a>(sections: &[&'a str]) -> Option<(Self, &'a str)> {
+        TELLING_KEYS.iter().find_map(|(kind, keys)| Some((*kind, *sections.iter().find(|key| keys.contains(key))?)))
+    }
+}
+
+pub fn has_yaml_ending(path: &str) -> bool {
+    YAML_ENDINGS.iter().any(|ending| path.ends_with(ending))
+}
+
+fn is_list_of_assignments(text: &str) -> bool {
+    let items: Vec<String> = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+    !items.is_empty() && items.iter().all(|item| item.contains('='))
+}
+
+/// The keys that start a line of YAML, or all those of JSON.
+fn sections(text: &str) -> Vec<&str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().strip_prefix(['{', '[']).is_some_and(|rest| !rest.starts_with(['%', '#'])) {
+        return text.split(':').filter_map(|before| before.trim_end().strip_suffix('"')?.rsplit('"').next()).collect();
+    }
+    let unindented = text.lines().filter(|line| !line.starts_with(' '));
+    unindented.filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '-', '"', '\'']))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_templates_from_environments() {
+        for (text, kind) in [
+            ("\u{feff}heat_template_version: rocky\nparameters: {}", FileKind::Template),
+            ("{\"Resources\" : {}}", FileKind::Template),
+            ("resource_registry:\n  resources: {}", FileKind::Environment),
+            ("{\"TemplateBody\": \"Resources:\\n\"}", FileKind::Template),
+            ("- ParameterKey: Env\n  ParameterValue: prod", FileKind::Environment),
+            ("[\"Env=prod\"]", FileKind::Environment),
+            ("{\"Parameters\": {\"Env\": \"prod\"}}", FileKind::Environment),
+            ("{\"States\": {\"Send\": {\"Parameters\": {}}}}", FileKind::Other),
+            ("{% set a = 1 %}\n'resources':", FileKind::Template),
+            ("parameter_defaults:\n  Policy: {\"Resources\": []}", FileKind::Environment),
+            ("parameters:\r\n  a: 1", FileKind::Environment),
+            ("[{\"ParameterKey\": \"A\"}]", FileKind::Environment),
+            ("# heat_template_version: rocky\n- name: Compute", FileKind::Other),
+        ] {
+            assert_eq!(FileKind::of("f.yaml", text), kind, "{text}");
+        }
+    }
+}
