@@ -112,7 +112,7 @@ fn split(a: &[Object], from_right: bool) -> Step<Object> {
         let Some((left, right)) = cut.filter(|_| cuts > 0) else { break };
         parts.push(Object::from(if from_right { right } else { left }));
         rest = if from_right { left } else { right };
-        cuts = cuts - 1;
+        cuts -= 1;
     }
     parts.extend((a[1].as_str().is_some() || !rest.is_empty()).then(|| rest.into()));
     if from_right {
