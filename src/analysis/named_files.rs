@@ -3,9 +3,11 @@
 use super::sources::Sources;
 use super::{Analysis, Request};
 use crate::diagnostic::{Diagnostic, codes};
-use crate::eval::{CFN_STACK_TYPE, Cache, Nested, Placeholder, Stack};
+use crate::dialect::{CFN_STACK_TYPE, Dialect};
+use crate::eval::{Nested, Placeholder, Stack};
+use crate::parsing::Parser;
 use crate::source::{HashSet, Span, Text, is_url, resolve_path};
-use crate::template::{Dialect, Reading, Template};
+use crate::template::{Reading, Template};
 
 /// More missing files than this have one cause: the project was not copied whole.
 const MOST_MISSING_APART: usize = 5;
@@ -56,11 +58,11 @@ impl Mention {
 }
 
 /// Evaluation only notes what it lacks. This turns those notes into errors where the loader knows better.
-pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, cache: &mut Cache, request: &Request) {
+pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, parser: &mut Parser, request: &Request) {
     let mut errors = Vec::new();
     let mut replaced_notes = HashSet::default();
     let mut reported = HashSet::default();
-    for mention in mentions(analysis, sources, cache) {
+    for mention in mentions(analysis, sources, parser) {
         if is_url(&mention.path) {
             continue;
         }
@@ -91,7 +93,7 @@ pub(super) fn check(analysis: &mut Analysis, sources: &mut Sources, cache: &mut 
 }
 
 /// The OpenStack client reads every path before it sends anything, so unused and disabled ones count too.
-fn mentions(analysis: &Analysis, sources: &mut Sources, cache: &mut Cache) -> Vec<Mention> {
+fn mentions(analysis: &Analysis, sources: &mut Sources, parser: &mut Parser) -> Vec<Mention> {
     let registry = &analysis.environment.registry;
     let mut mentions = Vec::new();
     let mut pending = Vec::new();
@@ -111,7 +113,7 @@ fn mentions(analysis: &Analysis, sources: &mut Sources, cache: &mut Cache) -> Ve
     while let Some(path) = pending.pop() {
         if seen.insert(path.clone())
             && let Some(file) = sources.fetch(&path)
-            && let Ok(template) = cache.template(&file, Reading::in_project(Dialect::Heat))
+            && let Ok(template) = parser.template(&file, Reading::in_project(Dialect::Heat))
         {
             add_written(&template, &mut mentions, &mut pending);
         }

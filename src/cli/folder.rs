@@ -24,7 +24,7 @@ pub fn document_names(folder: &Path) -> Result<Vec<String>, String> {
             if !import::is_wanted(&name) {
                 continue;
             }
-            let is_document = [".yaml", ".yml", ".json", ".template"].iter().any(|end| name.ends_with(end));
+            let is_document = project::has_yaml_ending(&name);
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 pending.push(path);
             } else if is_document && entry.path().is_file() {

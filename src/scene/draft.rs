@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::dialect::Function;
 use super::family::{Families, short_type};
 use super::{Badge, Card, Edge, Family, Node, Note, Opening, Scene, Shape, Target, ViewOptions};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::{GroupKind, Origin, Stack};
+use crate::dialect::{Function, GroupKind};
+use crate::eval::{Origin, Stack};
 use crate::layout::Rect;
 use crate::source::{HashMap, Span};
 use crate::template::{Expr, Item};

@@ -1,9 +1,9 @@
 //! Secrets across two versions. What one version hides, the other may still write in the open.
 
-use super::{Secrets, search};
 use super::copies::add_value;
 use super::search::Search;
 use super::source::{Contents, Purpose, Source};
+use super::{Secrets, search};
 use crate::dialect::Function;
 use crate::dialect::aws::{SubPiece, sub_pieces};
 use crate::source::{HashMap, Text};

@@ -1,8 +1,9 @@
 //! How values flow inside one stack.
 
-use crate::dialect::Function;
+use super::Influence;
 use super::keys::{Keys, Passage};
 use super::{Role, part_name, selector_text};
+use crate::dialect::Function;
 use crate::eval::{Stack, VALUE_TYPE};
 use crate::source::{HashMap, Span};
 use crate::template::{Call, Expr, ExprKind, Field, Item, ReferenceKind};

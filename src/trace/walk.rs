@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::dialect::Function;
 use super::boundary::{Inner, inner_stacks};
 use super::keys::{Keys, Passage, holds_key, passes_over};
 use super::local::Flow;
 use super::{Influence, Kind, Selection};
 use super::{Link, Role, Step, Trace, Way};
+use crate::dialect::Function;
 use crate::eval::{Origin, Stack, VALUE_TYPE};
 use crate::source::{HashMap, HashSet, Span, Text};
 use crate::template::Item;

@@ -16,7 +16,7 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
         problems.extend(allowed.iter().find_map(|value| refuse(&codes::PARAMETER_DEFINITION, value, "AllowedValues")));
     }
     // A transform may leave a null out.
-    if template.transforms.is_empty() {
+    if template.expansion.transforms.is_empty() {
         for properties in section(template, "Resources").filter_map(|resource| resource.value.get("Properties")) {
             refuse_nulls(properties, &mut problems);
         }

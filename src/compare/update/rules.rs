@@ -188,7 +188,7 @@ pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, V
 /// AWS lets no resource change its type. A macro, or SAM, may turn two types into one.
 fn refused_by_aws(old: &Candidate, new: &Candidate) -> Option<Reason> {
     let is_final = |side: &Candidate| {
-        !side.stack.template.has_unknown_macro() && !side.type_name().starts_with("AWS::Serverless::")
+        !side.stack.template.expansion.has_unknown_macro() && !side.type_name().starts_with("AWS::Serverless::")
     };
     if old.type_name() == new.type_name() || !is_final(old) || !is_final(new) {
         return None;

@@ -1,9 +1,10 @@
 //! A condition's expression as rows, each operator before its operands.
 
 use super::trees::parameter_read;
+use crate::dialect::Function;
 use crate::scene::draft::{Draft, NOTE_CHARACTERS, condition_index};
 use crate::scene::{Card, Edge, Family, LineStyle, Node, Note, Shape, Stroke};
-use crate::template::{Call, Expr, Function, Item};
+use crate::template::{Call, Expr, Item};
 use crate::trace::{self, Selection};
 use crate::value::{Truth, Value};
 

@@ -1,10 +1,11 @@
 //! Which trees a stack has, and what each one controls.
 
+use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::scene::draft::condition_index;
 use crate::scene::parameters::Users;
 use crate::source::{HashMap, HashSet, Span, Text};
-use crate::template::{Expr, Field, Function, Item};
+use crate::template::{Expr, Field, Item};
 use crate::trace::{self, Selection};
 use crate::value::Truth;
 

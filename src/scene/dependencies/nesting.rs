@@ -1,6 +1,7 @@
 //! How a card says what is inside it, or what to add to see that.
 
-use crate::eval::{GroupKind, Nested, Placeholder, ResourceState, Stack};
+use crate::dialect::GroupKind;
+use crate::eval::{Nested, Placeholder, ResourceState, Stack};
 use crate::graph::Edge;
 use crate::scene::text::{count, grouped};
 use crate::scene::{Badge, Node, Note, Opening, Shape, ViewOptions};

@@ -12,7 +12,7 @@ use crate::scene::draft::Draft;
 use crate::scene::text::count;
 use crate::scene::{LineStyle, Node, Note};
 use crate::source::{FileId, HashSet, Named};
-use crate::template::{Item, Version};
+use crate::template::Item;
 use crate::trace::{self, Kind, Selection};
 use crate::value::Value;
 
@@ -60,8 +60,8 @@ pub(super) fn draw(draft: &mut Draft) {
         let heading = Node::heading("Pseudo parameters", "The cloud gives these. The form can try values.");
         add_section(draft, heading, pseudo.into_iter().map(Entry::from).collect());
     }
-    let is_aws = draft.stack.template.version == Version::Aws;
-    let advice = if is_aws { "Their parents do not pass these." } else { "Set these under parameter_defaults." };
+    let has_defaults = draft.stack.template.version.rules().has_environments;
+    let advice = if has_defaults { "Set these under parameter_defaults." } else { "Their parents do not pass these." };
     add_section(draft, Node::heading("In nested stacks", advice), nested);
 }
 
@@ -72,7 +72,7 @@ fn declared(draft: &mut Draft, users: &Users) -> Vec<Source> {
     for (index, name) in stack.template.parameters.keys().enumerate() {
         let item = Item::Parameter(index);
         let reach = users.reach(item);
-        let awaits_value = reach.is_empty() && stack.template.loop_parameters.contains_key(name);
+        let awaits_value = reach.is_empty() && stack.template.expansion.loop_parameters.contains_key(name);
         sources.push(Source { node: row(draft.item(&path, stack, item)), reach, awaits_value });
     }
     sources

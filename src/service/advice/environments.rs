@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::dialect::Dialect;
 use crate::environment::Environment;
 use crate::eval::{Nested, Placeholder, Stack};
 use crate::project::FileKind;
 use crate::service::{Query, Service};
 use crate::source::{File, FileId, HashMap, Text};
-use crate::template::{Dialect, Item};
+use crate::template::Item;
 use crate::trace::{self, Selection};
 
 type Names = BTreeSet<Text>;

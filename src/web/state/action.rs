@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::dialect::Dialect;
 use super::{Edit, Notice, PanelTab, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
+use crate::dialect::Dialect;
 use crate::scene::{Listing, View, ViewOptions};
 use crate::service::Place;
 use crate::service::baseline::Baseline;
