@@ -7,6 +7,9 @@ import { figure } from "./table.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
+/** Long enough for the camera to arrive, and the picture to be drawn. */
+const FLIGHT_MS = 1500;
+
 /** Zooms from the whole picture to readable cards and back, dragging at three depths. @type {(page: Page) => Promise<number[]>} */
 async function panAndZoom(page) {
   const { x, y, width, height } = await page.locator(".p-scene").evaluate((svg) => svg.parentElement.getBoundingClientRect().toJSON());
@@ -28,6 +31,8 @@ async function panAndZoom(page) {
     for (let notch = 0; notch < notches; notch++) await page.mouse.wheel(0, delta);
     await page.keyboard.up("Control");
   };
+  await page.getByRole("button", { name: "Fit to screen" }).click();
+  await page.waitForTimeout(FLIGHT_MS);
   await call(page, "app", "watchLongTasks");
   for (const sign of [1, -1, 1]) {
     await moving(() => drag((sign * width) / 5, (sign * height) / 6));

@@ -15,9 +15,20 @@ export function embed(text) {
   document.body.replaceChildren(element);
 }
 
+/** Many parameters are listed in HTML. @type {(table: Element) => Reading} */
+function readTable(table) {
+  const size = (element) => parseFloat(getComputedStyle(element).fontSize);
+  const rows = [...table.querySelectorAll("tbody tr")].slice(0, 20);
+  const smallest = Math.min(...rows.flatMap((row) => [...row.querySelectorAll("*")].map(size)));
+  return { boxes: rows.length, inSight: rows.length, names: [...new Set(rows.map((row) => size(row.firstElementChild)))], smallest };
+}
+
 /** @type {() => Reading} */
 export function read() {
-  const viewport = (document.querySelector("heat-scope")?.shadowRoot ?? document).querySelector(".p-viewport");
+  const scope = document.querySelector("heat-scope")?.shadowRoot ?? document;
+  const table = scope.querySelector(".picture table");
+  if (table) return readTable(table);
+  const viewport = scope.querySelector(".p-viewport");
   const pane = viewport.getBoundingClientRect();
   const meets = (box) => box.width > 0 && box.right > pane.left && box.left < pane.right && box.bottom > pane.top && box.top < pane.bottom;
   const holds = (box) => box.left >= pane.left && box.right <= pane.right && box.top >= pane.top && box.bottom <= pane.bottom;

@@ -54,9 +54,10 @@ pub(super) struct Layouts {
 struct Remembered {
     choice: ViewOptions,
     picture: Picture,
-    /// The outermost nodes of the last draft.
-    ids: HashSet<String>,
-    /// The pane that it was made for, if it fitted that.
+    /// The outermost nodes of the draft that it was chosen for, and of the last draft.
+    first_ids: HashSet<String>,
+    last_ids: HashSet<String>,
+    /// The pane that it was chosen for, if it fitted that.
     fitted: Option<Pane>,
 }
 
@@ -66,54 +67,75 @@ impl Layouts {
             return super::page::arrange(scene, pane);
         }
         let choice = scene.options.without_details();
-        let ids =
-            HashSet::from_iter(scene.nodes.iter().filter(|node| node.parent.is_none()).map(|node| node.id.clone()));
+        let ids = outermost_ids(scene);
         let known = self.pictures.iter().position(|known| known.choice == choice);
-        let known = known.map(|index| self.pictures.remove(index)).filter(|known| known.resembles(&ids));
-        let (picture, fitted) = match known {
+        let known = known.map(|index| self.pictures.remove(index)).filter(|known| known.suits(&ids));
+        let mut remembered = match known {
             Some(known) => self.draw_again(known, scene, medium),
             None => {
                 let picture = fitting::choose(scene, pane, medium, &mut self.runs);
                 self.draw_first(picture, scene, pane)
             }
         };
-        self.pictures.push(Remembered { choice, picture, ids, fitted });
+        remembered.last_ids = ids;
+        self.pictures.push(remembered);
         if self.pictures.len() > PICTURES_REMEMBERED {
             self.pictures.remove(0);
         }
     }
 
-    fn draw_first(&mut self, mut picture: Picture, scene: &mut Scene, pane: Pane) -> (Picture, Option<Pane>) {
+    fn draw_first(&mut self, mut picture: Picture, scene: &mut Scene, pane: Pane) -> Remembered {
+        let first_ids = outermost_ids(scene);
         picture.look.apply(scene);
         picture.place(scene, &mut self.runs);
-        (picture, (pane.zoom_for(scene) >= READABLE_ZOOM).then_some(pane))
+        let fitted = (pane.zoom_for(scene) >= READABLE_ZOOM).then_some(pane);
+        Remembered { choice: scene.options.without_details(), picture, first_ids, last_ids: HashSet::default(), fitted }
     }
 
-    fn draw_again(&mut self, known: Remembered, scene: &mut Scene, medium: Medium) -> (Picture, Option<Pane>) {
-        let Remembered { mut picture, fitted, .. } = known;
-        let may_outgrow = fitted.is_some()
+    fn draw_again(&mut self, mut known: Remembered, scene: &mut Scene, medium: Medium) -> Remembered {
+        let may_outgrow = known.fitted.is_some()
             && medium == Medium::Screen
             && scene.options.view == View::Dependencies
             && scene.nodes.len() <= MOST_SUMMARISED
             && !scene.options.has_opened();
         let spare = may_outgrow.then(|| scene.clone());
-        picture.look.apply(scene);
-        picture.place(scene, &mut self.runs);
-        let Some((mut draft, pane)) = spare.zip(fitted) else { return (picture, fitted) };
-        if pane.zoom_for(scene) >= OUTGROWN_ZOOM {
-            return (picture, fitted);
+        if known.picture.look.is_summary() {
+            mark_new(scene, &known.first_ids);
         }
-        let asked = draft.options.direction.replace(picture.direction());
-        let picture = fitting::choose(&draft, pane, medium, &mut self.runs);
-        draft.options.direction = asked;
+        known.picture.look.apply(scene);
+        known.picture.place(scene, &mut self.runs);
+        let Some((draft, pane)) = spare.zip(known.fitted) else { return known };
+        if pane.zoom_for(scene) >= OUTGROWN_ZOOM {
+            return known;
+        }
         *scene = draft;
+        let asked = scene.options.direction.replace(known.picture.direction());
+        let picture = fitting::choose(scene, pane, medium, &mut self.runs);
+        scene.options.direction = asked;
+        if picture.look.is_summary() && outermost_ids(scene).difference(&known.last_ids).count() == 1 {
+            mark_new(scene, &known.last_ids);
+        }
         self.draw_first(picture, scene, pane)
     }
 }
 
+/// The nodes that have come out of the user's edits, and should not vanish into a fold as they are typed.
+fn mark_new(draft: &mut Scene, earlier: &HashSet<String>) {
+    for node in draft.nodes.iter_mut().filter(|node| node.parent.is_none()) {
+        node.card.is_new = !earlier.contains(&node.id);
+    }
+}
+
+/// Those of new nodes are left out, so that they stay new.
+fn outermost_ids(draft: &Scene) -> HashSet<String> {
+    let outermost = draft.nodes.iter().filter(|node| node.parent.is_none() && !node.card.is_new);
+    outermost.map(|node| node.id.clone()).collect()
+}
+
 impl Remembered {
-    /// Whether a draft with these nodes is an edit of this picture, not another template.
-    fn resembles(&self, ids: &HashSet<String>) -> bool {
-        ids.intersection(&self.ids).count() * 3 >= ids.len().max(self.ids.len())
+    /// Whether a draft with these nodes is an edit of this picture, not another template, and still needs its look.
+    fn suits(&self, ids: &HashSet<String>) -> bool {
+        let has_shrunk = ids.len() * 4 < self.first_ids.len() * 3 && !self.picture.look.is_plain();
+        !has_shrunk && ids.intersection(&self.last_ids).count() * 3 >= ids.len().max(self.last_ids.len())
     }
 }

@@ -48,6 +48,9 @@ pub struct Card {
     /// From overlays.
     pub marks: Vec<Mark>,
     pub fold: Option<Fold>,
+    /// An edit has added it since the summary was made, so it is not folded.
+    #[serde(skip)]
+    pub is_new: bool,
 }
 
 /// How much room a resource's card takes. Its text has the same size in each.
@@ -184,6 +187,7 @@ impl Card {
             meter: None,
             marks: Vec::new(),
             fold: None,
+            is_new: false,
         }
     }
 

@@ -61,6 +61,14 @@ const STYLES: [Style; 9] = [
 const CALM_STYLES: usize = 3;
 
 impl Look {
+    pub fn is_summary(self) -> bool {
+        matches!(self.folding, Folding::Summary(_))
+    }
+
+    pub fn is_plain(self) -> bool {
+        !self.is_summary() && self.style.density == Density::Full
+    }
+
     /// Makes a draft into the boxes and lines that are drawn.
     pub fn apply(self, scene: &mut Scene) {
         if scene.options.view != View::Dependencies {
@@ -75,7 +83,9 @@ impl Style {
     fn apply(self, scene: &mut Scene) {
         if self.density != Density::Full {
             for node in scene.nodes.iter_mut().filter(|node| node.card.shape == Shape::Card) {
-                node.card.tighten(self.density, self.name_width);
+                // An open stack does not have to fit the pane, so its cards keep their types.
+                let style = if node.parent.is_some() { STYLES[CALM_STYLES - 1] } else { self };
+                node.card.tighten(style.density, style.name_width);
                 (node.rect.width, node.rect.height) = node.card.size();
             }
         }

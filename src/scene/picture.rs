@@ -62,6 +62,7 @@ impl Picture {
                     Direction::LeftRight => corner.x += inlets::GUTTER,
                     Direction::TopBottom => {
                         // Edges come in at the middle, which must be clear of the frame's name.
+                        corner.y += inlets::GUTTER;
                         least_width = 2.0 * (rect.width + FRAME_PADDING);
                         corner.x = corner.x.max(((least_width - width) / 2.0).floor());
                     }

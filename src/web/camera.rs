@@ -6,6 +6,8 @@ use crate::scene::{Pane, READABLE_ZOOM, Scene, Shape};
 /// Screen pixels kept clear around a list.
 const PADDING: f64 = 24.0;
 const PLACES_TRIED: usize = 40;
+/// A scene opens at its start unless another place shows this many times the cards.
+const START_WEIGHT: usize = 2;
 const MOST_ZOOM: f64 = 3.0;
 /// Screen pixels of the scene that panning always leaves in sight.
 const IN_SIGHT: f64 = 60.0;
@@ -37,7 +39,7 @@ impl Camera {
         Self::framing(scene.bounds(), (width, height))
     }
 
-    /// The whole of a scene if it can be read so. Otherwise the place with the most cards near its start or its focus.
+    /// The whole of a scene if it can be read so. Otherwise its focus, or a place with many cards.
     pub fn opening(scene: &Scene, size: Size) -> Self {
         let whole = Self::fitting(scene, size);
         if scene.is_list || whole.zoom >= READABLE_ZOOM {
@@ -48,19 +50,20 @@ impl Camera {
         }
         let cards = Vec::from_iter(scene.nodes.iter().filter(|node| node.card.shape == Shape::Card));
         let mut best = Self::reading(scene, Rect::default(), size);
-        let mut most = 0;
+        let mut best_score = 0;
         for card in cards.iter().step_by(cards.len() / PLACES_TRIED + 1) {
-            let mut area = card.rect;
-            match scene.direction {
-                Direction::LeftRight => area.x = 0.0,
-                Direction::TopBottom => area.y = 0.0,
-            }
-            let camera = Self::reading(scene, area, size);
-            let window = camera.window(size);
-            let in_sight = cards.iter().filter(|other| window.holds(&other.rect)).count();
-            if in_sight > most {
-                best = camera;
-                most = in_sight;
+            let at_start = match scene.direction {
+                Direction::LeftRight => Rect { x: 0.0, ..card.rect },
+                Direction::TopBottom => Rect { y: 0.0, ..card.rect },
+            };
+            for (area, weight) in [(at_start, START_WEIGHT), (card.rect, 1)] {
+                let camera = Self::reading(scene, area, size);
+                let window = camera.window(size);
+                let score = weight * cards.iter().filter(|other| window.holds(&other.rect)).count();
+                if score > best_score {
+                    best = camera;
+                    best_score = score;
+                }
             }
         }
         best
@@ -158,6 +161,15 @@ mod tests {
             let camera = Camera::fitting(&scene, SIZE);
             assert!(camera.window(SIZE).holds(&scene.bounds()) && camera.zoom <= 1.0);
         }
+    }
+
+    #[test]
+    fn a_large_scene_opens_at_a_readable_zoom_and_wastes_no_room() {
+        let scene = scene(3000.0, 400.0);
+        let camera = Camera::opening(&scene, SIZE);
+        assert_eq!(camera, Camera { x: Pane::PADDING, y: 136.0, zoom: READABLE_ZOOM });
+        let end = Rect { x: 2900.0, y: 0.0, width: 100.0, height: 40.0 };
+        assert_eq!(Camera::reading(&scene, end, SIZE).x, 800.0 - Pane::PADDING - 3000.0 * READABLE_ZOOM);
     }
 
     #[test]

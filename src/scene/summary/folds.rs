@@ -117,7 +117,7 @@ pub(super) fn node(nodes: &[Node], pile: &Pile) -> Node {
 
 fn card_for_alike(cards: &[&Card]) -> Card {
     let first = cards[0];
-    let names = Vec::from_iter(cards.iter().map(|card| card.subject.as_ref().map_or("", |subject| &*subject.name)));
+    let names = Vec::from_iter(cards.iter().map(|card| names::plain_name(card)));
     let types = Vec::from_iter(cards.iter().map(|card| short_type(card.type_name.as_deref().unwrap_or_default())));
     let caption = names::pattern(&types).unwrap_or_else(|| "several types".to_owned());
     let mut card = Card::new(Shape::Card, first.family, None).title(&names::title(&names)).caption(&caption);

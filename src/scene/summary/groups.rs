@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::names::plain_name;
 use super::{Kinship, Merge, is_group_member};
 use crate::scene::Card;
 
@@ -12,7 +13,7 @@ pub(super) struct Groups<'a> {
     /// How many resources each group holds.
     pub sizes: Vec<usize>,
     pub merges: Vec<Merge>,
-    /// The groups that may still be merged. What is in a cycle never is, nor a group's member.
+    /// The groups that may still be merged. What is in a cycle never is, nor a new card or a group's member.
     free: FixedBitSet,
     after: Vec<FixedBitSet>,
     before: Vec<FixedBitSet>,
@@ -35,8 +36,10 @@ impl<'a> Groups<'a> {
             reach.iter_mut().filter(|set| set.contains(middle)).for_each(|set| set.union_with(&onward));
         }
         let mut free = FixedBitSet::with_capacity(count);
-        free.extend((0..count).filter(|card| !reach[*card].contains(*card) && !is_group_member(cards[*card])));
-        let names = cards.iter().map(|card| card.subject.as_ref().map_or("", |subject| &*subject.name)).collect();
+        let is_free =
+            |card: &usize| !reach[*card].contains(*card) && !cards[*card].is_new && !is_group_member(cards[*card]);
+        free.extend((0..count).filter(is_free));
+        let names = cards.iter().map(|card| plain_name(card)).collect();
         Self { cards, names, sizes: vec![1; count], merges: Vec::new(), free, after, before, reach }
     }
 

@@ -1,6 +1,20 @@
 //! The words in resources' names, and what several names have in common.
 
+use crate::scene::Card;
 use crate::scene::text::word_starts;
+
+/// A resource's name, without the eight hexadecimal digits that generators such as the CDK end it with.
+pub(super) fn plain_name(card: &Card) -> &str {
+    let name = card.subject.as_ref().map_or("", |subject| &*subject.name);
+    match name.split_at_checked(name.len().saturating_sub(8)) {
+        Some((start, end))
+            if !start.is_empty() && end.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F')) =>
+        {
+            start
+        }
+        _ => name,
+    }
+}
 
 fn words(name: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
@@ -17,6 +31,11 @@ pub(super) fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
 
 pub(super) fn last_word(name: &str) -> &str {
     words(name).last().unwrap_or(name)
+}
+
+/// Whether a name starts with all the words of another.
+pub(super) fn is_named_after(name: &str, other: &str) -> bool {
+    name.starts_with(other) && shared_words(name, other) == words(other).count()
 }
 
 /// How many words two names start with in common.

@@ -2,7 +2,7 @@
 
 use super::Kinship;
 use super::groups::Groups;
-use super::names::{last_word, shared_words};
+use super::names::{is_named_after, last_word, shared_words};
 use crate::scene::{Card, Family};
 
 /// How much a reader wants to see a resource.
@@ -66,7 +66,14 @@ fn what_it_joins(piece: &Piece) -> Option<usize> {
 }
 
 fn its_only_user(piece: &Piece) -> Option<usize> {
-    only(&piece.next)
+    let host = only(&piece.next)?;
+    let names = &piece.groups.names;
+    let owns_it =
+        |other: usize| piece.weights[other] == Weight::Machine && is_named_after(names[piece.own], names[other]);
+    // `db_port` is not a part of the one server that reads its address.
+    let is_of_another =
+        piece.weights[host] == Weight::Machine && piece.shared_words(host) == 0 && (0..names.len()).any(owns_it);
+    (!is_of_another).then_some(host)
 }
 
 fn what_it_adds_to(piece: &Piece) -> Option<usize> {

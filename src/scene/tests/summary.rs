@@ -90,6 +90,21 @@ fn a_large_stack_opens_on_a_summary_that_unfolds() {
 }
 
 #[test]
+fn editing_a_summary_shows_what_is_new_and_moves_nothing_for_a_value() {
+    let text = large_cluster();
+    let mut composer = Composer::default();
+    let mut edit = |text: &str| {
+        let draft = composer.draft(&one(text), &ViewOptions::default());
+        (cards(&composer.fit(draft, Pane::PAGE)), composer.layouts_run())
+    };
+    let first = edit(&text);
+    assert_eq!(edit(&text.replace("db_disk: {", "db_disk: {properties: {size: 2}, ")), first);
+    let added = text.clone() + "  db_ready: {type: OS::Heat::None, depends_on: db}\n";
+    assert_eq!(edit(&added).0[2..], ["db (6 more)", "db_ready"]);
+    assert_eq!(edit(&cluster(4, &["web1", "db"])).0.len(), 22);
+}
+
+#[test]
 fn roles_fold_by_what_their_names_share() {
     let mut text = String::from("resources:\n  Networks: {type: Acme::Network}\n");
     let roles = ["Front", "BlockStore", "ObjectStore", "Batch", "Edge", "Audit", "Queue", "Search", "Mail", "Cache"];
