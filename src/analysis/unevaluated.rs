@@ -14,7 +14,10 @@ pub(super) fn excuse(stacks: &[Rc<Stack>], environment: &Environment, problems: 
     let Some(root) = stacks.first().filter(|root| root.template.version.rules().has_plugins) else { return };
     let stands_alone = stacks.len() == 1 && environment.registry.written_names().is_empty();
     let mut read_outputs = None;
-    for problem in problems.iter_mut().filter(|problem| problem.is_error() && comes_from_evaluating(problem)) {
+    for problem in problems.iter_mut().filter(|problem| problem.is_error()) {
+        if !comes_from_evaluating(problem) && !problem.is(&codes::FUNCTION_ARGUMENTS) {
+            continue;
+        }
         let Some(stack) =
             stacks.iter().find(|stack| stack.group.is_none() && stack.template.file.id == problem.span.file)
         else {
@@ -24,13 +27,22 @@ pub(super) fn excuse(stacks: &[Rc<Stack>], environment: &Environment, problems: 
         let Some(owner) = template.items().find(|item| template.declaration(*item).span.contains(problem.span)) else {
             continue;
         };
-        if template.fields(owner).iter().any(|(_, expr)| fails_validation(stack, expr, problem.span)) {
+        let is_refused = |expr: &Expr| {
+            if problem.is(&codes::FUNCTION_ARGUMENTS) {
+                !has_negated_list(expr, problem.span)
+            } else {
+                fails_validation(stack, expr, problem.span)
+            }
+        };
+        let fields = template.fields(owner);
+        if fields.iter().any(|(_, expr)| is_refused(expr)) {
             continue;
         }
         let excuse = match owner {
             // A template that is checked on its own must declare all that it names. A project must only deploy.
             Item::Condition(_) if stands_alone && problem.is(&codes::UNDECLARED_PARAMETER) => continue,
             Item::Condition(_) if is_unused(stack, owner) => "Heat never evaluates this unused condition",
+            _ if problem.is(&codes::FUNCTION_ARGUMENTS) => continue,
             Item::Output(index)
                 if template.outputs[index].value.span.contains(problem.span) && !is_about_condition(problem) =>
             {
@@ -66,6 +78,14 @@ fn is_unused(stack: &Stack, condition: Item) -> bool {
                 && reference.site.owner != condition
                 && may_name_it(reference.target)
         })
+}
+
+/// Heat reads `not: [condition]` without complaint, unlike other malformed calls. It fails only when it is evaluated.
+fn has_negated_list(expr: &Expr, place: Span) -> bool {
+    match expr.as_call() {
+        Some(call) if call.name_span == place => call.name == "not" && call.arguments.as_list().is_some(),
+        _ => expr.children().any(|child| has_negated_list(child, place)),
+    }
 }
 
 /// Even without evaluating an expression, Heat decides each `if` in it and checks the literal parts of some functions.

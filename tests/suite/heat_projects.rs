@@ -313,3 +313,11 @@ fn a_values_type_is_checked_but_converts_nothing() {
 outputs: {o: {value: {get_attr: [v, value]}}}";
     assert_eq!(project(&[("t.yaml", text)]).output(), "true");
 }
+
+#[test]
+fn a_list_under_not_fails_only_where_it_is_used() {
+    let fails = |text: &str| project(&[("t.yaml", text)]).analyze().has_errors();
+    assert!(!fails("conditions: {c: {not: [true]}}"));
+    assert!(fails("conditions: {c: {not: [true]}}\noutputs: {o: {value: 1, condition: c}}"));
+    assert!(fails("conditions: {c: {and: [true]}}"));
+}
