@@ -41,34 +41,57 @@
 
 pub mod analysis;
 pub mod catalog;
-pub mod checks;
-#[cfg(not(target_arch = "wasm32"))]
-pub mod cli;
-pub mod compare;
 pub mod diagnostic;
-pub mod dialect;
-pub mod editing;
-pub mod environment;
-pub mod eval;
-pub mod expand;
-pub mod explain;
 pub mod export;
-pub mod graph;
-pub mod jinja;
 pub mod layout;
-pub mod limits;
-pub mod parsing;
-pub mod paste;
-pub mod pattern;
-pub mod project;
-pub mod scenario;
 pub mod scene;
-pub mod secrets;
-pub mod service;
-pub mod share;
 pub mod source;
-pub mod template;
-pub mod trace;
 pub mod value;
+
+pub use dialect::Dialect;
+pub use trace::{Kind, Selection};
+
+mod checks;
+mod environment;
+mod graph;
+mod limits;
+mod parsing;
+mod pattern;
+mod project;
+
+// Not part of the library: only for this crate's own programs, tests, fuzzers and benchmarks.
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod compare;
+#[doc(hidden)]
+pub mod dialect;
+#[doc(hidden)]
+pub mod editing;
+#[doc(hidden)]
+pub mod eval;
+#[doc(hidden)]
+pub mod expand;
+#[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
+pub mod jinja;
+#[doc(hidden)]
+pub mod paste;
+#[doc(hidden)]
+pub mod scenario;
+#[doc(hidden)]
+pub mod secrets;
+#[doc(hidden)]
+pub mod service;
+#[doc(hidden)]
+pub mod share;
+#[doc(hidden)]
+pub mod template;
+#[doc(hidden)]
+pub mod trace;
+#[doc(hidden)]
 pub mod web;
+#[doc(hidden)]
 pub mod yaml;

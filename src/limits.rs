@@ -5,7 +5,7 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const YAML_NODES: usize = 1_000_000;
 /// Levels of lists and maps in a file.
 pub const YAML_DEPTH: usize = 100;
-/// Size that aliases may add to a file, as [`Value::size`](crate::value::Value::size) counts.
+/// Size that aliases may add to a file, as `Value::size` counts.
 pub const ALIAS_BYTES: usize = 16 << 20;
 /// Size of one evaluated value.
 pub const VALUE_BYTES: usize = 16 << 20;

@@ -92,7 +92,8 @@ impl Catalog {
         self.types.get(name).or_else(|| {
             self.aliases.iter().find_map(|(alias, target)| match alias.strip_suffix('*') {
                 Some(prefix) => self.types.get(target.replace('*', name.strip_prefix(prefix)?).as_str()),
-                None => self.types.get(target).filter(|_| **alias == *name),
+                None if **alias == *name => self.types.get(target),
+                None => None,
             })
         })
     }

@@ -27,7 +27,7 @@ pub(super) fn check(template: &Template, map: &Expr, in_condition: bool) -> Opti
                 && (spelling.function != Function::If || chooses(template, &entry.value))
         })
     };
-    let entries = Some(map.entries()).filter(|entries| entries.len() > 1)?;
+    let entries @ [_, _, ..] = map.entries() else { return None };
     let call = entries.iter().find(is_call)?;
     let stray = entries.iter().find(|entry| entry.key != call.key)?;
     let message = format!("`{}` is never called, because `{}` stands beside it", call.key, stray.key);

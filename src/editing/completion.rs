@@ -173,8 +173,10 @@ fn values<'a>(words: &Vocabulary<'a>, part: Draft<'a>, lead: &str) -> Vec<Comple
         };
     }
     if !lead.is_empty() {
-        let resource = lead.strip_suffix('.').filter(|_| matches!(argument, Some((Function::GetAttr, _, None))));
-        return resource.map(|resource| words.attributes(resource)).unwrap_or_default();
+        return match (lead.strip_suffix('.'), argument) {
+            (Some(resource), Some((Function::GetAttr, _, None))) => words.attributes(resource),
+            _ => Vec::new(),
+        };
     }
     let path = plain_path(part);
     match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {

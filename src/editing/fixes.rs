@@ -33,7 +33,7 @@ impl Caret<'_> {
 }
 
 fn declare(template: &Template, reference: &Reference) -> Option<Fix> {
-    let name = reference.name.as_str().filter(|_| reference.target.is_none())?;
+    let (Some(name), None) = (reference.name.as_str(), reference.target) else { return None };
     let version = template.version;
     let (kind, section, definition) = match reference.kind {
         ReferenceKind::Parameter if !name.contains("::") => {

@@ -183,7 +183,11 @@ impl Caret<'_> {
         let call = innermost.as_call()?;
         let reads =
             selection.is_some() || call.function == Function::ParameterRef || call.function == Function::GetParam;
-        let span = if self.touches(call.name_span) { call.name_span } else { around.last().filter(|_| reads)?.span };
+        let span = match around.last() {
+            _ if self.touches(call.name_span) => call.name_span,
+            Some(innermost) if reads => innermost.span,
+            _ => return None,
+        };
         let mut hover = Hover::new(span, call.name, "function");
         hover.value("Value", &stack.evaluate(innermost));
         Spelling::named(call.name).into_iter().for_each(|spelling| hover.fact("Takes", spelling.usage));

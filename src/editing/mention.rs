@@ -155,9 +155,9 @@ fn about_children(stack: &Stack, known: &[Rc<Stack>], visit: &mut dyn FnMut(Ment
         for (child, groups) in nested_templates(stack, index, known) {
             // A group's own attributes pass the next selector on to its members.
             let of_members = |name: &&Expr| {
-                let name = name.as_str().filter(|_| groups > 0).unwrap_or_default();
-                matches!(name, "attributes" | "outputs" | "outputs_list")
-                    || name.strip_prefix("resource.").is_some_and(|member| !member.contains('.'))
+                let name = name.as_str().unwrap_or_default();
+                let is_member = name.strip_prefix("resource.").is_some_and(|member| !member.contains('.'));
+                groups > 0 && (is_member || matches!(name, "attributes" | "outputs" | "outputs_list"))
             };
             let Some(selector) = reference.selectors().iter().find(|name| !of_members(name)) else { continue };
             let written = selector.as_str().unwrap_or_default();

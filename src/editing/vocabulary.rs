@@ -75,7 +75,10 @@ impl<'a> Vocabulary<'a> {
     /// A section's declarations, but for the one being written.
     fn others(&self, section: &str, kind: Kind) -> Vec<Completion> {
         let path = self.here.path();
-        let own = path.get(1).filter(|_| path[0].key().eq_ignore_ascii_case(section)).map(|own| own.key());
+        let own = match &path[..] {
+            [top, own, ..] if top.key().eq_ignore_ascii_case(section) => Some(own.key()),
+            _ => None,
+        };
         declared(kind, self.root.under(section).filter(|part| Some(part.key()) != own))
     }
 
@@ -118,7 +121,7 @@ impl<'a> Vocabulary<'a> {
             return entries.map(|(key, value)| Completion::new(Kind::Value, key, value.preview(40))).collect();
         }
         let is_hidden = !matches!(&*definition.text("hidden").to_lowercase(), "" | "false");
-        let default = definition.get("default").filter(|_| !is_hidden);
+        let default = if is_hidden { None } else { definition.get("default") };
         let holder = default.and_then(|default| keys.iter().try_fold(default, |part, key| part.get(key)));
         plain(Kind::Value, holder.into_iter().flat_map(Draft::children).map(Draft::key))
     }

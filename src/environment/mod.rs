@@ -5,6 +5,8 @@ mod entries;
 mod lists;
 mod merge;
 mod registry;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

@@ -31,7 +31,7 @@ impl Stack {
                     question.extend([" ", call.name]);
                     // A computed name may hold a test, which would ask again.
                     let is_read = matches!(call.function, Function::GetParam | Function::ParameterRef);
-                    let name = call.operands().first().and_then(Expr::as_str).filter(|_| is_read);
+                    let name = if is_read { call.operands().first().and_then(Expr::as_str) } else { None };
                     let Some(index) = name.and_then(|name| self.template.parameters.get_index_of(name)) else { return };
                     &self.parameters[index].value
                 }

@@ -169,10 +169,9 @@ impl Stack {
             (GroupKind::Scaling, "current_size") => (size as i64).into(),
             _ if size > members.len() || budget.spend(64 * size).is_err() => return Ok(None),
             (GroupKind::Deployments(_), _) => {
-                let singular = key
-                    .strip_suffix('s')
-                    .filter(|_| matches!(key, "deploy_stdouts" | "deploy_stderrs" | "deploy_status_codes"));
-                select_path(named(each(&[singular.unwrap_or(key).into()])?), path, PathRules::Attribute)
+                let is_plural = matches!(key, "deploy_stdouts" | "deploy_stderrs" | "deploy_status_codes");
+                let singular = if is_plural { key.trim_end_matches('s') } else { key };
+                select_path(named(each(&[singular.into()])?), path, PathRules::Attribute)
             }
             (GroupKind::Scaling, "refs") => ids().into(),
             (GroupKind::Scaling, "outputs_list") if !path.is_empty() => each(path)?.into(),

@@ -90,11 +90,8 @@ pub(super) fn members(
                 resource.properties().and_then(|properties| properties.get("resources")).map_or(&[][..], Expr::items);
             let size = types.as_list()?.len();
             let shown = types.items().enumerate().map(|(index, type_name)| {
-                let span = written
-                    .get(index)
-                    .filter(|_| written.len() == size)
-                    .map_or(span_at(&["resources"]), |item| item.span);
-                let after = index.checked_sub(1).filter(|_| in_turn).map(|previous| previous.to_string().into());
+                let span = if written.len() == size { written[index].span } else { span_at(&["resources"]) };
+                let after = if in_turn && index > 0 { Some((index - 1).to_string().into()) } else { None };
                 Some(Member {
                     after,
                     ..member(
@@ -111,12 +108,10 @@ pub(super) fn members(
             let servers = given("servers")?;
             let shared = without(properties, |key, _| key == "servers");
             let shown = servers.as_map()?.iter().map(|(name, server)| {
-                let own = shared
-                    .as_map()
-                    .filter(|_| !server.may_be_absent())?
-                    .clone()
-                    .into_iter()
-                    .chain([("server".into(), passed("servers").get(name)?)]);
+                if server.may_be_absent() {
+                    return None;
+                }
+                let own = shared.as_map()?.clone().into_iter().chain([("server".into(), passed("servers").get(name)?)]);
                 Some(member(name.clone(), type_name.into(), resource.type_span, Value::map(own)))
             });
             let shown: Vec<Member> = shown.collect::<Option<_>>()?;

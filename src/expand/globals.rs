@@ -18,7 +18,10 @@ pub fn inherit(tree: &Node, problems: &mut Vec<Diagnostic>) -> Option<Node> {
         let ignored = resource.value.get("IgnoreGlobals").map_or(&[][..], Node::one_or_many);
         let is_taken =
             |entry: &&Entry<Node>| ignored.iter().all(|name| ![Some("*"), Some(&*entry.key)].contains(&name.as_str()));
-        let taken = shared.value.as_map().filter(|_| bytes <= limits::ALIAS_BYTES)?.iter().filter(is_taken).cloned();
+        if bytes > limits::ALIAS_BYTES {
+            return None;
+        }
+        let taken = shared.value.as_map()?.iter().filter(is_taken).cloned();
         let taken = Node { span: shared.value.span, kind: NodeKind::Map(taken.collect()) };
         let properties = match resource.value.entry("Properties").filter(|own| !own.value.is_null()) {
             Some(own) => Entry { value: merge(&taken, &own.value), ..own.clone() },

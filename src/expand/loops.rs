@@ -87,7 +87,7 @@ impl Expander<'_> {
 
     /// The current item, if the node is a `Ref` to a loop's identifier.
     fn bound_item(&self, node: &Node) -> Option<&str> {
-        let name = node.get("Ref").filter(|_| node.entries().len() == 1)?.as_text()?;
+        let ([_], Some(name)) = (node.entries(), node.get("Ref")?.as_text()) else { return None };
         self.bindings.iter().rev().find(|(identifier, _)| identifier == name).map(|(_, item)| item.as_str())
     }
 

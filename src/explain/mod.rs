@@ -7,6 +7,8 @@ mod details;
 mod impact;
 mod relations;
 mod row;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use change::{Apply, Change};

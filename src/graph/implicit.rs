@@ -157,7 +157,10 @@ impl<'a> Finder<'a> {
 
     fn match_servers(&mut self) {
         let subnets = self.by_id(SUBNET_NETWORK);
-        for (server, facts) in self.all("OS::Nova::Server").into_iter().filter(|_| !subnets.is_empty()) {
+        if subnets.is_empty() {
+            return;
+        }
+        for (server, facts) in self.all("OS::Nova::Server") {
             let networks = self.property(server, facts, "networks").unwrap_or_default();
             let ids = item_ids(&networks, &facts.properties["networks"], "network");
             let mut wanted: Vec<&str> = match ids.iter().any(|id| id.is_empty()) {
@@ -179,8 +182,11 @@ impl<'a> Finder<'a> {
             let addresses = self.property(port, facts, "fixed_ips").unwrap_or_default();
             (port, item_ids(&addresses, &facts.properties["fixed_ips"], "subnet"))
         };
-        let ports: HashMap<_, _> =
-            self.all(PORT).into_iter().filter(|_| !interfaces.is_empty()).map(subnets_of).collect();
+        let ports: HashMap<_, _> = if interfaces.is_empty() {
+            HashMap::default()
+        } else {
+            self.all(PORT).into_iter().map(subnets_of).collect()
+        };
         let unset = [Id::default()];
         for type_name in [FLOATING_IP, "OS::Neutron::FloatingIPAssociation", "OS::Neutron::FloatingIPPortForward"] {
             for (dependent, _) in self.all(type_name) {
@@ -209,7 +215,11 @@ impl<'a> Finder<'a> {
             _ => None,
         };
         let references = stack.template.references_from(Item::Resource(resource));
-        references.filter(|_| !stack.resources[resource].external).filter_map(prerequisite).collect()
+        if stack.resources[resource].external {
+            Default::default()
+        } else {
+            references.filter_map(prerequisite).collect()
+        }
     }
 }
 

@@ -138,7 +138,9 @@ fn find_cycles(edges: &mut [Edge]) -> Vec<Vec<usize>> {
     let mut cycles = Vec::new();
     for start in knots.iter().filter_map(|members| members.iter().min().copied()) {
         let mut queue = std::collections::VecDeque::from([start]);
-        while let Some(node) = queue.pop_front().filter(|_| reached_by[start.index()].is_none()) {
+        while reached_by[start.index()].is_none()
+            && let Some(node) = queue.pop_front()
+        {
             for edge in waits.edges(node).filter(|edge| edges[*edge.weight()].in_cycle) {
                 if reached_by[edge.target().index()].is_none() {
                     reached_by[edge.target().index()] = Some(*edge.weight());
@@ -146,8 +148,9 @@ fn find_cycles(edges: &mut [Edge]) -> Vec<Vec<usize>> {
                 }
             }
         }
-        let earlier =
-            |edge: &usize| reached_by[edges[*edge].dependent].filter(|_| edges[*edge].dependent != start.index());
+        let earlier = |edge: &usize| {
+            if edges[*edge].dependent == start.index() { None } else { reached_by[edges[*edge].dependent] }
+        };
         let mut cycle: Vec<usize> = std::iter::successors(reached_by[start.index()], earlier).collect();
         cycle.reverse();
         cycles.extend((!cycle.is_empty()).then_some(cycle));

@@ -24,8 +24,10 @@ pub struct Rendering {
 
 /// As in Jinja2, a name cannot lead out of the folders.
 fn find_include(name: &str, folders: &[&str], read: &mut Read) -> Option<Rc<File>> {
-    let inside = !name.contains('\\') && name.split('/').all(|part| part != "..");
-    folders.iter().filter(|_| inside).find_map(|folder| read(&resolve_path("", &format!("{folder}./{name}"))))
+    if name.contains('\\') || name.split('/').any(|part| part == "..") {
+        return None;
+    }
+    folders.iter().find_map(|folder| read(&resolve_path("", &format!("{folder}./{name}"))))
 }
 
 impl Rendering {

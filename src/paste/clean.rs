@@ -122,13 +122,13 @@ impl<'a> Cleaner<'a> {
     }
 
     fn strip_quotation(&mut self) {
-        let Some(last) = self.margin().rfind('>').filter(|_| self.margin().trim_start().starts_with('>')) else {
-            return;
-        };
+        let is_quoted = self.margin().trim_start().starts_with('>');
+        let (true, Some(last)) = (is_quoted, self.margin().rfind('>')) else { return };
         let marks = &self.margin()[..=last];
         for line in &mut self.lines {
-            let rest = line.text.strip_prefix(marks).unwrap_or(line.text);
-            *line = line.from(rest.strip_prefix(' ').filter(|_| rest.len() < line.text.len()).unwrap_or(rest));
+            if let Some(rest) = line.text.strip_prefix(marks) {
+                *line = line.from(rest.strip_prefix(' ').unwrap_or(rest));
+            }
         }
         self.found(Clutter::Quotation);
     }

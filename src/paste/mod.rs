@@ -102,7 +102,10 @@ fn announcement(file: &File, cleaned: &Cleaned) -> Diagnostic {
 
 /// What a warning from this module says was left out, and the text without it.
 pub fn clean_up(problem: &Diagnostic) -> Option<(&str, &str)> {
-    let text = &problem.fixes.first().filter(|_| problem.is(&codes::PASTED_TEXT))?.edits.first()?.1;
+    if !problem.is(&codes::PASTED_TEXT) {
+        return None;
+    }
+    let text = &problem.fixes.first()?.edits.first()?.1;
     Some((problem.message.split_once(" with ")?.1.rsplit_once(", which")?.0, text))
 }
 

@@ -327,7 +327,9 @@ impl<'a> Hints<'a> {
     /// Parameters compared with each other can be equal only if they share candidates.
     fn borrow_from_peers(&mut self, unknowns: &Indexed<Variable, Unknown>) {
         let mut next = 0;
-        while let Some(peer) = self.peers.get(next).filter(|_| next < GUESSES).cloned() {
+        while next < GUESSES
+            && let Some(peer) = self.peers.get(next).cloned()
+        {
             next += 1;
             if peer == *self.variable || self.peers[..next - 1].contains(&peer) {
                 continue;

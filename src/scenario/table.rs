@@ -57,7 +57,8 @@ pub fn tables(stack: &Stack) -> Vec<Table> {
         reads.iter().filter(|(.., key)| key.is_none()).map(|(_, variable, _)| *variable).collect();
     let mut first_reader = HashMap::default();
     for (at, variable, key) in reads {
-        related.union(at, *first_reader.entry((variable, key.filter(|_| !whole.contains(&variable)))).or_insert(at));
+        let key = if whole.contains(&variable) { None } else { key };
+        related.union(at, *first_reader.entry((variable, key)).or_insert(at));
     }
     let mut groups: BTreeMap<usize, Vec<Column>> = BTreeMap::new();
     columns

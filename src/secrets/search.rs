@@ -172,7 +172,8 @@ impl<'a> Search<'a> {
                 for value in &declaration.values {
                     self.add(written(*value, false, lead), name);
                 }
-                for choice in declaration.choices.iter().filter(|_| lead.path.is_empty()) {
+                let choices = if lead.path.is_empty() { &declaration.choices[..] } else { &[] };
+                for choice in choices {
                     self.add(Lead { is_ingredient: true, ..written(*choice, false, lead) }, name);
                 }
             }
@@ -199,7 +200,10 @@ impl<'a> Search<'a> {
         }
         for (new_key, map, old_key) in &contents.renames {
             for (name, leads) in parameters.iter().filter(|(name, _)| new_key.is_empty() || *name == new_key) {
-                let path = old_key.iter().chain(leads[0].path.iter().filter(|_| old_key.is_some())).cloned().collect();
+                let path = match old_key {
+                    Some(key) => [key].into_iter().chain(&leads[0].path).cloned().collect(),
+                    None => Vec::new(),
+                };
                 self.add(Lead { path, ..written(*map, true, &leads[0]) }, name);
             }
         }

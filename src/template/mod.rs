@@ -14,6 +14,8 @@ mod read;
 mod read_parameters;
 mod reference;
 mod sub;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

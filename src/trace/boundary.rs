@@ -49,7 +49,7 @@ impl Inner {
             keys = &keys[1..];
         }
         let Some((first, rest)) = keys.split_first() else { return Keys::anywhere() };
-        let member = first.strip_prefix("resource.").filter(|_| in_group);
+        let member = if in_group { first.strip_prefix("resource.") } else { None };
         let names: Vec<Text> = match member.map(|member| member.split_once('.')) {
             Some(Some((_, output))) => vec![output.into()],
             Some(None) if !rest.is_empty() => Vec::new(),

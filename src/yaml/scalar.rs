@@ -72,14 +72,14 @@ fn float(text: &str, signed: bool) -> Option<f64> {
         return None;
     }
     if whole.is_empty() {
-        return value(text).filter(|_| !signed && starts_with_digit(fraction));
+        return if !signed && starts_with_digit(fraction) { value(text) } else { None };
     }
     let (head, places) = base_sixty(whole)?;
     if places.is_empty() {
         return value(text);
     }
     let seconds = places.iter().fold(value(head)?, |sum, place| sum * 60.0 + f64::from(*place));
-    Some(seconds + value(&format!("0.{fraction}"))?).filter(|_| exponent.is_none())
+    if exponent.is_some() { None } else { Some(seconds + value(&format!("0.{fraction}"))?) }
 }
 
 #[cfg(test)]

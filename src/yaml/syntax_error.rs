@@ -27,7 +27,10 @@ pub fn explain(error: &SyntaxError, text: &str, builder: &Builder) -> Diagnostic
         builder.span(start..text.ceil_char_boundary(start + 1))
     };
     let begins_earlier = error.problem.contains("expected ':'") || error.problem.contains("end of stream");
-    let offset = error.context.as_ref().filter(|_| begins_earlier).map_or(error.offset, |(_, start)| *start);
+    let offset = match &error.context {
+        Some((_, start)) if begins_earlier => *start,
+        _ => error.offset,
+    };
     let on_tab = error.problem.contains("tab character") || text.as_bytes().get(offset) == Some(&b'\t');
     let meaning = MEANINGS.iter().find(|(part, ..)| error.problem.contains(part));
     let (message, hint) = match meaning {

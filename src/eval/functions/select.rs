@@ -37,11 +37,8 @@ fn step(value: &Value, key: &Value, rules: PathRules) -> Option<Value> {
         Data::Null | Data::Bool(_) | Data::Int(_) | Data::Float(_) => return None,
         Data::Map(entries) if entries.is_empty() => return None,
         Data::Unknown(unknown) => {
-            let label = unknown
-                .text
-                .strip_prefix('‹')
-                .and_then(|text| text.strip_suffix('›'))
-                .filter(|_| unknown.shape == Shape::Any);
+            let label = unknown.text.strip_prefix('‹').and_then(|text| text.strip_suffix('›'));
+            let label = if unknown.shape == Shape::Any { label } else { None };
             Value::unknown(format_args!("{}.{}", label.unwrap_or("…"), key.preview(60).trim_matches('"')))
         }
         _ if key.is_unknown() || matches!(fixed_list(value, ""), Err(Fault::Unknown)) => {

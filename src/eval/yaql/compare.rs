@@ -191,7 +191,7 @@ impl Object {
 pub fn insert(entries: &mut Entries, key: Object, item: Object) -> Step<()> {
     match entries.entry(key.key()?) {
         indexmap::map::Entry::Occupied(mut old) => {
-            let surely_present = item.as_unknown().filter(|_| item.is_gap() && !old.get().1.is_gap());
+            let surely_present = if item.is_gap() && !old.get().1.is_gap() { item.as_unknown() } else { None };
             old.get_mut().1 = surely_present.map_or(item, |source| Object::unknown(&source));
         }
         indexmap::map::Entry::Vacant(slot) => drop(slot.insert((key, item))),

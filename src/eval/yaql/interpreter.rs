@@ -68,7 +68,7 @@ impl Scope {
     }
 
     fn variable(self: &Rc<Self>, name: &str) -> Step<Object> {
-        let position = name.parse::<usize>().ok().filter(|_| !name.starts_with('0'));
+        let position = if name.starts_with('0') { None } else { name.parse::<usize>().ok() };
         for scope in self.chain() {
             meter::spend_bytes(scope.named.len())?;
             let named = scope.named.iter().rfind(|(own, _)| **own == *name).map(|(_, object)| object);
@@ -197,7 +197,9 @@ fn attribute(receiver: &Object, key: &Text) -> Step<Object> {
         let key = key.clone();
         let stream = receiver.iterate()?.expand(move |item| or_unknown(attribute(&item, &key)).map(Yield::One));
         Ok(Object { kind: Kind::Stream(stream), depth: receiver.depth + 1, ..receiver.clone() })
-    } else if let Some(source) = receiver.as_unknown().filter(|_| !receiver.has_shape(Shape::Text)) {
+    } else if !receiver.has_shape(Shape::Text)
+        && let Some(source) = receiver.as_unknown()
+    {
         Err(Stop::Unknown(source))
     } else {
         failed(&format!("`.{key}` needs a map, not {}", receiver.kind_name()))

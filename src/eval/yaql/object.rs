@@ -148,7 +148,10 @@ impl Object {
 
     /// Stops at a gap.
     pub fn present(self) -> Step<Self> {
-        self.as_unknown().filter(|_| self.is_gap()).map_or(Ok(self), |gap| Err(Stop::Unknown(gap)))
+        match self.as_unknown() {
+            Some(gap) if self.is_gap() => Err(Stop::Unknown(gap)),
+            _ => Ok(self),
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -157,7 +160,7 @@ impl Object {
 
     /// The argument, unless it was left out.
     pub fn given(&self) -> Option<&Self> {
-        Some(self).filter(|_| !matches!(self.kind, Kind::Missing))
+        if matches!(self.kind, Kind::Missing) { None } else { Some(self) }
     }
 
     pub fn as_str(&self) -> Option<&str> {

@@ -65,7 +65,7 @@ pub(super) fn recover(file: &Rc<File>, cleaned: &Cleaned, reading: Reading) -> O
             .with_hint("Every value and condition is unknown, and nothing else is checked."),
     ];
     template.is_outline = true;
-    Some(template).filter(|_| !found.is_empty())
+    if found.is_empty() { None } else { Some(template) }
 }
 
 /// Makes one line of each `name: {...}` that runs over several.

@@ -24,7 +24,8 @@ pub(super) fn uses<'a>(lines: &[Line<'a>], every_word: bool) -> Vec<Use<'a>> {
             let is_key = line.text[range.end - line.start..].trim_start_matches(['"', '\'', ' ']).starts_with(':');
             let spelling = match before.ends_with('!') {
                 true => Spelling::named(word).or_else(|| Spelling::named(&format!("Fn::{word}"))),
-                false => Spelling::named(word).filter(|_| is_key),
+                false if is_key => Spelling::named(word),
+                false => None,
             };
             let function = match spelling.map(|spelling| spelling.function) {
                 Some(function) => {

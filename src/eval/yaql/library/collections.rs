@@ -151,7 +151,8 @@ fn merge(base: &Object, other: &Object, lists: &Object, items: &Object, levels: 
     let _level = meter::descend()?;
     let combine = |old: &Object, new: &Object| {
         let deep = levels != 1 && (new.is_dict() || new.is_list());
-        if let Some(source) = new.as_unknown().or_else(|| old.as_unknown().filter(|_| deep || old.is_gap())) {
+        let old_unknown = if deep || old.is_gap() { old.as_unknown() } else { None };
+        if let Some(source) = new.as_unknown().or(old_unknown) {
             Err(Stop::Unknown(source))
         } else if !deep {
             items.given().map_or_else(|| Ok(new.clone()), |merger| merger.call(&[old, new]))

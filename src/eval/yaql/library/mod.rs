@@ -258,7 +258,9 @@ impl Overload {
         let mut unordered = false;
         let mut depth = scope.depth;
         for (kind, object) in &typed {
-            if let Some(source) = object.as_unknown().filter(|_| *kind != Type::Any) {
+            if *kind != Type::Any
+                && let Some(source) = object.as_unknown()
+            {
                 return Err(Stop::Unknown(source));
             }
             if object.unordered && matches!(kind, Type::Collection | Type::List) {

@@ -61,10 +61,10 @@ fn ordered(a: &[Object], wanted: fn(Ordering) -> bool) -> Step<Object> {
 }
 
 fn is(object: &Object, answer: bool) -> Step<Object> {
-    object
-        .as_unknown()
-        .filter(|_| !object.has_shape(Shape::Text))
-        .map_or(ok(answer), |source| Err(Stop::Unknown(source)))
+    match object.as_unknown() {
+        Some(source) if !object.has_shape(Shape::Text) => Err(Stop::Unknown(source)),
+        _ => ok(answer),
+    }
 }
 
 /// An unknown side is taken to be of the other's kind, since anything else would fail.
@@ -89,8 +89,7 @@ pub fn add(left: &Object, right: &Object) -> Step<Object> {
         let depth = left.depth.max(right.depth) + 1;
         meter::check_depth(depth.into())?;
         Ok(Object { unordered, depth, ..chain(&[left.clone(), right.clone()])? })
-    } else if let Some(source) =
-        left.as_unknown().filter(|_| open(left)).or_else(|| right.as_unknown().filter(|_| open(right)))
+    } else if let Some(source) = [left, right].into_iter().filter(|side| open(side)).find_map(|side| side.as_unknown())
     {
         Ok(derived_from(&source, Shape::Any).into())
     } else if both(Object::is_dict) {

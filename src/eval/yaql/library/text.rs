@@ -109,7 +109,7 @@ fn split(a: &[Object], from_right: bool) -> Step<Object> {
                 rest.rsplit_once(is_space)
             }
         };
-        let Some((left, right)) = cut.filter(|_| cuts > 0) else { break };
+        let (Some((left, right)), 1..) = (cut, cuts) else { break };
         parts.push(Object::from(if from_right { right } else { left }));
         rest = if from_right { left } else { right };
         cuts -= 1;
@@ -148,6 +148,6 @@ fn find(a: &[Object], last: bool) -> Step<Object> {
     let end = a[3].as_int().filter(|length| *length >= 0).map_or(whole, |length| start.saturating_add(length));
     let (offset, part) = slice(a[0].text(), start, end);
     let found = if last { part.rfind(a[1].text()) } else { part.find(a[1].text()) };
-    let found = found.filter(|_| start <= whole && offset <= slice_bound(end, at_most(whole)));
+    let found = if start <= whole && offset <= slice_bound(end, at_most(whole)) { found } else { None };
     Ok(found.map_or((-1).into(), |byte| count(offset + part[..byte].chars().count())))
 }

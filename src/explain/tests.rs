@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use heatscope::analysis::{Analysis, Analyzer, Request};
-use heatscope::catalog::Catalog;
-use heatscope::editing::Caret;
-use heatscope::explain::{Apply, Change, Details, Row, Subject, details};
-use heatscope::trace::{Kind, Selection};
+use crate::analysis::{Analysis, Analyzer, Request};
+use crate::catalog::Catalog;
+use crate::editing::Caret;
+use crate::explain::{Apply, Change, Details, Row, Subject, details};
+use crate::trace::{Kind, Selection};
 
 const ROOT: &str = "heat_template_version: rocky
 parameters:
