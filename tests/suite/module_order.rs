@@ -48,7 +48,7 @@ fn no_module_uses_a_later_one() {
         let lines = text.lines().take_while(|line| !line.ends_with("mod tests {"));
         let code: String = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
         for used in modules_used(&code) {
-            if rank(used) > rank(module) {
+            if rank(used) > rank(module) || (module == "web" && used == "cli") {
                 faults.push(format!("{} uses {used}", file.display()));
             }
         }
