@@ -27,6 +27,7 @@ mod optional_resource;
 mod placeholder_in_word;
 mod placeholders;
 mod redundant_depends_on;
+#[cfg(test)]
 mod reference;
 mod repeated_key;
 mod replaced_map;
@@ -42,7 +43,6 @@ mod witness;
 pub use aws::excuse_under_macro;
 pub use consequences::link_failures;
 pub use nested_validation::check as check_nested_validation;
-pub use reference::reference_page;
 
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, codes};
