@@ -36,14 +36,6 @@ file. The page and the command line both honour them. `heatscope check --ignore 
 ## Codes
 ";
 
-impl Code {
-    /// The explanation's first sentence.
-    pub fn summary(&self) -> &'static str {
-        let end = [". ", ".\n"].iter().filter_map(|stop| self.explanation.find(stop)).min();
-        &self.explanation[..end.map_or(self.explanation.len(), |end| end + 1)]
-    }
-}
-
 /// The text of `docs/problems.md`.
 pub fn reference_page() -> String {
     let mut codes: Vec<&Code> = super::all_codes().collect();

@@ -16,6 +16,14 @@ pub struct Code {
     pub explanation: &'static str,
 }
 
+impl Code {
+    /// The explanation's first sentence.
+    pub fn summary(&self) -> &'static str {
+        let end = [". ", ".\n"].iter().filter_map(|stop| self.explanation.find(stop)).min();
+        &self.explanation[..end.map_or(self.explanation.len(), |end| end + 1)]
+    }
+}
+
 /// Most severe first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
