@@ -299,7 +299,12 @@ fn draw_badge(out: &mut String, badge: &Badge, node: &Node, detail: Detail) {
     };
     let mut padding = if sign.is_empty() { 12.0 } else { 22.0 };
     let inset = if node.card.density == Density::Full { 8.0 } else { 3.0 };
-    let mut text = BADGE_FONT.keep_start(&badge.text, node.rect.width - 2.0 * inset - padding);
+    let room = node.rect.width - 2.0 * inset - padding;
+    let mut text = match badge.text.split_once(' ') {
+        // A count says more than the start of its noun.
+        Some((number, _)) if BADGE_FONT.width(&badge.text) > room && number.parse::<u32>().is_ok() => number.to_owned(),
+        _ => BADGE_FONT.keep_start(&badge.text, room),
+    };
     if detail != Detail::Full {
         if badge.opening == Opening::Notice {
             return;
