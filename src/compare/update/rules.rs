@@ -172,12 +172,12 @@ pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, V
             reasons.push(Reason::new("properties.replacement_policy", Effect::MayReplace, Remark::Unknown));
         }
     }
-    // Unless the type changes, Heat goes by the environment that the stack had before the update.
+    // Heat goes by the environment that comes with the update.
     match reasons.iter().map(|reason| reason.effect).max() {
-        Some(Effect::Replaced) if old.is_restricted("replace") => {
+        Some(Effect::Replaced) if new.is_restricted("replace") => {
             reasons.push(Reason::new("restricted_actions", Effect::Refused, Remark::NoReplace));
         }
-        None if old.is_restricted("update") && is_updated(old, new) => {
+        None if new.is_restricted("update") && is_updated(old, new) => {
             reasons.push(Reason::new("restricted_actions", Effect::Refused, Remark::NoUpdate));
         }
         _ => {}

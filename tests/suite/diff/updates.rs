@@ -138,13 +138,14 @@ fn an_external_id_cannot_change_and_its_resource_is_left_alone() {
 }
 
 #[test]
-fn restrictions_come_from_the_environment_that_the_stack_has() {
+fn restrictions_come_from_the_new_environment() {
     let restricted =
         |action: &str| format!("resource_registry: {{resources: {{'k*': {{restricted_actions: {action}}}}}}}");
     let replaced = "resources: {key: {type: OS::Heat::RandomString, properties: {length: «8|9»}}}";
     let updated = "resources: {key: {type: OS::Heat::TestResource, properties: {value: «a|b»}}}";
     assert_eq!(effects(replaced, &restricted("replace")), ["key: update refused"]);
-    assert_eq!(effects(replaced, &restricted("«update|replace»")), ["key: replaced"]);
+    assert_eq!(effects(replaced, &restricted("«update|replace»")), ["key: update refused"]);
+    assert_eq!(effects(replaced, &restricted("«replace|update»")), ["key: replaced"]);
     assert_eq!(effects(updated, &restricted("update")), ["key: update refused"]);
     assert_eq!(effects(updated, &restricted("replace")), [""; 0]);
 }
