@@ -56,7 +56,8 @@ impl Camera {
                 Direction::LeftRight => Rect { x: 0.0, ..card.rect },
                 Direction::TopBottom => Rect { y: 0.0, ..card.rect },
             };
-            for (area, weight) in [(at_start, START_WEIGHT), (card.rect, 1)] {
+            // The depths of an open stack are no place to begin.
+            for (area, weight) in [(at_start, START_WEIGHT), (card.rect, usize::from(card.parent.is_none()))] {
                 let camera = Self::reading(scene, area, size);
                 let window = camera.window(size);
                 let score = weight * cards.iter().filter(|other| window.holds(&other.rect)).count();

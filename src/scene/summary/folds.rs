@@ -73,7 +73,8 @@ pub(super) fn node(nodes: &[Node], pile: &Pile) -> Node {
     let lead = &nodes[pile.members[0]];
     let members = || pile.members.iter().map(|member| &nodes[*member]);
     let name = |node: &usize| nodes[*node].card.name();
-    let parts = Vec::from_iter(pile.members.iter().filter(|member| !pile.heads.contains(member)).map(name));
+    let heads: HashSet<usize> = pile.heads.iter().copied().collect();
+    let parts = Vec::from_iter(pile.members.iter().filter(|member| !heads.contains(*member)).map(name));
     let mut node = lead.clone();
     let mut badge = format!("{} more", parts.len());
     if pile.heads.len() > 1 {

@@ -7,6 +7,9 @@ use crate::scene::dependencies::{Order, adjacency};
 use crate::scene::{LineStyle, Scene};
 use crate::value::Truth;
 
+/// The search stops after this many steps for each line, which only a very large open stack reaches.
+const STEPS_A_LINE: usize = 800;
+
 pub(super) fn remove(scene: &mut Scene) {
     let mut implied = find(scene).into_iter();
     scene.edges.retain(|_| implied.next() == Some(false));
@@ -24,6 +27,7 @@ fn find(scene: &Scene) -> Vec<bool> {
     let mut implied = vec![false; pairs.len()];
     // For each node, the walk that last came to it by a longer path, and how sure that path is.
     let mut reached = vec![(usize::MAX, Truth::False); count];
+    let mut steps_left = pairs.len() * STEPS_A_LINE;
     let mut passed = vec![usize::MAX; count];
     for (half, forwards) in [true, false].into_iter().enumerate() {
         let near = |edge: usize| if forwards { pairs[edge].0 } else { pairs[edge].1 };
@@ -34,6 +38,8 @@ fn find(scene: &Scene) -> Vec<bool> {
             let surest = Truth::any(edges_of[start].iter().map(|edge| scene.edges[*edge].active));
             let mut pending = vec![start];
             while let Some(node) = pending.pop() {
+                let Some(left) = steps_left.checked_sub(edges_of[node].len()) else { return implied };
+                steps_left = left;
                 for &index in edges_of[node].iter().filter(|edge| !scene.edges[**edge].is_conditional) {
                     let active = scene.edges[index].active;
                     let next = far(index);
