@@ -71,6 +71,10 @@ impl Caret<'_> {
         let outline = Outline::read(&text.into());
         let root = Draft::root(&outline);
         let here = root.find(CARET)?;
+        // The lines under a scalar continue it.
+        if here.parent()?.path().iter().any(|holder| !holder.scalar().is_empty()) {
+            return None;
+        }
         let vocabulary = Vocabulary { caret: self, root, here, version: Vocabulary::version(self, root) };
         let quoted = before.ends_with(['"', '\'']);
         let as_keys = |mut items: Vec<Completion>, holder: Draft| {
@@ -84,8 +88,7 @@ impl Caret<'_> {
             None if here.key().len() > CARET.len_utf8() => return None,
             None if before.ends_with('!') => short_tags(&vocabulary),
             None => {
-                // A line under a finished scalar continues it.
-                let holder = here.parent().filter(|holder| holder.scalar().is_empty())?;
+                let holder = here.parent()?;
                 let values = if holder.children().count() == 1 && !here.in_flow() {
                     values(&vocabulary, holder, "")
                 } else {

@@ -57,6 +57,11 @@ impl<'o> Draft<'o> {
         if is_value && self.holds_contents() { unquoted(self.outline.scalar(self.part)) } else { "" }
     }
 
+    /// The scalar, also if it stands on the next line.
+    pub fn value(self) -> &'o str {
+        if self.holds_contents() { unquoted(self.outline.scalar(self.part)) } else { "" }
+    }
+
     /// Whether a key could have stood where the scalar does.
     pub fn may_be_key(self) -> bool {
         self.index().is_some() && !self.in_flow()
@@ -102,7 +107,7 @@ impl<'o> Draft<'o> {
 
     /// The scalar under this key; empty if there is none.
     pub fn text(self, key: &str) -> &'o str {
-        self.get(key).map_or("", Self::scalar)
+        self.get(key).map_or("", Self::value)
     }
 
     /// From a top-level key down to this part.
@@ -145,9 +150,16 @@ mod tests {
             ("{\n \"a\": [\n  {\"b\": \"open\n  1\n ],\n \"c\": \"§\"}", "c"),
             ("a: {b: 1, §}", "a.§"),
             ("a: 1 # §", "nowhere"),
+            ("a:\r  b: §\rc: 1", "a.b"),
         ] {
             assert_eq!(path(text), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_value_may_stand_on_the_next_line() {
+        let outline = Outline::read(&"type:\n  My::Type\nb: 1".into());
+        assert_eq!(Draft::root(&outline).text("type"), "My::Type");
     }
 
     proptest! {

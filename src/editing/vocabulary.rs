@@ -149,8 +149,8 @@ impl<'a> Vocabulary<'a> {
             } else if file.text.contains("resource_registry") {
                 let outline = Outline::read(&file.text);
                 let entries =
-                    Draft::root(&outline).under("resource_registry").filter(|entry| !entry.scalar().is_empty());
-                types.extend(entries.map(|entry| Completion::new(Kind::Type, entry.key(), entry.scalar())));
+                    Draft::root(&outline).under("resource_registry").filter(|entry| !entry.value().is_empty());
+                types.extend(entries.map(|entry| Completion::new(Kind::Type, entry.key(), entry.value())));
             }
         }
         distinct(types)
@@ -182,7 +182,7 @@ impl<'a> Vocabulary<'a> {
             let outline = Outline::read(&file.text);
             files.find(&resolve_path(
                 &file.path,
-                Draft::root(&outline).get("resource_registry")?.get(type_name)?.scalar(),
+                Draft::root(&outline).get("resource_registry")?.get(type_name)?.value(),
             ))
         };
         let mut registries =

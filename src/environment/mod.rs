@@ -77,7 +77,8 @@ impl Environment {
             environment.diagnostics.extend(document.short_tags.into_iter().map(tag_in_values));
             let Some(tree) = document.root else { continue };
             let sections: Vec<&str> = tree.entries().iter().map(|section| &*section.key).collect();
-            if let Some((FileKind::Template, _)) = FileKind::told_by(&sections) {
+            // `resources` may have slipped out of a registry.
+            if matches!(FileKind::told_by(&sections), Some((FileKind::Template, key)) if key != "resources") {
                 environment.refuse(&tree, "a template");
                 continue;
             }

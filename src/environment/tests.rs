@@ -41,3 +41,10 @@ fn a_template_is_refused_as_an_environment() {
         assert!(environment.parameters.is_empty());
     }
 }
+
+#[test]
+fn a_stray_section_leaves_the_others_in_use() {
+    let environment = read(&["parameters: {a: 1}\nresources: {}"]);
+    assert_eq!(environment.diagnostics[0].message, "`resources` is not a section of an environment");
+    assert!(environment.parameters.contains_key("a"));
+}

@@ -58,7 +58,8 @@ pub(super) fn identify<'a>(file: &'a File, is_template: bool) -> Option<Diagnost
     if !may_be_template && let Some(line) = keyed(AWS_VALUE_KEYS) {
         return found(line, "a parameter file", AS_PARAMETER_FILE);
     }
-    let sections: Vec<&str> = all.iter().filter(|line| line.indentation() <= 4).filter_map(key_of).collect();
+    let margin = all.iter().filter(|line| key_of(line).is_some()).map(|line| line.indentation()).min()?;
+    let sections: Vec<&str> = all.iter().filter(|line| line.indentation() == margin).filter_map(key_of).collect();
     if let Some((FileKind::Environment, key)) = FileKind::told_by(&sections) {
         // Templates have `parameters` too.
         let is_doubtful = key == "parameters" && (may_be_template || keyed(&["type"]).is_some());

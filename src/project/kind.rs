@@ -22,7 +22,7 @@ const TELLING_KEYS: &[(FileKind, &[&str])] = &[
     (FileKind::Template, &["resources"]),
     (FileKind::Environment, &["parameters"]),
 ];
-pub const AWS_VALUE_KEYS: &[&str] = &["ParameterKey", "template-file-path"];
+pub const AWS_VALUE_KEYS: &[&str] = &["ParameterKey", "- ParameterKey", "template-file-path"];
 
 impl FileKind {
     pub fn of(path: &str, text: &str) -> Self {
@@ -63,7 +63,7 @@ fn sections(text: &str) -> Vec<&str> {
         return text.split(':').filter_map(|before| before.trim_end().strip_suffix('"')?.rsplit('"').next()).collect();
     }
     let unindented = text.lines().filter(|line| !line.starts_with(' '));
-    unindented.filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '-', '"', '\'']))).collect()
+    unindented.filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '"', '\'']))).collect()
 }
 
 #[cfg(test)]
@@ -74,6 +74,7 @@ mod tests {
     fn tells_templates_from_environments() {
         for (text, kind) in [
             ("\u{feff}heat_template_version: rocky\nparameters: {}", FileKind::Template),
+            ("- resources: []", FileKind::Other),
             ("{\"Resources\" : {}}", FileKind::Template),
             ("resource_registry:\n  resources: {}", FileKind::Environment),
             ("{\"TemplateBody\": \"Resources:\\n\"}", FileKind::Template),

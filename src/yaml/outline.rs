@@ -39,6 +39,11 @@ pub struct Outline {
 
 impl Outline {
     pub fn read(text: &Text) -> Self {
+        // A `\r` alone breaks a line too. Replacing it moves nothing.
+        let text = &match text.contains('\r') {
+            true => Vec::from_iter(text.split("\r\n").map(|line| line.replace('\r', "\n"))).join("\r\n").into(),
+            false => text.clone(),
+        };
         let mut first_lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(2);
         let has_line_numbers = first_lines.all(|line| line.starts_with(|first: char| first.is_ascii_digit()));
         let mut reader = Reader { text, at: 0, parts: vec![Part::default()], comments: Vec::new(), open: Vec::new() };
