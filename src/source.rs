@@ -252,6 +252,13 @@ pub fn resolve_path(holder: &str, written: &str) -> String {
 /// Texts by path.
 pub type FileMap = std::collections::BTreeMap<Text, Text>;
 
+/// Like `collect`, which for an ordered map or set would add a sort of its own to the page's first load.
+pub(crate) fn inserted<C: Default + Extend<T>, T>(items: impl IntoIterator<Item = T>) -> C {
+    let mut collection = C::default();
+    collection.extend(items);
+    collection
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

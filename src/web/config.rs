@@ -8,6 +8,7 @@ use super::examples::EXAMPLES;
 use super::state::{Session, Theme, view_named};
 use crate::scene::Focus;
 use crate::service::workspace::Workspace;
+use crate::source::inserted;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -42,7 +43,7 @@ impl Config {
     pub fn session(&self) -> Session {
         let files = self.files.iter().map(|(path, text)| (path.as_str().into(), text.as_str().into()));
         let mut workspace =
-            if self.files.is_empty() { EXAMPLES[0].workspace() } else { Workspace::suggested("", files.collect()) };
+            if self.files.is_empty() { EXAMPLES[0].workspace() } else { Workspace::suggested("", inserted(files)) };
         let request = &mut workspace.request;
         if let Some(root) = &self.root {
             request.root = root.clone();

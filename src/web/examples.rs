@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::analysis::Request;
 use crate::service::workspace::Workspace;
+use crate::source::inserted;
 
 pub struct Example {
     pub title: &'static str,
@@ -55,7 +56,7 @@ pub static EXAMPLES: &[Example] = &[
 
 impl Example {
     pub fn workspace(&self) -> Workspace {
-        let files = self.files.iter().map(|(path, text)| ((*path).into(), (*text).into())).collect();
+        let files = inserted(self.files.iter().map(|(path, text)| ((*path).into(), (*text).into())));
         let environments = self.environments.iter().map(|path| path.to_string()).collect();
         let request = Request { root: self.files[0].0.into(), environments, ..Request::default() };
         Workspace { name: self.title.into(), files: Rc::new(files), request }

@@ -5,7 +5,7 @@ use super::import::{is_wanted, safe_path};
 use crate::analysis::Request;
 use crate::dialect::Dialect;
 use crate::secrets::Withheld;
-use crate::source::{FileMap, Text};
+use crate::source::{FileMap, Text, inserted};
 
 const PATH: &str = ".heatscope";
 const FIRST_LINE: &str = "format 1";
@@ -16,7 +16,7 @@ const INNER_FOLDER: &str = "workspace/";
 pub fn beside(files: &FileMap, request: &Request) -> FileMap {
     // Going down as far as any path goes up keeps relative references true once the zip is unpacked.
     let depth = files.keys().map(|path| steps_up(path)).max().unwrap_or(0);
-    let mut zipped = FileMap::from([(PATH.into(), Text::default())]);
+    let mut zipped: FileMap = inserted([(PATH.into(), Text::default())]);
     let mut record = format!("{FIRST_LINE}\n");
     let mut moves = String::new();
     let mut places = FileMap::new();

@@ -1,7 +1,7 @@
 //! Gathers files from outside, within limits, and keeps the reason for each that is left out.
 
 use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES};
-use crate::source::{FileMap, decode};
+use crate::source::{FileMap, decode, inserted};
 
 /// A path that stays inside the workspace, with `/` between its parts.
 pub fn safe_path(raw: &str) -> Option<String> {
@@ -84,7 +84,7 @@ impl Import {
         let top = first.find('/').map(|slash| first[..=slash].to_owned());
         let top = top.filter(|top| self.files.keys().all(|path| path.starts_with(top)));
         let cut = top.as_ref().map_or(0, String::len);
-        let files = self.files.into_iter().map(|(path, text)| (path[cut..].into(), text)).collect();
+        let files = inserted(self.files.into_iter().map(|(path, text)| (path[cut..].into(), text)));
         Ok(Imported { folder: top.map(|top| top[..cut - 1].into()), files, skipped })
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use crate::analysis::Request;
 use crate::project;
-use crate::source::{FileMap, Text, file_name};
+use crate::source::{FileMap, Text, file_name, inserted};
 
 /// A path with its new text, or with none if the file is gone.
 pub type FileChange = (Text, Option<Text>);
@@ -33,7 +33,7 @@ impl Workspace {
     }
 
     pub fn of_text(text: &str) -> Self {
-        Self::suggested("", FileMap::from([("template.yaml".into(), text.into())]))
+        Self::suggested("", inserted([("template.yaml".into(), text.into())]))
     }
 
     /// The path that a user means for a new file, or why there cannot be one there.

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::host::{Fetcher, describe};
 use crate::limits::FILE_BYTES;
-use crate::source::{FileMap, Text, decode};
+use crate::source::{Text, decode, inserted};
 use crate::web::app::App;
 use crate::web::components::dialog::Dialog;
 use crate::web::components::widgets::{button, div, prose, tag};
@@ -43,7 +43,7 @@ impl App {
                 _ if app.state().session.id != session => {}
                 Ok(text) => {
                     let notice = format!("Fetched `{url}`.");
-                    app.dispatch(Action::Write(FileMap::from([(url, text.into())]), Some(notice)));
+                    app.dispatch(Action::Write(inserted([(url, text.into())]), Some(notice)));
                 }
                 Err(reason) => app.dispatch(Action::warn(format!("Could not fetch `{url}`: {reason}."))),
             }

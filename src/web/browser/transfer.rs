@@ -17,7 +17,7 @@ use crate::service::project::{GetEffect, GetMissingFiles};
 use crate::service::workspace::archive::{self, Archive};
 use crate::service::workspace::import::{Import, Imported, is_wanted};
 use crate::service::workspace::{Workspace, choices};
-use crate::source::{FileMap, Text, file_name};
+use crate::source::{Text, file_name, inserted};
 use crate::web::app::App;
 use crate::web::components::dialog::{Choice, picker};
 use crate::web::files::placing::{Placed, place};
@@ -44,7 +44,7 @@ impl App {
     /// The values that it comes with were in a file, so they are no secrets.
     pub fn open_session(&self, mut session: Session, notice: String) {
         session.view.view = self.state().session.view.view;
-        session.public_names = Rc::new(session.workspace.request.values.keys().cloned().collect());
+        session.public_names = Rc::new(inserted(session.workspace.request.values.keys().cloned()));
         self.dispatch(Action::Open(Rc::new(session), notice));
     }
 
@@ -186,7 +186,7 @@ impl App {
         let paths = Vec::from_iter(namesakes.iter().chain([name]).cloned());
         let app = self.clone();
         let pick = Callback::from(move |index: usize| {
-            let files = FileMap::from([(paths[index].clone(), text.clone())]);
+            let files = inserted([(paths[index].clone(), text.clone())]);
             app.add_files(Placed { files, undecided: Vec::new() }, is_environment);
         });
         self.open_dialog(picker(&format!("Where does {name} go?"), choices, pick));

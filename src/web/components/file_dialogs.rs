@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::dialog::{Choice, picker, prompt};
 use crate::service::Place;
 use crate::service::renaming::RenameFile;
-use crate::source::{FileMap, Text, file_name};
+use crate::source::{Text, file_name, inserted};
 use crate::web::app::App;
 use crate::web::state::Action;
 
@@ -48,7 +48,7 @@ fn ask_for_path(app: &App, title: &str, initial: &str, verb: &'static str, accep
 }
 
 pub fn create_file(app: &App, path: Text, text: &str) {
-    app.dispatch(Action::Write(FileMap::from([(path.clone(), text.into())]), None));
+    app.dispatch(Action::Write(inserted([(path.clone(), text.into())]), None));
     edit_file(app, path);
 }
 

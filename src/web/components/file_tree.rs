@@ -54,8 +54,14 @@ pub fn FileTree() -> Html {
             None => app.on(Action::OpenTab(row.path.into())),
             Some(_) => {
                 let open = open.clone();
-                let folder = BTreeSet::from([row.path.to_owned()]);
-                Callback::from(move |_| open.set(&*open ^ &folder))
+                let folder = row.path.to_owned();
+                Callback::from(move |_| {
+                    let mut folders = (*open).clone();
+                    if !folders.remove(&folder) {
+                        folders.insert(folder.clone());
+                    }
+                    open.set(folders);
+                })
             }
         };
         let icon =

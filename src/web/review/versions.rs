@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::service::baseline::Baseline;
 use crate::service::pasted::{ApplyDiff, GetCleanText};
 use crate::service::workspace::Workspace;
-use crate::source::{FileMap, Text, file_name};
+use crate::source::{FileMap, Text, file_name, inserted};
 use crate::web::app::App;
 use crate::web::browser::Destination;
 use crate::web::components::icons::Icon;
@@ -204,7 +204,7 @@ impl App {
     pub(super) fn clean_up(&self, path: Text) {
         self.ask_then(GetCleanText(path.clone()), move |app, cleaned| {
             let Some((clutter, text)) = cleaned else { return };
-            let files = FileMap::from([(path.clone(), text.into())]);
+            let files = inserted([(path.clone(), text.into())]);
             app.dispatch(Action::Write(files, Some(format!("Removed {clutter} from the pasted text."))));
         });
     }

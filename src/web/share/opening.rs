@@ -10,7 +10,7 @@ use crate::limits::{FETCHED_FILES, IMPORT_BYTES};
 use crate::service::project::GetMissingFiles;
 use crate::service::workspace::Workspace;
 use crate::share::{Snapshot, link};
-use crate::source::{FileMap, Text, file_name};
+use crate::source::{FileMap, Text, file_name, inserted};
 use crate::web::app::App;
 use crate::web::browser::Fetcher;
 use crate::web::components::widgets::counted;
@@ -37,7 +37,7 @@ impl App {
 
     /// As a new session, so that it is saved beside the recipient's own.
     fn open_snapshot(&self, Snapshot { name, files, request, view, selection }: Snapshot) {
-        let public_names = Rc::new(request.values.keys().cloned().collect());
+        let public_names = Rc::new(inserted(request.values.keys().cloned()));
         let workspace = Workspace { name, files: Rc::new(files), request };
         let mut session = Session { view, public_names, ..Session::new(workspace) };
         self.config.adjust(&mut session);
@@ -48,7 +48,7 @@ impl App {
     async fn fetch_named_files(&self, site: &Site, fetcher: &Fetcher) -> Result<Snapshot, String> {
         let config = &self.config;
         let mut files: FileMap =
-            config.files.iter().map(|(path, text)| (path.as_str().into(), text.as_str().into())).collect();
+            inserted(config.files.iter().map(|(path, text)| (path.as_str().into(), text.as_str().into())));
         let root = match &config.src {
             Some(url) => self.fetch_named_file(url, site, fetcher, &mut files).await?,
             None => config.root.clone().unwrap_or_default(),
@@ -131,6 +131,6 @@ impl App {
             self.ask(GetMissingFiles::Needed).await
         };
         let untried = paths.into_iter().flatten().filter(|path| !tried.contains(path));
-        untried.filter_map(|path| Some((path.clone(), site.url(&path)?))).collect()
+        inserted(untried.filter_map(|path| Some((path.clone(), site.url(&path)?))))
     }
 }

@@ -12,7 +12,7 @@ use crate::limits::HISTORY_STEPS;
 use crate::service::baseline::Baseline;
 use crate::service::renaming::Renamed;
 use crate::service::workspace::changes;
-use crate::source::FileMap;
+use crate::source::{FileMap, inserted};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
@@ -82,7 +82,7 @@ impl Session {
     fn side(&self, paths: &[&str], with_baseline: bool) -> Side {
         let held = paths.iter().filter_map(|path| self.workspace.files.get_key_value(*path));
         Side {
-            files: held.map(|(path, text)| (path.clone(), text.clone())).collect(),
+            files: inserted(held.map(|(path, text)| (path.clone(), text.clone()))),
             request: self.workspace.request.clone(),
             baseline: if with_baseline { self.baseline.clone() } else { None },
         }

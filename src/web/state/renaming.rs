@@ -1,6 +1,5 @@
 //! What goes by a name follows it when it changes: values, what-ifs, the selection and the view.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Session, State};
@@ -96,7 +95,7 @@ pub(super) fn carry_over(from: &str, to: &str, edited: &str) -> Option<String> {
     let mut merged = edited.clone();
     for (old, news) in becomes {
         let places = Vec::from_iter((0..edited.len()).filter(|index| edited[*index] == old));
-        let is_always_the_same = BTreeSet::from_iter(&news).len() == 1;
+        let is_always_the_same = news.iter().all(|new| *new == news[0]);
         if places.len() != news.len() && !is_always_the_same {
             return None;
         }

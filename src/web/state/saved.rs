@@ -15,7 +15,7 @@ use crate::dialect::Dialect;
 use crate::scene::ViewOptions;
 use crate::service::baseline::Baseline;
 use crate::service::workspace::{FileChange, Workspace, changes};
-use crate::source::{FileMap, Text};
+use crate::source::{FileMap, Text, inserted};
 use crate::trace::Selection;
 
 const FORMAT: u32 = 2;
@@ -96,7 +96,7 @@ impl Head {
         let history: Vec<Rc<Step>> = steps.filter_map(|(_, json)| serde_json::from_str(&json).ok()).collect();
         let request = self.request;
         let earlier = history.iter().flat_map(|step| step.requests()).chain(baseline.iter().map(|old| &old.request));
-        let public_names = earlier.chain([&request]).flat_map(|request| request.values.keys().cloned()).collect();
+        let public_names = inserted(earlier.chain([&request]).flat_map(|request| request.values.keys().cloned()));
         let mut session = Session {
             view: self.view_options,
             selection: self.selection,
