@@ -66,9 +66,11 @@ impl Mounted {
                 Err(message) => return app.host.emit(&Signal::Failed { message }),
             };
             if app.config.persistent && opened {
-                app.dispatch(Action::inform(
-                    "Opened as a new workspace. Any earlier ones are under Open › Saved workspaces.",
-                ));
+                // It would cover a warning about what was opened.
+                if app.state().notices.is_empty() {
+                    let news = "Opened as a new workspace. Any earlier ones are under Open › Saved workspaces.";
+                    app.dispatch(Action::inform(news));
+                }
             } else if app.config.persistent && app.config.files.is_empty() {
                 match app.last_session().await {
                     Ok(Some(session)) => app.dispatch(Action::Resume(Rc::new(session))),
