@@ -14,6 +14,15 @@ use crate::source::{Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::Node;
 
+/// Why a resource that nobody wrote is there.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// The name of the resource that it is generated for. That one may be generated too, as an implicit API is.
+    pub generated_by: Text,
+    /// It serves several resources, as an implicit API does, and `generated_by` is only the first of them.
+    pub is_shared: bool,
+}
+
 /// What was expanded, and what could not be.
 #[derive(Clone, Debug, Default)]
 pub struct Expansion {

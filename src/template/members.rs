@@ -43,7 +43,7 @@ impl Template {
             let wait = after.map(|name| (Field::DependsOn, Expr::list(definition, [literal(name.into())].into())));
             let fields = given.map(|(field, value)| (field, read(value))).chain(wait).collect();
             let declaration = Declaration { name: name.clone(), name_span: type_span, span: definition };
-            template.resources.insert(name, Resource { declaration, type_name, type_span, fields });
+            template.resources.insert(name, Resource { declaration, type_name, type_span, fields, origin: None });
         }
         template.collect_references();
         template

@@ -27,7 +27,7 @@ pub use reference::{Cursor, Field, Guard, Item, Reference, ReferenceKind, Site};
 
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Version;
-use crate::expand::Expansion;
+use crate::expand::{Expansion, Origin};
 use crate::source::{File, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::Node;
@@ -87,6 +87,8 @@ pub struct Resource {
     pub type_span: Span,
     /// In the order written. `depends_on` is always a list.
     pub fields: Vec<(Field, Expr)>,
+    /// Set where SAM generates the resource. Its spans are then those of the text that asks for it.
+    pub origin: Option<Origin>,
 }
 
 #[derive(Clone, Debug)]

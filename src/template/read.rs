@@ -293,6 +293,7 @@ impl Reader<'_> {
             type_name: type_name.unwrap_or_default(),
             type_span: type_entry.map_or(entry.key_span, |written| written.value.span),
             fields: fields.collect(),
+            origin: None,
         }
     }
 
