@@ -52,6 +52,10 @@ pub fn ContentsList(props: &ContentsProps) -> Html {
 fn left_out(props: &ContentsProps) -> Html {
     let Contents { unreached_files, doubtful_values, .. } = &props.made.contents;
     let mut rows = Vec::new();
+    // Files come first: ticking one can add values, and no row should move from under the pointer.
+    for path in unreached_files {
+        rows.push(tick_box(props, path, "file that nothing uses", |extras| &mut extras.files));
+    }
     for (name, reason) in doubtful_values {
         let why = match reason {
             _ if name.is_empty() => "text that may be a value",
@@ -59,9 +63,6 @@ fn left_out(props: &ContentsProps) -> Html {
             Reason::Undeclared => "no template declares it, so it may be hidden",
         };
         rows.push(tick_box(props, name, why, |extras| &mut extras.values));
-    }
-    for path in unreached_files {
-        rows.push(tick_box(props, path, "file that nothing uses", |extras| &mut extras.files));
     }
     if rows.is_empty() {
         let nothing = "Nothing is left out: no hidden parameter has a value, and every file is used.";
@@ -85,7 +86,8 @@ fn tick_box(props: &ContentsProps, name: &Text, why: &str, list: fn(&mut Extras)
     }
     let onchange = props.onextras.reform(move |_| toggled.clone());
     let label = [html! { <input type="checkbox" {checked} {onchange} /> }, span("name", name), span("muted", why)];
-    tag("li", "", [tag("label", "", label)])
+    // The key keeps a focused box with its name when rows are added, so that a tick never sends another secret.
+    html! { <li key={format!("{why}: {name}")}>{tag("label", "", label)}</li> }
 }
 
 #[derive(Properties, PartialEq)]
