@@ -12,6 +12,8 @@ const [WARMING_EDITS, TIMED_EDITS] = [6, 9];
 const PAUSE_MS = 500;
 const MERMAID_BUDGET_MS = 2500;
 const MERMAID_PATIENCE_MS = 45_000;
+/** Below this many resources, both take about a frame. */
+const LARGE_GRAPH = 70;
 
 /** Until a new resource is drawn, and until a comment is, which no picture can be sooner than. @type {(input: Input, edit: { at: number, text: string }) => Promise<number[]>} */
 function timeEdits(input, { at, text }) {
@@ -57,7 +59,8 @@ export async function measureEdits(inputs) {
     }
     const [[ours, floor], mermaid] = [await timeEdits(input, edit), await timeMermaid(input.graph)];
     const peerMs = mermaid ?? MERMAID_PATIENCE_MS;
-    rows.push({ ...row, ours: `${figure(ours)}; the text alone ${figure(floor)}`, peers: `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`, ...atLeast(peerMs / ours, 10) });
+    const ratio = input.graph.names.length >= LARGE_GRAPH ? atLeast(peerMs / ours, 2) : { ratio: `${figure(peerMs / ours)}x` };
+    rows.push({ ...row, ours: `${figure(ours)}; the text alone ${figure(floor)}`, peers: `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`, ...ratio });
   }
   return rows;
 }

@@ -19,7 +19,7 @@ import { generate } from "./generate.mjs";
 
 const shared = join(project, "../shared");
 const hasShared = existsSync(join(shared, "make-template"));
-const KEY_CORPUS = ["first/blockstorage-role.after.yaml", "openshift/openshift.yaml", "tripleo-2016/overcloud.yaml"];
+const KEY_CORPUS = ["first/blockstorage-role.after.yaml", "openshift/openshift.yaml", "tripleo-2016/overcloud.yaml", "hotstack/uni01alpha.yaml"];
 const OTHER_CORPUS = [
   "aws/VPC/VPC_With_Managed_NAT_And_Private_Subnet.yaml",
   "aws/VPC/FindInMapAZs.json",
