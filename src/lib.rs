@@ -52,6 +52,7 @@ pub mod value;
 pub use dialect::Dialect;
 pub use trace::{Kind, Selection};
 
+mod cdk;
 mod checks;
 mod environment;
 mod graph;

@@ -97,6 +97,9 @@ fn template_path(stack: &Stack, holder: usize, fetch: &mut Fetch) -> Option<Text
     if &*state.resolved_type != CFN_STACK_TYPE {
         return None;
     }
+    if let Some(path) = crate::cdk::asset_path(&stack.template, holder) {
+        return Some(path.into());
+    }
     // As for an enabled stack, an address may stand for a file with the same ending.
     let url = python::text(&state.properties.get("TemplateURL")?);
     let base = &stack.template.file.path;

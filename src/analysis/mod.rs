@@ -338,6 +338,13 @@ impl Analysis {
         path.into_iter().try_fold(self.root.as_ref()?, |stack, name| stack.child(name.as_ref()))
     }
 
+    /// What people are shown for a resource in the stack at a path: the name of its CDK construct, or else its own.
+    pub(crate) fn title_of<'a>(&'a self, stack: &[String], resource: &'a str) -> &'a str {
+        let Some(stack) = self.stack_at(stack) else { return resource };
+        let construct = stack.template.resources.get_index_of(resource).and_then(|index| stack.constructs.get(index));
+        construct.map_or(resource, |construct| &construct.title)
+    }
+
     /// This analysis again, if another version hides something that this one has in the open.
     pub fn hiding_secrets_of(&self, other: &Analysis) -> Option<Analysis> {
         let secrets = Rc::new(self.secrets.together_with(&other.secrets)?);

@@ -132,14 +132,15 @@ fn add_written(template: &Template, mentions: &mut Vec<Mention>, nested: &mut Ve
 }
 
 fn add_nested(stack: &Stack, mentions: &mut Vec<Mention>) {
-    for (resource, state) in stack.template.resources.values().zip(&stack.resources) {
+    for (index, (resource, state)) in stack.template.resources.values().zip(&stack.resources).enumerate() {
         let Nested::Placeholder(Placeholder::MissingFile(path)) = &state.nested else { continue };
         let mut mention = Mention::at(path.clone(), resource.type_span);
         if &*state.resolved_type == CFN_STACK_TYPE {
             let url = resource.properties().and_then(|properties| properties.get("TemplateURL"));
             mention.span = url.map_or(resource.type_span, |url| url.span);
-            mention.is_certain =
-                url.is_some_and(|url| url.constant.is_some()) && !stack.template.expansion.has_unknown_macro();
+            mention.is_certain = url.is_some_and(|url| url.constant.is_some())
+                && !stack.template.expansion.has_unknown_macro()
+                && crate::cdk::asset_path(&stack.template, index).is_none();
         } else if let Some(entry) = state.mapped_by.last() {
             mention.span = *entry;
         }

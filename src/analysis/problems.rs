@@ -92,6 +92,7 @@ impl Walk<'_> {
         found.extend(stack.diagnostics.iter().chain(&*problems).cloned());
         checks::link_failures(template, &mut found);
         checks::excuse_under_macro(template, &mut found);
+        checks::drop_style_notes(stack, &mut found);
         self.survey.diagnostics.extend(found.into_iter().map(|problem| {
             // In a stack that may never be created, an error may never happen.
             let severity = if certain { problem.severity } else { problem.severity.max(Severity::Warning) };

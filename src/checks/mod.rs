@@ -14,6 +14,7 @@ mod failing_function;
 #[cfg(test)]
 mod fixture;
 mod function_too_new;
+mod generated_text;
 pub mod ignore;
 mod lookalike;
 mod misread_scalar;
@@ -42,6 +43,7 @@ mod witness;
 
 pub use aws::excuse_under_macro;
 pub use consequences::link_failures;
+pub use generated_text::drop_style_notes;
 pub use nested_validation::check as check_nested_validation;
 
 use crate::catalog::Catalog;

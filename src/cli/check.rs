@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::input::{self, Inputs};
 use super::listing::Listing;
-use super::{Verdict, print, print_json};
+use super::{Verdict, assembly, print, print_json};
 use crate::analysis::Analysis;
 use crate::checks;
 use crate::export::report;
@@ -16,7 +16,7 @@ use crate::value::Secrets;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Each template's path, or - for standard input
+    /// Each template's path, a cdk.out folder, or - for standard input
     #[arg(required = true, value_name = "TEMPLATE")]
     templates: Vec<PathBuf>,
     #[command(flatten)]
@@ -45,11 +45,15 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Verdict {
-        let mut analyzer = input::analyzer(self.inputs.boundary(&self.templates)?);
+        let mut templates = Vec::new();
+        for named in &self.templates {
+            templates.extend(assembly::all_templates(named, &self.inputs.allowed)?);
+        }
+        let mut analyzer = input::analyzer(self.inputs.boundary(&templates)?);
         let mut seen = HashSet::default();
         let mut analyses = Vec::new();
         let mut unreadable = Vec::new();
-        for template in &self.templates {
+        for template in &templates {
             match self.inputs.analyze_with(&mut analyzer, template) {
                 Ok(mut analysis) => {
                     analysis.diagnostics.retain(|problem| !self.ignore.iter().any(|code| code == problem.code.name));

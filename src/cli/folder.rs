@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::boundary::Boundary;
 use super::input::with_slashes;
-use super::{output, terminal};
+use super::{assembly, output, terminal};
 use crate::service::workspace::import;
 use crate::source::FileMap;
 use crate::{limits, project};
@@ -38,6 +38,16 @@ pub fn document_names(folder: &Path) -> Result<Vec<String>, String> {
 
 /// The root that the page would choose for this folder.
 pub fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
+    let root = if assembly::is_assembly(folder) {
+        assembly::stacks(folder, boundary)?.remove(0)
+    } else {
+        root_among_documents(folder, boundary)?
+    };
+    output::tell(&terminal::printable(&format!("Comparing {root}; --root chooses another template.")));
+    Ok(root.into())
+}
+
+fn root_among_documents(folder: &Path, boundary: &Boundary) -> Result<String, String> {
     let mut files = FileMap::new();
     for name in document_names(folder)? {
         let path = folder.join(&name);
@@ -47,7 +57,5 @@ pub fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, Strin
         })?;
         files.insert(name.into(), text.into());
     }
-    let root = project::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?;
-    output::tell(&terminal::printable(&format!("Comparing {root}; --root chooses another template.")));
-    Ok(root.into())
+    project::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::input::Inputs;
-use super::{Verdict, output, terminal};
+use super::{Verdict, assembly, output, terminal};
 use crate::analysis::Analysis;
 use crate::diagnostic::closest;
 use crate::export::svg::{Theme, svg};
@@ -16,7 +16,7 @@ use crate::scene::{Composer, Filters, Focus, Pane, Target, View, ViewOptions};
 
 #[derive(Args)]
 pub struct Graph {
-    /// The template's path, or - for standard input
+    /// The template's path, a cdk.out folder, or - for standard input
     template: PathBuf,
     #[command(flatten)]
     inputs: Inputs,
@@ -100,7 +100,7 @@ enum Hide {
 
 impl Graph {
     pub fn run(self) -> Verdict {
-        let analysis = self.inputs.analyze(&self.template)?;
+        let analysis = self.inputs.analyze(&assembly::one_template(&self.template, &self.inputs.allowed)?)?;
         if analysis.root.is_none() {
             output::tell(&terminal::problems(&analysis));
             return Ok(false);
@@ -136,7 +136,7 @@ impl Graph {
 
     fn options(&self, analysis: &Analysis) -> Result<ViewOptions, String> {
         let stack_path = |path: &str| {
-            let names: Vec<String> = path.split('/').filter(|name| !name.is_empty()).map(str::to_owned).collect();
+            let names = logical_ids(analysis, path);
             analysis.stack_at(&names).map(|_| names).ok_or_else(|| format!("`{path}` is not a nested stack or a group"))
         };
         let stack = self.stack.as_deref().map(stack_path).transpose()?.unwrap_or_default();
@@ -155,7 +155,7 @@ impl Graph {
             implied: self.hide.contains(&Hide::Implied),
             disabled: self.hide.contains(&Hide::Disabled),
             edge_kinds: kinds.iter().filter(|(hide, _)| self.hide.contains(hide)).map(|(_, kind)| *kind).collect(),
-            resources: self.hide_resource.clone(),
+            resources: self.hide_resource.iter().map(|path| logical_ids(analysis, path).join("/")).collect(),
             types: self.hide_type.clone(),
             fold: self.fold,
             ..Filters::default()
@@ -177,6 +177,7 @@ impl Graph {
             waves,
             longest_chain,
             opens_all: self.open_all,
+            everything: matches!(self.format(), Format::Json) && !self.summary,
             ..ViewOptions::default()
         };
         match (&self.focus, analysis.stack_at(&options.stack)) {
@@ -188,4 +189,19 @@ impl Graph {
             _ => Ok(options),
         }
     }
+}
+
+/// The resources on a path, in which CDK constructs may go by their names. Those may hold slashes themselves.
+fn logical_ids(analysis: &Analysis, path: &str) -> Vec<String> {
+    let steps = Vec::from_iter(path.split('/').filter(|name| !name.is_empty()));
+    let mut names: Vec<String> = Vec::new();
+    let mut rest = &steps[..];
+    while !rest.is_empty() {
+        let stack = analysis.stack_at(&names);
+        let construct = |length: usize| Some((length, stack?.logical_id(&rest[..length].join("/"))?));
+        let (length, name) = (1..=rest.len()).rev().find_map(construct).unwrap_or((1, rest[0]));
+        names.push(name.to_owned());
+        rest = &rest[length..];
+    }
+    names
 }

@@ -3,6 +3,7 @@
 // `eprintln!` and `println!` panic when they cannot write.
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
+mod assembly;
 mod boundary;
 mod check;
 mod diff;
@@ -40,7 +41,7 @@ struct Arguments {
 enum Command {
     /// Print every value, condition, dependency and problem as JSON
     Report {
-        /// The template's path, or - for standard input
+        /// The template's path, a cdk.out folder, or - for standard input
         template: PathBuf,
         #[command(flatten)]
         inputs: Inputs,
@@ -77,7 +78,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Verdict {
     match command {
         Command::Report { template, inputs, reveal_hidden } => {
-            let analysis = inputs.analyze(&template)?;
+            let analysis = inputs.analyze(&assembly::one_template(&template, &inputs.allowed)?)?;
             print_json(&report(&analysis, if reveal_hidden { Secrets::Revealed } else { Secrets::Masked }))?;
             Ok(!analysis.has_errors())
         }

@@ -1,5 +1,6 @@
 //! Two analyses to what differs between them in meaning. Spelling, layout and the order of keys make no difference.
 
+mod constructs;
 mod definitions;
 mod environments;
 mod files;
@@ -21,6 +22,7 @@ mod written;
 
 use std::rc::Rc;
 
+pub use constructs::Titles;
 pub use json::json;
 pub use model::*;
 pub use picture::draft;
@@ -59,6 +61,8 @@ impl Comparer {
         };
         comparison.dialect = new_root.template.version.dialect();
         let analyses = [old, new];
+        comparison.titles = Titles::of(analyses);
+        comparison.notices.extend(constructs::metadata_notice(old_root, new_root));
         let names = FileNames::of([old_root, new_root]);
         let mut listing = self.list(analyses, [old_root, new_root], &names);
         if !listing.is_whole {

@@ -32,6 +32,9 @@ pub struct Comparison {
     pub notices: Vec<String>,
     /// Whether people are shown AWS's words for the parts of a definition.
     pub dialect: Dialect,
+    /// What people are shown for the resources that the CDK has named.
+    #[serde(skip)]
+    pub titles: super::Titles,
 }
 
 /// Stacks that differ in the same way.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::definitions::Details;
 use super::files::FileNames;
 use super::model::{Changes, Detail, Entry};
-use super::order;
+use super::{constructs, order};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::limits;
@@ -83,6 +83,9 @@ pub(super) fn entries(
         let Some(Selection { kind, name, .. }) = Selection::of(&[], &new.template, item) else { continue };
         let mut entry = Entry::new(Some(kind), &name, Change::Added, new.template.declaration(item).name_span);
         if let Some(before) = kind.find(&old.template, &name) {
+            if constructs::is_metadata(old, before) && constructs::is_metadata(new, item) {
+                continue;
+            }
             *room = room.saturating_sub(size(new, item));
             entry.change = Change::Changed;
             if *room > 0 {

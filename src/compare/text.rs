@@ -29,7 +29,8 @@ pub enum Style {
 
 /// `labels` name the old and the new version.
 pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String {
-    let mut writer = Writer { style, dialect: comparison.dialect, text: String::new() };
+    let mut writer =
+        Writer { style, dialect: comparison.dialect, titles: comparison.titles.clone(), text: String::new() };
     let [old, new] = labels.map(|label| writer.code(label));
     writer.heading(3, &if old == new { format!("Changes in {new}") } else { format!("Changes from {old} to {new}") });
     writer.summary(comparison);
@@ -62,6 +63,7 @@ pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String 
 struct Writer {
     style: Style,
     dialect: Dialect,
+    titles: super::Titles,
     text: String,
 }
 
@@ -79,7 +81,8 @@ impl Writer {
     }
 
     fn names(&self, names: &[String], most: usize) -> String {
-        let shown: Vec<String> = names.iter().take(self.most(most)).map(|name| self.code(name)).collect();
+        let shown: Vec<String> =
+            names.iter().take(self.most(most)).map(|name| self.code(&self.titles.of_path(name))).collect();
         let more =
             if names.len() > shown.len() { format!(" and {} more", names.len() - shown.len()) } else { String::new() };
         shown.join(", ") + &more
@@ -129,7 +132,7 @@ impl Writer {
     fn sentence(&self, pieces: &[Piece]) -> String {
         let piece = |piece: &Piece| match piece {
             Piece::Words(words) => words.clone(),
-            Piece::Code(text) => self.code(text),
+            Piece::Code(text) => self.code(&self.titles.of_path(text)),
         };
         pieces.iter().map(piece).collect()
     }

@@ -56,6 +56,7 @@ impl Stack {
             outputs: Vec::new(),
             references: Vec::new(),
             group: None,
+            constructs: Default::default(),
             diagnostics: Vec::new(),
             facade: None,
             included: Rc::default(),

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::cdk::Constructs;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::GroupKind;
 use crate::secrets::Answers;
@@ -24,6 +25,8 @@ pub struct Stack {
     pub references: Vec<ReferenceState>,
     /// Set if this is the template that the engine would write for a group's members.
     pub group: Option<Group>,
+    /// The resources' places in a CDK application, which the files beside the template may give.
+    pub(crate) constructs: Constructs,
     /// Problems with these values, not counting the template's own and those of nested stacks.
     pub diagnostics: Vec<Diagnostic>,
     /// What `resource_facade` gives.
@@ -145,6 +148,21 @@ impl Stack {
             Item::Output(index) => self.outputs[index].enabled,
             _ => Truth::True,
         }
+    }
+
+    /// What people are shown for an item: the name of its CDK construct, or else its own.
+    pub fn title(&self, item: Item) -> &Text {
+        if let Item::Resource(index) = item
+            && let Some(construct) = self.constructs.get(index)
+        {
+            return &construct.title;
+        }
+        &self.template.declaration(item).name
+    }
+
+    /// The name of the resource that a CDK construct's title or path stands for.
+    pub fn logical_id(&self, construct: &str) -> Option<&str> {
+        Some(&self.template.resources[self.constructs.find(construct)?].declaration.name)
     }
 
     /// The what-ifs in force, with the value that each condition is given.

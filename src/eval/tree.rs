@@ -8,6 +8,7 @@ use super::functions::Budget;
 use super::parameters::{self, Sources};
 use super::properties::Handover;
 use super::{ConditionState, Group, Nested, Placeholder, ResourceState, Stack, conditions, groups, uploads};
+use crate::cdk::{self, Constructs};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::dialect::aws::pseudo_value;
 use crate::dialect::{CFN_STACK_TYPE, GroupKind, passed_path};
@@ -46,6 +47,7 @@ pub fn evaluate_tree(
     cache.use_secrets(parser.secrets());
     cache.drop_outdated(fetch, environment, &inherited);
     let mut tree = Tree {
+        root_path: template.file.path.clone(),
         cache,
         parser,
         fetch,
@@ -71,6 +73,7 @@ pub fn evaluate_tree(
 }
 
 struct Tree<'a, 'f> {
+    root_path: Text,
     cache: &'a mut Cache,
     parser: &'a mut Parser,
     fetch: &'a mut Fetch<'f>,
@@ -148,6 +151,7 @@ impl Tree<'_, '_> {
         let registry = &self.environment.registry;
         self.resources += template.resources.len() + 1;
         self.include_files(stack);
+        stack.constructs = Constructs::of(&template, &self.root_path.clone(), &mut |path| self.file(path));
         let resolve = |(name, resource): (&Text, &crate::template::Resource)| {
             registry.resolve(scope, &template.file.path, name, &resource.type_name)
         };
@@ -233,6 +237,12 @@ impl Tree<'_, '_> {
     fn nest_by_url(&mut self, holder: Holder) -> Nested {
         let url = holder.stack.resources[holder.index].properties.get("TemplateURL").unwrap_or_default();
         let text = python::text(&url);
+        let root = self.root_path.clone();
+        let asset =
+            cdk::nested_template(&holder.stack.template, holder.index, &text, &root, &mut |path| self.file(path));
+        if let Some(path) = asset {
+            return self.nest_template(holder, &path.into());
+        }
         let base = holder.stack.template.file.path.clone();
         let known_end = text.rsplit('›').next().unwrap_or_default();
         let is_remote = is_url(&text) || !url.is_known();

@@ -56,7 +56,7 @@ pub struct Switch {
 /// `toggled` holds the ids of the rows that the user has opened or closed.
 pub fn details(analysis: &Analysis, subject: &Subject, toggled: &[u32]) -> Option<Details> {
     let (mut details, sections) = match subject {
-        Subject::Stack(path) => of_stack(&Instance::at(analysis, path)?),
+        Subject::Stack(path) => of_stack(analysis, &Instance::at(analysis, path)?),
         Subject::Item(selection) => {
             of_item(analysis, selection).or_else(|| of_pseudo_parameter(analysis, selection))?
         }
@@ -68,7 +68,7 @@ pub fn details(analysis: &Analysis, subject: &Subject, toggled: &[u32]) -> Optio
     Some(details)
 }
 
-fn of_stack(instance: &Instance) -> (Details, Vec<Node>) {
+fn of_stack(analysis: &Analysis, instance: &Instance) -> (Details, Vec<Node>) {
     let stack = &instance.stack;
     let template = &instance.stack.template;
     let output = |(index, output): (usize, &Output)| {
@@ -88,7 +88,10 @@ fn of_stack(instance: &Instance) -> (Details, Vec<Node>) {
     ];
     let details = Details {
         kind: if stack.group.is_some() { "group" } else { "stack" }.into(),
-        title: instance.path().pop().unwrap_or_else(|| template.file.path.to_string()),
+        title: match instance.path().split_last() {
+            Some((holder, outer)) => analysis.title_of(outer, holder).to_owned(),
+            None => template.file.path.to_string(),
+        },
         subtitle: "Select something in the picture or the text to see its details.".into(),
         description: template.description.as_deref().unwrap_or_default().trim().into(),
         ..Details::default()
@@ -105,8 +108,9 @@ fn of_edge(analysis: &Analysis, prerequisite: &Selection, dependent: &Selection)
     let graph = analysis.graph(&instance.stack);
     let ends_of = |edge: &Edge| [edge.prerequisite, edge.dependent].map(|end| Some(Item::Resource(end)));
     let edge = graph.edges.iter().find(|edge| ends_of(edge) == ends)?;
-    let end = |role: &str, selection: &Selection| {
-        Node::new(&selection.name, Source::Nothing).linked(Some(selection.clone())).noted(role)
+    let [first, second] = [edge.prerequisite, edge.dependent].map(|end| &**instance.stack.title(Item::Resource(end)));
+    let end = |title: &str, role: &str, selection: &Selection| {
+        Node::new(title, Source::Nothing).linked(Some(selection.clone())).noted(role)
     };
     let subtitle = match edge.active() {
         _ if edge.in_cycle => "part of a cycle",
@@ -116,14 +120,14 @@ fn of_edge(analysis: &Analysis, prerequisite: &Selection, dependent: &Selection)
     };
     let details = Details {
         kind: "edge".into(),
-        title: format!("{} waits for {}", dependent.name, prerequisite.name),
+        title: format!("{second} waits for {first}"),
         subtitle: subtitle.into(),
         span: Some(edge.main_reason().span),
         ..Details::default()
     };
     let sections = [
         Node::section("Because of", relations::reasons(&instance, edge)),
-        Node::section("Between", vec![end("is created first", prerequisite), end("waits", dependent)]),
+        Node::section("Between", vec![end(first, "is created first", prerequisite), end(second, "waits", dependent)]),
     ];
     Some((details, sections.into_iter().flatten().collect()))
 }
@@ -168,6 +172,10 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
         }
         Item::Resource(index) => {
             sections.extend(describe_type(analysis, &instance, index, &mut details));
+            if let Some(construct) = stack.constructs.get(index) {
+                details.title = construct.title.to_string();
+                details.subtitle += &format!(", logical ID {}", selection.name);
+            }
         }
         Item::Output(index) => {
             details.description = template.outputs[index].description.as_deref().unwrap_or_default().trim().into()

@@ -49,7 +49,8 @@ fn live_steps(trace: &Trace) -> Vec<bool> {
 
 fn describe(analysis: &Analysis, start: &Selection, step: &Step, is_live: bool) -> Node {
     let within = step.owner.stack.strip_prefix(&start.stack[..]).unwrap_or(&step.owner.stack);
-    let owner = Selection { stack: within.to_vec(), ..step.owner.clone() }.path();
+    let owner =
+        Selection { stack: within.to_vec(), name: step.stack.title(step.item).to_string(), ..step.owner }.path();
     let label =
         if step.role == Role::Slot && !step.label.is_empty() { format!("{owner}.{}", step.label) } else { owner };
     let source = if step.role == Role::Switch { Source::Nothing } else { Source::Data(step.value.clone()) };

@@ -19,7 +19,7 @@ pub(super) fn neighbours(instance: &Instance, graph: &Graph, resource: usize, pr
         let main = edge.main_reason();
         let properties = instance.stack.template.version.word("properties.", "Properties.");
         let how = if main.kind == EdgeKind::Implicit { "implicit" } else { main.path.trim_start_matches(properties) };
-        let node = Node::new(&*instance.stack.template.declaration(other).name, Source::Nodes(reasons(instance, edge)));
+        let node = Node::new(&**instance.stack.title(other), Source::Nodes(reasons(instance, edge)));
         let node = node.linked(instance.select(other)).at(main.span);
         if edge.active().possible() {
             node.noted(how)
@@ -46,7 +46,7 @@ pub(super) fn reasons(instance: &Instance, edge: &Edge) -> Vec<Node> {
             (Truth::True, _) => node,
             (Truth::Undecided, _) => node.noted("depends on a condition that is undecided"),
             (Truth::False, Some(end)) => {
-                node.noted(format!("{} is off", stack.template.resources[end].declaration.name)).toned(Tone::Idle)
+                node.noted(format!("{} is off", stack.title(Item::Resource(end)))).toned(Tone::Idle)
             }
             (Truth::False, None) => node.noted("on a branch not taken").toned(Tone::Idle),
         }

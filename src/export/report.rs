@@ -131,6 +131,9 @@ impl Writer<'_> {
         if !state.mapped_by.is_empty() {
             entry["resolved_type"] = (*state.resolved_type).into();
         }
+        if let Some(construct) = stack.constructs.get(index) {
+            entry["construct"] = (*construct.path).into();
+        }
         entry["depends_on"] = prerequisites(&|edge| has(edge, false, true));
         entry["implicit_depends_on"] = prerequisites(&|edge| has(edge, true, true) && !has(edge, false, true));
         entry["inactive_depends_on"] = prerequisites(&|edge| has(edge, false, false) && !has(edge, false, true));

@@ -33,6 +33,7 @@ impl FileKind {
         let sections = sections(text);
         // Other JSON files have keys of these names too, but deeper inside.
         match (sections.first().copied(), Self::told_by(&sections)) {
+            (Some(key), _) if super::cdk::describes_assembly(path, key) => Self::Other,
             (Some("TemplateBody"), _) => Self::Template,
             (_, Some((kind, _))) => kind,
             (Some("Parameters" | "Stacks" | "StackName"), None) => Self::Environment,

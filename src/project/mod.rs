@@ -1,5 +1,6 @@
 //! A set of files as a project: what each is for, which is the root, and which environment fits it.
 
+pub mod cdk;
 mod kind;
 
 use std::cmp::Reverse;
@@ -39,7 +40,7 @@ pub fn suggest_root(files: &FileMap) -> Option<String> {
     }
     let best = templates.iter().min_by_key(|(path, text)| {
         let resources = types_used(text).filter(|name| name.contains([':', '.'])).count();
-        (held.contains(file_name(path)), depth(path), Reverse(resources))
+        (held.contains(file_name(path)) || cdk::is_spare(path, files), depth(path), Reverse(resources))
     });
     best.map(|(path, _)| *path).or(files.keys().next().map(|path| &**path)).map(String::from)
 }

@@ -66,6 +66,9 @@ impl Layouts {
         if scene.is_list {
             return super::page::arrange(scene, pane);
         }
+        if medium == Medium::File {
+            scene.nodes.iter_mut().for_each(|node| node.card.owner = None);
+        }
         let choice = scene.options.without_details();
         let ids = outermost_ids(scene);
         let known = self.pictures.iter().position(|known| known.choice == choice);
@@ -122,13 +125,14 @@ impl Layouts {
 /// The nodes that have come out of the user's edits, and should not vanish into a fold as they are typed.
 fn mark_new(draft: &mut Scene, earlier: &HashSet<String>) {
     for node in draft.nodes.iter_mut().filter(|node| node.parent.is_none()) {
-        node.card.is_new = !earlier.contains(&node.id);
+        node.card.is_new = !earlier.contains(&node.id) && node.card.owner.is_none();
     }
 }
 
-/// Those of new nodes are left out, so that they stay new.
+/// Those of new nodes are left out, so that they stay new, and those that come and go with an owner.
 fn outermost_ids(draft: &Scene) -> HashSet<String> {
-    let outermost = draft.nodes.iter().filter(|node| node.parent.is_none() && !node.card.is_new);
+    let outermost =
+        draft.nodes.iter().filter(|node| node.parent.is_none() && !node.card.is_new && node.card.owner.is_none());
     outermost.map(|node| node.id.clone()).collect()
 }
 

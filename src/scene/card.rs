@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::text::Font;
 use super::{Family, Mark};
 use crate::diagnostic::Severity;
+use crate::source::Text;
 use crate::trace::Selection;
 use crate::value::{Truth, Value};
 
@@ -51,6 +52,23 @@ pub struct Card {
     /// An edit has added it since the summary was made, so it is not folded.
     #[serde(skip)]
     pub is_new: bool,
+    /// In a draft: what it folds into, if SAM or the CDK has generated it.
+    #[serde(skip)]
+    pub owner: Option<Box<Owner>>,
+    /// In a draft: the name of its CDK construct, uncut.
+    #[serde(skip)]
+    pub construct: Option<Text>,
+}
+
+/// The card that a generated resource belongs to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Owner {
+    /// That of its node.
+    pub id: String,
+    /// The CDK construct that holds both, which then names the fold.
+    pub construct: Option<String>,
+    /// Deeper folds lie inside shallower ones.
+    pub depth: usize,
 }
 
 /// How much room a resource's card takes. Its text has the same size in each.
@@ -188,6 +206,8 @@ impl Card {
             marks: Vec::new(),
             fold: None,
             is_new: false,
+            owner: None,
+            construct: None,
         }
     }
 
@@ -244,6 +264,12 @@ impl Card {
     pub(super) fn line(mut self, style: LineStyle, text: impl Into<String>) -> Self {
         self.lines.push(Line { style, text: text.into() });
         self
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        let title = Self::new(self.shape, self.family, None).title(name).lines;
+        self.lines.retain(|line| line.style != LineStyle::Title);
+        self.lines.splice(0..0, title);
     }
 
     fn wrapped(self, style: LineStyle, text: &str, most_lines: usize) -> Self {

@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
             problems.extend(holders.chain([problem.rendered_span.unwrap_or(problem.span)]).map(|span| (span, problem)));
         }
         problems.sort_by_key(|(span, _)| *span);
-        let focus = target.as_ref().map(Target::name);
+        let focus = target.as_ref().map(|target| target.title(stack));
         let mut scene = Scene { options: options.clone(), stack: path, focus, ..Scene::default() };
         scene.is_cloudformation = !stack.template.version.is_hot();
         if stack.template.is_outline {
@@ -59,10 +59,21 @@ impl<'a> Draft<'a> {
             scene.notices.push("What was in focus is not in the template, so everything is shown.".to_owned());
         }
         let (ids, pairs) = Default::default();
-        Some(Self { analysis, options, stack, target, scene, ids, pairs, families, problems })
+        let mut draft = Self { analysis, options, stack, target, scene, ids, pairs, families, problems };
+        draft.add_titles(&draft.scene.stack.clone(), stack);
+        Some(draft)
     }
 
-    pub fn finish(self) -> Scene {
+    /// For all of a stack's resources, since the page also names those that are folded or hidden.
+    pub fn add_titles(&mut self, path: &[String], stack: &Stack) {
+        for (index, construct) in stack.constructs.iter() {
+            let selection = Selection::of(path, &stack.template, Item::Resource(index));
+            self.scene.titles.extend(selection.map(|own| (own.path(), construct.title.to_string())));
+        }
+    }
+
+    pub fn finish(mut self) -> Scene {
+        self.scene.titles.sort_unstable();
         self.scene
     }
 
@@ -114,6 +125,11 @@ impl<'a> Draft<'a> {
             node.card.type_name = Some(written.to_string());
             node.notes.push(Note::new("Type", &**written));
             node.notes.extend((written != resolved).then(|| Note::new("Mapped to", &**resolved)));
+            if let Some(construct) = stack.constructs.get(index) {
+                node.card.construct = Some(construct.title.clone());
+                node.notes.push(Note::new("Construct", &*construct.path));
+                node.notes.push(Note::new("Logical ID", &*declaration.name));
+            }
         }
         let span = within.unwrap_or(declaration.span);
         let first = self.problems.partition_point(|(at, _)| (at.file, at.start) < (span.file, span.start));
@@ -205,7 +221,7 @@ impl Node {
 
 /// A chain's members are named by number alone, so their titles also say what they are.
 fn title(stack: &Stack, item: Item) -> String {
-    let name = &stack.template.declaration(item).name;
+    let name = stack.title(item);
     match (item, stack.group.map(|group| group.kind)) {
         (Item::Resource(index), Some(GroupKind::Chain)) => {
             let kind = stack.template.resources[index].type_name.rsplit(['/', ':']).next().unwrap_or_default();

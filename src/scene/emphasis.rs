@@ -105,7 +105,10 @@ impl Emphasis {
         let words = Words::new(text);
         Self::of_nodes(scene, &|node| {
             let card = &scene.nodes[node].card;
-            let is_found = |subject: &Selection, type_name: &str| words.find(&subject.stack, &subject.name, type_name);
+            let is_found = |subject: &Selection, type_name: &str| {
+                words.find(&subject.stack, &subject.name, type_name)
+                    || scene.construct(&subject.path()).is_some_and(|title| words.find(&[], title, type_name))
+            };
             card.shows().is_some_and(|subject| is_found(subject, card.type_name.as_deref().unwrap_or_default()))
                 || card.members().iter().any(|member| is_found(&member.subject, &member.type_name))
         })

@@ -97,14 +97,14 @@ impl Style {
 pub(super) fn choose(draft: &Scene, pane: Pane, medium: Medium, runs: &mut usize) -> Picture {
     let mut chooser = Chooser { direction: draft.options.direction, runs };
     let asked = if draft.options.filters.fold { Folding::Siblings } else { Folding::None };
-    let outermost = draft.nodes.iter().filter(|node| node.parent.is_none()).count();
+    let outermost = summary::outermost_cards(draft);
     let plain = Look { folding: asked, style: STYLES[0] };
     if medium == Medium::File || draft.options.view != View::Dependencies || outermost > MOST_SUMMARISED {
         return chooser.largest(draft, plain, pane);
     }
     // What the user opens later changes no choice, so neither does what they opened before.
     let closed = closed(draft);
-    let is_small = closed.nodes.len() <= MOST_UNFOLDED;
+    let is_small = outermost <= MOST_UNFOLDED;
     if is_small && let Some(picture) = chooser.fitting(&closed, asked, &STYLES, pane) {
         return picture;
     }
@@ -137,7 +137,7 @@ struct Trial {
 impl Chooser<'_> {
     /// The weakest summary that fits. That of a large stack also folds look-alikes, and is calm if it can be.
     fn summary(&mut self, draft: &Scene) -> Folding {
-        let is_large = draft.nodes.len() > MOST_UNFOLDED;
+        let is_large = summary::outermost_cards(draft) > MOST_UNFOLDED;
         if is_large && let Some(folding) = self.weakest(draft, ALIKE..FORCEFUL, FEW_CARDS, &STYLES[..CALM_STYLES]) {
             return folding;
         }

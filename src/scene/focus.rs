@@ -24,9 +24,12 @@ impl Target {
         exists(analysis, options.view, selection).then(|| Self { selection: selection.clone(), property })
     }
 
-    pub fn name(&self) -> String {
+    /// `stack` is the one that holds it.
+    pub(super) fn title(&self, stack: &Stack) -> String {
+        let Selection { kind, name, .. } = &self.selection;
+        let name = kind.find(&stack.template, name).map_or(&**name, |item| stack.title(item));
         let property = self.property.iter().flat_map(|property| [".", property]);
-        [&*self.selection.name].into_iter().chain(property).collect()
+        [name].into_iter().chain(property).collect()
     }
 }
 
@@ -52,6 +55,11 @@ fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Targe
         // A name may hold dots and slashes itself, so the whole is tried before any part.
         let splits = rest.match_indices('.').map(|(at, _)| (&rest[..at], Some(&rest[at + 1..])));
         for (name, property) in [(rest, None)].into_iter().chain(splits) {
+            let holder = analysis.stack_at(&stack);
+            let is_declared =
+                holder.is_some_and(|holder| kinds.iter().any(|kind| kind.find(&holder.template, name).is_some()));
+            let name =
+                if is_declared { name } else { holder.and_then(|holder| holder.logical_id(name)).unwrap_or(name) };
             let kinds = kinds.into_iter().filter(|kind| property.is_none() || matches!(kind, Resource | Output));
             let mut candidates = kinds.map(|kind| Selection { kind, stack: stack.clone(), name: name.to_owned() });
             if let Some(selection) = candidates.find(|selection| exists(analysis, options.view, selection)) {
@@ -59,7 +67,7 @@ fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Targe
             }
         }
         let (holder, inner) = rest.split_once('/')?;
-        stack.push(holder.to_owned());
+        stack.push(analysis.stack_at(&stack)?.logical_id(holder).unwrap_or(holder).to_owned());
         analysis.stack_at(&stack)?;
         rest = inner;
     }

@@ -32,7 +32,7 @@ pub mod text;
 use std::rc::Rc;
 
 pub use arrange::Pane;
-pub use card::{Badge, Card, Density, Fold, Line, LineStyle, Member, Opening, Shape};
+pub use card::{Badge, Card, Density, Fold, Line, LineStyle, Member, Opening, Owner, Shape};
 pub(crate) use dependencies::Order;
 pub use dependencies::{Relation, Wait, Waiting, relation};
 pub use emphasis::{Emphasis, Light};

@@ -36,7 +36,7 @@ pub struct Scene {
     pub hidden: Vec<String>,
     /// Whether there is a nested stack or a group to open.
     pub has_stacks: bool,
-    /// Whether the stack is large enough to open on a summary.
+    /// Whether the stack opens on a summary: it is large, or SAM or the CDK has generated parts of it.
     pub has_summary: bool,
     /// What the summary leaves out, if this is one.
     pub folded: Option<String>,
@@ -48,6 +48,8 @@ pub struct Scene {
     pub wave_sizes: Vec<usize>,
     /// For the trace of a nested stack's parameter: in how many other stacks `parameter_defaults` sets it too.
     pub namesakes: usize,
+    /// The paths of the resources that go by a CDK construct's name, each with that name. Sorted.
+    pub titles: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,6 +143,17 @@ impl Note {
 impl Scene {
     pub fn node(&self, id: &str) -> Option<&Node> {
         self.nodes.iter().find(|node| node.id == id)
+    }
+
+    /// The name of a resource's CDK construct.
+    pub fn construct(&self, path: &str) -> Option<&str> {
+        let index = self.titles.binary_search_by(|(own, _)| own.as_str().cmp(path)).ok()?;
+        Some(&self.titles[index].1)
+    }
+
+    /// What people are shown for the thing at a path.
+    pub fn title(&self, path: &str) -> String {
+        self.construct(path).unwrap_or(path).to_owned()
     }
 
     pub fn edge(&self, from: &str, to: &str) -> Option<&Edge> {

@@ -86,7 +86,7 @@ impl Picture {
             contents.edges.iter().for_each(|edge| scene.edges[*edge].route.translate(x, y));
         }
         scene.direction = self.settings.direction;
-        scene.has_summary = self.has_summary;
+        scene.has_summary |= self.has_summary;
         inlets::reach(scene);
     }
 

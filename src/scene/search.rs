@@ -13,6 +13,8 @@ use crate::trace::{self, Kind, Selection};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Found {
     pub selection: Selection,
+    /// Its name, or that of its CDK construct.
+    pub title: String,
     /// A resource's type; otherwise the kind of thing.
     pub detail: String,
 }
@@ -64,7 +66,10 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
     let mut matches = Vec::new();
     for (path, stack) in searched_stacks(analysis, shown, text) {
         for found in matches_in(&path, stack, &words) {
-            let name = words.searched_name(&path, &found.selection.name);
+            let mut name = words.searched_name(&path, &found.selection.name);
+            if found.title != found.selection.name && name != words.0 {
+                name = found.title.to_lowercase();
+            }
             let rank = Rank {
                 is_inexact: name != words.0,
                 is_of_another_view: found.selection.kind != own_kind,
@@ -102,17 +107,19 @@ fn matches_in(path: &[String], stack: &Stack, words: &Words) -> Vec<Found> {
     let mut matches = Vec::new();
     for item in template.items() {
         let type_name = if let Item::Resource(index) = item { &*template.resources[index].type_name } else { "" };
-        if words.find(path, &template.declaration(item).name, type_name)
+        let name = &template.declaration(item).name;
+        let title = stack.title(item);
+        if (words.find(path, name, type_name) || (title != name && words.find(&[], title, type_name)))
             && let Some(selection) = Selection::of(path, template, item)
         {
             let detail = if type_name.is_empty() { selection.kind.name() } else { type_name };
-            matches.push(Found { detail: detail.to_owned(), selection });
+            matches.push(Found { title: title.to_string(), detail: detail.to_owned(), selection });
         }
     }
     for name in template.pseudo_uses().keys() {
         if words.find(path, name, "") {
             let selection = Selection { kind: Kind::Parameter, stack: path.to_vec(), name: name.to_string() };
-            matches.push(Found { selection, detail: Kind::Parameter.name().to_owned() });
+            matches.push(Found { selection, title: name.to_string(), detail: Kind::Parameter.name().to_owned() });
         }
     }
     matches

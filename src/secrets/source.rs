@@ -117,7 +117,7 @@ fn is_passing_type(name: &str) -> bool {
 
 impl Outline {
     fn may_name_template(&self, mut part: usize) -> bool {
-        const KEYS: &[&str] = &["type", "TemplateURL", "Location", "resource_registry"];
+        const KEYS: &[&str] = &["type", "TemplateURL", "Location", "aws:asset:path", "resource_registry"];
         let parent_key = self.key(self.parts[part].parent);
         if parent_key == "resources" || parent_key == "template" {
             return true;

@@ -16,6 +16,8 @@ pub struct Overview {
     pub obstacle: Option<(String, Place)>,
     /// How many steps of the asked path lead to a stack.
     pub depth: usize,
+    /// What each of those steps is called.
+    pub titles: Vec<String>,
     pub resources: usize,
     pub edges: usize,
     pub errors: usize,
@@ -59,7 +61,9 @@ impl Query for GetOverview {
         for depth in (0..=self.0.len()).rev() {
             let Some(stack) = shown.stack_at(&self.0[..depth]) else { continue };
             let edges = shown.graph(stack).edges.iter().filter(|edge| edge.active().possible()).count();
-            return Overview { depth, resources: stack.resources.len(), edges, ..overview };
+            let title = |step: usize| shown.title_of(&self.0[..step], &self.0[step]).to_owned();
+            let titles = (0..depth).map(title).collect();
+            return Overview { depth, titles, resources: stack.resources.len(), edges, ..overview };
         }
         overview
     }

@@ -3,6 +3,7 @@
 
 mod aws;
 mod aws_files;
+mod cdk;
 mod command_line;
 mod diff;
 mod differences;

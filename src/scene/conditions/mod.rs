@@ -11,6 +11,7 @@ use self::trees::{Branching, Controlled, Head, Tree};
 use super::draft::{Draft, NOTE_CHARACTERS};
 use super::text::count;
 use super::{Edge, LineStyle, Node, Note, Stroke};
+use crate::cdk::is_boilerplate;
 use crate::eval::Stack;
 use crate::source::HashMap;
 use crate::template::Item;
@@ -21,9 +22,21 @@ const BRANCH_CHARACTERS: usize = 40;
 pub(super) fn draw(draft: &mut Draft) {
     let stack = &**draft.stack;
     let mut trees = trees::of(stack);
+    let all = trees.len();
+    if draft.target.is_none() {
+        trees.retain(
+            |tree| !matches!(tree.head, Head::Named(index) if is_boilerplate(&stack.template, Item::Condition(index))),
+        );
+    }
     let has_trees = !trees.is_empty();
     draft.scene.is_list = true;
     draft.scene.summary = summary(stack, &trees);
+    if trees.len() < all {
+        if !has_trees {
+            draft.scene.summary = "This template has only the CDK's own condition.".to_owned();
+        }
+        draft.scene.notices.push("CDKMetadataAvailable is left out.".to_owned());
+    }
     if let Some(target) = &draft.target {
         trees = trees::involving(stack, trees, &target.selection);
         let dropped = stack.conditions.len() - trees.iter().filter(|tree| tree.is_named()).count();
@@ -50,16 +63,22 @@ fn summary(stack: &Stack, trees: &[Tree]) -> String {
         return "This template has no conditions.".to_owned();
     }
     let mut parts = Vec::new();
-    if !stack.conditions.is_empty() {
-        parts.push(count(stack.conditions.len(), "condition"));
+    let mut values = Vec::new();
+    for tree in trees {
+        if let Head::Named(index) = tree.head {
+            values.push(stack.conditions[index].value);
+        }
+    }
+    if !values.is_empty() {
+        parts.push(count(values.len(), "condition"));
     }
     for (truth, word) in [(Truth::True, "true"), (Truth::False, "false"), (Truth::Undecided, "undecided")] {
-        let number = stack.conditions.iter().filter(|state| state.value == truth).count();
+        let number = values.iter().filter(|value| **value == truth).count();
         if number > 0 {
             parts.push(format!("{number} {word}"));
         }
     }
-    let inline = trees.len() - stack.conditions.len();
+    let inline = trees.len() - values.len();
     if inline > 0 {
         parts.push(count(inline, "inline condition"));
     }

@@ -1,10 +1,12 @@
 //! The way to the nested stacks that have conditions.
 
+use crate::cdk::is_boilerplate;
 use crate::eval::Stack;
 use crate::scene::draft::Draft;
 use crate::scene::text::count;
 use crate::scene::{Badge, Card, Family, LineStyle, Node, Note, Opening, Shape};
 use crate::source::{HashSet, file_name};
+use crate::template::Item;
 use crate::trace::{self, Kind, Selection};
 
 /// A row for each nested template with conditions, which leads to its first stack. The shallowest come first.
@@ -37,10 +39,13 @@ pub(super) fn draw(draft: &mut Draft, has_own: bool) {
 }
 
 fn contents(stack: &Stack) -> Option<String> {
-    if !stack.conditions.is_empty() {
-        return Some(count(stack.conditions.len(), "condition"));
+    let template = &stack.template;
+    let named = (0..stack.conditions.len()).filter(|index| !is_boilerplate(template, Item::Condition(*index))).count();
+    if named > 0 {
+        return Some(count(named, "condition"));
     }
-    let has_inline = stack.template.references.iter().any(|reference| reference.site.in_condition);
+    let mut sites = template.references.iter().map(|reference| &reference.site);
+    let has_inline = sites.any(|site| site.in_condition && !is_boilerplate(template, site.owner));
     if has_inline { Some("inline conditions".to_owned()) } else { None }
 }
 

@@ -3,6 +3,7 @@
 mod bridges;
 mod nesting;
 mod order;
+mod owners;
 mod waiting;
 mod why;
 
@@ -14,14 +15,17 @@ pub(super) use order::{adjacency, surroundings};
 pub use waiting::Waiting;
 pub use why::{Relation, Wait, relation};
 
+use self::owners::Belonging;
 use super::draft::Draft;
 use super::text::{count, grouped};
-use super::{Badge, Edge, Node, Note, Opening, Stroke, parameters};
+use super::{Badge, Edge, Node, Note, Opening, Owner, Stroke, parameters};
+use crate::cdk::is_boilerplate;
 use crate::eval::Stack;
 use crate::graph::{self, EdgeKind, Graph, Reason};
 use crate::limits::OPEN_NODES;
 use crate::source::{HashMap, HashSet};
 use crate::template::Item;
+use crate::trace::Selection;
 use crate::value::Truth;
 
 /// Whether a resource is drawn, or why not.
@@ -31,6 +35,8 @@ enum Sight {
     OutOfFocus,
     HiddenAsDisabled,
     HiddenByChoice,
+    /// `CDKMetadata`, unless everything is asked for.
+    Boilerplate,
 }
 
 #[derive(Default)]
@@ -99,7 +105,13 @@ fn draw_stack(
 ) -> Vec<Option<usize>> {
     let options = draft.options;
     let graph = draft.analysis.graph(stack);
-    let sights = sights(draft, tally, path, stack, &graph, parent.is_none());
+    let mut belongings = owners::find(draft, stack);
+    draft.scene.has_summary |= belongings.iter().any(Option::is_some);
+    if options.everything {
+        belongings.clear();
+    }
+    let mut sights = sights(draft, tally, path, stack, &graph, parent.is_none());
+    hide_with_owners(&belongings, &mut sights, tally);
     let shown = Vec::from_iter(sights.iter().map(|sight| *sight == Sight::Shown));
     let edges = shown_edges(draft, tally, &graph, &shown);
     let timing = (options.waves || options.longest_chain).then(|| {
@@ -120,7 +132,7 @@ fn draw_stack(
         chain.clear();
     }
     if let [last, .., first] = chain[..] {
-        let [first, last] = [first, last].map(|index| &stack.template.resources[index].declaration.name);
+        let [first, last] = [first, last].map(|index| stack.title(Item::Resource(index)));
         draft.scene.notices.push(format!("Longest chain: {}, from {first} to {last}.", count(chain.len(), "resource")));
     }
     let chain_edges: HashSet<Pair> = chain.windows(2).map(|pair| (pair[1], pair[0])).collect();
@@ -135,6 +147,10 @@ fn draw_stack(
         let wanted = nesting::is_open(options, stack, index, &node.id) && draft.scene.nodes.len() < OPEN_NODES;
         let inner = state.nested.stack().filter(|inner| wanted && !inner.resources.is_empty());
         nesting::describe(&mut node, state, inner.is_some(), &mut tally.gaps);
+        if let Some(Some(Belonging { owner, construct, depth })) = belongings.get(index).cloned() {
+            let id = Selection::of(path, &stack.template, Item::Resource(owner)).map(|owner| owner.path());
+            node.card.owner = id.map(|id| Box::new(Owner { id, construct, depth }));
+        }
         if options.waves && state.enabled.possible() {
             node.card.wave = timing.as_ref().and_then(|timing| timing.waves[index]);
         }
@@ -142,7 +158,9 @@ fn draw_stack(
         node_of[index] = Some(added);
         if let Some(inner) = inner {
             let name = stack.template.resources[index].declaration.name.to_string();
-            let inner_nodes = draw_stack(draft, tally, &[path, &[name]].concat(), inner, Some(added));
+            let inner_path = [path, &[name]].concat();
+            draft.add_titles(&inner_path, inner);
+            let inner_nodes = draw_stack(draft, tally, &inner_path, inner, Some(added));
             users.insert(index, nesting::ParameterUsers::of(inner, &inner_nodes));
         }
     }
@@ -194,7 +212,7 @@ fn ends(edge: &graph::Edge) -> Pair {
 }
 
 fn sights(
-    draft: &Draft,
+    draft: &mut Draft,
     tally: &mut Tally,
     path: &[String],
     stack: &Stack,
@@ -229,7 +247,12 @@ fn sights(
         let is_exception = is_in(&filters.exceptions);
         let has_hidden_type = filters.types.iter().any(|hidden| **hidden == *resource.type_name);
         let chosen = is_in(&filters.resources) || (has_hidden_type && !is_exception);
-        sights.push(if !shown[index] {
+        let is_boilerplate = is_boilerplate(template, Item::Resource(index));
+        draft.scene.has_summary |= is_boilerplate;
+        sights.push(if is_boilerplate && !draft.options.everything && !is_exception && focus.is_none() {
+            draft.scene.folded = Some("CDKMetadata left out".to_owned());
+            Sight::Boilerplate
+        } else if !shown[index] {
             tally.out_of_focus += 1;
             Sight::OutOfFocus
         } else if filters.disabled && stack.resources[index].enabled == Truth::False && !is_exception {
@@ -243,6 +266,18 @@ fn sights(
         });
     }
     sights
+}
+
+/// Hiding a card hides what is folded into it.
+fn hide_with_owners(belongings: &[Option<Belonging>], sights: &mut [Sight], tally: &mut Tally) {
+    let owner = |resource: &usize| belongings[*resource].as_ref().map(|belonging| belonging.owner);
+    for resource in 0..belongings.len() {
+        let mut owners = std::iter::successors(owner(&resource), owner);
+        if sights[resource] == Sight::Shown && owners.any(|owner| sights[owner] == Sight::HiddenByChoice) {
+            sights[resource] = Sight::HiddenByChoice;
+            tally.hidden_by_choice += 1;
+        }
+    }
 }
 
 fn shown_edges<'g>(draft: &Draft, tally: &mut Tally, graph: &'g Graph, shown: &[bool]) -> Vec<Cow<'g, graph::Edge>> {
@@ -291,7 +326,7 @@ fn draw_bridges(draft: &mut Draft, stack: &Stack, graph: &Graph, sights: &[Sight
     for bridge in bridges {
         let (Some(from), Some(to)) = (node_of[bridge.ends.0], node_of[bridge.ends.1]) else { continue };
         let through = &stack.template.resources[bridge.through].declaration;
-        let notes = vec![Note::new("Through", &*through.name).at(through.name_span)];
+        let notes = vec![Note::new("Through", &**stack.title(Item::Resource(bridge.through))).at(through.name_span)];
         draft.connect(Edge { notes, ..Edge::new(from, to, Stroke::Through, bridge.active) });
     }
 }

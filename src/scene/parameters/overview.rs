@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::flow::Flow;
 use super::{Users, pseudo_node};
+use crate::cdk::is_boilerplate;
 use crate::eval::{Origin, Stack};
 use crate::scene::draft::Draft;
 use crate::scene::text::count;
@@ -44,6 +45,13 @@ pub(super) fn draw(draft: &mut Draft) {
     let nested = if draft.scene.stack.is_empty() { nested_names(draft) } else { Vec::new() };
     draft.scene.is_list = true;
     draft.scene.summary = summary(&declared, pseudo.len(), nested.len());
+    let boilerplate = draft.stack.parameters.len() - declared.len();
+    if boilerplate > 0 {
+        if declared.len() + pseudo.len() + nested.len() == 0 {
+            draft.scene.summary = "This template has only the CDK's own parameters.".to_owned();
+        }
+        draft.scene.notices.push(format!("Left out: {} that the CDK sets.", count(boilerplate, "parameter")));
+    }
 
     let used: Vec<&Source> = declared.iter().chain(&pseudo).filter(|source| !source.reach.is_empty()).collect();
     let others = declared.len() + pseudo.len() - used.len() + nested.len();
@@ -71,6 +79,9 @@ fn declared(draft: &mut Draft, users: &Users) -> Vec<Source> {
     let mut sources = Vec::new();
     for (index, name) in stack.template.parameters.keys().enumerate() {
         let item = Item::Parameter(index);
+        if is_boilerplate(&stack.template, item) {
+            continue;
+        }
         let reach = users.reach(item);
         let awaits_value = reach.is_empty() && stack.template.expansion.loop_parameters.contains_key(name);
         sources.push(Source { node: row(draft.item(&path, stack, item)), reach, awaits_value });
@@ -80,10 +91,15 @@ fn declared(draft: &mut Draft, users: &Users) -> Vec<Source> {
 
 fn pseudo(draft: &Draft, users: &Users) -> Vec<Source> {
     let mut sources = Vec::new();
-    for (name, uses) in draft.stack.template.pseudo_uses() {
+    let template = &draft.stack.template;
+    for (name, uses) in template.pseudo_uses() {
+        let readers = Vec::from_iter(uses.users.into_iter().filter(|user| !is_boilerplate(template, *user)));
+        if readers.is_empty() {
+            continue;
+        }
         let selection = Selection { kind: Kind::Parameter, stack: draft.scene.stack.clone(), name: name.to_string() };
         let node = row(pseudo_node(selection, &draft.stack.pseudo_value(&name), uses.first));
-        sources.push(Source { node, reach: users.spread(uses.users), awaits_value: false });
+        sources.push(Source { node, reach: users.spread(readers), awaits_value: false });
     }
     sources
 }
@@ -167,7 +183,8 @@ fn nested_names(draft: &mut Draft) -> Vec<Entry> {
         for (index, name) in stack.template.parameters.keys().enumerate() {
             let state = &stack.parameters[index];
             let origin = state.settings.first().map(|setting| setting.origin);
-            if origin != Some(Origin::Property) && !root.template.parameters.contains_key(name) {
+            let is_the_cdks = is_boilerplate(&stack.template, Item::Parameter(index));
+            if origin != Some(Origin::Property) && !root.template.parameters.contains_key(name) && !is_the_cdks {
                 let first = || Namesakes { stack, index, files: HashSet::default(), values: IndexMap::default() };
                 let namesakes = names.entry(name.clone()).or_insert_with(first);
                 namesakes.files.insert(stack.template.file.id);

@@ -43,7 +43,7 @@ pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
     ];
     let parts: Vec<_> =
         tallies.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
-    let name = target.name();
+    let name = target.title(draft.stack);
     let parts = parts.join(" · ");
     draft.scene.summary = match (ways, parts.is_empty()) {
         ([Way::Backward], true) => format!("{name} reads no parameter and no other resource."),

@@ -18,6 +18,8 @@ pub(super) struct Pile {
     heads: Vec<usize>,
     /// What opens it.
     id: String,
+    /// The CDK construct that it is, if it is one.
+    construct: Option<String>,
 }
 
 /// A pile for each node, which is empty if the node is in another's. Folds that the user has opened, or that hold
@@ -31,7 +33,12 @@ pub(super) fn piles(scene: &Scene, merges: &[Merge]) -> Vec<Pile> {
     for &Merge { into, from, kinship } in merges {
         has_alike[into] |= kinship == Kinship::Alike;
         must_show[into] |= must_show[from];
-        ids.push(format!("{} and {}", scene.nodes[into].id, if has_alike[into] { "alike" } else { "parts" }));
+        let rest = match &scene.nodes[from].card.owner {
+            Some(owner) if kinship == Kinship::Owned => &format!("its own at depth {}", owner.depth),
+            _ if has_alike[into] => "alike",
+            _ => "parts",
+        };
+        ids.push(format!("{} and {rest}", scene.nodes[into].id));
         forced.push(must_show[into]);
     }
     opened.extend(ids.iter().zip(forced).filter(|(_, forced)| *forced).map(|(id, _)| &**id));
@@ -46,7 +53,7 @@ pub(super) fn piles(scene: &Scene, merges: &[Merge]) -> Vec<Pile> {
             is_covered[merge.from] = true;
         }
     }
-    let alone = |node: usize| Pile { members: vec![node], heads: vec![node], id: String::new() };
+    let alone = |node: usize| Pile { members: vec![node], heads: vec![node], ..Pile::default() };
     let mut piles = Vec::from_iter((0..scene.nodes.len()).map(alone));
     for (index, merge) in merges.iter().enumerate().filter(|(index, _)| holds[*index]) {
         let taken = std::mem::take(&mut piles[merge.from]);
@@ -54,6 +61,11 @@ pub(super) fn piles(scene: &Scene, merges: &[Merge]) -> Vec<Pile> {
         pile.members.extend(taken.members);
         if merge.kinship == Kinship::Alike {
             pile.heads.extend(taken.heads);
+        }
+        if let Some(owner) = &scene.nodes[merge.from].card.owner
+            && merge.kinship == Kinship::Owned
+        {
+            pile.construct.clone_from(&owner.construct);
         }
         pile.id.clone_from(&ids[index]);
     }
@@ -77,6 +89,9 @@ pub(super) fn node(nodes: &[Node], pile: &Pile) -> Node {
     let parts = Vec::from_iter(pile.members.iter().filter(|member| !heads.contains(*member)).map(name));
     let mut node = lead.clone();
     let mut badge = format!("{} more", parts.len());
+    if let Some(construct) = &pile.construct {
+        node.card.rename(construct);
+    }
     if pile.heads.len() > 1 {
         node.id.clone_from(&pile.id);
         node.card = card_for_alike(&Vec::from_iter(pile.heads.iter().map(|head| &nodes[*head].card)));

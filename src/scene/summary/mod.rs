@@ -1,23 +1,24 @@
 //! A summary of the dependency view: plumbing folds into what it serves, look-alikes fold into one, and lines that
-//! others imply go.
+//! others imply go. Before all that, and at any size, what SAM or the CDK has generated folds into its owner.
 //!
 //! It works on a draft, after overlays, and looks only at types, names and structure. A line between two cards means
-//! that something in the second waits for something in the first. Folding never makes a cycle.
+//! that something in the second waits for something in the first. Folding never draws a cycle.
 
 mod alike;
 mod folds;
 mod groups;
 mod implied;
 mod names;
+mod owned;
 mod plumbing;
 mod siblings;
 
 use self::groups::Groups;
-use self::plumbing::Weight;
+pub(super) use self::plumbing::{Weight, weight_of};
 use super::junctions::{self, Meeting};
 use super::text::count;
 use super::{Card, Edge, Node, Note, Scene};
-use crate::source::{HashMap, IndexMap};
+use crate::source::{HashMap, HashSet, IndexMap};
 
 /// Up to this many cards are drawn as they are, if they fit.
 pub(super) const MOST_UNFOLDED: usize = 40;
@@ -33,6 +34,7 @@ pub(super) const STRONGEST: usize = FORCEFUL + 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Folding {
+    /// Only into owners.
     None,
     /// What the user asks for with "Fold similar siblings".
     Siblings,
@@ -42,6 +44,7 @@ pub(super) enum Folding {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kinship {
+    Owned,
     Part,
     Alike,
 }
@@ -86,18 +89,29 @@ struct Frame {
     pairs: Vec<(usize, usize)>,
 }
 
+/// Those into owners, and then those among the cards that this leaves.
 fn merges(scene: &Scene, folding: Folding) -> Vec<Merge> {
+    let mut all = owned::merges(scene);
+    if folding == Folding::None {
+        return all;
+    }
+    let leads = owned::leads(scene.nodes.len(), &all);
+    let returning = if all.is_empty() { HashSet::default() } else { owned::returning(scene, &leads) };
     let mut frames: IndexMap<Option<usize>, Frame> = IndexMap::default();
     let mut places = Vec::new();
     for (index, node) in scene.nodes.iter().enumerate() {
         let frame = frames.entry(node.parent).or_default();
         places.push(frame.nodes.len());
-        frame.nodes.push(index);
+        if leads[index] == index {
+            frame.nodes.push(index);
+        }
     }
     for edge in &scene.edges {
-        frames[&scene.nodes[edge.from].parent].pairs.push((places[edge.from], places[edge.to]));
+        let (from, to) = (leads[edge.from], leads[edge.to]);
+        if (from != to || edge.from == edge.to) && !returning.contains(&(from, to)) {
+            frames[&scene.nodes[from].parent].pairs.push((places[from], places[to]));
+        }
     }
-    let mut all = Vec::new();
     for (parent, Frame { nodes, pairs }) in frames {
         let cards: Vec<&Card> = nodes.iter().map(|node| &scene.nodes[*node].card).collect();
         let merges = match folding {
@@ -126,30 +140,48 @@ fn summary_merges(cards: Vec<&Card>, pairs: &[(usize, usize)], strength: usize, 
     groups.merges
 }
 
+/// How many cards a draft has outside its frames, once they are folded into their owners.
+pub(super) fn outermost_cards(draft: &Scene) -> usize {
+    let is_outermost = |node: usize| draft.nodes[node].parent.is_none();
+    let owned = owned::merges(draft).iter().filter(|merge| is_outermost(merge.from)).count();
+    (0..draft.nodes.len()).filter(|node| is_outermost(*node)).count() - owned
+}
+
 /// Makes a draft's resources and edges into cards, junctions and lines.
 pub(super) fn fold(scene: &mut Scene, folding: Folding) {
-    if folding == Folding::None {
+    let merges = merges(scene, folding);
+    if merges.is_empty() && folding == Folding::None {
         return junctions::add(scene, Meeting::OfOneKind);
     }
-    let piles = folds::piles(scene, &merges(scene, folding));
+    let has_owners = merges.first().is_some_and(|merge| merge.kinship == Kinship::Owned);
+    let piles = folds::piles(scene, &merges);
     let folds = Vec::from_iter(piles.iter().filter(|pile| pile.members.len() > 1));
     let folded: usize = folds.iter().map(|pile| pile.members.len()).sum();
     let mut remarks = Vec::new();
     if folded > 0 {
         remarks.push(format!("{} in {}", count(folded, "resource"), count(folds.len(), "fold")));
+        let returning = if has_owners { owned::remove_returning(scene, &piles) } else { 0 };
+        if returning > 0 {
+            remarks.push(count(returning, "return line") + " left out");
+        }
         replace_with_folds(scene, &piles);
     }
-    if folding == Folding::Siblings {
+    if folding == Folding::Siblings && !has_owners {
         scene.hidden.extend((folded > 0).then(|| count(folded, "resource") + " in folds"));
         return junctions::add(scene, Meeting::OfOneKind);
     }
-    let pairs = scene.edges.len();
-    thin_out(scene);
-    let implied = pairs - scene.edges_without_junctions().len();
-    if implied > 0 {
-        remarks.push(count(implied, "implied line") + " left out");
+    if let Folding::Summary(_) = folding {
+        let pairs = scene.edges.len();
+        thin_out(scene);
+        let implied = pairs - scene.edges_without_junctions().len();
+        if implied > 0 {
+            remarks.push(count(implied, "implied line") + " left out");
+        }
+    } else {
+        junctions::add(scene, Meeting::OfOneKind);
     }
     if !remarks.is_empty() {
+        remarks.extend(scene.folded.take());
         scene.folded = Some(format!("Summary: {}", remarks.join(", ")));
     }
 }

@@ -3,8 +3,11 @@
 use crate::scene::Card;
 use crate::scene::text::word_starts;
 
-/// A resource's name, without the eight hexadecimal digits that generators such as the CDK end it with.
+/// A resource's CDK construct, or its name without the eight hexadecimal digits that generators end it with.
 pub(super) fn plain_name(card: &Card) -> &str {
+    if let Some(construct) = &card.construct {
+        return construct;
+    }
     let name = card.subject.as_ref().map_or("", |subject| &*subject.name);
     match name.split_at_checked(name.len().saturating_sub(8)) {
         Some((start, end))

@@ -7,7 +7,7 @@ use crate::scene::{Card, Family};
 
 /// How much a reader wants to see a resource.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Weight {
+pub(in crate::scene) enum Weight {
     /// Only ties other things together, or sets one up.
     Detail,
     /// A real thing, but one that belongs to another.
@@ -23,19 +23,26 @@ const JOINTS: &str = "Association Attachment RouterInterface Ingress Egress Secu
 const FITTINGS: &str = "Trunk RouteTable SubnetGroup ParameterGroup TargetGroup Listener HealthMonitor ServerGroup";
 
 fn type_ends_with(card: &Card, endings: &str) -> bool {
-    let name = card.type_name.as_deref().unwrap_or_default();
+    ends_with(card.type_name.as_deref().unwrap_or_default(), endings)
+}
+
+fn ends_with(name: &str, endings: &str) -> bool {
     endings.split(' ').any(|ending| name.ends_with(ending))
 }
 
 pub(super) fn weight(card: &Card) -> Weight {
+    weight_of(card.type_name.as_deref().unwrap_or_default(), card.family)
+}
+
+pub(in crate::scene) fn weight_of(type_name: &str, family: Family) -> Weight {
     use Family::*;
-    if type_ends_with(card, "Neutron::Subnet") || type_ends_with(card, FITTINGS) {
+    if ends_with(type_name, "Neutron::Subnet") || ends_with(type_name, FITTINGS) {
         return Weight::Fitting;
     }
-    if type_ends_with(card, JOINTS) || type_ends_with(card, "FloatingIP EIP") {
+    if ends_with(type_name, JOINTS) || ends_with(type_name, "FloatingIP EIP") {
         return Weight::Detail;
     }
-    match card.family {
+    match family {
         Value | Config | Key | Wait | Nothing => Weight::Detail,
         Port | Volume | Identity | Security | Monitoring => Weight::Fitting,
         Network => Weight::Network,

@@ -1,6 +1,7 @@
 mod conditions;
 mod dependencies;
 mod finding;
+mod owners;
 mod parameters;
 mod stability;
 mod summary;

@@ -39,19 +39,19 @@ fn one(text: &str) -> Analysis {
     tree(&[("a.yaml", text)])
 }
 
-fn on_screen(analysis: &Analysis, options: &ViewOptions) -> Rc<Scene> {
+pub(super) fn on_screen(analysis: &Analysis, options: &ViewOptions) -> Rc<Scene> {
     let mut composer = Composer::default();
     let draft = composer.draft(analysis, options);
     composer.fit(draft, Pane::PAGE)
 }
 
-fn cards(scene: &Scene) -> Vec<String> {
+pub(super) fn cards(scene: &Scene) -> Vec<String> {
     let cards = scene.nodes.iter().map(|node| &node.card).filter(|card| card.shape == Shape::Card);
     let badge = |card: &Card| card.badge.as_ref().map(|badge| format!(" ({})", badge.text)).unwrap_or_default();
     cards.map(|card| card.name() + &badge(card)).collect()
 }
 
-fn lit(scene: &Scene, emphasis: &Emphasis, light: Light) -> Vec<String> {
+pub(super) fn lit(scene: &Scene, emphasis: &Emphasis, light: Light) -> Vec<String> {
     let nodes = scene.nodes.iter().zip(&emphasis.nodes);
     let nodes = nodes.filter(|(node, own)| **own == light && node.card.shape != Shape::Junction);
     nodes.map(|(node, _)| node.id.clone()).collect()

@@ -1,7 +1,7 @@
 //! A comparison as the rows of the Changes panel: each cause, with what follows from it folded under it.
 
 use super::{Role, Row};
-use crate::compare::{Cause, Comparison, Consequence, Effect, Entry, Origin, Piece, Problem, Remark, path_of};
+use crate::compare::{Cause, Comparison, Consequence, Effect, Entry, Origin, Piece, Problem, Remark, Titles, path_of};
 use crate::diagnostic::Severity;
 use crate::dialect::Dialect;
 use crate::scene::Change;
@@ -35,7 +35,17 @@ pub(super) fn rows(comparison: &Comparison, limit: usize) -> (Vec<Row>, bool) {
     list.problems("Problems that are gone", &comparison.problems, Change::Removed);
     let has_more = list.has_more || list.rows.len() > limit;
     list.rows.truncate(limit);
+    name_constructs(&mut list.rows, &comparison.titles);
     (list.rows, has_more)
+}
+
+fn name_constructs(rows: &mut [Row], titles: &Titles) {
+    for row in rows {
+        if let Role::Thing(_) = row.role {
+            row.label = Vec::from_iter(row.label.split(", ").map(|path| titles.of_path(path))).join(", ");
+        }
+        name_constructs(&mut row.inner, titles);
+    }
 }
 
 struct List {

@@ -16,6 +16,7 @@ pub use nested::SetNested;
 use self::namesakes::Namesakes;
 use super::{Query, Service};
 use crate::analysis::Analysis;
+use crate::cdk::is_boilerplate;
 use crate::dialect::Dialect;
 use crate::eval::{Origin, Stack};
 use crate::source::{HashMap, Named, Text};
@@ -57,13 +58,16 @@ pub struct Form {
 /// For each parameter, whether it is in each scope.
 fn scopes(stack: &Stack) -> Vec<[bool; 4]> {
     let mut scopes = Vec::new();
-    for state in &stack.parameters {
+    for (index, state) in stack.parameters.iter().enumerate() {
         let is_changed = state.settings.iter().any(|setting| setting.origin != Origin::TemplateDefault);
         let is_required = state.settings.iter().all(|setting| setting.origin == Origin::User);
-        scopes.push([true, is_changed, is_required, false]);
+        let is_wanted = is_changed || !is_boilerplate(&stack.template, Item::Parameter(index));
+        scopes.push([is_wanted, is_changed, is_required && is_wanted, false]);
     }
     for (reference, state) in stack.template.references.iter().zip(&stack.references) {
-        if let Some(Item::Parameter(index)) = state.target {
+        if let Some(Item::Parameter(index)) = state.target
+            && scopes[index][Scope::All as usize]
+        {
             let site = &reference.site;
             scopes[index][Scope::Conditions as usize] |= site.in_condition || matches!(site.owner, Item::Condition(_));
         }
@@ -151,7 +155,11 @@ impl Query for GetForm {
         form.counts = std::array::from_fn(|scope| scopes.iter().filter(|scopes| scopes[scope]).count());
         for (label, members) in groups(stack) {
             for index in members {
-                if scopes[index][self.scope as usize] && self.finds_parameter(&template.parameters[index]) {
+                // The CDK's own parameters are in no scope, but a search finds them.
+                let is_sought = self.scope == Scope::All && !self.search.trim().is_empty();
+                if (scopes[index][self.scope as usize] || is_sought)
+                    && self.finds_parameter(&template.parameters[index])
+                {
                     self.add(&mut form, &label, || Field::of(&analysis, &self.stack, stack, index));
                 }
             }

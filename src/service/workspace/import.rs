@@ -1,6 +1,7 @@
 //! Gathers files from outside, within limits, and keeps the reason for each that is left out.
 
 use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES};
+use crate::project::cdk;
 use crate::source::{FileMap, decode, inserted};
 
 /// A path that stays inside the workspace, with `/` between its parts.
@@ -13,7 +14,8 @@ pub fn safe_path(raw: &str) -> Option<String> {
 /// False for what tools keep inside a project's folder.
 pub fn is_wanted(path: &str) -> bool {
     let clutter = [".git", ".hg", ".svn", ".tox", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "node_modules"];
-    !path.split(['/', '\\']).any(|part| clutter.contains(&part))
+    !path.split(['/', '\\']).any(|part| clutter.contains(&part) || cdk::is_asset(part))
+        && !path.contains("cdk.out/.cache")
 }
 
 #[derive(Debug, Default)]

@@ -45,7 +45,7 @@ pub fn Stage() -> Html {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}
             data-comparing={flag(comparing)}>
             {div("bar", [tabs("View", views.into()), if app.config.persistent { widen } else { html! { <EmbedControls /> } }])}
-            {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, overview.depth))}
+            {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, &overview))}
             <WhatIfBanner />
             <ReviewBanners {reading} />
             if shown == View::Dependencies && !has_banner {
@@ -56,9 +56,11 @@ pub fn Stage() -> Html {
     }
 }
 
-/// Steps past `depth` lead to a stack that the current values do not give.
-fn breadcrumbs(app: &App, root: &str, stack: &[String], depth: usize) -> Html {
-    let names = [file_name(root)].into_iter().chain(stack.iter().map(String::as_str));
+/// Steps past the overview's depth lead to a stack that the current values do not give.
+fn breadcrumbs(app: &App, root: &str, stack: &[String], overview: &Overview) -> Html {
+    let depth = overview.depth;
+    let titles = stack.iter().enumerate().map(|(step, name)| overview.titles.get(step).unwrap_or(name).as_str());
+    let names = [file_name(root)].into_iter().chain(titles);
     let steps = names.enumerate().flat_map(|(steps, name)| {
         let step = match steps {
             _ if steps > depth => tag("s", "muted", [text(name)]),

@@ -233,7 +233,7 @@ impl Explorer {
             let property = card.property.as_ref().map(|path| format!(".{path}")).unwrap_or_default();
             card.shows().map_or_else(
                 || card.phrases().into_iter().next().unwrap_or_default(),
-                |subject| subject.path() + &property,
+                |subject| scene.title(&subject.path()) + &property,
             )
         };
         let title = match hit {

@@ -51,7 +51,7 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
     let hubs = ranked(resources.map(|(node, degree)| (node.id.clone(), degree)).collect(), BUSIEST, &chosen.resources);
     rows.extend((!hubs.is_empty()).then(|| heading("Resources with the most edges")));
     for (path, degree) in hubs {
-        let label = path.clone();
+        let label = scene.title(&path);
         rows.push(check(
             &label,
             degree,

@@ -123,7 +123,7 @@ pub fn Picture() -> Html {
                 overlays::empty(&scene),
                 overlays::tip(&local),
             ])}
-            {why::why(&explorer, &local, waiting, relation)}
+            {why::why(&explorer, &local, &scene, waiting, relation)}
             {overlays::hidden(&explorer, &scene)}
             {when(!scene.is_table && !scene.nodes.is_empty(), || overlays::zoom(&explorer))}
             {status::status(&explorer, &local, &scene, selection.as_ref(), waiting)}

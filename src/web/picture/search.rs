@@ -74,14 +74,14 @@ struct Props {
 fn Matches(props: &Props) -> Html {
     let answer = use_watch(query(&props.text, &props.options));
     let Some((found, total)) = answer.as_deref() else { return Html::default() };
-    let row = |Found { selection, detail }: &Found| {
+    let row = |Found { selection, title, detail }: &Found| {
         let chosen = selection.clone();
         let onclick = props.onchoose.reform(move |_| chosen.clone());
         html! {
             <button type="button" class="p-row p-found" {onclick}>
-                {span("p-found-name", &selection.name)}
+                {span("p-found-name", title)}
                 {span("detail", short_type(detail))}
-                {when(!selection.stack.is_empty(), || span("detail p-found-path", &selection.path()))}
+                {when(!selection.stack.is_empty() || *title != selection.name, || span("detail p-found-path", &selection.path()))}
             </button>
         }
     };

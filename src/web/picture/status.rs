@@ -41,7 +41,7 @@ pub fn status(
     let rest: Vec<_> = rest.into_iter().map(|command| item(&command.label, "", command.run)).collect();
     let clear = explorer.app.returning_to_picture(explorer.app.on(Action::Select(None)));
     let row = [
-        tag("strong", "p-name", [text(&selection.path())]),
+        tag("strong", "p-name", [text(&scene.title(&selection.path()))]),
         waiting.map(counts).unwrap_or_default(),
         div("p-spacer", []),
         commands.into_iter().map(|command| button("button", &command.label, command.run)).collect(),

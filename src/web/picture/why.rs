@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::explorer::{Explorer, Local};
-use crate::scene::{Relation, Wait, Waiting};
+use crate::scene::{Relation, Scene, Wait, Waiting};
 use crate::trace::Selection;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
@@ -22,10 +22,16 @@ fn close(explorer: &Explorer) {
     explorer.app.focus_picture();
 }
 
-pub fn why(explorer: &Explorer, local: &Local, waiting: Option<&Waiting>, relation: Option<&Relation>) -> Html {
+pub fn why(
+    explorer: &Explorer,
+    local: &Local,
+    scene: &Scene,
+    waiting: Option<&Waiting>,
+    relation: Option<&Relation>,
+) -> Html {
     let Some((dependent, chosen)) = &local.why else { return Html::default() };
-    let choice = choice(explorer, dependent, chosen.as_ref(), waiting);
-    let question = tag("p", "", [text("Why does "), name(dependent), text(" wait for "), choice]);
+    let choice = choice(explorer, scene, dependent, chosen.as_ref(), waiting);
+    let question = tag("p", "", [text("Why does "), name(scene, dependent), text(" wait for "), choice]);
     let close_button = icon_button(icons::CLOSE, "Close the explanation", explorer.on(close));
     let remark = relation.map(remark).unwrap_or_default();
     let steps = relation.map(Relation::steps).unwrap_or_default();
@@ -41,16 +47,22 @@ pub fn why(explorer: &Explorer, local: &Local, waiting: Option<&Waiting>, relati
         <div class="p-why" {onkeydown}>
             {div("p-question", [question, close_button])}
             {when(!remark.is_empty(), || tag("p", "muted", [prose(&remark)]))}
-            {when(!steps.is_empty(), || tag("ol", "", steps.iter().take(MOST_CHOICES).map(|wait| step(explorer, wait))))}
+            {when(!steps.is_empty(), || tag("ol", "", steps.iter().take(MOST_CHOICES).map(|wait| step(explorer, scene, wait))))}
         </div>
     }
 }
 
-fn name(resource: &Selection) -> Html {
-    tag("strong", "", [text(&resource.name)])
+fn name(scene: &Scene, resource: &Selection) -> Html {
+    tag("strong", "", [text(scene.construct(&resource.path()).unwrap_or(&resource.name))])
 }
 
-fn choice(explorer: &Explorer, dependent: &Selection, chosen: Option<&Selection>, waiting: Option<&Waiting>) -> Html {
+fn choice(
+    explorer: &Explorer,
+    scene: &Scene,
+    dependent: &Selection,
+    chosen: Option<&Selection>,
+    waiting: Option<&Waiting>,
+) -> Html {
     let mut choices: Vec<Selection> =
         waiting.into_iter().flat_map(Waiting::all_prerequisites).take(MOST_CHOICES).collect();
     let prompt = if waiting.is_some() && choices.is_empty() { "nothing" } else { "choose, or click one…" };
@@ -60,7 +72,7 @@ fn choice(explorer: &Explorer, dependent: &Selection, chosen: Option<&Selection>
         choices.push(chosen.clone());
     }
     let mut options = vec![(String::new(), prompt.to_owned())];
-    options.extend(choices.iter().map(|choice| (choice.path(), choice.path())));
+    options.extend(choices.iter().map(|choice| (choice.path(), scene.title(&choice.path()))));
     let explorer = explorer.clone();
     let dependent = dependent.clone();
     let onchange = move |path: String| {
@@ -92,9 +104,13 @@ fn remark(relation: &Relation) -> String {
     }
 }
 
-fn step(explorer: &Explorer, wait: &Wait) -> Html {
+fn step(explorer: &Explorer, scene: &Scene, wait: &Wait) -> Html {
     let span = wait.reason.span;
     let reveal = explorer.on(move |explorer| span.into_iter().for_each(|span| explorer.app.reveal(span)));
     let reason = button("link", &format!("{}: {}", wait.reason.label, wait.reason.text), reveal);
-    tag("li", "", [name(&wait.dependent), text(" waits for "), name(&wait.prerequisite), div("", [reason])])
+    tag(
+        "li",
+        "",
+        [name(scene, &wait.dependent), text(" waits for "), name(scene, &wait.prerequisite), div("", [reason])],
+    )
 }
