@@ -43,7 +43,7 @@ pub fn says_hidden(text: &str) -> bool {
         let flag = after.trim_start_matches([':', ' ', '"', '\'']);
         flag.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("true"))
     };
-    ["hidden", "NoEcho"].iter().any(|key| text.split(key).skip(1).any(is_on))
+    ["hidden", "NoEcho"].iter().any(|key| text.contains(key) && text.split(key).skip(1).any(is_on))
 }
 
 fn is_flag(key: &str) -> bool {

@@ -175,7 +175,7 @@ impl Secrets {
             }
         }
         if !values.is_empty() {
-            for word in sources.iter().flat_map(|source| &source.contents().words) {
+            for word in sources.iter().flat_map(|source| source.contents().words()) {
                 values.remove(word);
             }
         }

@@ -411,7 +411,7 @@ impl<'a> Search<'a> {
 
     /// The comments on these lines, and those right above and below them: people note passwords there.
     fn mark_comments(&mut self, source: usize, range: Range<usize>, name: &Text) {
-        let Outline { text, comments, .. } = &self.sources[source].contents().outline;
+        let Outline { text, comments, .. } = &*self.sources[source].contents().outline;
         let breaks = |gap: Range<usize>| text[gap].bytes().filter(|byte| *byte == b'\n').take(2).count();
         let has_own_line = |comment: &Range<usize>| {
             let before = text[..comment.start - 1].trim_end_matches([' ', '\t']);

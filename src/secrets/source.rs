@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::copies::{SHORTEST, is_plain_word};
 use super::declarations::{Declaration, is_among};
 use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 use crate::dialect::{Spelling, passed_path};
@@ -35,13 +36,14 @@ pub struct Source {
     pub purpose: Purpose,
     /// False if it surely declares no hidden parameter.
     pub may_hide: bool,
+    outline: OnceCell<Rc<Outline>>,
     contents: OnceCell<Contents>,
     named_paths: OnceCell<Vec<Text>>,
 }
 
 #[derive(Debug)]
 pub struct Contents {
-    pub outline: Outline,
+    pub outline: Rc<Outline>,
     pub is_template: bool,
     pub declarations: Vec<Declaration>,
     /// By name: each entry that may give a parameter of that name a value, at any depth.
@@ -57,20 +59,30 @@ pub struct Contents {
     aliased: HashSet<usize>,
     /// For `map_replace` on the way to a nested template: a new key, the map, and the old key. Computed keys are empty.
     pub renames: Vec<(Text, usize, Option<Text>)>,
-    /// Words that the file cannot do without, such as its resources' names.
-    pub words: HashSet<Text>,
+    words: OnceCell<HashSet<Text>>,
 }
 
 impl Source {
     pub fn new(file: Rc<File>, purpose: Purpose) -> Self {
         let may_hide = ["hid", "Hid", "HID", "Ech", "oech", "_ech", "ECH"].iter().any(|part| file.text.contains(part));
-        Self { file, purpose, may_hide, contents: OnceCell::new(), named_paths: OnceCell::new() }
+        Self {
+            file,
+            purpose,
+            may_hide,
+            outline: OnceCell::new(),
+            contents: OnceCell::new(),
+            named_paths: OnceCell::new(),
+        }
     }
 
     pub fn contents(&self) -> &Contents {
-        self.contents.get_or_init(|| {
+        self.contents.get_or_init(|| Contents::of(self.outline().clone(), self.purpose))
+    }
+
+    fn outline(&self) -> &Rc<Outline> {
+        self.outline.get_or_init(|| {
             if let Some(template) = paste::unwrapped_in_place(&self.file) {
-                return Contents::of(Outline::read(&template.into()), self.purpose);
+                return Rc::new(Outline::read(&template.into()));
             }
             let File { path, text, .. } = &*self.file;
             let is_yaml = self.purpose != Purpose::Other
@@ -78,7 +90,7 @@ impl Source {
                 || ["parameters:", "Parameters", "parameter_defaults", "ParameterKey"]
                     .iter()
                     .any(|key| text.contains(key));
-            Contents::of(Outline::read(&if is_yaml { text.clone() } else { Text::default() }), self.purpose)
+            Rc::new(Outline::read(&if is_yaml { text.clone() } else { Text::default() }))
         })
     }
 
@@ -89,7 +101,7 @@ impl Source {
             if !YAML_ENDINGS.iter().chain(&["get_file"]).any(|word| self.file.text.contains(word)) {
                 return paths;
             }
-            let outline = &self.contents().outline;
+            let outline = self.outline();
             for part in 0..outline.parts.len() {
                 let written = outline.scalar(part);
                 let is_template =
@@ -141,7 +153,7 @@ struct Context {
 }
 
 impl Contents {
-    fn of(outline: Outline, purpose: Purpose) -> Self {
+    fn of(outline: Rc<Outline>, purpose: Purpose) -> Self {
         let has_section = |keys| outline.children(ROOT).any(|section| is_among(outline.key(section), keys));
         let mut declarations = outline.declarations();
         let sections: Vec<&str> = outline.children(ROOT).map(|section| outline.key(section)).collect();
@@ -181,7 +193,7 @@ impl Contents {
             given: Vec::new(),
             outputs: HashMap::default(),
             resources: HashMap::default(),
-            words: HashSet::default(),
+            words: OnceCell::new(),
         };
         contents.index_parts(purpose, gives_values);
         for comment in contents.outline.comments.clone() {
@@ -196,15 +208,40 @@ impl Contents {
         for part in ROOT + 1..self.outline.parts.len() {
             let outer = contexts[self.outline.parts[part].parent];
             contexts.push(self.context_of(part, outer));
-            if outer.is_prose || outer.is_inert {
-                self.index_word(part);
-            } else if !declared.contains(&part) || self.outline.has_scalar(part) {
+            if !outer.is_prose && !outer.is_inert && (self.outline.has_scalar(part) || !declared.contains(&part)) {
                 self.index_part(part, outer, purpose, gives_values);
             }
         }
-        for part in declared {
-            self.words.insert(self.outline.name(part).into());
-        }
+    }
+
+    /// Words that the file cannot do without, such as its resources' names.
+    pub fn words(&self) -> &HashSet<Text> {
+        self.words.get_or_init(|| {
+            let outline = &self.outline;
+            let mut words = HashSet::default();
+            words.extend(self.declarations.iter().map(|declaration| outline.name(declaration.part)));
+            for part in ROOT + 1..outline.parts.len() {
+                let key = outline.key(part);
+                let word = if key.eq_ignore_ascii_case("type") { outline.scalar(part) } else { key };
+                if self.is_definition(part) {
+                    words.insert(key);
+                } else if word.len() >= SHORTEST && is_plain_word(word) {
+                    words.insert(word);
+                }
+            }
+            words.into_iter().map(Text::from).collect()
+        })
+    }
+
+    /// A resource, an output, a condition or the like.
+    fn is_definition(&self, part: usize) -> bool {
+        let outline = &self.outline;
+        let section = outline.parts[part].parent;
+        self.is_template
+            && section != ROOT
+            && outline.parts[section].parent == ROOT
+            && !outline.has_scalar(part)
+            && !is_among(outline.key(section), VALUE_SECTIONS)
     }
 
     fn context_of(&self, part: usize, outer: Context) -> Context {
@@ -283,59 +320,50 @@ impl Contents {
         }
     }
 
-    fn index_word(&mut self, part: usize) {
-        let key = self.outline.key(part);
-        let word = if key.eq_ignore_ascii_case("type") { self.outline.scalar(part) } else { key };
-        if word.len() >= super::copies::SHORTEST && super::copies::is_plain_word(word) && !self.words.contains(word) {
-            self.words.insert(word.into());
-        }
-    }
-
     fn index_part(&mut self, part: usize, outer: Context, purpose: Purpose, gives_values: bool) {
         let outline = &self.outline;
         let parent = outline.parts[part].parent;
-        let key = Text::from(outline.key(part));
+        let key = outline.key(part);
         let section = if outer.depth == 1 { outline.key(parent) } else { "" };
         let in_values = is_among(section, VALUE_SECTIONS);
-        if self.is_template && outer.depth == 1 && !outline.has_scalar(part) && !in_values {
+        if self.is_definition(part) {
             if section.eq_ignore_ascii_case("outputs") {
-                self.outputs.insert(key.clone(), part);
+                self.outputs.insert(key.into(), part);
             } else if section.eq_ignore_ascii_case("resources") {
-                self.resources.insert(key.clone(), part);
+                self.resources.insert(key.into(), part);
             }
-            self.words.insert(key);
             return;
         }
         let is_misplaced = purpose == Purpose::Environment
             && !self.is_template
             && match outer.depth {
-                0 => !outline.has_children(part) && !is_among(&key, ENVIRONMENT_SECTIONS),
+                0 => !outline.has_children(part) && !is_among(key, ENVIRONMENT_SECTIONS),
                 1 => !is_among(section, ENVIRONMENT_SECTIONS) && !outline.parts[parent].is_item,
                 _ => false,
             };
-        let is_language = is_among(&key, LANGUAGE_KEYS);
-        if &*key == "ParameterValue" {
+        let is_language = is_among(key, LANGUAGE_KEYS);
+        if key == "ParameterValue" {
             let name = Text::from(outline.entry(parent, "ParameterKey").map_or("", |name| outline.scalar(name)));
             self.settings.entry(name.clone()).or_default().push(part);
             self.given.push((name, part));
         } else if (in_values && !(self.is_template && is_language)) || is_misplaced || outer.passes_values {
-            self.settings.entry(key.clone()).or_default().push(part);
-            if !key.contains("::") && Spelling::named(&key).is_none() {
-                self.given.push((key.clone(), part));
+            self.settings.entry(key.into()).or_default().push(part);
+            if !key.contains("::") && Spelling::named(key).is_none() {
+                self.given.push((key.into(), part));
             }
         } else if gives_values && !key.is_empty() && !is_language && section != "parameter_merge_strategies" {
-            self.settings.entry(key.clone()).or_default().push(part);
+            self.settings.entry(key.into()).or_default().push(part);
         }
-        if &*key == "map_replace" && outer.passes_values {
+        let is_text = key.is_empty() && (outline.is_loose(part) || !self.is_template);
+        let mentions_names = (is_text && gives_values) || key == "ParameterKey";
+        if key == "map_replace" && outer.passes_values {
             self.index_renames(part);
         }
-        let is_text = key.is_empty() && (self.outline.is_loose(part) || !self.is_template);
-        if (is_text && gives_values) || &*key == "ParameterKey" {
+        if mentions_names {
             self.index_mentions(self.outline.scalar_range(part), &[':', '=', ',', ' ']);
         } else if self.outline.scalar(part).trim_start_matches(['|', '>', '-', '\n', '\r', ' ']).starts_with('{') {
             self.index_json_keys(part);
         }
-        self.index_word(part);
     }
 
     fn index_mentions(&mut self, range: Range<usize>, separators: &[char]) {
@@ -367,6 +395,9 @@ impl Contents {
 fn aliases(outline: &Outline) -> HashMap<usize, usize> {
     let mut anchors = HashMap::default();
     let mut aliases = HashMap::default();
+    if !outline.text.contains('*') {
+        return aliases;
+    }
     for part in 0..outline.parts.len() {
         if let Some(anchor) = outline.anchor(part) {
             anchors.insert(anchor, part);

@@ -5,16 +5,21 @@
 
 use std::ops::Range;
 
+use memchr::{memchr, memchr_iter};
+
 use crate::limits;
 use crate::source::Text;
 
 pub const ROOT: usize = 0;
+const USUAL_BYTES_A_PART: usize = 24;
 
 /// An entry of a map, an item of a list, or a line that is neither.
 #[derive(Debug, Default)]
 pub struct Part {
     /// Empty if it has none.
     pub key: Range<usize>,
+    /// The key without quotes, or what a slip of the keyboard leaves around it.
+    bare_key: Range<usize>,
     pub is_item: bool,
     /// An anchor or a tag before the value.
     pub head: Range<usize>,
@@ -46,7 +51,9 @@ impl Outline {
         };
         let mut first_lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(2);
         let has_line_numbers = first_lines.all(|line| line.starts_with(|first: char| first.is_ascii_digit()));
-        let mut reader = Reader { text, at: 0, parts: vec![Part::default()], comments: Vec::new(), open: Vec::new() };
+        let mut parts = Vec::with_capacity(text.len() / USUAL_BYTES_A_PART);
+        parts.push(Part::default());
+        let mut reader = Reader { text, at: 0, parts, comments: Vec::new(), open: Vec::new() };
         while reader.at < text.len() {
             reader.line(has_line_numbers);
         }
@@ -60,10 +67,8 @@ impl Outline {
         Self { text: text.clone(), parts, comments }
     }
 
-    /// Without quotes, or what a slip of the keyboard leaves around it.
     pub fn key(&self, part: usize) -> &str {
-        let is_stray = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '<');
-        self.text[self.parts[part].key.clone()].trim_matches(is_stray)
+        &self.text[self.parts[part].bare_key.clone()]
     }
 
     pub fn children(&self, part: usize) -> impl Iterator<Item = usize> + '_ {
@@ -152,7 +157,7 @@ impl<'a> Reader<'a> {
     }
 
     fn line_end(&self) -> usize {
-        self.rest().find('\n').map_or(self.text.len(), |length| self.at + length)
+        memchr(b'\n', self.rest().as_bytes()).map_or(self.text.len(), |length| self.at + length)
     }
 
     /// Returns how many letters it passed.
@@ -163,6 +168,21 @@ impl<'a> Reader<'a> {
             count += 1;
         }
         count
+    }
+
+    /// Quicker than `skip` for the indentation, which is much of a file.
+    fn skip_spaces(&mut self) -> usize {
+        let count = self.text.as_bytes()[self.at..].iter().take_while(|byte| **byte == b' ').count();
+        self.at += count;
+        count
+    }
+
+    fn set_key(&mut self, part: usize, key: Range<usize>) {
+        let is_stray = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '<');
+        let rest = self.text[key.clone()].trim_start_matches(is_stray);
+        let start = key.end - rest.len();
+        self.parts[part].bare_key = start..start + rest.trim_end_matches(is_stray).len();
+        self.parts[part].key = key;
     }
 
     fn add(&mut self, parent: usize, is_item: bool) -> usize {
@@ -192,7 +212,7 @@ impl<'a> Reader<'a> {
             self.skip(|letter| letter.is_ascii_digit() || letter == ':');
         }
         // Mail, diffs and tables put these before a line.
-        let mut column = self.skip(|letter| is_space(letter) || matches!(letter, '>' | '+' | '|'));
+        let mut column = self.skip_spaces() + self.skip(|letter| is_space(letter) || matches!(letter, '>' | '+' | '|'));
         let mut item = None;
         while self.rest().strip_prefix('-').is_some_and(ends_word) {
             item = Some(self.add_at_column(column, true));
@@ -232,7 +252,7 @@ impl<'a> Reader<'a> {
             None => self.add_at_column(column, false),
         };
         if let Some(end) = key_end {
-            self.parts[part].key = self.at..end;
+            self.set_key(part, self.at..end);
             self.at = end + 1;
         }
         self.value(part);
@@ -254,7 +274,7 @@ impl<'a> Reader<'a> {
             return Some(self.at + word);
         }
         let (colon, _) = line.match_indices(':').find(|(colon, _)| ends_word(&line[colon + 1..]))?;
-        (!line[..colon].contains(" #")).then_some(self.at + colon)
+        comment_start(&line[..colon]).is_none().then_some(self.at + colon)
     }
 
     /// `{{` opens a Jinja expression.
@@ -318,7 +338,7 @@ impl<'a> Reader<'a> {
             }
         }
         let line = &self.text[self.at..self.line_end()];
-        self.at += line.find(" #").unwrap_or(line.len());
+        self.at += comment_start(line).unwrap_or(line.len());
         self.set_inline(part, start);
     }
 
@@ -363,6 +383,7 @@ impl<'a> Reader<'a> {
                     return false;
                 }
                 ('#', _) => self.comment(),
+                (' ', _) => _ = self.skip_spaces(),
                 (_, Some(&parent)) if letter != ',' && !letter.is_whitespace() => last = self.member(parent),
                 _ => self.at += letter.len_utf8(),
             }
@@ -384,7 +405,7 @@ impl<'a> Reader<'a> {
             if self.parts[part].is_item {
                 part = self.add(part, false);
             }
-            self.parts[part].key = start..self.at;
+            self.set_key(part, start..self.at);
             self.at += 1;
         }
         self.head(part, true);
@@ -408,6 +429,11 @@ impl<'a> Reader<'a> {
         let start = self.at;
         while let Some(letter) = self.rest().chars().next() {
             let rest = self.rest();
+            let word = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+            if word > 0 {
+                self.at += word;
+                continue;
+            }
             let ends_key = letter == ':' && (ends_word(&rest[1..]) || is_key && !rest[1..].starts_with(':'));
             if rest.starts_with("{{") {
                 self.at += 2;
@@ -421,6 +447,11 @@ impl<'a> Reader<'a> {
             }
         }
     }
+}
+
+/// Where the space before a line's comment is.
+fn comment_start(line: &str) -> Option<usize> {
+    memchr_iter(b'#', line.as_bytes()).find(|hash| line[..*hash].ends_with(' ')).map(|hash| hash - 1)
 }
 
 /// The length of the quoted text at the start, if it is closed.
