@@ -61,6 +61,8 @@ mod pattern;
 mod project;
 
 // Not part of the library: only for this crate's own programs, tests, fuzzers and benchmarks.
+#[doc(hidden)]
+pub mod architecture;
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
