@@ -45,7 +45,7 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
             knot_of[member.index()] = knot;
         }
     }
-    let is_knotted = |edge: &Edge| !edge.is_approximate && knot_of[edge.dependent] == knot_of[edge.prerequisite];
+    let is_knotted = |edge: &Edge| knot_of[edge.dependent] == knot_of[edge.prerequisite];
     let knotted = || edges.iter().enumerate().filter(|(_, edge)| is_knotted(edge));
     let mut search = Search { subject, solver, waits: HashMap::default(), paths: 0, evaluations: 0 };
     for (index, edge) in knotted() {

@@ -20,8 +20,10 @@ const ALWAYS_HINT: &str = "Every value that the parameters' types and constraint
 pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
     let mut finder = Finder { template, solver, problems: Vec::new() };
-    for condition in template.conditions.values() {
-        finder.visit(&condition.expr, Some(&condition.declaration.name));
+    for (index, condition) in template.conditions.values().enumerate() {
+        if !template.is_generated(Item::Condition(index)) {
+            finder.visit(&condition.expr, Some(&condition.declaration.name));
+        }
     }
     let mut owners: Vec<_> =
         template.references.iter().filter(|used| used.site.in_condition).map(|used| used.site.owner).collect();

@@ -27,9 +27,10 @@ pub(super) fn describe(code: &'static Code, stack: &Stack, links: &[(&Edge, Reas
     }
     let problem = Diagnostic::error(code, links[0].1.span, message)
         .with_hint("Remove one of these references, or move it to a separate resource.");
-    links.iter().fold(problem, |problem, (edge, reason)| {
+    let problem = links.iter().fold(problem, |problem, (edge, reason)| {
         let link = if reason.kind == EdgeKind::Implicit { ":" } else { " through" };
         let step = format!("`{}` waits for `{}`{link} {}", name(edge.dependent), name(edge.prerequisite), reason.path);
         problem.with_related(reason.span, step)
-    })
+    });
+    super::sam_cycle::explain(&stack.template, links, problem)
 }

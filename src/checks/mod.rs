@@ -32,6 +32,7 @@ mod redundant_depends_on;
 mod reference;
 mod repeated_key;
 mod replaced_map;
+mod sam_cycle;
 mod stray_key;
 mod swallowed_section;
 mod unreplaced_index;

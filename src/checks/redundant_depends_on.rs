@@ -16,6 +16,11 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
     let mut reasons: HashMap<Item, &Reference> = HashMap::default();
     for (index, resource) in template.resources.values().enumerate() {
         let Some(list) = resource.field(Field::DependsOn) else { continue };
+        // SAM has written this list or a part of it, or hands it on to other resources.
+        let is_handed_on = &*resource.type_name == "AWS::Serverless::GraphQLApi";
+        if resource.origin.is_some() || is_handed_on || list.items().iter().any(|name| name.span.range().is_empty()) {
+            continue;
+        }
         let references = &template.references[template.references_from(Item::Resource(index))];
         let always = |used: &&Reference| {
             used.site.guards.is_empty() && matches!(used.site.field, Field::Properties | Field::Metadata)
@@ -49,10 +54,10 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
 
 fn whole_key(template: &Template, resource: usize) -> Option<Span> {
     let word = |hot, cfn| template.version.word(hot, cfn);
-    let entry = template.tree.get(word("resources", "Resources"))?.entries().get(resource)?;
-    if entry.key != template.resources[resource].declaration.name {
-        return None;
-    }
+    let name = &template.resources[resource].declaration.name;
+    // A connector is written but is no resource, so later ones stand further down.
+    let written = template.tree.get(word("resources", "Resources"))?.entries().get(resource..)?;
+    let entry = written.iter().find(|entry| entry.key == *name)?;
     Some(entry.value.entry(word("depends_on", "DependsOn"))?.span())
 }
 

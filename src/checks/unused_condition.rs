@@ -16,8 +16,8 @@ pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
     }
     let for_transforms = template.text_for_transforms();
     let mut is_used: Vec<bool> = template.conditions.keys().map(|name| for_transforms.contains(&**name)).collect();
-    for reference in &template.references {
-        if let Some(Item::Condition(index)) = reference.target {
+    for item in template.named_items() {
+        if let Item::Condition(index) = item {
             is_used[index] = true;
         }
     }

@@ -79,8 +79,8 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
 /// Loops and the functions of rules take a parameter's bare name.
 fn read_names(template: &Template) -> HashSet<Text> {
     let mut names: HashSet<Text> = template.expansion.loop_parameters.keys().cloned().collect();
-    for reference in &template.references {
-        if let Some(parameter @ Item::Parameter(_)) = reference.target {
+    for item in template.named_items() {
+        if let parameter @ Item::Parameter(_) = item {
             names.insert(template.declaration(parameter).name.clone());
         }
     }

@@ -88,7 +88,14 @@ impl Caret<'_> {
                 let state = &stack.resources[index];
                 hover.subtitle = format!("resource · {}", resource.type_name);
                 if state.resolved_type != resource.type_name {
-                    hover.fact("Mapped to", &*state.resolved_type);
+                    hover.fact(template.mapping_label(), &*state.resolved_type);
+                }
+                if let Some(origin) = &resource.origin {
+                    hover.fact("Generated for", &*origin.generated_by);
+                }
+                let generated = Vec::from_iter(template.generated_for(mention.name()));
+                if !generated.is_empty() {
+                    hover.fact("Generates", generated.join(", "));
                 }
                 if resource.condition().is_some() {
                     hover.fact(
@@ -115,12 +122,12 @@ impl Caret<'_> {
 
     fn describe_type(&self, stack: &Stack) -> Option<Hover> {
         let resources = &stack.template.resources;
-        let index = resources.values().position(|resource| self.touches(resource.type_span))?;
+        let index = resources.values().position(|one| one.origin.is_none() && self.touches(one.type_span))?;
         let resource = &resources[index];
         let state = &stack.resources[index];
         let mut hover = Hover::new(resource.type_span, &resource.type_name, "resource type");
         if state.resolved_type != resource.type_name {
-            hover.fact("Mapped to", &*state.resolved_type);
+            hover.fact(stack.template.mapping_label(), &*state.resolved_type);
         }
         state
             .mapped_by

@@ -8,7 +8,7 @@ use super::nested::nested_templates;
 use crate::dialect::Function;
 use crate::eval::{Origin, Stack};
 use crate::source::{File, HashSet, Span};
-use crate::template::{Expr, Item, ReferenceKind};
+use crate::template::{Expr, Item, Reference, ReferenceKind};
 use crate::yaml::{self, Node};
 
 #[derive(Clone)]
@@ -114,12 +114,22 @@ impl Caret<'_> {
 fn in_template(stack: &Rc<Stack>, known: &[Rc<Stack>], visit: &mut dyn FnMut(Mention)) {
     let template = &stack.template;
     let mut own = |scalar, item| visit(Mention { scalar, stack: stack.clone(), item });
-    template.items().for_each(|item| own(template.declaration(item).name_span, item));
-    for reference in &template.references {
-        let target = reference.target.or_else(|| template.serverless_owner_of(reference.name.as_str()?));
-        target.into_iter().for_each(|item| own(reference.name.span, item));
+    for item in template.items().filter(|item| !template.is_generated(*item)) {
+        own(template.declaration(item).name_span, item);
     }
-    template.global_names.iter().for_each(|(span, item)| own(*span, *item));
+    // What SAM deploys has copies of the written names, and names that are written nowhere.
+    let is_written =
+        |used: &&Reference| template.expansion.sam.is_none() || !matches!(used.site.owner, Item::Resource(_));
+    let referred =
+        template.references.iter().filter(is_written).filter_map(|used| Some((used.name.span, used.target?)));
+    for (span, item) in referred.chain(template.written_names.iter().copied()) {
+        if span.range().is_empty() {
+            continue;
+        }
+        // `Handler.Alias` spells its owner's name.
+        let spells = |item: &Item| !locate(template.file.slice(span), &template.declaration(*item).name).is_empty();
+        own(span, template.generator_of(item).filter(spells).unwrap_or(item));
+    }
     let mut parameter = |name: &str, span| {
         template.find(ReferenceKind::Parameter, name).into_iter().for_each(|item| own(span, item));
     };

@@ -102,7 +102,20 @@ impl Caret<'_> {
         let template = &stack.template;
         let item = template.items().find(|item| self.touches(template.declaration(*item).span));
         let fields = item.map(|item| template.fields(item)).unwrap_or_default();
-        let outermost = fields.into_iter().map(|(_, expr)| expr).find(|expr| self.touches(expr.span));
+        let mut outermost = fields.into_iter().map(|(_, expr)| expr).find(|expr| self.touches(expr.span));
+        // SAM moves written calls to other resources, and into maps that stand nowhere in the text.
+        if template.expansion.sam.is_some() {
+            let mut moved = None;
+            for (_, field) in template.resources.values().flat_map(|resource| &resource.fields) {
+                field.walk(&mut |expr| {
+                    let is_written = expr.as_call().is_some_and(|call| !call.name_span.range().is_empty());
+                    if is_written && self.touches(expr.span) {
+                        moved.get_or_insert(expr);
+                    }
+                });
+            }
+            outermost = moved.or(outermost.filter(|_| !matches!(item, Some(Item::Resource(_)))));
+        }
         std::iter::successors(outermost, |expr| expr.children().find(|child| self.touches(child.span))).collect()
     }
 }

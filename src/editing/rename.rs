@@ -29,6 +29,13 @@ impl Caret<'_> {
         if new == target.name() {
             return Ok(Vec::new());
         }
+        if target.stack.template.is_generated(target.item) {
+            return Err(format!(
+                "SAM gives `{}` its name, after the text at {}.",
+                target.name(),
+                self.place(target.declaration())
+            ));
+        }
         check_name(&target.stack.template, target.item, new)?;
         self.check_not_computed(&target)?;
         let (mentions, others): (Vec<_>, Vec<_>) =
@@ -42,6 +49,10 @@ impl Caret<'_> {
             for span in spelling {
                 changes.push((span, self.written_as(mention.scalar, span, new)?));
             }
+        }
+        for other in others.iter().filter(|other| is_named_after(other, &target)) {
+            let start = |span: Span| Span { end: span.start + target.name().len() as u32, ..span };
+            changes.extend(self.spelling(other).into_iter().map(|span| (start(span), new.to_owned())));
         }
         changes.sort_unstable();
         changes.dedup();
@@ -101,6 +112,16 @@ impl Caret<'_> {
     }
 }
 
+/// Whether SAM makes the one's name from the other's, as `HandlerRole` from `Handler`.
+fn is_named_after(generated: &Mention, owner: &Mention) -> bool {
+    let template = &generated.stack.template;
+    let Item::Resource(index) = generated.item else { return false };
+    template.file.id == owner.stack.template.file.id
+        && template.generator_of(generated.item) == Some(owner.item)
+        && template.resources[index].origin.as_ref().is_some_and(|origin| !origin.is_shared)
+        && generated.name().starts_with(owner.name())
+}
+
 fn count_uses(node: &Node, counts: &mut HashMap<Span, isize>) {
     match &node.kind {
         NodeKind::Scalar(_) => counts.get_mut(&node.span).into_iter().for_each(|count| *count += 1),
@@ -153,7 +174,13 @@ fn check_meaning(template: &Template, changes: &[(Span, String)], new: &str) -> 
         before.len() == after.len()
             && before.iter().zip(after).all(|(old, new)| old.target.is_none() || old.target == new.target)
     });
-    if intact { Ok(()) } else { Err(format!("`{new}` already means something else where the name is used.")) }
+    match &template.expansion.sam {
+        _ if intact => Ok(()),
+        Some(_) => {
+            Err(format!("With `{new}`, a name that is written or that SAM generates would mean something else."))
+        }
+        None => Err(format!("`{new}` already means something else where the name is used.")),
+    }
 }
 
 #[cfg(test)]
@@ -193,9 +220,18 @@ Globals:
   Function: {Layers: [!Ref @], Role: !GetAtt @.Arn}
   Api: {Name: !Sub '${@}'}
 Resources:
-  §@: {Type: AWS::Serverless::LayerVersion}
-  Handler: {Type: AWS::Serverless::Function, Properties: {Role: own}}
-Outputs: {o: {Value: !Ref @.Alias}}
+  §@:
+    Type: AWS::Serverless::Function
+    IgnoreGlobals: '*'
+    Properties: {AutoPublishAlias: live, Events: {Shared: {Type: Api, Properties: {Path: /, Method: get}}}}
+  Handler:
+    Type: AWS::Serverless::Function
+    DependsOn: [@Role]
+    Properties: {Role: own, Policies: [!Ref @]}
+    Connectors: {Calls: {Properties: {Destination: {Id: @}, Permissions: [Write]}}}
+Outputs:
+  o: {Value: !Ref @.Alias}
+  p: {Value: !Sub '${@.Version.Version} ${@.Alias} ${@Role.Arn} ${ServerlessRestApi}'}
 ";
         assert_renames(&[("t.yaml", text)], "Shared", "Common");
     }

@@ -153,7 +153,7 @@ impl Tree<'_, '_> {
         self.include_files(stack);
         stack.constructs = Constructs::of(&template, &self.root_path.clone(), &mut |path| self.file(path));
         let resolve = |(name, resource): (&Text, &crate::template::Resource)| {
-            registry.resolve(scope, &template.file.path, name, &resource.type_name)
+            registry.resolve(scope, &template.file.path, name, &template.deployed_type(resource))
         };
         let resolutions: Vec<Resolution> = template.resources.iter().map(resolve).collect();
         let unknown = Value::unknown("circular");

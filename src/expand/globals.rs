@@ -39,7 +39,6 @@ pub fn inherit(tree: &Node, problems: &mut Vec<Diagnostic>) -> Option<Node> {
 
 /// Maps are merged and lists joined. For anything else, calls included, the resource's own value wins.
 fn merge(shared: &Node, own: &Node) -> Node {
-    let is_call = |node: &Node| matches!(node.entries(), [only] if only.key.starts_with("Fn::") || &*only.key == "Ref");
     match (&shared.kind, &own.kind) {
         (NodeKind::List(first), NodeKind::List(second)) => {
             Node { span: own.span, kind: NodeKind::List(first.iter().chain(&**second).cloned().collect()) }
@@ -47,6 +46,8 @@ fn merge(shared: &Node, own: &Node) -> Node {
         (NodeKind::Map(inherited), NodeKind::Map(written)) if !is_call(shared) && !is_call(own) => {
             let written: Named<_> = written.iter().map(|entry| (entry.key.clone(), entry)).collect();
             let merged = |entry: &Entry<Node>| match written.get(&entry.key) {
+                // A function runs on one architecture, so these lists are not joined.
+                Some(&own) if &*entry.key == "Architectures" => own.clone(),
                 Some(&own) => Entry { value: merge(&entry.value, &own.value), ..own.clone() },
                 None => entry.clone(),
             };
@@ -56,8 +57,12 @@ fn merge(shared: &Node, own: &Node) -> Node {
     }
 }
 
+pub(super) fn is_call(node: &Node) -> bool {
+    matches!(node.entries(), [only] if only.key.starts_with("Fn::") || &*only.key == "Ref")
+}
+
 /// A map with these entries in place of, or else after, its own.
-fn with_entries(map: &Node, entries: impl IntoIterator<Item = Entry<Node>>) -> Node {
+pub(super) fn with_entries(map: &Node, entries: impl IntoIterator<Item = Entry<Node>>) -> Node {
     let all: Named<_> = map.entries().iter().cloned().chain(entries).map(|entry| (entry.key.clone(), entry)).collect();
     Node { span: map.span, kind: NodeKind::Map(all.into_values().collect()) }
 }

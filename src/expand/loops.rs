@@ -205,12 +205,7 @@ impl Expander<'_> {
             self.used.insert(name.clone(), value.clone().unwrap_or_default());
             return value;
         }
-        let parameter = self.tree.get("Parameters")?.get(name)?;
-        // AWS refuses to loop over a `NoEcho` parameter, whose items would show in names.
-        let hidden = parameter.get("NoEcho").is_some_and(|flag| python::to_bool(&flag.to_value()) == Some(true));
-        let value = self.overrides.get(name).cloned().or_else(|| parameter.get("Default").map(Node::to_value));
-        self.used.insert(name.clone(), value.clone().unwrap_or_default());
-        value.filter(|value| !hidden && !value.holds_secret())
+        parameter_value(self.tree, self.overrides, name, &mut self.used)
     }
 
     fn compute(&mut self, function: &str, arguments: &Node) -> Option<Value> {
@@ -258,6 +253,21 @@ impl Expander<'_> {
         self.bytes = self.bytes.saturating_add(bytes + 8);
         (!self.exhausted()).then_some(())
     }
+}
+
+/// A declared parameter's value, which is noted in `used`.
+pub(super) fn parameter_value(
+    tree: &Node,
+    overrides: &Named<Value>,
+    name: &Text,
+    used: &mut Named<Value>,
+) -> Option<Value> {
+    let parameter = tree.get("Parameters")?.get(name)?;
+    // A `NoEcho` parameter's value would show in names. AWS refuses to loop over one.
+    let hidden = parameter.get("NoEcho").is_some_and(|flag| python::to_bool(&flag.to_value()) == Some(true));
+    let value = overrides.get(name).cloned().or_else(|| parameter.get("Default").map(Node::to_value));
+    used.insert(name.clone(), value.clone().unwrap_or_default());
+    value.filter(|value| !hidden && !value.holds_secret())
 }
 
 fn plain_text(value: &Value) -> Option<String> {

@@ -52,7 +52,7 @@ impl Expansion {
 
     /// The macros that heatscope does not expand.
     pub fn unexpanded_transforms(&self) -> impl Iterator<Item = &Text> {
-        self.transforms.iter().filter(|name| &***name != LANGUAGE_EXTENSIONS)
+        self.transforms.iter().filter(|name| &***name != LANGUAGE_EXTENSIONS && !name.starts_with(SERVERLESS))
     }
 
     /// Whether some macro may change the template in any way.

@@ -128,11 +128,15 @@ impl Writer<'_> {
             edges.iter().filter(|edge| keep(edge)).map(|edge| name(Item::Resource(edge.prerequisite))).collect()
         };
         let mut entry = json!({"type": *template.resources[index].type_name, "enabled": state.enabled.decided()});
-        if !state.mapped_by.is_empty() {
+        let resource = &template.resources[index];
+        if !state.mapped_by.is_empty() || template.deployed_type(resource) != resource.type_name {
             entry["resolved_type"] = (*state.resolved_type).into();
         }
         if let Some(construct) = stack.constructs.get(index) {
             entry["construct"] = (*construct.path).into();
+        }
+        if let Some(origin) = &resource.origin {
+            entry["generated_by"] = (*origin.generated_by).into();
         }
         entry["depends_on"] = prerequisites(&|edge| has(edge, false, true));
         entry["implicit_depends_on"] = prerequisites(&|edge| has(edge, true, true) && !has(edge, false, true));

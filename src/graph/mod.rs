@@ -29,8 +29,6 @@ pub struct Edge {
     pub reasons: Vec<Reason>,
     /// Part of a knot in [`Graph::cycles`].
     pub in_cycle: bool,
-    /// It really joins something that SAM generates from one of its ends, so it proves no cycle.
-    pub is_approximate: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -73,18 +71,9 @@ impl Graph {
         let implicit = catalog.map(|catalog| implicit::reasons(stack, catalog)).unwrap_or_default();
         for (prerequisite, dependent, reason) in written_reasons(stack).chain(implicit) {
             let index = *by_pair.entry((prerequisite, dependent)).or_insert_with(|| {
-                edges.push(Edge {
-                    prerequisite,
-                    dependent,
-                    reasons: Vec::new(),
-                    in_cycle: false,
-                    is_approximate: true,
-                });
+                edges.push(Edge { prerequisite, dependent, reasons: Vec::new(), in_cycle: false });
                 edges.len() - 1
             });
-            let template = &stack.template;
-            edges[index].is_approximate &=
-                reason.reference.is_some_and(|index| template.involves_generated(&template.references[index]));
             edges[index].reasons.push(reason);
         }
         let cycles = find_cycles(&mut edges);
@@ -97,7 +86,7 @@ fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)
     stack.template.references.iter().zip(&stack.references).enumerate().filter_map(
         move |(index, (reference, state))| {
             let site = &reference.site;
-            let target = state.target.or_else(|| stack.template.serverless_owner_of(reference.name.as_str()?))?;
+            let target = state.target?;
             let (Item::Resource(dependent), Item::Resource(prerequisite)) = (site.owner, target) else {
                 return None;
             };
@@ -122,7 +111,7 @@ fn written_reasons(stack: &Stack) -> impl Iterator<Item = (usize, usize, Reason)
 }
 
 fn find_cycles(edges: &mut [Edge]) -> Vec<Vec<usize>> {
-    let certain = edges.iter().enumerate().filter(|(_, edge)| edge.active() == Truth::True && !edge.is_approximate);
+    let certain = edges.iter().enumerate().filter(|(_, edge)| edge.active() == Truth::True);
     let waits: DiGraph<(), usize> =
         DiGraph::from_edges(certain.map(|(index, edge)| (edge.dependent as u32, edge.prerequisite as u32, index)));
     // Kosaraju's algorithm is the one that petgraph runs without recursion.

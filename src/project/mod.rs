@@ -18,7 +18,9 @@ fn of_kind(files: &FileMap, kind: FileKind) -> impl Iterator<Item = (&str, &str)
 
 /// What follows each `type:`, in block style, flow style or JSON.
 fn types_used(text: &str) -> impl Iterator<Item = &str> {
-    entries(text).filter(|(key, _)| matches!(*key, "type" | "Type" | "TemplateURL")).map(|(_, value)| value)
+    entries(text)
+        .filter(|(key, _)| matches!(*key, "type" | "Type" | "TemplateURL" | "Location"))
+        .map(|(_, value)| value)
 }
 
 /// Each key that has its value on the same line, with that value.

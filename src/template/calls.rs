@@ -52,7 +52,10 @@ impl Reader<'_> {
         };
         let (function, arguments) = match availability {
             Availability::Data => return None,
-            Availability::Available => self.spelt_out(spelling.function, value, place),
+            Availability::Available => {
+                let (function, arguments) = self.spelt_out(spelling.function, value, place);
+                self.with_generated_name(function, arguments, false)
+            }
             _ => (spelling.function, self.expr(value, place)),
         };
         let (fault, fault_stops_parsing) = match availability {

@@ -26,6 +26,7 @@ impl Template {
         let mut template = Self::empty(&self.file, version, node_of(&Value::NULL, definition));
         let reader = Reader {
             file: &self.file,
+            deployment: None,
             version,
             resource_names: Default::default(),
             has_macros: false,

@@ -13,6 +13,7 @@ mod pseudo;
 mod read;
 mod read_parameters;
 mod reference;
+mod sam;
 mod sub;
 #[cfg(test)]
 mod tests;
@@ -48,8 +49,8 @@ pub struct Template {
     pub assertions: Vec<Assertion>,
     /// Every use of a name, on every branch, grouped by owner.
     pub references: Vec<Reference>,
-    /// The names that SAM's `Globals` refers to, whether or not a resource inherits them.
-    pub global_names: Vec<(Span, Item)>,
+    /// Under SAM, each name in the text of `Resources` and `Globals`, whether or not what is deployed uses it.
+    pub written_names: Vec<(Span, Item)>,
     /// Every call that has a [`Call::fault`], on every branch. Whether it is an error depends on the branch taken.
     pub faulty_calls: Vec<Site>,
     /// The paths that `get_file` names.

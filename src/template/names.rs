@@ -32,6 +32,12 @@ impl Template {
         };
         let problem = Diagnostic::error(code, span, format!("The {noun} `{text}` is not declared"));
         let before = self.file.text.get(..span.start as usize).unwrap_or_default();
+        if kind != ReferenceKind::Condition
+            && !self.resources.contains_key(text)
+            && let Some(hint) = self.what_sam_generates(text)
+        {
+            return problem.with_hint(hint).suggesting(text, candidates);
+        }
         match kind {
             ReferenceKind::Parameter if self.resources.contains_key(text) => problem.with_hint(format!(
                 "It is a resource: {}.",

@@ -6,7 +6,7 @@ use super::calls::Place;
 use super::{Assertion, Condition, Declaration, Expr, Field, Output, Resource, Template, read_parameters};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::dialect::{Dialect, Version, detect};
-use crate::expand::{Expansion, MACRO_CALL, calls_unknown_macro, expand};
+use crate::expand::{Deployment, Expansion, MACRO_CALL, calls_unknown_macro, expand};
 use crate::source::{File, HashSet, Named, Span, Text};
 use crate::value::Value;
 use crate::yaml::{self, Entry, Node};
@@ -18,6 +18,7 @@ pub(super) struct Reader<'a> {
     pub resource_names: HashSet<Text>,
     /// Someone's own macro may give meaning to keys that the engine alone would refuse.
     pub has_macros: bool,
+    pub deployment: Option<Rc<Deployment>>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -76,13 +77,9 @@ impl Template {
             }));
         }
         let has_macros = template.expansion.has_unknown_macro();
-        let mut reader = Reader { file, version, resource_names: HashSet::default(), has_macros, problems };
+        let deployment = template.expansion.sam.clone();
+        let mut reader = Reader { file, version, resource_names: HashSet::default(), has_macros, deployment, problems };
         reader.read_sections(&mut template);
-        if template.expansion.uses_sam()
-            && let Some(globals) = template.tree.get("Globals")
-        {
-            template.global_names = template.names_in(&reader.expr(globals, Place::Value));
-        }
         template.diagnostics = reader.problems;
         template.collect_references();
         Ok(template)
@@ -103,7 +100,7 @@ impl Template {
             outputs: Named::default(),
             assertions: Vec::new(),
             references: Vec::new(),
-            global_names: Vec::new(),
+            written_names: Vec::new(),
             faulty_calls: Vec::new(),
             included_paths: Vec::new(),
             reads_facade: false,
@@ -132,7 +129,10 @@ impl Reader<'_> {
         let version = self.version;
         self.check_keys(&tree, &with_sam(template, version.sections(), SAM_SECTIONS), "a section", Severity::Error);
         let resources = self.section(&tree, "resources", "Resources");
-        self.resource_names = resources.iter().map(|entry| entry.key.clone()).collect();
+        self.resource_names = match &self.deployment {
+            Some(deployment) => deployment.resources.iter().map(|deployed| deployed.entry.key.clone()).collect(),
+            None => resources.iter().map(|entry| entry.key.clone()).collect(),
+        };
         template.description = text_at(&tree, version.word("description", "Description"));
         if !version.is_hot() {
             template.mappings = tree.get("Mappings").map(Node::to_value).unwrap_or_default();
@@ -146,6 +146,9 @@ impl Reader<'_> {
         let keys = with_sam(template, version.resource_keys(), SAM_RESOURCE_KEYS);
         template.resources =
             resources.into_iter().map(|entry| (entry.key.clone(), self.resource(entry, &keys))).collect();
+        if let Some(deployment) = self.deployment.clone() {
+            self.read_deployed(template, &deployment, &keys);
+        }
         template.outputs = self.each(&tree, "outputs", "Outputs", Self::output);
         if version.sections().contains(&"Rules") {
             template.assertions =
@@ -249,7 +252,7 @@ impl Reader<'_> {
         }
     }
 
-    fn condition(&mut self, entry: &Entry<Node>) -> Condition {
+    pub fn condition(&mut self, entry: &Entry<Node>) -> Condition {
         let expr = self.expr(&entry.value, Place::Condition);
         if expr.as_call().is_none() && expr.constant.as_ref().and_then(Value::as_bool).is_none() {
             let message = format!(
@@ -270,7 +273,7 @@ impl Reader<'_> {
         Condition { declaration: declaration(entry), expr }
     }
 
-    fn resource(&mut self, entry: &Entry<Node>, keys: &[&str]) -> Resource {
+    pub fn resource(&mut self, entry: &Entry<Node>, keys: &[&str]) -> Resource {
         let version = self.version;
         let is_lenient = matches!(version, Version::HeatCfn | Version::HeatAws);
         let severity = if is_lenient { Severity::Warning } else { Severity::Error };
@@ -306,10 +309,11 @@ impl Reader<'_> {
                 written,
                 "a resource's name or a list of names",
             );
-            let literals = names
-                .iter()
-                .filter(|name| name.as_text().is_some())
-                .map(|name| Expr::literal(name.span, name.to_value()));
+            let literals = names.iter().filter(|name| name.as_text().is_some()).map(|name| {
+                let generated =
+                    name.as_str().and_then(|written| self.generated_name(written).filter(|_| !written.contains('.')));
+                Expr::literal(name.span, generated.map_or_else(|| name.to_value(), |meant| meant.clone().into()))
+            });
             return Some(Expr::list(node.span, literals.collect()));
         }
         let expr = if field == Field::Condition { self.operand(node) } else { self.expr(node, Place::Value) };

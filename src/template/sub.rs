@@ -37,15 +37,13 @@ impl Reader<'_> {
                 .map(|found| found.as_ptr().addr() - source.as_ptr().addr() + text.span.start as usize);
             let span = start.map_or(text.span, |start| Span::new(text.span.file, start..start + name.len()));
             if !given.contains(name) {
-                let value = match attribute_pair(name, span) {
-                    Some(pair) => implied_call(Function::GetAttr, "Fn::GetAtt", span, pair),
-                    None => implied_call(
-                        self.meaning_of_ref(Some(name), place),
-                        "Ref",
-                        span,
-                        Expr::literal(span, name.into()),
-                    ),
+                let (function, arguments) = match attribute_pair(name, span) {
+                    Some(pair) => (Function::GetAttr, pair),
+                    None => (self.meaning_of_ref(Some(name), place), Expr::literal(span, name.into())),
                 };
+                let (function, arguments) = self.with_generated_name(function, arguments, true);
+                let spelling = if function == Function::GetAttr { "Fn::GetAtt" } else { "Ref" };
+                let value = implied_call(function, spelling, span, arguments);
                 variables.push(Entry { key: Text::from(name), key_span: span, value });
             }
         }

@@ -161,7 +161,7 @@ Resources:
     Properties: {Layers: [b], Role: {Fn::Join: ['', [own]]}, Environment: {Variables: {TABLE: none}}}";
     let resources = Project::of(text).clean_report()["resources"].clone();
     assert_eq!(resources["Bare"]["depends_on"], json!(["Table"]));
-    assert_eq!(resources["Apart"]["properties"], json!({"Timeout": 3, "Layers": ["a"]}));
+    assert_eq!(resources["Apart"]["depends_on"], json!(["ApartRole"]));
     let variables = json!({"Variables": {"TABLE": "none", "MODE": "shared"}});
     assert_eq!(
         resources["Own"]["properties"],
@@ -181,22 +181,15 @@ fn a_list_of_numbers_holds_numbers() {
 
 #[test]
 fn a_macro_may_declare_names() {
-    let text = |name: &str| {
-        format!(
-            "Transform: AWS::Serverless-2016-10-31\nGlobals: {{}}\nResources: {{Api: {{Type: AWS::Serverless::Function}}}}\nOutputs: {{o: {{Value: !GetAtt {name}.Arn}}}}"
-        )
-    };
-    assert_eq!(Project::of(&text("ApiRole")).output(), "‹ApiRole›");
-    Project::of(&text("«Other»")).error("undeclared-resource");
-    Project::of(&text("Api").replace("AWS::Serverless-2016-10-31", "«Mine»")).expect(Severity::Note, "transform");
+    let text = "Transform: «Mine»\nResources: {A: {Type: T}}\nOutputs: {o: {Value: !GetAtt Other.Arn}}";
+    assert_eq!(Project::of(text).output(), "‹Other›");
+    Project::of(text).expect(Severity::Note, "transform");
 }
 
 #[test]
-fn modules_and_sam_generate_names() {
-    let output =
-        |rest: &str| Project::of(&format!("{rest}\nOutputs: {{o: {{Value: !Ref CodeDeployServiceRole}}}}")).output();
-    assert_eq!(output("Resources: {Code: {Type: My::Org::Thing::MODULE}}"), "‹CodeDeployServiceRole›");
-    assert_eq!(output("Transform: AWS::Serverless-2016-10-31\nResources: {A: {Type: T}}"), "‹CodeDeployServiceRole›");
+fn modules_generate_names() {
+    let text = "Resources: {Code: {Type: My::Org::Thing::MODULE}}\nOutputs: {o: {Value: !Ref CodeRole}}";
+    assert_eq!(Project::of(text).output(), "‹CodeRole›");
 }
 
 #[test]
@@ -227,15 +220,6 @@ Outputs: {o: {Value: !GetAtt Child.Outputs.Out}}";
 }
 
 #[test]
-fn an_alias_waits_for_its_function() {
-    let text = "Transform: AWS::Serverless-2016-10-31
-Resources:
-  Handler: {Type: AWS::Serverless::Function, Properties: {AutoPublishAlias: live}}
-  Permit: {Type: AWS::Lambda::Permission, Properties: {FunctionName: !Ref Handler.Alias}}";
-    assert_eq!(Project::of(text).clean_report()["resources"]["Permit"]["depends_on"], json!(["Handler"]));
-}
-
-#[test]
 fn choices_are_typed_as_aws_reads_them() {
     let text = "Metadata: {AWS::CloudFormation::Interface: {ParameterLabels: {Audit: {default: Keep logs}}}}
 Parameters: {Audit: {Type: String, Default: true, AllowedValues: [true, false]}}
@@ -257,19 +241,6 @@ Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: 
     let root = Project::new(&[("main.yaml", parent), ("child.yaml", child)]).analyze().root.unwrap();
     let lifted = |name: &str| lift(&root, &["Child"], &[(name.into(), "b".into())]);
     assert_eq!((lifted("Passed"), lifted("Own")), (Lifted::Root(vec![("Word".into(), "b".into())]), Lifted::Fixed));
-}
-
-#[test]
-fn what_sam_generates_closes_no_cycle() {
-    let text = "Transform: AWS::Serverless-2016-10-31
-Resources:
-  Api: {Type: AWS::Serverless::Api, Properties: {DefinitionBody: {uri: !GetAtt Handler.Arn}}}
-  Handler:
-    Type: AWS::Serverless::Function
-    Properties: {Events: {Get: {Properties: {RestApiId: !Ref Api}}}, DeploymentPreference: {Hooks: {PreTraffic: !Ref Hook}}}
-  Hook: {Type: AWS::Serverless::Function, Properties: {Environment: {Variables: {New: !Ref Handler.Version}}}}";
-    assert_eq!(Project::of(text).clean_report()["resources"]["Handler"]["depends_on"], json!(["Api", "Hook"]));
-    assert!(Project::of(&text.replace("Events:", "Environment:")).analyze().has_errors());
 }
 
 #[test]
@@ -310,7 +281,7 @@ Parameters: {Memory: {Type: Number}, Table: {Type: String}}
 Globals: {Api: {Name: !Ref Memory}}
 Resources:
   A: {Type: AWS::Serverless::Function, Connectors: {C: {Properties: {Destination: {Arn: !Ref Table}}}}}";
-    assert!(Project::of(text).analyze().diagnostics.iter().all(|problem| problem.code.name == "transform"));
+    assert!(Project::of(text).analyze().diagnostics.is_empty());
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod page_views;
 mod planted_secrets;
 mod project;
 mod random_templates;
+mod sam;
 mod scenarios;
 mod sharing;
 mod tripleo;

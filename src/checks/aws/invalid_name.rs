@@ -11,7 +11,8 @@ pub static CODE: Code = Code {
 
 pub(super) fn check(template: &Template) -> Vec<Diagnostic> {
     let named = |item: &Item| matches!(item, Item::Parameter(_) | Item::Resource(_) | Item::Output(_));
-    let declarations = template.items().filter(named).map(|item| template.declaration(item));
+    let declarations = template.items().filter(named).filter(|item| !template.is_generated(*item));
+    let declarations = declarations.map(|item| template.declaration(item));
     let problems = declarations.filter_map(|declaration| {
         let stray = declaration.name.chars().find(|character| !character.is_ascii_alphanumeric())?;
         let message = format!("AWS does not allow `{stray}` in the name `{}`", declaration.name);

@@ -3,6 +3,7 @@
 mod call_form;
 mod dynamic_reference;
 mod export_name;
+mod hashed_name;
 mod invalid_mapping;
 mod invalid_name;
 mod invalid_output;
@@ -60,6 +61,7 @@ pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
     problems.extend(call_form::check(template));
     problems.extend(dynamic_reference::check(template));
     problems.extend(export_name::check_template(template));
+    problems.extend(hashed_name::check(template));
     problems.extend(invalid_mapping::check(template));
     problems.extend(invalid_name::check(template));
     problems.extend(missing_sub::check(template));
