@@ -9,6 +9,7 @@ const PARTS = {
   layout: ["./layout.mjs", "measureLayout"],
   analysis: ["./analysis.mjs", "measureAnalysis"],
   folders: ["./analysis.mjs", "measureFolders"],
+  check: ["./check.mjs", "measureCheck"],
   edit: ["./editing.mjs", "measureEdits"],
   scale: ["./scale.mjs", "measureScale"],
   memory: ["./editing.mjs", "measureLeaks"],

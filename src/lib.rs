@@ -37,7 +37,8 @@
 //! ```
 //!
 //! Set the analyzer's `catalog` to [`catalog::Catalog::built_in`] for Heat's implicit edges and the checks of its
-//! resource types. Keep the analyzer between edits: it reads again only what has changed.
+//! resource types, and its `aws_catalog` to [`catalog::AwsCatalog::built_in`] for the checks of AWS's.
+//! Keep the analyzer between edits: it reads again only what has changed.
 
 pub mod analysis;
 pub mod catalog;

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::dormant::{Dormant, Reason, Step};
 pub use self::named_files::ReadFailure;
 use self::sources::{RealFiles, Sources};
-use crate::catalog::Catalog;
+use crate::catalog::{AwsCatalog, Catalog, ResourceType};
 use crate::checks;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Dialect, ParameterType, Version};
@@ -81,6 +81,8 @@ pub struct Analyzer {
     pub files: Files,
     /// Without it there are no implicit edges and no checks of built-in types.
     pub catalog: Option<Rc<Catalog>>,
+    /// The default is empty, and then AWS's types are not checked.
+    pub aws_catalog: Rc<AwsCatalog>,
     pub loader: Option<Loader>,
     pub jinja: Jinja,
     /// Whether to fill [`Analysis::dormant`], which a comparison needs.
@@ -95,6 +97,7 @@ pub struct Analysis {
     /// The files as they were analysed.
     pub files: Files,
     pub catalog: Option<Rc<Catalog>>,
+    pub(crate) aws_catalog: Rc<AwsCatalog>,
     /// `None` if the root is missing, its YAML is broken, or it is no template at all.
     pub root: Option<Rc<Stack>>,
     /// Each distinct stack in the tree, parents first.
@@ -150,6 +153,7 @@ impl Analyzer {
         let real_files = RealFiles::new(&mut self.files, &mut self.loader);
         let mut sources = Sources::new(real_files, &mut self.jinja, &mut self.rendered_files);
         let request = sources.with_rendered_paths(request);
+        self.caches.use_aws_catalog(&self.aws_catalog);
         let mut analysis =
             self.caches.analyze(&request, secrets, self.catalog.clone(), &mut |path| sources.fetch(path));
         if self.finds_dormant {
@@ -203,10 +207,20 @@ struct Caches {
     environment: Rc<Environment>,
     secrets: Rc<Secrets>,
     catalog: Option<Rc<Catalog>>,
+    aws_catalog: Rc<AwsCatalog>,
+    aws_revision: usize,
     checked: problems::Checked,
 }
 
 impl Caches {
+    fn use_aws_catalog(&mut self, catalog: &Rc<AwsCatalog>) {
+        if !Rc::ptr_eq(catalog, &self.aws_catalog) || catalog.revision() != self.aws_revision {
+            self.aws_catalog = catalog.clone();
+            self.aws_revision = catalog.revision();
+            self.checked = Default::default();
+        }
+    }
+
     fn analyze(
         &mut self,
         request: &Request,
@@ -237,6 +251,7 @@ impl Caches {
             Analysis { catalog, diagnostics: environment.diagnostics.clone(), environment, ..Analysis::default() };
         analysis.secrets = secrets.clone();
         analysis.request = request.clone();
+        analysis.aws_catalog = self.aws_catalog.clone();
         let requested = request.environments.iter().chain([&request.root]);
         analysis.missing_files =
             requested.filter(|path| fetch(path).is_none()).map(|path| path.as_str().into()).collect();
@@ -286,7 +301,7 @@ impl Caches {
         self.parser.forget_changed_files(fetch);
         let root =
             Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, &mut self.parser, fetch));
-        let survey = problems::survey(&root, self.catalog.as_deref(), &mut self.checked);
+        let survey = problems::survey(&root, self.catalog.as_deref(), &self.aws_catalog, &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
         unevaluated::excuse(&survey.stacks, &self.environment, &mut analysis.diagnostics);
         analysis.diagnostics.extend(unused_mappings::check(&survey.stacks, &self.environment));
@@ -328,9 +343,22 @@ impl Analysis {
         self.graphs.get(&stack.id).cloned().unwrap_or_else(|| Rc::new(Graph::of(stack, self.catalog.as_deref())))
     }
 
-    /// The catalogue, if it describes the types in a template of this version.
-    pub(crate) fn catalog_for(&self, version: Version) -> Option<&Catalog> {
-        if version.rules().has_plugins { self.catalog.as_deref() } else { None }
+    /// What the catalogue of this version's engine says of a type.
+    pub(crate) fn type_facts(&self, version: Version, type_name: &str) -> Option<&ResourceType> {
+        if version.rules().has_plugins {
+            self.catalog.as_ref()?.find(type_name)
+        } else {
+            self.aws_catalog.find(type_name)
+        }
+    }
+
+    /// The facts that describe a resource's properties. Those of SAM's types are not those of the type that is deployed.
+    pub(crate) fn resource_facts(&self, stack: &Stack, index: usize) -> Option<&ResourceType> {
+        let version = stack.template.version;
+        if version.rules().has_plugins {
+            return self.type_facts(version, &stack.resources[index].resolved_type);
+        }
+        self.type_facts(version, &stack.template.resources[index].type_name)
     }
 
     /// The stack reached from the root through resources of these names.
@@ -350,6 +378,7 @@ impl Analysis {
         let secrets = Rc::new(self.secrets.together_with(&other.secrets)?);
         let fetch = &mut |path: &str| self.files.find(path).cloned();
         let mut caches = Caches::default();
+        caches.use_aws_catalog(&self.aws_catalog);
         let mut again = caches.analyze(&self.request, &secrets, self.catalog.clone(), fetch);
         if !self.dormant.is_empty() {
             again.dormant = dormant::find(&again, &mut caches.parser, fetch);

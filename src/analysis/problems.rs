@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::catalog::Catalog;
+use crate::catalog::{AwsCatalog, Catalog};
 use crate::checks::{self, Subject};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::eval::Stack;
@@ -36,6 +36,7 @@ struct Walk<'a> {
     earlier: Checked,
     checked: &'a mut Checked,
     catalog: Option<&'a Catalog>,
+    aws_catalog: &'a AwsCatalog,
     path: Vec<(Text, Span)>,
     /// Each stack visited, and whether it is certain to be created.
     visited: HashMap<u64, bool>,
@@ -43,9 +44,15 @@ struct Walk<'a> {
     survey: Survey,
 }
 
-pub(super) fn survey(root: &Rc<Stack>, catalog: Option<&Catalog>, checked: &mut Checked) -> Survey {
+pub(super) fn survey(
+    root: &Rc<Stack>,
+    catalog: Option<&Catalog>,
+    aws_catalog: &AwsCatalog,
+    checked: &mut Checked,
+) -> Survey {
     let (path, visited, files, survey) = Default::default();
-    let mut walk = Walk { earlier: std::mem::take(checked), checked, catalog, path, visited, files, survey };
+    let mut walk =
+        Walk { earlier: std::mem::take(checked), checked, catalog, aws_catalog, path, visited, files, survey };
     walk.visit(root, true);
     walk.survey.diagnostics.extend(too_deep(root));
     walk.survey.diagnostics.extend(checks::check_nested_validation(root, catalog));
@@ -82,6 +89,7 @@ impl Walk<'_> {
                     stack,
                     graph: &graph,
                     catalog: self.catalog,
+                    aws_catalog: self.aws_catalog,
                     is_root,
                     is_first_instance,
                 });

@@ -1,13 +1,16 @@
-//! Facts about Heat's built-in resource types.
+//! Facts about Heat's built-in resource types, in [`Catalog`], and about AWS's, in [`AwsCatalog`].
 //!
-//! `tools/generate_catalog.py` writes them to `resource-types.json`. The command line has that file built in,
+//! `tools/generate_catalog.py` writes Heat's to `resource-types.json`. The command line has that file built in,
 //! and the page fetches it when it first needs it.
 
+mod aws;
 mod formats;
 mod property;
 
 use serde::Deserialize;
 
+pub use aws::{AwsCatalog, PartName};
+pub(crate) use aws::{Lifecycle, Stored};
 pub use formats::{format_names, is_address, is_placeholder, unmet_format};
 pub use property::{Bounds, Kind, Property, Update};
 
@@ -43,6 +46,10 @@ pub struct ResourceType {
     pub properties: Named<Property>,
     pub update_policy: Named<Property>,
     pub attributes: Named<Attribute>,
+    /// It takes properties beyond those listed.
+    pub(crate) open_properties: bool,
+    /// `None` for Heat's types, some of which have the names of AWS's.
+    pub(crate) aws: Option<Lifecycle>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -102,6 +109,9 @@ impl Catalog {
 impl ResourceType {
     /// The type's entry in the official reference, which leaves retired types out.
     pub fn reference_url(&self) -> Option<String> {
+        if self.aws.is_some() {
+            return Some(aws::reference_url(&self.name));
+        }
         let page = match self.status {
             Status::Hidden => return None,
             Status::Unsupported | Status::Deprecated => "unsupported",
@@ -115,7 +125,18 @@ impl ResourceType {
     pub fn property_at<S: AsRef<str>>(&self, keys: impl IntoIterator<Item = S>) -> Option<&Property> {
         let mut keys = keys.into_iter();
         let first = self.properties.get(keys.next()?.as_ref())?;
-        keys.try_fold(first, |property, key| property.keys().get(key.as_ref()))
+        keys.try_fold(first, |property, key| property.under(key.as_ref()))
+    }
+
+    /// The attributes that are worth suggesting.
+    pub(crate) fn offered_attributes(&self) -> impl Iterator<Item = (&str, &Attribute)> {
+        self.attributes.iter().filter(|(_, facts)| facts.status != Status::Hidden).map(|(name, facts)| (&**name, facts))
+    }
+
+    /// What a stack update does when the value under these keys changes.
+    pub(crate) fn update_at(&self, keys: &[&str]) -> Option<Update> {
+        let whole = self.update_of(keys.first()?)?;
+        Some(self.aws.as_ref().map_or(whole, |lifecycle| lifecycle.update_at(keys)))
     }
 
     /// What a stack update does when this top-level property changes. `None` if the type has no such property.

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer};
 
 use super::Status;
+use super::aws::Table;
 use crate::source::{Named, Text};
 use crate::value::Value;
 
@@ -39,6 +40,14 @@ pub struct Property {
     pub entries: Named<Property>,
     /// The items of a list.
     pub item: Option<Box<Property>>,
+    /// The values of a map that takes any keys.
+    pub(crate) values: Option<Box<Property>>,
+    /// The map takes keys beyond those listed.
+    pub(crate) is_open: bool,
+    /// For the allowed values.
+    pub(crate) ignores_case: bool,
+    /// Stands for `entries` in AWS's types.
+    pub(super) table: Option<Table>,
 }
 
 fn value<'de, D: Deserializer<'de>>(source: D) -> Result<Value, D::Error> {
@@ -121,13 +130,25 @@ impl fmt::Display for Bounds {
 impl Property {
     /// The keys that can be written under this property: its own if it is a map, or those of its items.
     pub fn keys(&self) -> &Named<Property> {
-        self.item.as_ref().map_or(&self.entries, |item| item.keys())
+        match &self.item {
+            Some(item) if self.own_keys().is_empty() => item.keys(),
+            _ => self.own_keys(),
+        }
+    }
+
+    pub(crate) fn own_keys(&self) -> &Named<Property> {
+        self.table.as_ref().map_or(&self.entries, Table::entries)
+    }
+
+    /// What stands under a key of this map, or of this list's items.
+    pub(super) fn under(&self, key: &str) -> Option<&Property> {
+        self.keys().get(key).or(self.values.as_deref())
     }
 
     /// One line for a completion or a hover: `list of map, required`.
     pub fn summary(&self) -> String {
         let mut summary = self.kind.name().to_owned();
-        if let Some(item) = &self.item {
+        if let (Kind::List, Some(item)) = (self.kind, &self.item) {
             summary += &format!(" of {}", item.kind.name());
         }
         if !self.default.is_null() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::edits;
 use crate::analysis::{Analysis, Analyzer, Request};
-use crate::catalog::Catalog;
+use crate::catalog::{AwsCatalog, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub const HEAD: &str = "heat_template_version: rocky\n";
@@ -24,6 +24,7 @@ fn with_version(text: &str) -> String {
 pub fn analyze(files: &[(&str, &str)]) -> Analysis {
     let mut analyzer = Analyzer::default();
     analyzer.catalog = Some(CATALOG.with(Rc::clone));
+    analyzer.aws_catalog = AwsCatalog::built_in().into();
     for (path, text) in files {
         analyzer.files.set(path, &with_version(text).replace(['«', '»'], ""));
     }

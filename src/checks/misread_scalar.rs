@@ -71,7 +71,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     }
     for item in template.items() {
         let schema = match item {
-            Item::Resource(index) => {
+            Item::Resource(index) if template.version.rules().has_plugins => {
                 let type_name = &subject.stack.resources[index].resolved_type;
                 subject.catalog.and_then(|catalog| Some(&catalog.find(type_name)?.properties))
             }

@@ -47,7 +47,7 @@ pub use consequences::link_failures;
 pub use generated_text::drop_style_notes;
 pub use nested_validation::check as check_nested_validation;
 
-use crate::catalog::Catalog;
+use crate::catalog::{AwsCatalog, Catalog};
 use crate::diagnostic::{Code, Diagnostic, codes};
 use crate::eval::Stack;
 use crate::graph::Graph;
@@ -98,6 +98,7 @@ pub struct Subject<'a> {
     pub graph: &'a Graph,
     /// `None` until it has been loaded.
     pub catalog: Option<&'a Catalog>,
+    pub aws_catalog: &'a AwsCatalog,
     pub is_root: bool,
     /// True for one instance of each template, so that checks over all values run once, not once an instance.
     pub is_first_instance: bool,

@@ -12,7 +12,7 @@ use clap::{Arg, Command};
 
 use super::boundary::{Allowed, Boundary};
 use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
-use crate::catalog::Catalog;
+use crate::catalog::{AwsCatalog, Catalog};
 use crate::dialect::Dialect;
 use crate::source::{HashMap, decode, is_url};
 use crate::{jinja, limits};
@@ -133,6 +133,7 @@ pub fn check_standard_input<'a>(named: impl Iterator<Item = &'a Path>) -> Result
 pub fn analyzer(boundary: Boundary) -> Analyzer {
     let mut analyzer = Analyzer::default();
     analyzer.catalog = Some(Catalog::built_in().into());
+    analyzer.aws_catalog = AwsCatalog::built_in().into();
     analyzer.jinja.renderer = Some(Box::new(jinja::engine::render));
     analyzer.loader = Some(Box::new(move |path| {
         if is_url(path) {

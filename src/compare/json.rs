@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::model::{Comparison, Detail, Effect, KINDS, Problem, Remark, path_of};
+use super::model::{Comparison, DataLoss, Detail, Effect, KINDS, Loss, Problem, Remark, path_of};
 use super::review::{Cause, Consequence, Section};
 use super::when::Piece;
 use crate::scene::Change;
@@ -10,7 +10,8 @@ use crate::source::HashMap;
 use crate::trace::Kind;
 
 pub fn json(comparison: &Comparison) -> Json {
-    let mut result = json!({});
+    let loss = |loss: Loss| json!({"name": loss.path, "effect": loss.effect.text(), "certain": loss.certainty == DataLoss::Certain, "message": loss.certainty.text()});
+    let mut result = json!({"data_loss": Json::from_iter(comparison.losses().into_iter().map(loss))});
     for kind in KINDS.into_iter().flatten() {
         result[format!("{}s", kind.name())] = json!({"added": [], "removed": [], "changed": []});
     }

@@ -115,6 +115,7 @@ impl<'a> Listing<'a> {
 /// Each reason marks the difference that shows it, or else is listed itself.
 fn mark(entry: &mut Entry, fate: Fate) {
     entry.effect = Some(fate.effect);
+    entry.data_loss = fate.data_loss;
     entry.follows = fate.follows;
     if entry.change != Change::Changed {
         if fate.effect == Effect::Deleted {

@@ -65,6 +65,8 @@ pub struct Entry {
     pub caption: String,
     pub details: Vec<Detail>,
     pub effect: Option<Effect>,
+    /// What goes with the old resource, and with all that it holds.
+    pub data_loss: Option<DataLoss>,
     /// The path of the resource whose replacement leads to this effect.
     pub follows: Option<String>,
     /// Its name in the new version or, if it is removed, its whole definition in the old one.
@@ -119,17 +121,35 @@ pub enum Remark {
     NoReplace,
     NoUpdate,
     Unconverted,
+    Sometimes,
+    NameTaken,
 }
 
 /// What a stack update does to a resource, the least drastic first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Effect {
+    /// In place, and only because it refers to a resource that is replaced.
+    Updated,
     Created,
     MayReplace,
     Replaced,
     Deleted,
     MayBeRefused,
     Refused,
+}
+
+/// A resource that holds data is deleted or replaced, and no policy keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum DataLoss {
+    Possible,
+    Certain,
+}
+
+/// A resource whose data an update puts at risk.
+pub struct Loss {
+    pub path: String,
+    pub certainty: DataLoss,
+    pub effect: Effect,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -166,6 +186,8 @@ impl Remark {
             Self::NoReplace => "the environment forbids replacing it",
             Self::NoUpdate => "the environment forbids updating it",
             Self::Unconverted => "it is immutable, and Heat compares its value with the text that is given for it",
+            Self::Sometimes => "AWS replaces the resource for some changes of this property",
+            Self::NameTaken => "AWS cannot replace a resource that keeps its custom name; give it another",
         }
     }
 }
@@ -173,12 +195,22 @@ impl Remark {
 impl Effect {
     pub fn text(self) -> &'static str {
         match self {
+            Self::Updated => "updated in place",
             Self::Created => "created",
             Self::MayReplace => "may be replaced",
             Self::Replaced => "replaced",
             Self::Deleted => "deleted",
             Self::MayBeRefused => "update may be refused",
             Self::Refused => "update refused",
+        }
+    }
+}
+
+impl DataLoss {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Possible => "data may be lost",
+            Self::Certain => "data will be lost",
         }
     }
 }
@@ -201,7 +233,22 @@ impl EdgeChange {
 impl Entry {
     pub fn new(kind: Option<Kind>, name: &str, change: Change, span: Span) -> Self {
         let (caption, details) = Default::default();
-        Self { kind, names: vec![name.into()], change, caption, details, effect: None, follows: None, span }
+        Self {
+            kind,
+            names: vec![name.into()],
+            change,
+            caption,
+            details,
+            effect: None,
+            data_loss: None,
+            follows: None,
+            span,
+        }
+    }
+
+    /// Such as "replaced, data will be lost". Empty if an update does nothing of note.
+    pub fn effect_text(&self) -> String {
+        Vec::from_iter(self.effect.map(Effect::text).into_iter().chain(self.data_loss.map(DataLoss::text))).join(", ")
     }
 
     /// Such as `parameter`, before a name. A resource needs no such word.
@@ -292,6 +339,49 @@ impl Comparison {
         paths
     }
 
+    /// The certain ones first.
+    pub fn losses(&self) -> Vec<Loss> {
+        let mut losses = Vec::new();
+        for certainty in [DataLoss::Certain, DataLoss::Possible] {
+            for Instances { paths: stacks, changes } in &self.stacks {
+                for entry in changes.entries.iter().filter(|entry| entry.data_loss == Some(certainty)) {
+                    let Some(effect) = entry.effect else { continue };
+                    let paths = stacks.iter().flat_map(|stack| entry.names.iter().map(|name| path_of(stack, name)));
+                    losses.extend(paths.map(|path| Loss { path, certainty, effect }));
+                }
+            }
+        }
+        losses
+    }
+
+    /// Such as "Data will be lost: `Orders` is replaced, and no UpdateReplacePolicy keeps it." `quote` writes a name.
+    pub fn loss_warnings(&self, quote: &dyn Fn(&str) -> String) -> Vec<String> {
+        const MOST_NAMED: usize = 8;
+        let losses = self.losses();
+        let mut warnings = Vec::new();
+        for (certainty, start) in [(DataLoss::Certain, "Data will be lost"), (DataLoss::Possible, "Data may be lost")] {
+            for effect in [Effect::Deleted, Effect::Replaced, Effect::MayReplace] {
+                let alike =
+                    Vec::from_iter(losses.iter().filter(|loss| loss.certainty == certainty && loss.effect == effect));
+                let mut names =
+                    Vec::from_iter(alike.iter().take(MOST_NAMED).map(|loss| quote(&self.titles.of_path(&loss.path))));
+                if alike.len() > MOST_NAMED {
+                    names.push(format!("{} more", alike.len() - MOST_NAMED));
+                }
+                let (verb, pronoun) = match alike.len() {
+                    0 => continue,
+                    1 => ("is ", "it"),
+                    _ => ("are ", "them"),
+                };
+                let verb = if effect == Effect::MayReplace { "" } else { verb };
+                let policy = if effect == Effect::Deleted { "DeletionPolicy" } else { "UpdateReplacePolicy" };
+                let names = crate::paste::listed(names);
+                warnings.push(format!("{start}: {names} {verb}{}, and no {policy} keeps {pronoun}.", effect.text()));
+            }
+        }
+        warnings
+    }
+
     /// Such as "A stack update replaces 2 resources.", if an update would do more than change things in place.
     pub fn warning(&self) -> Option<String> {
         let mut said = Vec::new();
@@ -301,7 +391,7 @@ impl Comparison {
                 Effect::MayBeRefused => ("may be refused for", "change"),
                 Effect::Deleted => ("deletes", "resource"),
                 Effect::Replaced => ("replaces", "resource"),
-                Effect::MayReplace | Effect::Created => ("may replace", "resource"),
+                Effect::MayReplace | Effect::Created | Effect::Updated => ("may replace", "resource"),
             };
             let number = self.with_effect(effect).len();
             if number > 0 {

@@ -34,6 +34,7 @@ pub fn draft(
         }
     }
     scene.lay_over(&marks);
+    scene.warnings.splice(0..0, comparison.loss_warnings(&str::to_owned));
     if options.view == View::Dependencies {
         summarise(&mut scene);
         if options.filters.unchanged {
@@ -122,7 +123,10 @@ impl Overlay for Marks<'_> {
         let mut marking = Marking { mark: change.map(Mark::Change), ..Marking::default() };
         let Some(entry) = self.entry(node) else { return marking };
         marking.notes = entry.details.iter().take(DETAILS_IN_NOTES).map(note).collect();
-        if let Some(effect) = entry.effect
+        if let Some(loss) = entry.data_loss {
+            marking.badge = Some(Badge { text: loss.text().into(), opening: Opening::Alert });
+        } else if let Some(effect) = entry.effect
+            && effect != Effect::Updated
             && change != Some(Change::Removed)
         {
             let opening = if effect == Effect::Created { Opening::Notice } else { Opening::Alert };

@@ -138,6 +138,9 @@ impl Writer {
     }
 
     fn summary(&mut self, comparison: &Comparison) {
+        for warning in comparison.loss_warnings(&|name| self.code(name)) {
+            self.paragraph(&self.strong(&warning));
+        }
         if !comparison.review.has_changes() {
             let is_whole = comparison.notices.is_empty();
             self.paragraph(if is_whole {
@@ -238,8 +241,8 @@ impl Writer {
         self.line(depth, Some(entry.change), &format!("{} {}", self.names(paths, MOST_NAMES), self.sentence(sentence)));
     }
 
-    fn effect(&self, effect: Option<Effect>) -> String {
-        effect.map(|effect| format!(" [{}]", self.strong(effect.text()))).unwrap_or_default()
+    fn effect(&self, effect: &str) -> String {
+        if effect.is_empty() { String::new() } else { format!(" [{}]", self.strong(effect)) }
     }
 
     fn entry(&mut self, depth: usize, names: &[String], entry: &Entry, most_details: usize) {
@@ -249,7 +252,7 @@ impl Writer {
         self.line(
             depth,
             Some(entry.change),
-            &format!("{kind}{}{caption}{}", self.names(names, MOST_NAMES), self.effect(entry.effect)),
+            &format!("{kind}{}{caption}{}", self.names(names, MOST_NAMES), self.effect(&entry.effect_text())),
         );
         let mut details = Vec::from_iter(&entry.details);
         if details.len() > most_details {
@@ -258,7 +261,7 @@ impl Writer {
         for detail in details.iter().take(most_details) {
             // With one detail, the cause of the entry's effect is plain.
             let effect = if details.len() > 1 { detail.effect } else { None };
-            self.line(depth + 1, None, &(self.detail(detail) + &self.effect(effect)));
+            self.line(depth + 1, None, &(self.detail(detail) + &self.effect(effect.map_or("", Effect::text))));
         }
         self.rest(depth + 1, details.len().saturating_sub(most_details), "more difference");
     }

@@ -152,7 +152,12 @@ impl Diagnostic {
     #[must_use]
     pub fn suggesting<S: AsRef<str>>(self, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         let Some(meant) = closest(written, candidates) else { return self };
-        let meant = meant.as_ref();
+        self.meaning(written, meant.as_ref())
+    }
+
+    /// The same, for a name that is known to be meant.
+    #[must_use]
+    pub(crate) fn meaning(self, written: &str, meant: &str) -> Self {
         let span = self.span;
         let hinted = self.with_hint(format!("Did you mean `{meant}`?"));
         // A span of another length covers quotes or a computed name, which the bare name cannot replace.

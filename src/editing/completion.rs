@@ -165,19 +165,19 @@ fn takes_calls(part: Draft) -> bool {
 fn values<'a>(words: &Vocabulary<'a>, part: Draft<'a>, lead: &str) -> Vec<Completion> {
     let argument = argument_of(part);
     if let Some((Function::Sub, call, None | Some(0))) = argument {
-        return match lead.rsplit_once("${").map(|(_, open)| (open, open.split_once('.'))) {
-            Some(("", _)) => {
+        return match lead.rsplit_once("${").map(|(_, open)| open) {
+            Some("") => {
                 let bound = call.children().skip(1).flat_map(Draft::children);
                 let bound = bound.map(|variable| Completion::new(CompletionKind::Value, variable.key(), "variable"));
                 [bound.collect(), words.parameters(), words.resources()].concat()
             }
-            Some((_, Some((resource, "")))) => words.attributes(resource),
+            Some(open) if open.ends_with('.') => words.attributes_after(open),
             _ => Vec::new(),
         };
     }
     if !lead.is_empty() {
-        return match (lead.strip_suffix('.'), argument) {
-            (Some(resource), Some((Function::GetAttr, _, None))) => words.attributes(resource),
+        return match argument {
+            Some((Function::GetAttr, _, None)) if lead.ends_with('.') => words.attributes_after(lead),
             _ => Vec::new(),
         };
     }
@@ -317,6 +317,13 @@ Resources:
             (AWS, "      A: !Sub 'x-${§", "AWS::Region", "Sizes"),
             (AWS, "      A: !FindInMap [Sizes, !Ref Env, §", "Disk", "dev"),
             (AWS, "      A: !Ge§", "GetAtt", "get_attr"),
+            (AWS, "    Type: AWS::SQ§", "AWS::SQS::Queue", "db.yaml"),
+            (AWS, "      Q§\n    Type: AWS::SQS::Queue", "QueueName: ", "Arn: "),
+            (AWS, "      Tags:\n      - Key: a\n        V§\n    Type: AWS::SQS::Queue", "Value: ", "Key: "),
+            (AWS, "      TracingConfig: !If [C, {M§}]\n    Type: AWS::Lambda::Function", "Mode: ", "Role: "),
+            (AWS, "      PackageType: §\n    Type: AWS::Lambda::Function", "Zip", "Role"),
+            (AWS, "      A: !GetAtt Logs.§", "DomainName", "Tags"),
+            (AWS, "      A: !Sub '${Db.Endpoint.§}'\n  Db: {Type: 'AWS::RDS::DBInstance'}", "Port", "DBInstanceArn"),
         ] {
             let offered = offered(&format!("{start}{rest}"));
             assert!(

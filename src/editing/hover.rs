@@ -7,7 +7,7 @@ use crate::dialect::{Function, Spelling};
 use crate::eval::Stack;
 use crate::explain::{origin_text, truth_text};
 use crate::source::Span;
-use crate::template::{Expr, Item, Resource};
+use crate::template::{Expr, Item, ReferenceKind, Resource};
 use crate::value::Value;
 
 const VALUE_CHARACTERS: usize = 300;
@@ -21,6 +21,8 @@ pub struct Hover {
     /// Each a label and its text.
     pub facts: Vec<(String, String)>,
     pub description: Option<String>,
+    /// The address of the official reference.
+    pub reference: Option<String>,
 }
 
 impl Hover {
@@ -52,6 +54,7 @@ impl Caret<'_> {
                 Some(hover)
             }
             None => (self.describe_type(stack))
+                .or_else(|| self.describe_attribute(stack))
                 .or_else(|| self.describe_key(stack, &around))
                 .or_else(|| self.describe_call(stack, &around, selection.copied())),
         }
@@ -141,9 +144,12 @@ impl Caret<'_> {
             }
             None => {}
         }
-        if let Some(facts) = self.analysis.catalog.as_ref().and_then(|catalog| catalog.find(&state.resolved_type)) {
+        if let Some(facts) = self.analysis.resource_facts(stack, index) {
             let required = facts.properties.iter().filter(|(_, property)| property.required).map(|(name, _)| &**name);
-            hover.fact("Status", facts.status.name());
+            hover.reference = facts.reference_url();
+            if facts.aws.is_none() {
+                hover.fact("Status", facts.status.name());
+            }
             hover.fact(
                 "Requires",
                 Some(required.collect::<Vec<_>>().join(", "))
@@ -151,6 +157,23 @@ impl Caret<'_> {
                     .unwrap_or("nothing".into()),
             );
         }
+        Some(hover)
+    }
+
+    fn describe_attribute(&self, stack: &Stack) -> Option<Hover> {
+        let mut references = stack.template.references.iter().zip(&stack.references);
+        let (reference, state) = references.find(|(reference, _)| {
+            reference.kind == ReferenceKind::Attribute
+                && reference.selectors().first().is_some_and(|name| self.touches(name.span))
+        })?;
+        let Item::Resource(index) = state.target? else { return None };
+        let facts = self.analysis.type_facts(stack.template.version, &stack.resources[index].resolved_type)?;
+        let written = reference.selectors().first()?;
+        let name = written.as_str()?;
+        let kind = facts.attributes.get(name)?.kind;
+        let mut hover = Hover::new(written.span, name, format!("attribute of {} · {}", facts.name, kind.name()));
+        hover.value("Value", &stack.evaluate(&reference.site.expr));
+        hover.reference = facts.reference_url();
         Some(hover)
     }
 
@@ -162,11 +185,16 @@ impl Caret<'_> {
         hover.subtitle = value.kind_name().into();
         hover.value("Value", &value);
         if let Some((facts, keys)) = self.property_here(stack, around) {
-            facts
-                .property_at(&keys)
-                .into_iter()
-                .for_each(|property| hover.subtitle = format!("property · {}", property.summary()));
-            facts.update_of(keys[0]).into_iter().for_each(|update| hover.fact("Changing it", update.effect()));
+            if let Some(property) = facts.property_at(&keys) {
+                hover.subtitle = format!("property · {}", property.summary());
+                hover.reference = facts.reference_url();
+                if !property.allowed.is_null() {
+                    hover.value("Allowed", &property.allowed);
+                }
+            }
+            if let Some(update) = facts.update_at(&keys) {
+                hover.fact("Changing it", update.effect());
+            }
         }
         Some(hover)
     }
@@ -176,7 +204,7 @@ impl Caret<'_> {
         let is_holder =
             |resource: &Resource| resource.properties().is_some_and(|properties| std::ptr::eq(properties, around[0]));
         let index = stack.template.resources.values().position(is_holder)?;
-        let facts = self.analysis.catalog.as_ref()?.find(&stack.resources[index].resolved_type)?;
+        let facts = self.analysis.resource_facts(stack, index)?;
         let entries = around.iter().flat_map(|expr| expr.entries());
         let keys: Vec<&str> = entries
             .filter(|entry| self.touches(entry.key_span) || self.touches(entry.value.span))
@@ -218,6 +246,25 @@ outputs:
   url: {value: {list_join: [':', [x, {get_param: password}]]}}
   port: {value: {number: {get_param: [ports, web]}}}
 ";
+
+    #[test]
+    fn describes_aws_types_properties_and_attributes() {
+        let template = "Resources:
+  Images:
+    Type: AWS::ECR::Repository
+    Properties: {EncryptionConfiguration: {EncryptionType: KMS}}
+Outputs: {Address: {Value: !GetAtt Images.RepositoryUri}}";
+        for (marked, subtitle, fact) in [
+            ("EC§R", "resource type", "nothing"),
+            ("Encryption§Type", "property · string, required", "replaces the resource"),
+            ("Repository§Uri", "attribute of AWS::ECR::Repository · string", "‹Images.RepositoryUri›"),
+        ] {
+            let text = template.replacen(&marked.replace('§', ""), marked, 1);
+            let hover = at(&[("t.yaml", &text)], |caret| caret.hover()).unwrap();
+            assert_eq!((&*hover.subtitle, &*hover.facts.last().unwrap().1), (subtitle, fact));
+            assert!(hover.reference.unwrap().ends_with("/aws-resource-ecr-repository.html"));
+        }
+    }
 
     #[test]
     fn shows_values_and_masks_secrets() {

@@ -72,6 +72,7 @@ mod fixture {
     /// Files as `(path, text)`, the root first. `§` marks the caret, and a path that starts with `env` is an environment.
     pub fn at<T>(files: &[(&str, &str)], ask: impl FnOnce(&Caret) -> T) -> T {
         let mut analyzer = Analyzer::default();
+        analyzer.aws_catalog = crate::catalog::AwsCatalog::built_in().into();
         let mut request = Request { root: files[0].0.into(), ..Request::default() };
         let mut place = None;
         for (path, text) in files {

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::draft::Draft;
 use super::{Caret, Completion, CompletionKind as Kind};
-use crate::catalog::{Catalog, ResourceType, Status};
+use crate::catalog::{ResourceType, Status};
+use crate::dialect::aws::ACCOUNT_TYPES;
 use crate::dialect::heat::RELEASES;
 use crate::dialect::{Availability, Release, Spelling, Version};
 use crate::project::FileKind;
@@ -63,7 +64,11 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn parameter_types(&self) -> Vec<Completion> {
-        plain(Kind::Type, self.version.parameter_types().iter().map(|(_, name)| name))
+        let mut types = plain(Kind::Type, self.version.parameter_types().iter().map(|(_, name)| name));
+        if !self.version.rules().has_plugins {
+            types.extend(plain(Kind::Type, ACCOUNT_TYPES));
+        }
+        types
     }
 
     pub fn functions(&self, in_condition: bool) -> Vec<Completion> {
@@ -137,11 +142,11 @@ impl<'a> Vocabulary<'a> {
     pub fn types(&self) -> Vec<Completion> {
         let analysis = self.caret.analysis;
         let own = &self.caret.file;
-        let built_in = self.catalog().into_iter().flat_map(|catalog| catalog.types.values());
-        let offered = built_in.filter(|facts| facts.status != Status::Hidden);
-        let mut types: Vec<_> =
-            offered.map(|facts| Completion::new(Kind::Type, &facts.name, status(facts.status))).collect();
+        let mut types = self.built_in_types();
         types.extend(plain(Kind::Type, self.root.under("resources").map(|resource| resource.text("type"))));
+        if !self.version.rules().has_plugins {
+            return distinct(types);
+        }
         for file in analysis.files.iter().filter(|file| file.id != own.id) {
             if is_template(file) {
                 let folder = &own.path[..own.path.rfind('/').map_or(0, |at| at + 1)];
@@ -193,12 +198,18 @@ impl<'a> Vocabulary<'a> {
             .or_else(|| registries.find_map(mapped))
     }
 
-    fn catalog(&self) -> Option<&'a Catalog> {
-        self.caret.analysis.catalog_for(self.version)
+    fn built_in_types(&self) -> Vec<Completion> {
+        let analysis = self.caret.analysis;
+        if !self.version.rules().has_plugins {
+            return plain(Kind::Type, analysis.aws_catalog.names().into_iter().flatten());
+        }
+        let all = analysis.catalog.iter().flat_map(|catalog| catalog.types.values());
+        let offered = all.filter(|facts| facts.status != Status::Hidden);
+        offered.map(|facts| Completion::new(Kind::Type, &facts.name, status(facts.status))).collect()
     }
 
     fn built_in(&self, type_name: &str) -> Option<&'a ResourceType> {
-        self.catalog()?.find(type_name)
+        self.caret.analysis.type_facts(self.version, type_name)
     }
 
     /// A section of the template that a type means.
@@ -207,12 +218,18 @@ impl<'a> Vocabulary<'a> {
         Some(declared(kind, Draft::root(&outline).under(section)))
     }
 
+    /// What may follow `Db.`, or `Db.Endpoint.`.
+    pub fn attributes_after(&self, lead: &str) -> Vec<Completion> {
+        let Some((resource, outer)) = lead.split_once('.') else { return Vec::new() };
+        let inside = |item: Completion| Some(Completion::new(item.kind, item.label.strip_prefix(outer)?, &item.detail));
+        self.attributes(resource).into_iter().filter_map(inside).collect()
+    }
+
     pub fn attributes(&self, resource: &str) -> Vec<Completion> {
         let Some(resource) = self.root.get("resources").and_then(|all| all.get(resource)) else { return Vec::new() };
         let type_name = resource.text("type");
         let member = resource.get("properties").and_then(|properties| properties.get("resource_def"));
-        let own = self.built_in(type_name).into_iter().flat_map(|facts| &facts.attributes);
-        let own = own.filter(|(_, facts)| facts.status != Status::Hidden);
+        let own = self.built_in(type_name).into_iter().flat_map(ResourceType::offered_attributes);
         let outputs = self.nested(member.map_or(type_name, |member| member.text("type")), "outputs", Kind::Attribute);
         outputs
             .into_iter()
@@ -228,10 +245,16 @@ impl<'a> Vocabulary<'a> {
             step.key().eq_ignore_ascii_case("properties")
                 && step.parent().is_some_and(|holder| holder.get("type").is_some())
         };
-        let start = path.iter().rposition(is_start)?;
+        // A group's members have types of their own. In AWS's templates, such as under SAM's `Events`, none has.
+        let start = if self.version.rules().has_plugins {
+            path.iter().rposition(is_start)?
+        } else {
+            path.iter().position(is_start)?
+        };
+        let is_key = |step: &&Draft| step.index().is_none() && !matches!(step.key(), "If" | "Fn::If" | "if");
         Some((
             path[start].parent()?.text("type"),
-            path[start + 1..].iter().filter(|step| step.index().is_none()).map(|step| step.key()).collect(),
+            path[start + 1..].iter().filter(is_key).map(|step| step.key()).collect(),
         ))
     }
 
@@ -252,6 +275,8 @@ impl<'a> Vocabulary<'a> {
     pub fn allowed_values(&self, part: Draft<'a>) -> Vec<Completion> {
         let property =
             self.property_path(part).and_then(|(type_name, keys)| self.built_in(type_name)?.property_at(keys));
+        let property = property
+            .map(|property| property.item.as_deref().filter(|item| !item.allowed.is_null()).unwrap_or(property));
         plain(
             Kind::Value,
             property.into_iter().flat_map(|property| property.allowed.items()).map(|value| python::text(&value)),

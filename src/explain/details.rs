@@ -218,8 +218,7 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
 fn describe_type(analysis: &Analysis, instance: &Instance, index: usize, details: &mut Details) -> Option<Node> {
     let resource = &instance.stack.template.resources[index];
     let state = &instance.stack.resources[index];
-    let facts =
-        analysis.catalog_for(instance.stack.template.version).and_then(|catalog| catalog.find(&state.resolved_type));
+    let facts = analysis.resource_facts(&instance.stack, index);
     details.subtitle = match facts {
         Some(facts) if facts.status != Status::Supported => format!("{}, {}", resource.type_name, facts.status.name()),
         _ => resource.type_name.to_string(),

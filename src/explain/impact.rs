@@ -57,8 +57,9 @@ fn describe(analysis: &Analysis, start: &Selection, step: &Step, is_live: bool) 
     let node = Node::new(label, source).at(step.span).linked(Some(step.owner.clone()));
     let update = || {
         let Item::Resource(index) = step.item else { return None };
-        let facts = analysis.catalog.as_ref()?.find(&step.stack.resources[index].resolved_type)?;
-        facts.update_of(step.label.split(['.', '[']).next()?).filter(|update| *update != Update::InPlace)
+        let facts = analysis.resource_facts(&step.stack, index)?;
+        let keys: Vec<&str> = step.label.split(['.', '[']).filter(|key| !key.ends_with(']')).collect();
+        facts.update_at(&keys).filter(|update| *update != Update::InPlace)
     };
     match step.role {
         Role::Slot if !step.stack.enabled(step.item).possible() => node.noted("off now").toned(Tone::Idle),

@@ -3,34 +3,47 @@
 use std::rc::Rc;
 
 use super::Service;
-use crate::catalog::Catalog;
+use crate::catalog::{AwsCatalog, Catalog, PartName};
 use crate::jinja::Renderer;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Addon {
     Catalog,
+    /// They come together, so that the workspace is analysed again only once.
+    AwsTypes(Vec<PartName>),
     Jinja,
 }
 
 pub enum Loaded {
     /// The text of the catalogue's data file.
     Catalog(String),
+    /// The bytes of each part that came, by its name.
+    AwsTypes(Vec<(&'static str, Vec<u8>)>),
     Jinja(Renderer),
 }
 
 #[derive(Default)]
 pub(super) struct Addons {
     pub catalog: Option<Rc<Catalog>>,
+    pub aws_catalog: Rc<AwsCatalog>,
     loading: Vec<Addon>,
     /// Tried again with the next workspace, not with each keystroke.
-    pub failed: Vec<Addon>,
+    failed: Vec<Addon>,
+}
+
+impl Addons {
+    pub fn forget_failures(&mut self) {
+        self.failed.clear();
+        self.aws_catalog.forget_requests();
+    }
 }
 
 impl Addon {
     /// For "Could not load …".
-    pub fn description(self) -> &'static str {
+    pub fn description(&self) -> &'static str {
         match self {
             Self::Catalog => "the catalogue of resource types, so implicit edges and checks of properties are left out",
+            Self::AwsTypes(_) => "some of AWS's resource types, so their properties are not checked",
             Self::Jinja => "the Jinja renderer, so the files that `.j2.yaml` templates give are missing",
         }
     }
@@ -43,8 +56,16 @@ impl Service {
         let needs_renderer = self.analyzer.jinja.needs_renderer() || self.baseline_needs_renderer();
         // A TripleO tree has no root until it is rendered, and is better analysed once than again for each addon.
         let is_heat = is_heat || needs_renderer;
+        if !is_heat {
+            // Only the comparison knows which of the old version's types matter.
+            self.comparison();
+        }
         let addons = &mut self.addons;
         let mut wanted = Vec::new();
+        let parts = addons.aws_catalog.take_wanted();
+        if !parts.is_empty() {
+            wanted.push(Addon::AwsTypes(parts));
+        }
         if is_heat && addons.catalog.is_none() {
             wanted.push(Addon::Catalog);
         }
@@ -52,7 +73,7 @@ impl Service {
             wanted.push(Addon::Jinja);
         }
         wanted.retain(|addon| !addons.loading.contains(addon) && !addons.failed.contains(addon));
-        addons.loading.extend(&wanted);
+        addons.loading.extend_from_slice(&wanted);
         wanted
     }
 
@@ -68,6 +89,10 @@ impl Service {
             Some(Loaded::Catalog(text)) => {
                 addons.catalog = Catalog::parse(&text).ok().map(Rc::new);
                 addons.catalog.is_some()
+            }
+            Some(Loaded::AwsTypes(parts)) => {
+                let usable = parts.iter().filter(|(name, bytes)| addons.aws_catalog.supply(name, bytes)).count();
+                matches!(&addon, Addon::AwsTypes(wanted) if wanted.len() == usable)
             }
             Some(Loaded::Jinja(renderer)) => {
                 self.analyzer.jinja.renderer = Some(renderer);

@@ -26,6 +26,8 @@ pub struct Hover {
     pub subtitle: String,
     pub description: Option<String>,
     pub facts: Vec<Fact>,
+    /// The address of the official reference.
+    pub reference: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,6 +47,7 @@ impl Query for GetHover {
             title: hover.title,
             subtitle: hover.subtitle,
             description: hover.description,
+            reference: hover.reference,
             facts: hover.facts.into_iter().map(|(label, value)| Fact { label, value }).collect(),
         })
     }

@@ -83,7 +83,7 @@ impl Service {
         if reset {
             let renderer = self.analyzer.jinja.renderer.take();
             *self = Self { revision: self.revision, addons: std::mem::take(&mut self.addons), ..Self::default() };
-            self.addons.failed.clear();
+            self.addons.forget_failures();
             self.analyzer.jinja.renderer = renderer;
         }
         for (path, text) in files {
@@ -104,6 +104,7 @@ impl Service {
     fn analyze(&mut self, same_root: bool) {
         self.revision += 1;
         self.analyzer.catalog = self.addons.catalog.clone();
+        self.analyzer.aws_catalog = self.addons.aws_catalog.clone();
         self.current = Rc::new(self.analyzer.analyze(&self.request));
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
         let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();

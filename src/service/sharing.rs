@@ -95,7 +95,7 @@ impl Query for Export {
 
     fn answer(self, service: &mut Service) -> String {
         let mut scene = Scene::clone(service.composer.current());
-        scene.warnings = service.picture_warnings();
+        scene.warnings.extend(service.picture_warnings());
         match self.format {
             Format::Svg => {
                 let emphasis = self.selection.map(|selection| match Waiting::of(&service.shown(), &selection) {

@@ -22,6 +22,7 @@ pub(super) fn add(snapshot: &mut Snapshot, sender: &Analysis, extras: &Extras) {
 fn analyze_as_received(snapshot: &Snapshot, sender: &Analysis, extras: &Extras) -> Analysis {
     let mut analyzer = Analyzer::default();
     analyzer.catalog = sender.catalog.clone();
+    analyzer.aws_catalog = sender.aws_catalog.clone();
     for (path, text) in &snapshot.files {
         analyzer.files.set(path, text);
     }

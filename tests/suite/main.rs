@@ -17,6 +17,7 @@ mod masking;
 mod module_order;
 mod nesting;
 mod page;
+mod page_aws_types;
 mod page_compare;
 mod page_views;
 mod planted_secrets;

@@ -8,7 +8,8 @@ const BUDGET_BYTES = 700_000;
 const LATER = {
   "the analyser, at the first interaction": /\/(worker\.js|heatscope-engine|resource-types)/,
   "the renderer, for a Jinja template": /\/heatscope-jinja/,
-  "embedding and offline use": /(^|\/)(embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js)/,
+  "AWS's types, of which a template needs a few services": /\/aws-types-/,
+  "embedding and offline use": /(^|\/)(aws-types\.bin|embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js)/,
 };
 
 /** @type {(site: string) => string[]} */

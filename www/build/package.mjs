@@ -14,8 +14,8 @@ const assets = join(site, readdirSync(site).find((name) => name.startsWith("buil
 const outdir = join(www, "lib");
 
 rmSync(outdir, { recursive: true, force: true });
-const scripts = /\/(page|frame|embed|runtime|worker|heatscope-web|heatscope-engine)\.js$|\.css$/;
-cpSync(assets, outdir, { recursive: true, filter: (path) => !scripts.test(path.replaceAll("\\", "/")) });
+const leftOut = /\/(page|frame|embed|runtime|worker|heatscope-web|heatscope-engine)\.js$|\.css$|\/aws-types-\w+\.bin$/;
+cpSync(assets, outdir, { recursive: true, filter: (path) => !leftOut.test(path.replaceAll("\\", "/")) });
 copyFileSync(join(project, "LICENSE"), join(outdir, "LICENSE"));
 
 // The user's bundler copies and renames the worker without reading it, so the worker imports nothing.
@@ -25,7 +25,7 @@ const generated = {
   setup: (bundler) => bundler.onResolve({ filter: /heatscope-(web|engine)\.js$/ }, ({ path }) => ({ path: join(assets, path) })),
 };
 const shared = { plugins: [generated], minify: true, outdir };
-await bundle({ entryPoints: ["src/worker.ts"], ...shared });
+await bundle({ entryPoints: ["src/worker.ts"], define: { HAS_AWS_PARTS: "false" }, ...shared });
 const define = { STYLES: JSON.stringify(readFileSync(join(assets, "heatscope.css"), "utf8")) };
 await bundle({ entryPoints: ["src/package.ts"], splitting: true, define, ...shared });
 

@@ -19,7 +19,7 @@ async function bundleAssets(outdir) {
   await bundle({ entryPoints: generated.map((name) => join(outdir, name)), bundle: false, allowOverwrite: true, minify, outdir });
   await bundle({ entryPoints: ["css/heatscope.css"], minify, outdir });
   const shared = { external: ["./heatscope-web.js", "./heatscope-engine.js"], minify, outdir };
-  await bundle({ entryPoints: ["src/runtime.ts", "src/worker.ts"], ...shared });
+  await bundle({ entryPoints: ["src/runtime.ts", "src/worker.ts"], define: { HAS_AWS_PARTS: "true" }, ...shared });
   /** @type {import("esbuild").Plugin} */
   const separately = {
     name: "separately",
@@ -40,6 +40,19 @@ async function recordOpening(folder) {
   writeFileSync(join(folder, "opening.bin"), engine.recordOpening(textOf(folder, "resource-types.json")));
 }
 
+/**
+ * Writes each service's types as a file, so that a first visit or an embed fetches only what its template uses.
+ * @param {string} folder
+ */
+function splitAwsTypes(folder) {
+  const whole = readFileSync(join(folder, "aws-types.bin"));
+  let start = 0;
+  for (const [, name, length] of textOf(www, "../src/catalog/aws-types.txt").matchAll(/^(\w+) (\d+)/gm)) {
+    writeFileSync(join(folder, `aws-types-${name}.bin`), whole.subarray(start, start + Number(length)));
+    start += Number(length);
+  }
+}
+
 /** @type {(content: string | Buffer) => string} */
 const integrityOf = (content) => `sha256-${createHash("sha256").update(content).digest("base64")}`;
 
@@ -54,6 +67,8 @@ cpSync(join(www, "static"), site, { recursive: true });
 const assets = readdirSync(unnamed).toSorted();
 const integrities = assets.map((name) => integrityOf(readFileSync(join(unnamed, name))));
 const version = `build-${createHash("sha256").update(integrities.join()).digest("hex").slice(0, 12)}`;
+// After `assets` is listed, since the service worker keeps the whole file and not these.
+splitAwsTypes(unnamed);
 renameSync(unnamed, join(site, version));
 
 let index = textOf(site, "index.html");

@@ -27,6 +27,7 @@ export interface Hover {
   title: string;
   subtitle: string;
   description: string | null;
+  reference: string | null;
   facts: { label: string; value: string }[];
 }
 

@@ -28,6 +28,9 @@ export function assistance(listener: EditorListener): Extension {
       add("label", label);
       add("value", value);
     }
+    if (found.reference) {
+      dom.append(Object.assign(element("a", "link hover-link", "Reference"), { href: found.reference, target: "_blank", rel: "noreferrer" }));
+    }
     const { from, to } = offsetsOf(doc, found.range);
     return { pos: from, end: to, above: true, create: () => ({ dom }) };
   }

@@ -38,6 +38,7 @@ export class Host {
     const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
     const addresses: Omit<Start, "module"> = {
       catalog: new URL("resource-types.json", import.meta.url).href,
+      awsTypes: new URL("aws-types.bin", import.meta.url).href,
       jinja: {
         script: new URL("heatscope-jinja.js", import.meta.url).href,
         module: new URL("heatscope-jinja_bg.wasm", import.meta.url).href,

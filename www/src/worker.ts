@@ -2,10 +2,23 @@
 import init, { Service } from "./heatscope-engine.js";
 import { download } from "./download";
 
+/** Put here by the bundler. A site also has each part of aws-types.bin as a file; the npm package does not. */
+declare const HAS_AWS_PARTS: boolean;
+
+/** What the service worker keeps at this address. Some frames may not ask. */
+async function keptOffline(url: string): Promise<Response | undefined> {
+  try {
+    return await caches.match(url, { ignoreVary: true });
+  } catch {
+    return undefined;
+  }
+}
+
 /** The page gives the addresses: a worker made from a blob has none of its own to start from. */
 export interface Start {
   module: WebAssembly.Module;
   catalog: string;
+  awsTypes: string;
   jinja: { script: string; module: string };
 }
 
@@ -19,6 +32,15 @@ class Scope {
 
   async loadCatalog(): Promise<string> {
     return (await download(this.start.catalog)).text();
+  }
+
+  /** One service's types. `from` and `to` say where they stand in the whole file, which is what is kept offline. */
+  async loadAwsTypes(name: string, from: number, to: number): Promise<ArrayBuffer> {
+    const { awsTypes } = this.start;
+    const kept = await keptOffline(awsTypes);
+    if (!kept && HAS_AWS_PARTS) return (await download(new URL(`aws-types-${name}.bin`, awsTypes))).arrayBuffer();
+    const whole = kept ?? (await download(awsTypes));
+    return (await whole.arrayBuffer()).slice(from, to);
   }
 
   /** Gives the `render` of src/bin/heatscope-jinja.rs. */

@@ -3,8 +3,8 @@
 use super::kinds::{Kind, branches, kind_of};
 use super::reach::Reach;
 use super::wrong_type::remedy;
+use crate::checks::Subject;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::Stack;
 use crate::template::Item;
 
 pub static CODE: Code = Code {
@@ -14,12 +14,13 @@ pub static CODE: Code = Code {
         and cannot depend on a resource, on `Fn::ImportValue` or on `Fn::GetAZs`.",
 };
 
-pub(super) fn check<'s>(stack: &'s Stack, reach: &mut Reach<'s>) -> Vec<Diagnostic> {
+pub(super) fn check<'s>(subject: &Subject<'s>, reach: &mut Reach<'s>) -> Vec<Diagnostic> {
+    let stack = subject.stack;
     let template = &stack.template;
     let mut problems = Vec::new();
     for (index, output) in template.outputs.values().enumerate() {
         for branch in branches(&output.value, &[]) {
-            let kind = kind_of(template, branch.expr).or_else(|| Kind::of_value(&stack.evaluate(branch.expr)));
+            let kind = kind_of(subject, branch.expr).or_else(|| Kind::of_value(&stack.evaluate(branch.expr)));
             let Some(found @ (Kind::List | Kind::Map)) = kind else { continue };
             let message = format!("The output `{}` must be text, but is {}", output.declaration.name, found.name());
             let error = Diagnostic::error(&CODE, branch.expr.span, message).with_hint(remedy(Kind::Text, found));

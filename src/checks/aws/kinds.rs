@@ -1,6 +1,8 @@
 //! Whether an expression gives text or a list, from declarations alone. Numbers and booleans are text to AWS.
 
 use super::quota::MOST_ENTRIES;
+use crate::catalog;
+use crate::checks::Subject;
 use crate::dialect::{Function, ParameterType};
 use crate::template::{Call, Expr, ExprKind, Guard, Template};
 use crate::value::Value;
@@ -56,19 +58,20 @@ pub(super) fn branches<'t>(expr: &'t Expr, guards: &[Guard]) -> Vec<Branch<'t>> 
     found
 }
 
-/// `None` if it takes a schema or a value to tell.
-pub(super) fn kind_of(template: &Template, expr: &Expr) -> Option<Kind> {
+/// `None` if it takes a value to tell.
+pub(super) fn kind_of(subject: &Subject, expr: &Expr) -> Option<Kind> {
     match &expr.kind {
         ExprKind::Literal => Kind::of_value(expr.constant.as_ref()?),
         ExprKind::List(_) => Some(Kind::List),
         ExprKind::Map(entries) if entries.iter().any(|entry| entry.key.contains("::")) => None,
         ExprKind::Map(_) => Some(Kind::Map),
-        ExprKind::Call(call) => kind_of_call(template, call),
+        ExprKind::Call(call) => kind_of_call(subject, call),
     }
 }
 
-fn kind_of_call(template: &Template, call: &Call) -> Option<Kind> {
+fn kind_of_call(subject: &Subject, call: &Call) -> Option<Kind> {
     use Function as F;
+    let template = &subject.stack.template;
     match call.function {
         F::ParameterRef => kind_of_parameter(template, call.arguments.as_str()?),
         F::GetResource | F::Join | F::Sub | F::Base64 | F::Length | F::ToJsonString => Some(Kind::Text),
@@ -78,13 +81,28 @@ fn kind_of_call(template: &Template, call: &Call) -> Option<Kind> {
             let resource = template.resources.get(call.operands()[0].as_str()?)?;
             super::nested_attribute::holds_stack(resource).then_some(Kind::Text)
         }
+        F::GetAttr => kind_of_attribute(subject, call),
         F::Select => {
             let list = call.operands().get(1)?.as_call()?;
-            let holds_text = list.function != F::FindInMap && kind_of_call(template, list)? == Kind::List;
+            let holds_text = list.function != F::FindInMap && kind_of_call(subject, list)? == Kind::List;
             holds_text.then_some(Kind::Text)
         }
         F::FindInMap => kind_in_mapping(template, call),
         _ => None,
+    }
+}
+
+fn kind_of_attribute(subject: &Subject, call: &Call) -> Option<Kind> {
+    let [resource, attribute] = call.operands() else { return None };
+    let index = subject.stack.template.resources.get_index_of(resource.as_str()?)?;
+    let facts = subject.aws_catalog.find(&subject.stack.resources[index].resolved_type)?;
+    if facts.open_attributes {
+        return None;
+    }
+    match facts.attributes.get(attribute.as_str()?)?.kind {
+        catalog::Kind::Any | catalog::Kind::Map => None,
+        catalog::Kind::List => Some(Kind::List),
+        _ => Some(Kind::Text),
     }
 }
 

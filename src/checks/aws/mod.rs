@@ -1,4 +1,4 @@
-//! What AWS refuses in a CloudFormation template, as far as that can be told without the schemas of resource types.
+//! What AWS refuses in a CloudFormation template.
 
 mod call_form;
 mod dynamic_reference;
@@ -11,11 +11,15 @@ mod kinds;
 mod mapping_key;
 mod missing_sub;
 mod missing_transform;
+mod misspelling;
 mod nested_attribute;
 mod plain_text;
+mod properties;
+mod property_value;
 mod quota;
 mod reach;
 mod rules;
+mod type_names;
 mod unknown_function;
 mod wrong_type;
 
@@ -69,6 +73,7 @@ pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
     problems.extend(nested_attribute::check(template));
     problems.extend(plain_text::check(template));
     problems.extend(quota::check_template(template));
+    problems.extend(type_names::check_parameters(template));
     problems.extend(unknown_function::check(template));
     problems
 }
@@ -87,9 +92,11 @@ pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagno
     let reported: HashSet<Span> = stack.diagnostics.iter().chain(found).map(|problem| problem.span).collect();
     let mut reach = Reach::new(stack);
     problems.extend(export_name::check_stack(stack));
-    problems.extend(invalid_output::check(stack, &mut reach));
+    problems.extend(invalid_output::check(subject, &mut reach));
     problems.extend(mapping_key::check(stack, &mut reach, &reported));
-    problems.extend(wrong_type::check(stack, &mut reach, &reported));
+    problems.extend(wrong_type::check(subject, &mut reach, &reported));
+    problems.extend(type_names::check(subject, &mut reach));
+    problems.extend(properties::check(subject, &mut reach));
     problems
 }
 

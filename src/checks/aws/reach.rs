@@ -18,14 +18,23 @@ impl<'s> Reach<'s> {
         Self { stack, solver: None }
     }
 
+    pub fn solver(&mut self) -> &mut Solver<'s> {
+        self.solver.get_or_insert_with(|| Solver::new(self.stack))
+    }
+
+    /// Whether the current values lead past these guards.
+    pub fn is_met(&self, owner: Item, guards: &[Guard]) -> bool {
+        let is_passed = |guard: &Guard| self.stack.truth(&guard.condition) == guard.branch.into();
+        self.stack.enabled(owner) == Truth::True && guards.iter().all(is_passed)
+    }
+
     /// The error as it is, a warning if only other values lead past these guards, or nothing if none do.
     pub fn judge(&mut self, error: Diagnostic, owner: Item, guards: &[Guard]) -> Option<Diagnostic> {
         let stack = self.stack;
-        let is_passed = |guard: &Guard| stack.truth(&guard.condition) == guard.branch.into();
-        if stack.enabled(owner) == Truth::True && guards.iter().all(is_passed) {
+        if self.is_met(owner, guards) {
             return Some(error);
         }
-        let solver = self.solver.get_or_insert_with(|| Solver::new(stack));
+        let solver = self.solver();
         let goal = solver.reaching(owner, guards);
         match solver.solve(goal) {
             Outcome::Found(values) => Some(witness::attach(error, stack, &values)),

@@ -3,9 +3,9 @@
 use super::kinds::{Kind, branches, kind_of};
 use super::nested_attribute::holds_stack;
 use super::reach::Reach;
+use crate::checks::Subject;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Function;
-use crate::eval::Stack;
 use crate::source::{HashSet, Span};
 use crate::template::{Call, Expr, Guard, Item};
 
@@ -17,18 +17,18 @@ pub static CODE: Code = Code {
 };
 
 struct Finder<'a, 's> {
-    stack: &'s Stack,
+    subject: &'a Subject<'s>,
     reach: &'a mut Reach<'s>,
     owner: Item,
     problems: Vec<Diagnostic>,
 }
 
-pub(super) fn check<'s>(stack: &'s Stack, reach: &mut Reach<'s>, reported: &HashSet<Span>) -> Vec<Diagnostic> {
-    let template = &stack.template;
+pub(super) fn check<'s>(subject: &Subject<'s>, reach: &mut Reach<'s>, reported: &HashSet<Span>) -> Vec<Diagnostic> {
+    let template = &subject.stack.template;
     let mut problems = Vec::new();
     // The functions of `Rules` take lists in places of their own.
     for owner in template.items().filter(|item| !matches!(item, Item::Assertion(_))) {
-        let mut finder = Finder { stack, reach, owner, problems: Vec::new() };
+        let mut finder = Finder { subject, reach, owner, problems: Vec::new() };
         template.visit_calls(owner, &mut |cursor, _, call| {
             if call.fault.is_none() && !reported.contains(&call.name_span) {
                 finder.check_call(call, &cursor.guards);
@@ -78,7 +78,7 @@ impl Finder<'_, '_> {
 
     fn check_passed_parameters(&mut self) {
         let Item::Resource(index) = self.owner else { return };
-        let resource = &self.stack.template.resources[index];
+        let resource = &self.subject.stack.template.resources[index];
         if !holds_stack(resource) {
             return;
         }
@@ -92,7 +92,7 @@ impl Finder<'_, '_> {
 
     fn check_export_name(&mut self) {
         if let Item::Output(index) = self.owner
-            && let Some(export) = &self.stack.template.outputs[index].export
+            && let Some(export) = &self.subject.stack.template.outputs[index].export
             && let Some(name) = export.get("Name")
         {
             self.expect(Kind::Text, name, "Export", &[]);
@@ -101,7 +101,7 @@ impl Finder<'_, '_> {
 
     fn expect(&mut self, wanted: Kind, expr: &Expr, user: &str, guards: &[Guard]) {
         for branch in branches(expr, guards) {
-            let Some(found) = kind_of(&self.stack.template, branch.expr) else { continue };
+            let Some(found) = kind_of(self.subject, branch.expr) else { continue };
             if found == wanted {
                 continue;
             }

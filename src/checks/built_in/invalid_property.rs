@@ -49,7 +49,7 @@ pub(super) fn convert(property: &Property, value: &Value, is_id: bool) -> Result
     Ok(converted)
 }
 
-pub(super) fn wrong_type(path: &str, needed: &str, value: &Value, span: Span) -> Diagnostic {
+pub(in crate::checks) fn wrong_type(path: &str, needed: &str, value: &Value, span: Span) -> Diagnostic {
     let problem = Diagnostic::error(&CODE, span, format!("`{path}` must be {needed}, but is {}", value.preview(60)));
     match (needed, value.data()) {
         ("a string", Data::Float(_)) => problem.with_hint("Put it in quotes."),

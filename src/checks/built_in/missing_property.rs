@@ -1,7 +1,7 @@
 //! A required property that is not given.
 
 use super::schema::Walk;
-use crate::catalog::Property;
+use crate::catalog::{Property, ResourceType};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::value::Value;
@@ -15,9 +15,20 @@ pub(super) fn check(walk: &Walk, name: &str, property: &Property, map: &Value, s
     if !property.required || property.moved || !property.default.is_null() || is_given() {
         return None;
     }
-    let place = if walk.path.is_empty() { String::new() } else { format!(" under `{}`", walk.path) };
-    let problem = Diagnostic::error(&CODE, span, format!("`{}` needs the property `{name}`{place}", walk.facts.name));
-    Some(problem.with_hint(format!("Add `{name}` ({}).", property.kind.name())))
+    Some(problem(walk.facts, &walk.path, name, property, span))
+}
+
+/// `path` leads to the map that lacks the property.
+pub(in crate::checks) fn problem(
+    facts: &ResourceType,
+    path: &str,
+    name: &str,
+    property: &Property,
+    span: Span,
+) -> Diagnostic {
+    let place = if path.is_empty() { String::new() } else { format!(" under `{path}`") };
+    let problem = Diagnostic::error(&CODE, span, format!("`{}` needs the property `{name}`{place}", facts.name));
+    problem.with_hint(format!("Add `{name}` ({}).", property.kind.name()))
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
-//! Uses of Heat's built-in types, held against the catalogue. Custom types and AWS templates are left alone.
+//! Uses of Heat's built-in types, held against the catalogue. Custom types are left alone.
+//!
+//! `aws` reports the same problems for AWS's types, by AWS's rules.
 
 mod given;
 pub(super) mod invalid_property;

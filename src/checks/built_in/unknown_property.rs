@@ -1,32 +1,44 @@
 //! A property that the type does not have.
 
 use super::schema::Walk;
-use crate::catalog::{Property, Status};
+use crate::catalog::{Property, ResourceType, Status};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Named, Span};
 
 pub static CODE: Code = Code {
     name: "unknown-property",
     explanation: "A resource has a property that its built-in type does not have, or that Heat does not implement. \
-        It is only a warning where Heat would not notice before it creates the resource.",
+        It is only a warning where Heat would not notice before it creates the resource, and for a name in one of AWS's \
+        types that resembles no known one, since AWS may have added it.",
 };
 
 pub(super) fn check(walk: &Walk, schema: &Named<Property>, key: &str, span: Span) -> Option<Diagnostic> {
-    let type_name = &walk.facts.name;
-    let path = &walk.path;
-    let place = if path.is_empty() { String::new() } else { format!(" under `{path}`") };
     if schema.get(key).is_some_and(|property| property.unimplemented) {
         return Some(unimplemented(walk, key, span));
     } else if schema.contains_key(key) {
         return None;
     }
-    let current = || schema.iter().filter(|(_, property)| property.status != Status::Hidden).map(|(name, _)| &**name);
-    let hint = match current().collect::<Vec<_>>().join(", ") {
+    Some(problem(walk.facts, &walk.path, schema, key, span).suggesting(key, current_names(schema)))
+}
+
+fn current_names(schema: &Named<Property>) -> impl Iterator<Item = &str> {
+    schema.iter().filter(|(_, property)| property.status != Status::Hidden).map(|(name, _)| &**name)
+}
+
+/// `path` leads to the map that has the key.
+pub(in crate::checks) fn problem(
+    facts: &ResourceType,
+    path: &str,
+    schema: &Named<Property>,
+    key: &str,
+    span: Span,
+) -> Diagnostic {
+    let place = if path.is_empty() { String::new() } else { format!(" under `{path}`") };
+    let hint = match current_names(schema).collect::<Vec<_>>().join(", ") {
         names if names.is_empty() => "It takes none.".into(),
         names => format!("It takes: {names}."),
     };
-    let problem = Diagnostic::error(&CODE, span, format!("`{type_name}` has no property `{key}`{place}"));
-    Some(problem.with_hint(hint).suggesting(key, current()))
+    Diagnostic::error(&CODE, span, format!("`{}` has no property `{key}`{place}", facts.name)).with_hint(hint)
 }
 
 pub(super) fn unimplemented(walk: &Walk, name: &str, span: Span) -> Diagnostic {

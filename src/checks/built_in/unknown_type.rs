@@ -8,8 +8,9 @@ use crate::template::Resource;
 
 pub static CODE: Code = Code {
     name: "unknown-type",
-    explanation: "A resource's type is named like one of Heat's own, but Heat has no such type. \
-        It may be misspelt or removed, or it may come from a plug-in or an environment that is not in the workspace.",
+    explanation: "A resource's type is named like one of Heat's or AWS's own, but there is no such type. \
+        It may be misspelt or removed, or it may come from a plug-in or an environment that is not in the workspace. \
+        For AWS, a near miss is an error. Any other name is a warning, since AWS may have added it.",
 };
 
 pub(super) fn check(resource: &Resource, state: &ResourceState, catalog: &Catalog) -> Option<Diagnostic> {

@@ -60,7 +60,7 @@ pub(super) fn attach<'a>(instances: &[Instance<'a>], found: &mut [Found<'a>]) ->
     }
 
     listed.sort_by_key(|listed| {
-        (std::cmp::Reverse(listed.entry.effect.filter(|effect| *effect != Effect::Created)), listed.distance)
+        (std::cmp::Reverse(listed.entry.effect.filter(|effect| *effect > Effect::Created)), listed.distance)
     });
     let mut alike = IndexMap::<(Option<usize>, Entry, Vec<Piece>), Consequence, foldhash::fast::FixedState>::default();
     for Listed { cause, stack, entry, sentence, .. } in listed {

@@ -33,6 +33,10 @@ impl Deployed {
             (Some(inner), None) if inner.stack.group.is_none() && selectors.is_empty() => {
                 Some(Value::map(inner.stack.template.outputs.keys().cloned().zip(inner.outputs.iter().cloned())))
             }
+            (None, Some(key)) if !self.stack.template.version.rules().has_plugins => {
+                let special = super::aws::attribute(type_name, &resource.id, &resource.properties, key);
+                Some(special.unwrap_or_else(|| resource.own_attribute(type_name, key)))
+            }
             (None, Some(key)) => Some(select(&resource.own_attribute(type_name, key), path.iter().cloned())),
             _ => None,
         };

@@ -148,6 +148,7 @@ impl Deployed {
         let keeps_holes = matches!(
             call.function,
             Function::Join
+                | Function::Sub
                 | Function::Replace
                 | Function::StrReplace
                 | Function::StrReplaceStrict

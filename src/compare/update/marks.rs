@@ -19,6 +19,7 @@ pub(super) struct Marks {
 pub(super) struct Replaced {
     pub path: String,
     pub follows: Option<String>,
+    pub is_certain: bool,
 }
 
 impl Marks {
@@ -28,8 +29,8 @@ impl Marks {
     }
 
     /// The id of a resource that replaces another.
-    pub fn new_id(&mut self, path: String, follows: Option<String>) -> Value {
-        self.replaced.push(Replaced { path, follows });
+    pub fn new_id(&mut self, path: String, follows: Option<String>, is_certain: bool) -> Value {
+        self.replaced.push(Replaced { path, follows, is_certain });
         format!("{NEW_ID}{}{END}", self.replaced.len() - 1).into()
     }
 

@@ -1,10 +1,11 @@
-//! What a stack update does: the old version is created on paper, and then updated as Heat would update it.
+//! What a stack update does: the old version is created on paper, and then updated as its engine would update it.
 //!
 //! An analysis labels unknown values for people, and two values may share a label. Here every id is a piece of text of
 //! its own, and every other unknown value is named after all that it is made from. So a value changes here exactly
 //! when it may change in the cloud.
 
 mod attributes;
+mod aws;
 mod evaluate;
 mod marks;
 mod properties;
@@ -14,9 +15,8 @@ use std::rc::Rc;
 
 use self::marks::Marks;
 use self::rules::Candidate;
-use super::model::{Detail, Effect};
+use super::model::{DataLoss, Detail, Effect};
 use crate::analysis::Analysis;
-use crate::catalog::{Catalog, ResourceType};
 use crate::dialect::{GroupKind, passed_path};
 use crate::environment::Scope;
 use crate::eval::{Budget, Origin, Stack};
@@ -56,6 +56,7 @@ pub(super) struct Fate {
     pub caption: String,
     pub span: Span,
     pub effect: Effect,
+    pub data_loss: Option<DataLoss>,
     /// Each names a property or another part, and says why in case no difference shows there.
     pub reasons: Vec<Detail>,
     /// The resource that is replaced for a reason of its own, and whose new id leads to this one.
@@ -141,15 +142,6 @@ impl<'a> Run<'a> {
             configs: HashMap::default(),
             update: Update::default(),
         }
-    }
-
-    /// The catalogue knows Heat's types, not AWS's of the same name.
-    fn catalog(&self, stack: &Stack) -> Option<&'a Catalog> {
-        self.analysis.catalog_for(stack.template.version)
-    }
-
-    fn facts(&self, stack: &Stack, resource: usize) -> Option<&'a ResourceType> {
-        self.catalog(stack)?.find(&stack.resources[resource].resolved_type)
     }
 
     fn notice(&mut self, notice: &'static str) {
@@ -240,13 +232,14 @@ impl<'a> Run<'a> {
         let (properties, metadata) = deployed.definition(index, holder, &self.budget);
         let restricted_actions = registry.restricted_actions(scope, &name);
         let mut resource = Resource { id: Value::NULL, properties, metadata, restricted_actions, inner: None };
-        let facts = self.facts(&stack, index);
+        let facts = self.analysis.resource_facts(&stack, index);
         let new = Candidate { stack: &stack, index, facts, resource: &resource };
         let old = before.deployed().and_then(|before| self.candidate(before, &name));
         deployed.is_steady &= new.is_steady();
 
         let reasons = match (&old, before) {
             (Some(_), Before::Lost(_, effect)) => vec![rules::lost_with_holder(effect)],
+            (Some(old), _) if !stack.template.version.rules().has_plugins => self.judge_for_aws(old, &new),
             (Some(old), _) => rules::judge(old, &new, &self.configs),
             (None, Before::Kept(before)) => Vec::from_iter(rules::switched_on(before, &name, &new)),
             (None, _) => Vec::new(),
@@ -255,18 +248,21 @@ impl<'a> Run<'a> {
         let old_inner = old.as_ref().and_then(|old| old.resource.inner.as_ref());
         let inner_before = match (old_inner, effect) {
             (None, _) | (_, Some(Effect::Created)) => Before::Nothing,
-            (Some(inner), None | Some(Effect::Refused | Effect::MayBeRefused)) => Before::Kept(inner),
+            (Some(inner), None | Some(Effect::Updated | Effect::Refused | Effect::MayBeRefused)) => Before::Kept(inner),
             (Some(inner), Some(effect)) => Before::Lost(inner, effect),
         };
         let path = self.path.iter().map(String::as_str).chain([&*name]).collect::<Vec<_>>().join("/");
-        let fate = effect.map(|effect| new.fate(&name, effect, &reasons, &self.marks));
+        let mut fate = effect.map(|effect| new.fate(&name, effect, &reasons, &self.marks));
+        if let (Some(old), Some(fate)) = (&old, &mut fate) {
+            fate.data_loss = self.data_loss(old, Some(&new), fate.effect);
+        }
         let id = match (&old, &fate) {
             (None, _) => self.marks.id(),
-            (Some(old), None | Some(Fate { effect: Effect::Refused | Effect::MayBeRefused, .. })) => {
+            (Some(old), None | Some(Fate { effect: Effect::Updated | Effect::Refused | Effect::MayBeRefused, .. })) => {
                 old.resource.id.clone()
             }
             (Some(old), Some(fate)) => {
-                let id = self.marks.new_id(path, fate.follows.clone());
+                let id = self.marks.new_id(path, fate.follows.clone(), fate.effect == Effect::Replaced);
                 if fate.effect == Effect::MayReplace || new.has_name_of(old) { marks::unknown(&[id]) } else { id }
             }
         };
@@ -303,7 +299,12 @@ impl<'a> Run<'a> {
     {
         let index = deployed.index_of(name)?;
         let resource = deployed.resources[index].as_ref()?;
-        Some(Candidate { stack: &deployed.stack, index, facts: self.facts(&deployed.stack, index), resource })
+        Some(Candidate {
+            stack: &deployed.stack,
+            index,
+            facts: self.analysis.resource_facts(&deployed.stack, index),
+            resource,
+        })
     }
 
     fn delete_the_rest(&mut self, before: &Deployed, after: &Deployed) {
@@ -314,6 +315,7 @@ impl<'a> Run<'a> {
                 continue;
             }
             let mut fate = old.fate(name, Effect::Deleted, &[rules::switched(Effect::Deleted)], &self.marks);
+            fate.data_loss = self.data_loss(&old, None, Effect::Deleted);
             if let Some(index) = declared {
                 fate.span = after.stack.template.resources[index].declaration.name_span;
             }

@@ -30,22 +30,26 @@ pub(super) struct Reason {
 }
 
 impl Reason {
-    fn new(path: impl Into<String>, effect: Effect, remark: Remark) -> Self {
+    pub fn new(path: impl Into<String>, effect: Effect, remark: Remark) -> Self {
         Self { path: path.into(), effect, remark, value: Value::NULL }
+    }
+
+    pub fn with_value(self, value: Value) -> Self {
+        Self { value, ..self }
     }
 }
 
 impl Candidate<'_> {
-    fn type_name(&self) -> &str {
+    pub fn type_name(&self) -> &str {
         self.facts.map_or(&self.stack.resources[self.index].resolved_type, |facts| &facts.name)
     }
 
-    fn field(&self, field: Field) -> Value {
+    pub fn field(&self, field: Field) -> Value {
         let expr = self.stack.template.resources[self.index].field(field);
         expr.map(|expr| self.stack.evaluate(expr).revealed()).unwrap_or_default()
     }
 
-    fn property(&self, name: &str) -> Value {
+    pub fn property(&self, name: &str) -> Value {
         marks::select(&self.resource.properties, [name.into()])
     }
 
@@ -85,6 +89,9 @@ impl Candidate<'_> {
 
     /// The id of these types is their name, so a replacement may well have the same.
     pub fn has_name_of(&self, old: &Self) -> bool {
+        if !self.stack.template.version.rules().has_plugins {
+            return super::aws::has_name_of(old, self);
+        }
         matches!(self.type_name(), "OS::Nova::KeyPair" | "OS::Swift::Container")
             && !self.property("name").is_null()
             && differs(&old.property("name"), &self.property("name")) != Truth::True
@@ -119,6 +126,7 @@ impl Candidate<'_> {
             caption: written.type_name.to_string(),
             span: written.declaration.name_span,
             effect,
+            data_loss: None,
             reasons: details,
             follows: if has_own_reason { None } else { sources.into_iter().flatten().next() },
         }
@@ -141,9 +149,6 @@ pub(super) fn switched_on(before: &Deployed, name: &str, new: &Candidate) -> Opt
 
 /// Empty if the resource is left alone or updated in place. `configs` has the `inputs` of each configuration, by its id.
 pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, Value>) -> Vec<Reason> {
-    if !new.stack.template.version.rules().has_plugins {
-        return Vec::from_iter(refused_by_aws(old, new));
-    }
     if let Some(effect) = change_of_type(old, new) {
         let mut reasons = Vec::new();
         // A placeholder that stands in for another is not worth a mark.
@@ -183,17 +188,6 @@ pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, V
         _ => {}
     }
     reasons
-}
-
-/// AWS lets no resource change its type. A macro, or SAM, may turn two types into one.
-fn refused_by_aws(old: &Candidate, new: &Candidate) -> Option<Reason> {
-    let is_final = |side: &Candidate| {
-        !side.stack.template.expansion.has_unknown_macro() && !side.type_name().starts_with("AWS::Serverless::")
-    };
-    if old.type_name() == new.type_name() || !is_final(old) || !is_final(new) {
-        return None;
-    }
-    Some(Reason::new("type", Effect::Refused, Remark::Differs))
 }
 
 /// All templates are one type to Heat, so one can take another's place without a replacement.
@@ -278,7 +272,7 @@ fn changed_properties(
     reasons
 }
 
-fn replacement(path: &str, replaces: Truth, value: &Value) -> Option<Reason> {
+pub(super) fn replacement(path: &str, replaces: Truth, value: &Value) -> Option<Reason> {
     let (effect, remark) = match replaces {
         Truth::True => (Effect::Replaced, Remark::Differs),
         Truth::Undecided => (Effect::MayReplace, Remark::Unknown),
@@ -381,6 +375,7 @@ pub(super) fn immutable_parameters(before: &Deployed, stack: &Stack, values: &[V
             caption: String::new(),
             span: parameter.declaration.name_span,
             effect,
+            data_loss: None,
             reasons: vec![Detail {
                 path: "value".into(),
                 remark: Some(remark),

@@ -5,7 +5,7 @@ pub mod value_files;
 mod values;
 
 pub use self::sub::{SubPiece, sub_pieces};
-pub use self::values::{NO_VALUE, account_type, as_text, is_ssm_type, pseudo_value};
+pub use self::values::{ACCOUNT_TYPES, NO_VALUE, account_type, as_text, is_ssm_type, pseudo_value};
 use super::ParameterType::{List, Number, String};
 use super::function::{AWS, spelling};
 use super::version::Words;

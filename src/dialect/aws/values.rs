@@ -7,6 +7,21 @@ use crate::value::{Shape, Value, python};
 /// Not a value, but a way to write nothing.
 pub const NO_VALUE: &str = "AWS::NoValue";
 
+/// The parameter types for one thing in an account.
+pub const ACCOUNT_TYPES: [&str; 11] = [
+    "AWS::EC2::AvailabilityZone::Name",
+    "AWS::EC2::Image::Id",
+    "AWS::EC2::Instance::Id",
+    "AWS::EC2::KeyPair::KeyName",
+    "AWS::EC2::SecurityGroup::GroupName",
+    "AWS::EC2::SecurityGroup::Id",
+    "AWS::EC2::Subnet::Id",
+    "AWS::EC2::VPC::Id",
+    "AWS::EC2::Volume::Id",
+    "AWS::Route53::HostedZone::Id",
+    "AWS::SSM::Parameter::Name",
+];
+
 /// For a type that stands for things in an account, such as `List<AWS::EC2::Subnet::Id>`.
 pub fn account_type(name: &str) -> Option<ParameterType> {
     if name.starts_with("List<") {

@@ -96,6 +96,7 @@ impl Service {
         old.analysis.take_if(|(answered, _)| *answered != request);
         let (_, analysis) = old.analysis.get_or_insert_with(|| {
             old.analyzer.catalog = self.analyzer.catalog.clone();
+            old.analyzer.aws_catalog = self.analyzer.aws_catalog.clone();
             old.analyzer.jinja.renderer = self.analyzer.jinja.renderer.take();
             let analysis = Rc::new(old.analyzer.analyze(&request));
             self.analyzer.jinja.renderer = old.analyzer.jinja.renderer.take();

@@ -23,6 +23,8 @@ pub struct GetChanges(pub usize);
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ChangeList {
+    /// Of data that an update destroys. Names stand in backticks.
+    pub losses: Vec<String>,
     pub warning: Option<String>,
     pub coverage: Coverage,
     /// What is left out. Names stand in backticks.
@@ -74,7 +76,8 @@ impl Query for GetChanges {
         let (coverage, gaps) = coverage(service, &old, &comparison);
         let (rows, has_more) = rows::rows(&comparison, self.0);
         let notices = comparison.notices.clone();
-        Some(ChangeList { warning: comparison.warning(), coverage, gaps, notices, rows, has_more })
+        let losses = comparison.loss_warnings(&|name| format!("`{name}`"));
+        Some(ChangeList { losses, warning: comparison.warning(), coverage, gaps, notices, rows, has_more })
     }
 }
 

@@ -39,6 +39,11 @@ pub(super) fn rows(comparison: &Comparison, limit: usize) -> (Vec<Row>, bool) {
     (list.rows, has_more)
 }
 
+/// A row's effect is shown in red.
+fn is_alarming(effect: &Effect) -> bool {
+    *effect != Effect::Updated
+}
+
 fn name_constructs(rows: &mut [Row], titles: &Titles) {
     for row in rows {
         if let Role::Thing(_) = row.role {
@@ -98,7 +103,7 @@ impl List {
         }
         let number = consequences.iter().map(|consequence| consequence.paths.len()).sum();
         let role = Role::Fold { is_open: consequences.len() <= OPEN_CONSEQUENCES };
-        let worst = consequences.iter().filter_map(|consequence| consequence.entry.effect).max();
+        let worst = consequences.iter().filter_map(|consequence| consequence.entry.effect.filter(is_alarming)).max();
         let with_worst = consequences.iter().filter(|consequence| consequence.entry.effect == worst);
         let effect = match worst {
             Some(effect) => format!("{} {}", with_worst.map(|alike| alike.paths.len()).sum::<usize>(), effect.text()),
@@ -131,11 +136,12 @@ fn add_entry(entry: &Entry, label: &str, stack: Option<&[String]>, dialect: Dial
         stack: stack.to_vec(),
         name: entry.names[0].clone(),
     });
-    let effect = |effect: Option<Effect>| effect.map_or("", Effect::text).to_owned();
+    let effect = |effect: Option<Effect>| effect.filter(is_alarming).map_or("", Effect::text).to_owned();
+    let in_place = entry.effect.filter(|effect| !is_alarming(effect)).map(Effect::text);
     let caption = (!entry.caption.is_empty()).then_some(entry.caption.as_str());
     rows.push(Row {
-        remark: Vec::from_iter(entry.kind_word().into_iter().chain(caption)).join(", "),
-        effect: effect(entry.effect),
+        remark: Vec::from_iter(entry.kind_word().into_iter().chain(caption).chain(in_place)).join(", "),
+        effect: if in_place.is_some() { String::new() } else { entry.effect_text() },
         span: Some(entry.span),
         selection: selection.clone(),
         ..Row::new(Role::Thing(entry.change), label)

@@ -8,6 +8,7 @@ use js_sys::{Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
+use crate::catalog::PartName;
 use crate::jinja::Renderer;
 use crate::service::addons::{Addon, Loaded};
 use crate::web::protocol::{Reply, Responder, decode, encode};
@@ -20,6 +21,8 @@ extern "C" {
     fn reply(this: &WorkerScope, bytes: Uint8Array);
     #[wasm_bindgen(method, js_name = loadCatalog)]
     fn load_catalog(this: &WorkerScope) -> Promise;
+    #[wasm_bindgen(method, js_name = loadAwsTypes)]
+    fn load_aws_types(this: &WorkerScope, name: &str, start: usize, end: usize) -> Promise;
     #[wasm_bindgen(method, js_name = loadJinja)]
     fn load_jinja(this: &WorkerScope) -> Promise;
 }
@@ -55,6 +58,8 @@ impl WorkerSide {
     fn answer(&self) {
         self.0.waiting.take();
         self.0.responder.borrow_mut().answer(&mut |reply| self.send(&reply));
+        // Completion may have asked for a type that no analysis has met.
+        self.load_wanted_addons();
     }
 
     fn send(&self, reply: &Reply) {
@@ -65,23 +70,36 @@ impl WorkerSide {
     fn load_wanted_addons(&self) -> bool {
         let wanted = self.0.responder.borrow_mut().service.take_wanted_addons();
         for addon in &wanted {
-            spawn_local(self.clone().load(*addon));
+            spawn_local(self.clone().load(addon.clone()));
         }
         !wanted.is_empty()
     }
 
-    async fn download(&self, addon: Addon) -> Option<Loaded> {
+    async fn download(&self, addon: &Addon) -> Option<Loaded> {
         let scope = &self.0.scope;
         Some(match addon {
             Addon::Catalog => Loaded::Catalog(JsFuture::from(scope.load_catalog()).await.ok()?.as_string()?),
+            Addon::AwsTypes(parts) => {
+                let start =
+                    |part: &PartName| JsFuture::from(scope.load_aws_types(part.name, part.bytes.start, part.bytes.end));
+                let downloads: Vec<JsFuture> = parts.iter().map(start).collect();
+                let mut loaded = Vec::new();
+                for (part, download) in parts.iter().zip(downloads) {
+                    if let Ok(buffer) = download.await {
+                        loaded.push((part.name, Uint8Array::new(&buffer).to_vec()));
+                    }
+                }
+                Loaded::AwsTypes(loaded)
+            }
             Addon::Jinja => Loaded::Jinja(renderer(JsFuture::from(scope.load_jinja()).await.ok()?.unchecked_into())),
         })
     }
 
     async fn load(self, addon: Addon) {
-        let loaded = self.download(addon).await;
+        let loaded = self.download(&addon).await;
+        let description = addon.description();
         if !self.0.responder.borrow_mut().service.supply(addon, loaded) {
-            self.send(&Reply::Warning(&format!("Could not load {}.", addon.description())));
+            self.send(&Reply::Warning(&format!("Could not load {description}.")));
         }
         self.load_wanted_addons();
         let still_loading = self.0.responder.borrow().service.is_loading();

@@ -44,7 +44,8 @@ pub fn ChangesPanel() -> Html {
         button("button", "Copy as Markdown", app.run(copy_markdown)),
     ];
     let notice = |severity, sentence| div("change-notice", [severity_icon(severity), tag("p", "", [sentence])]);
-    let mut notices = Vec::from_iter(list.warning.iter().map(|warning| notice(Severity::Warning, text(warning))));
+    let mut notices = Vec::from_iter(list.losses.iter().map(|loss| notice(Severity::Error, prose(loss))));
+    notices.extend(list.warning.iter().map(|warning| notice(Severity::Warning, text(warning))));
     notices.extend(list.gaps.iter().map(|gap| notice(Severity::Warning, prose(gap))));
     if list.coverage != Coverage::Nothing || list.gaps.is_empty() {
         notices.extend(list.notices.iter().map(|sentence| notice(Severity::Note, text(sentence))));

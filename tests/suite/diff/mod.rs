@@ -1,5 +1,6 @@
 //! `heatscope diff`, and pasted files on the command line.
 
+mod aws_updates;
 mod review;
 mod updates;
 
