@@ -51,7 +51,7 @@ fn label_lines(card: &Card) -> Vec<String> {
     lines
 }
 
-fn node_colour(card: &Card) -> &'static str {
+pub(super) fn node_colour(card: &Card) -> &'static str {
     Theme::Light.colour(match card.marks.last() {
         Some(mark) => mark.name(),
         None if card.in_cycle => "error",
@@ -61,7 +61,7 @@ fn node_colour(card: &Card) -> &'static str {
 }
 
 /// A colour's name, for an edge that is not drawn in the usual one.
-fn edge_colour(edge: &Edge) -> Option<&'static str> {
+pub(super) fn edge_colour(edge: &Edge) -> Option<&'static str> {
     match edge.marks.last() {
         Some(mark) => Some(mark.name()),
         None if edge.in_cycle => Some("error"),

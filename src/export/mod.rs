@@ -1,6 +1,7 @@
 //! Analyses and scenes as files.
 
 mod diagram;
+mod drawio;
 mod layout_json;
 pub mod report;
 pub mod sarif;
@@ -9,6 +10,7 @@ pub mod svg;
 mod tests;
 
 pub use diagram::{dot, mermaid};
+pub use drawio::drawio;
 pub use layout_json::scene_json;
 
 /// Controls, which terminals obey and XML forbids, and the marks that reorder text, are shown as `�`.

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::svg::{Theme, svg};
-use super::{dot, mermaid, scene_json};
+use super::{dot, drawio, mermaid, scene_json};
 use crate::analysis::Analysis;
 use crate::scene::{Composer, Focus, Pane, Scene, View, ViewOptions};
 
@@ -31,8 +31,8 @@ fn scenes(name: &str, value: &str, hidden: bool) -> Vec<Rc<Scene>> {
         .collect()
 }
 
-fn every_format(scene: &Scene) -> [String; 4] {
-    [svg(scene, Theme::Auto, None), dot(scene), mermaid(scene), scene_json(scene).to_string()]
+fn every_format(scene: &Scene) -> [String; 5] {
+    [svg(scene, Theme::Auto, None), dot(scene), mermaid(scene), drawio(scene), scene_json(scene).to_string()]
 }
 
 /// What is left of a text when all that is inside quotes is taken out.
@@ -78,13 +78,22 @@ fn json_gives_boxes_and_routes_by_resource_name() {
     assert_eq!(edge["points"][0][0].as_f64(), Some(node["x"].as_f64().unwrap() + node["width"].as_f64().unwrap()));
 }
 
+#[test]
+fn drawio_joins_the_boxes_where_they_stand() {
+    let scene = &scenes("web", "", false)[0];
+    let file = drawio(scene);
+    assert!(file.contains(r#"edge="1" source="n0" target="n1""#) && file.contains("exitX=1.0000;"), "{file}");
+    let rect = scene.nodes[1].rect;
+    assert!(file.contains(&format!(r#"<mxGeometry x="{}" y="{}" width="{}""#, rect.x, rect.y, rect.width)), "{file}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn template_text_stays_text(name in r#"(<script>|</g>|]]>|-->|end|%%|[<>&"'\\;`|$\[\]{} \n\x1b\x00é網😀\u{202e}]){1,7}"#) {
         for (scene, plain) in scenes(&name, &name, false).iter().zip(scenes("plain", "plain", false)) {
-            let [drawing, graphviz, flowchart, _] = every_format(scene);
+            let [drawing, graphviz, flowchart, editable, _] = every_format(scene);
             let tags: Vec<_> = drawing.split('<').skip(1).map(|tag| tag.trim_start_matches('/').split([' ', '>']).next().unwrap()).collect();
             prop_assert!(tags.iter().all(|tag| ["svg", "title", "style", "rect", "g", "path", "text", "tspan"].contains(tag)));
             prop_assert_eq!(drawing.matches("<g").count(), drawing.matches("</g>").count());
@@ -92,8 +101,11 @@ proptest! {
             prop_assert_eq!(skeleton(&graphviz, true), skeleton(&dot(&plain), true));
             prop_assert_eq!(skeleton(&flowchart, false), skeleton(&mermaid(&plain), false));
             prop_assert!(!flowchart.replace("<br>", "").contains(['<', '`', '%', '$']));
+            prop_assert_eq!(editable.matches("<mxCell").count(), drawio(&plain).matches("<mxCell").count());
+            let mut label_tags = editable.split("&lt;").skip(1);
+            prop_assert!(label_tags.all(|tag| ["b style", "/b&gt;", "br&gt;"].iter().any(|own| tag.starts_with(own))));
             let controls = ['\x1b', '\0', '\u{202e}'];
-            prop_assert!(![drawing, graphviz, flowchart].concat().contains(controls));
+            prop_assert!(![drawing, graphviz, flowchart, editable].concat().contains(controls));
         }
     }
 }

@@ -160,6 +160,17 @@ impl Scene {
         self.edges.iter().find(|edge| self.nodes[edge.from].id == from && self.nodes[edge.to].id == to)
     }
 
+    /// What an export says under the picture: what it holds, and what it leaves out.
+    pub(crate) fn status_lines(&self) -> Vec<String> {
+        let mut lines = vec![self.summary.clone()];
+        lines.extend(self.folded.clone());
+        if !self.hidden.is_empty() {
+            lines.push(format!("Hidden: {}", self.hidden.join(", ")));
+        }
+        lines.extend_from_slice(&self.notices);
+        lines
+    }
+
     /// The indexes of the nodes that stand for something, or for a part of it.
     pub fn showing<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = usize> + 'a {
         (0..self.nodes.len()).filter(move |index| self.nodes[*index].card.shows() == Some(selection))

@@ -6,7 +6,7 @@ use super::workspace::{archive, choices};
 use super::{Query, Service};
 use crate::export::report::report;
 use crate::export::svg::{Theme, svg};
-use crate::export::{dot, mermaid};
+use crate::export::{dot, drawio, mermaid};
 use crate::scene::{Emphasis, Scene, Waiting};
 use crate::share::{Contents, Extras, Redacted, Snapshot, link};
 use crate::source::Text;
@@ -77,6 +77,7 @@ pub enum Format {
     Svg,
     Dot,
     Mermaid,
+    Drawio,
     Report,
 }
 
@@ -107,6 +108,7 @@ impl Query for Export {
             }
             Format::Dot => dot(&scene),
             Format::Mermaid => mermaid(&scene),
+            Format::Drawio => drawio(&scene),
             Format::Report => format!("{:#}\n", report(&service.current(), Secrets::Masked)),
         }
     }

@@ -3,7 +3,7 @@
 export type View = "dependencies" | "parameters" | "conditions";
 export type Theme = "system" | "light" | "dark";
 export type Kind = "resource" | "parameter" | "condition" | "output";
-export type ExportFormat = "svg" | "dot" | "mermaid" | "json";
+export type ExportFormat = "svg" | "dot" | "mermaid" | "drawio" | "json";
 
 /** Any JSON. A part known only after deployment is an object with a `$unknown` key. */
 export type Value = null | boolean | number | string | Value[] | { [key: string]: Value };

@@ -147,14 +147,7 @@ fn footer(scene: &Scene, width: f64) -> (String, f64) {
         x += length + 18.0;
     }
     y += if x > 0.0 { FOOTER_LINE } else { 0.0 };
-    let hidden = (!scene.hidden.is_empty()).then(|| format!("Hidden: {}", scene.hidden.join(", ")));
-    for line in [&scene.summary]
-        .into_iter()
-        .chain(&scene.folded)
-        .chain(&hidden)
-        .chain(&scene.notices)
-        .flat_map(|text| font.wrap(text, width, 4))
-    {
+    for line in scene.status_lines().iter().flat_map(|text| font.wrap(text, width, 4)) {
         let _ = write!(out, r#"<text class="p-caption" y="{}">{}</text>"#, Px(y + 12.0), Escaped(&line));
         y += FOOTER_LINE - 4.0;
     }

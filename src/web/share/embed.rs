@@ -106,12 +106,13 @@ impl App {
             "svg" => self.exported(Format::Svg),
             "dot" => self.exported(Format::Dot),
             "mermaid" => self.exported(Format::Mermaid),
+            "drawio" => self.exported(Format::Drawio),
             "json" => self.exported(Format::Report),
             "link" => future_to_promise(async move {
                 let made = app.ask(app.state().link()).await;
                 Ok(made.and_then(|made| app.editor_address(made.code.as_deref())).map_or(JsValue::NULL, JsValue::from))
             }),
-            _ => return Err(JsError::new("The formats are svg, dot, mermaid and json")),
+            _ => return Err(JsError::new("The formats are svg, dot, mermaid, drawio and json")),
         })
     }
 }

@@ -25,9 +25,10 @@ struct Choice {
 }
 
 #[rustfmt::skip]
-static CHOICES: [Choice; 5] = [
+static CHOICES: [Choice; 6] = [
     Choice { label: "SVG", purpose: "This view, sharp at any size", format: Format::Svg, extension: "svg", media_type: "image/svg+xml" },
     Choice { label: "PNG", purpose: "This view, for slides and chat", format: Format::Svg, extension: "png", media_type: "image/png" },
+    Choice { label: "draw.io", purpose: "This view, to edit by hand", format: Format::Drawio, extension: "drawio", media_type: "application/xml" },
     Choice { label: "DOT", purpose: "This view, for Graphviz", format: Format::Dot, extension: "dot", media_type: "text/vnd.graphviz" },
     Choice { label: "Mermaid", purpose: "This view, for Markdown", format: Format::Mermaid, extension: "mmd", media_type: "text/plain" },
     Choice { label: "JSON report", purpose: "Every value and problem", format: Format::Report, extension: "json", media_type: "application/json" },
