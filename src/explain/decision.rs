@@ -98,7 +98,7 @@ fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> Decision
         rows.push(DecisionRow { label, link, cells: scenarios.iter().map(cell).collect() });
     }
     let row = |item: Item, column: usize, cell: fn(Truth) -> Cell| DecisionRow {
-        label: template.declaration(item).name.to_string(),
+        label: stack.title(item).to_string(),
         link: instance.select(item),
         cells: scenarios.iter().map(|one| cell(one.values[column])).collect(),
     };

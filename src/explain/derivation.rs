@@ -92,10 +92,7 @@ pub(super) fn expression(label: &str, instance: &Instance, mut expr: &Expr, mut 
         let item = target(instance, call);
         node.row.link = item.and_then(|item| instance.select(item));
         node.row.source = match item {
-            Some(item) => dotted(
-                &instance.stack.template.declaration(item).name,
-                &[selectors(instance, call), keys.to_vec()].concat(),
-            ),
+            Some(item) => dotted(instance.stack.title(item), &[selectors(instance, call), keys.to_vec()].concat()),
             None => dotted(call.name, keys),
         };
     }

@@ -7,6 +7,7 @@ use super::row::{Node, Row, Tone, Unfolder};
 use super::{Change, Instance, impact, relations};
 use crate::analysis::Analysis;
 use crate::catalog::Status;
+use crate::cdk::is_boilerplate;
 use crate::dialect::Function;
 use crate::eval::{Nested, Placeholder};
 use crate::graph::Edge;
@@ -82,9 +83,10 @@ fn of_stack(analysis: &Analysis, instance: &Instance) -> (Details, Vec<Node>) {
         let node = Node::new(&**name, Source::Explained(value, derivation::definition(instance, index)));
         node.linked(instance.select(Item::Condition(index))).noted(if state.forced { "what-if" } else { "" })
     };
+    let is_own = |(index, _): &(usize, &Text)| !is_boilerplate(template, Item::Condition(*index));
     let sections = [
         Node::section("Outputs", template.outputs.values().enumerate().map(output).collect()),
-        Node::section("Conditions", template.conditions.keys().enumerate().map(condition).collect()),
+        Node::section("Conditions", template.conditions.keys().enumerate().filter(is_own).map(condition).collect()),
     ];
     let details = Details {
         kind: if stack.group.is_some() { "group" } else { "stack" }.into(),

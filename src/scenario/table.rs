@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use petgraph::unionfind::UnionFind;
 
 use super::{Formula, Solver, Witness};
+use crate::cdk::is_boilerplate;
 use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::source::{HashMap, HashSet};
-use crate::template::Expr;
+use crate::template::{Expr, Item};
 use crate::value::Truth;
 
 const SCENARIOS: usize = 64;
@@ -91,6 +92,7 @@ fn columns(stack: &Stack) -> Vec<Column> {
             None => columns.push(Column { condition: None, resources: vec![index], expr: expr.clone() }),
         }
     }
+    columns.retain(|column| !column.condition.is_some_and(|index| is_boilerplate(template, Item::Condition(index))));
     columns
 }
 

@@ -67,7 +67,8 @@ impl Font {
             let miss = |at: &usize| {
                 let width = self.width(&rest[..*at]);
                 let overflows = total - width > room * ((total / room).ceil() - 1.0);
-                (overflows, (width - even).abs() as u32)
+                let ends_step = rest[..*at].ends_with('/') && *at * 3 >= fitting;
+                (overflows, !ends_step, (width - even).abs() as u32)
             };
             let at = word_starts(rest).take_while(|at| *at <= fitting).min_by_key(miss);
             let (line, after) = rest.split_at(at.filter(|at| *at * 3 >= fitting).unwrap_or(fitting));
@@ -150,6 +151,7 @@ mod tests {
             FONT.wrap("ControllerServicesBaseDeployment_Step2", 190.0, 3),
             ["ControllerServicesBase", "Deployment_Step2"]
         );
+        assert_eq!(FONT.wrap("Worker/ServiceRole/DefaultPolicy", 190.0, 3), ["Worker/ServiceRole/", "DefaultPolicy"]);
         assert_eq!(FONT.wrap("server", 190.0, 3), ["server"]);
     }
 

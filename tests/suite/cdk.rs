@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use heatscope::scene::{Pane, View, ViewOptions};
+use heatscope::service::explain::GetScenarios;
 use heatscope::service::form::{GetForm, Scope};
 use heatscope::service::picture::GetScene;
 use heatscope::service::project::GetProject;
@@ -170,6 +171,7 @@ fn the_page_opens_the_same_stack_without_assets_or_boilerplate() {
         assert!(["BootstrapVersion", "CDKMetadataAvailable", "AWS::Region"].iter().all(|id| scene.node(id).is_none()));
         assert_eq!(scene.notices.len(), 1);
     }
+    assert!(GetScenarios { stack: Vec::new(), limit: 5 }.answer(&mut service).tables.is_empty());
     let mut fields = |search: &str| {
         let form =
             GetForm { stack: Vec::new(), search: search.into(), scope: Scope::All, limit: 50 }.answer(&mut service);

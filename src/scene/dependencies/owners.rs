@@ -4,7 +4,7 @@ use crate::cdk::{self, METADATA_TYPE};
 use crate::eval::{Nested, Stack};
 use crate::scene::draft::Draft;
 use crate::scene::summary::{FEW_CARDS, MOST_UNFOLDED, Weight, weight_of};
-use crate::source::IndexMap;
+use crate::source::{HashSet, IndexMap};
 use crate::template::Item;
 
 /// Folding a level of constructs is not worth it if it leaves fewer cards than this.
@@ -81,7 +81,13 @@ fn of_constructs(draft: &mut Draft, stack: &Stack) -> Vec<Option<Belonging>> {
     let weigh = |index: usize| weight_of(&resources[index].type_name, draft.family(stack, Item::Resource(index)));
     let weights = Vec::from_iter((0..resources.len()).map(weigh));
     let fold_from = |level: usize| {
-        let mut folder = Folder { stack, weights: &weights, level, belongings: vec![None; weights.len()] };
+        let mut folder = Folder {
+            stack,
+            weights: &weights,
+            level,
+            belongings: vec![None; weights.len()],
+            owners: HashSet::default(),
+        };
         let cards = folder.fold(&tree, false).len() + nested_stacks;
         (cards, folder.belongings)
     };
@@ -113,6 +119,7 @@ struct Folder<'a> {
     /// Groups this deep or deeper are folded.
     level: usize,
     belongings: Vec<Option<Belonging>>,
+    owners: HashSet<usize>,
 }
 
 impl Folder<'_> {
@@ -141,6 +148,7 @@ impl Folder<'_> {
         for part in standing.into_iter().filter(|resource| *resource != owner) {
             self.belongings[part] = Some(Belonging { owner, construct: Some(construct.clone()), depth });
         }
+        self.owners.insert(owner);
         vec![owner]
     }
 
@@ -152,7 +160,10 @@ impl Folder<'_> {
             let own = self.stack.constructs.get(resource).and_then(|construct| construct.steps.last());
             own.is_some_and(|own| name.ends_with(own))
         };
-        let best = standing.iter().copied().max_by_key(|resource| (is_namesake(*resource), self.weights[*resource]));
+        let best = standing
+            .iter()
+            .copied()
+            .max_by_key(|resource| (is_namesake(*resource), self.weights[*resource], self.owners.contains(resource)));
         best.unwrap_or_default()
     }
 }

@@ -61,7 +61,7 @@ pub(super) fn remove_returning(scene: &mut Scene, piles: &[Pile]) -> usize {
     returning.len()
 }
 
-/// The pairs of leads to leave unjoined. An edge between two leads is never one of them.
+/// The pairs of leads to leave unjoined. Written resources and cycles keep the edges between them.
 pub(super) fn returning(scene: &Scene, leads: &[usize]) -> HashSet<(usize, usize)> {
     let ends = |edge: usize| (leads[scene.edges[edge].from], leads[scene.edges[edge].to]);
     let mut edges = Vec::from_iter((0..scene.edges.len()).filter(|edge| ends(*edge).0 != ends(*edge).1));
