@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::expand::SERVERLESS;
 use crate::source::{HashMap, Text};
 
 const TYPES_REMEMBERED: usize = 2000;
@@ -82,6 +83,8 @@ impl Family {
     /// The written name comes first, because a mapped type is often only a file's name.
     pub fn of(written: &str, resolved: &str) -> Self {
         let find = |name: &str| RULES.iter().find(|(_, words)| words.split(' ').any(|word| name.contains(word)));
+        // SAM's types all hold `Server`, so they go by what is deployed.
+        let written = if written.starts_with(SERVERLESS) { resolved } else { written };
         let written = find(written).map(|rule| rule.0);
         let resolved = find(resolved).map(|rule| rule.0);
         resolved.filter(|family| *family == Self::Nothing).or(written).or(resolved).unwrap_or(Self::Other)
@@ -143,5 +146,6 @@ mod tests {
             assert_eq!(Family::of(name, name), family, "{name}");
         }
         assert_eq!(Family::of("OS::TripleO::NodeExtraConfig", "OS::Heat::None"), Nothing);
+        assert_eq!(Family::of("AWS::Serverless::GraphQLApi", "AWS::AppSync::GraphQLApi"), Web);
     }
 }

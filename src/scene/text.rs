@@ -67,11 +67,11 @@ impl Font {
             let miss = |at: &usize| {
                 let width = self.width(&rest[..*at]);
                 let overflows = total - width > room * ((total / room).ceil() - 1.0);
-                let ends_step = rest[..*at].ends_with('/') && *at * 3 >= fitting;
+                let ends_step = rest[..*at].ends_with('/');
                 (overflows, !ends_step, (width - even).abs() as u32)
             };
-            let at = word_starts(rest).take_while(|at| *at <= fitting).min_by_key(miss);
-            let (line, after) = rest.split_at(at.filter(|at| *at * 3 >= fitting).unwrap_or(fitting));
+            let at = word_starts(rest).take_while(|at| *at <= fitting).filter(|at| *at * 3 >= fitting).min_by_key(miss);
+            let (line, after) = rest.split_at(at.unwrap_or(fitting));
             lines.push(line.to_owned());
             rest = after;
         }
@@ -152,6 +152,7 @@ mod tests {
             ["ControllerServicesBase", "Deployment_Step2"]
         );
         assert_eq!(FONT.wrap("Worker/ServiceRole/DefaultPolicy", 190.0, 3), ["Worker/ServiceRole/", "DefaultPolicy"]);
+        assert_eq!(FONT.wrap("PreTokenGenerationFunction", 184.0, 3), ["PreTokenGeneration", "Function"]);
         assert_eq!(FONT.wrap("server", 190.0, 3), ["server"]);
     }
 

@@ -112,3 +112,43 @@ fn a_stack_of_one_construct_opens_on_its_parts() {
     assert_eq!(cards(&scene), ["Vpc", "Vpc/Subnet1 (2 more)"]);
     assert!(scene.node("VpcSubnet1Subnet0A1B2C3D").is_some());
 }
+
+const APPLICATION: &str = "
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Pictures: {Type: AWS::S3::Bucket}
+  Resize:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: src
+      Policies: [{S3ReadPolicy: {BucketName: pictures}}]
+      Events:
+        Added: {Type: S3, Properties: {Bucket: !Ref Pictures, Events: 's3:ObjectCreated:*'}}
+        Ask: {Type: Api, Properties: {Path: /size, Method: get}}
+";
+
+#[test]
+fn what_sam_generates_folds_into_its_owner_unless_it_is_in_a_cycle() {
+    let scene = on_screen(&Analysis::of_text(APPLICATION, &[]), &ViewOptions::default());
+    assert_eq!(cards(&scene), ["Pictures", "Resize (3 more)", "ServerlessRestApi (2 more)"]);
+    assert_eq!(lines(&scene), ["Resize → Pictures", "Resize → ServerlessRestApi"]);
+
+    let cyclic = APPLICATION.replace("BucketName: pictures", "BucketName: !Ref Pictures");
+    let scene = on_screen(&Analysis::of_text(&cyclic, &[]), &ViewOptions::default());
+    for name in ["Pictures", "ResizeRole", "Resize"] {
+        assert!(scene.node(name).is_some_and(|node| node.card.in_cycle), "{name}");
+    }
+}
+
+#[test]
+fn a_change_to_a_generated_resource_shows_on_its_owner() {
+    let old = Analysis::of_text(APPLICATION, &[]);
+    let new =
+        Analysis::of_text(&format!("{APPLICATION}        Tick: {{Type: Schedule, Properties: {{Schedule: a}}}}"), &[]);
+    let comparison = crate::compare::Comparer::default().compare(&old, &new);
+    let mut composer = Composer::default();
+    let draft = crate::compare::draft(&mut composer, [&old, &new], &comparison, &ViewOptions::default());
+    let scene = composer.fit(draft, Pane::PAGE);
+    assert_eq!(cards(&scene)[1], "Resize (5 more)");
+    assert!(scene.nodes[1].card.marks.contains(&Mark::Change(Change::Added)));
+}
