@@ -60,6 +60,7 @@ mod graph;
 mod parsing;
 mod pattern;
 mod project;
+mod stacks;
 
 // Not part of the library: only for this crate's own programs, tests, fuzzers and benchmarks.
 #[doc(hidden)]

@@ -30,6 +30,7 @@ use crate::jinja::{Jinja, Rendering};
 use crate::parsing::{Fetch, Parsed, Parser};
 use crate::secrets::{Finder, Secrets, Typed, Withheld};
 use crate::source::{File, FileId, Files, HashMap, HashSet, Text, resolve_path};
+use crate::stacks::{Joining, Joins, Neighbours};
 use crate::template::{Reading, Template};
 use crate::value::{WITHHELD, list_text};
 
@@ -87,6 +88,7 @@ pub struct Analyzer {
     pub jinja: Jinja,
     /// Whether to fill [`Analysis::dormant`], which a comparison needs.
     pub finds_dormant: bool,
+    pub(crate) joining: Joining,
     rendered_files: HashMap<Text, Rc<File>>,
     finder: Finder,
     caches: Caches,
@@ -117,6 +119,8 @@ pub struct Analysis {
     pub reached_files: HashSet<FileId>,
     /// Ask it for any source text that is to be shown or sent.
     pub secrets: Rc<Secrets>,
+    /// The stacks that exports and imports join to the root.
+    pub(crate) joins: Rc<Joins>,
     request: Request,
     graphs: HashMap<u64, Rc<Graph>>,
 }
@@ -133,6 +137,7 @@ impl Analyzer {
             analysis = self.analyze_with(request, &complete);
         }
         analysis.reached_files.extend(named_files);
+        analysis.reached_files.extend(analysis.joins.exporters_files());
         for problem in &mut analysis.diagnostics {
             analysis.secrets.mask_problem(problem);
         }
@@ -150,6 +155,9 @@ impl Analyzer {
     }
 
     fn analyze_with(&mut self, request: &Request, secrets: &Rc<Secrets>) -> Analysis {
+        self.caches.neighbours.use_files(&self.files, self.joining);
+        // A comparison goes by the names imported: the other version may lack the exporter, and AWS keeps a value in use.
+        self.caches.carries_imports = !self.finds_dormant;
         let real_files = RealFiles::new(&mut self.files, &mut self.loader);
         let mut sources = Sources::new(real_files, &mut self.jinja, &mut self.rendered_files);
         let request = sources.with_rendered_paths(request);
@@ -210,6 +218,8 @@ struct Caches {
     aws_catalog: Rc<AwsCatalog>,
     aws_revision: usize,
     checked: problems::Checked,
+    neighbours: Neighbours,
+    carries_imports: bool,
 }
 
 impl Caches {
@@ -299,8 +309,9 @@ impl Caches {
             told: &request.withheld.answers,
         };
         self.parser.forget_changed_files(fetch);
-        let root =
-            Rc::new(evaluate_tree(template, &inputs, &self.environment, &mut self.cache, &mut self.parser, fetch));
+        let (root, joins) = self.evaluate_joined(&template, &inputs, fetch);
+        analysis.diagnostics.extend(checks::check_imports(&joins));
+        analysis.joins = Rc::new(joins);
         let survey = problems::survey(&root, self.catalog.as_deref(), &self.aws_catalog, &mut self.checked);
         analysis.diagnostics.extend(survey.diagnostics);
         unevaluated::excuse(&survey.stacks, &self.environment, &mut analysis.diagnostics);
@@ -325,6 +336,29 @@ impl Caches {
         analysis.root = Some(root);
         analysis.graphs = survey.graphs;
         analysis.stacks = survey.stacks;
+    }
+
+    /// Imports are taken to give what they gave last time, so that an edit seldom needs a second round.
+    fn evaluate_joined(
+        &mut self,
+        template: &Rc<Template>,
+        inputs: &RootInputs,
+        fetch: &mut Fetch,
+    ) -> (Rc<Stack>, Joins) {
+        // A nested stack may be given an imported value, and make the name of another import from it.
+        const MOST_ROUNDS: usize = 4;
+        let mut round = 1;
+        loop {
+            let root =
+                evaluate_tree(template.clone(), inputs, &self.environment, &mut self.cache, &mut self.parser, fetch);
+            let root = Rc::new(root);
+            let joins = self.neighbours.join(&root, inputs.values, &self.environment, &mut self.parser);
+            let imported = if self.carries_imports { joins.imported() } else { Default::default() };
+            if !self.cache.use_imported(imported) || round == MOST_ROUNDS {
+                return (root, joins);
+            }
+            round += 1;
+        }
     }
 }
 
@@ -393,6 +427,7 @@ impl Analysis {
             missing_files: self.missing_files.clone(),
             unreadable_files: self.unreadable_files.clone(),
             renderings: self.renderings.clone(),
+            joins: self.joins.clone(),
             ..again
         })
     }

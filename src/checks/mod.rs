@@ -42,6 +42,7 @@ mod unused_placeholder;
 mod walk;
 mod witness;
 
+pub(crate) use aws::check_imports;
 pub use aws::excuse_under_macro;
 pub use consequences::link_failures;
 pub use generated_text::drop_style_notes;

@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::input::{self, Inputs};
 use super::listing::Listing;
-use super::{Verdict, assembly, print, print_json};
+use super::{Verdict, neighbours, print, print_json};
 use crate::analysis::Analysis;
 use crate::checks;
 use crate::export::report;
@@ -16,7 +16,7 @@ use crate::value::Secrets;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Each template's path, a cdk.out folder, or - for standard input
+    /// Each template's path, a folder of them such as cdk.out, or - for standard input
     #[arg(required = true, value_name = "TEMPLATE")]
     templates: Vec<PathBuf>,
     #[command(flatten)]
@@ -45,11 +45,18 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Verdict {
-        let mut templates = Vec::new();
-        for named in &self.templates {
-            templates.extend(assembly::all_templates(named, &self.inputs.allowed)?);
+        let mut analyzer = input::analyzer(self.inputs.boundary(&self.templates)?);
+        let templates = neighbours::templates(&self.templates, &self.inputs.allowed)?;
+        if templates.is_empty() {
+            return Err(format!("there is no template in {}", self.templates[0].display()));
         }
-        let mut analyzer = input::analyzer(self.inputs.boundary(&templates)?);
+        let mut together = [templates.clone(), self.inputs.neighbours()?].concat();
+        if let [only] = &templates[..] {
+            together.extend(neighbours::of_assembly(only, &self.inputs.allowed));
+        }
+        if together.len() > 1 && neighbours::importers(&templates).next().is_some() {
+            neighbours::add(&mut analyzer, &together, &[]);
+        }
         let mut seen = HashSet::default();
         let mut analyses = Vec::new();
         let mut unreadable = Vec::new();

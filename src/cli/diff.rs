@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::boundary::Boundary;
 use super::input::{self, Assignment, Inputs};
-use super::{Verdict, folder, output, terminal};
+use super::{Verdict, folder, neighbours, output, terminal};
 use crate::analysis::{Analysis, Analyzer, ReadFailure};
 use crate::compare::{self, Comparer, Style};
 use crate::export::svg::{Theme, svg};
@@ -18,6 +18,7 @@ use crate::scene::{Composer, Pane, ViewOptions};
 
 use crate::scene::text::count;
 use crate::source::{Text, resolve_path};
+use crate::stacks::Joining;
 
 #[derive(Args)]
 pub struct Diff {
@@ -134,6 +135,7 @@ impl Diff {
         boundary.check_named(&root)?;
         let mut analyzer = input::analyzer(boundary.clone());
         analyzer.finds_dormant = true;
+        analyzer.joining = Joining::Always;
         Ok(Version { analyzer, boundary, root, folder, patched: Vec::new() })
     }
 
@@ -173,12 +175,20 @@ impl Diff {
     /// A value for both versions need only be declared by one of them.
     fn analyze(&self, versions: &mut [Version; 2]) -> Result<[Analysis; 2], String> {
         let own = [(&self.old_environment, &self.old_parameter), (&self.new_environment, &self.new_parameter)];
+        let roots = versions.each_ref().map(|version| version.root.clone());
+        let named_neighbours = self.inputs.neighbours()?;
         let [old, new] = [0, 1].map(|side| {
             let Version { analyzer, boundary, root, folder, .. } = &mut versions[side];
             let mut inputs = self.inputs.clone();
             inputs.environments.extend(own[side].0.iter().cloned());
             inputs.parameters.extend(own[side].1.iter().cloned());
+            neighbours::add(analyzer, &named_neighbours, &[&roots[0], &roots[1]]);
             if let Some(folder) = folder {
+                neighbours::add(
+                    analyzer,
+                    &neighbours::templates(std::slice::from_ref(folder), &inputs.allowed)?,
+                    &[root],
+                );
                 let data = inputs.jinja.roles_file.iter_mut().chain(&mut inputs.jinja.networks_file);
                 for path in data.chain(&mut inputs.environments) {
                     let inside = folder.join(&*path);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::input::Inputs;
-use super::{Verdict, assembly, output, terminal};
+use super::{Verdict, assembly, neighbours, output, terminal};
 use crate::analysis::Analysis;
 use crate::diagnostic::closest;
 use crate::export::svg::{Theme, svg};
@@ -16,12 +16,14 @@ use crate::scene::{Composer, Filters, Focus, Pane, Target, View, ViewOptions};
 
 #[derive(Args)]
 pub struct Graph {
-    /// The template's path, a cdk.out folder, or - for standard input
-    template: PathBuf,
+    /// The template's path, a cdk.out folder, or - for standard input; several, or their folder, for the stacks view
+    #[arg(required = true, value_name = "TEMPLATE")]
+    templates: Vec<PathBuf>,
     #[command(flatten)]
     inputs: Inputs,
-    #[arg(long, value_enum, default_value_t)]
-    view: View,
+    /// [default: dependencies, or stacks for several templates]
+    #[arg(long, value_enum)]
+    view: Option<View>,
     /// Draw only what leads to or from this: NAME, STACK/NAME or RESOURCE.PROPERTY
     #[arg(long, value_name = "NAME")]
     focus: Option<String>,
@@ -40,7 +42,7 @@ pub struct Graph {
     /// Open a nested stack or a group in place (repeatable)
     #[arg(long, value_name = "PATH")]
     open: Vec<String>,
-    /// Open every nested stack and group in place
+    /// Open every nested stack and group in place; in the stacks view, give each stack a card
     #[arg(long, conflicts_with = "open")]
     open_all: bool,
     /// Draw what the page opens on: for a large stack, a summary with plumbing and look-alikes folded
@@ -100,7 +102,7 @@ enum Hide {
 
 impl Graph {
     pub fn run(self) -> Verdict {
-        let analysis = self.inputs.analyze(&assembly::one_template(&self.template, &self.inputs.allowed)?)?;
+        let analysis = self.analyze()?;
         if analysis.root.is_none() {
             output::tell(&terminal::problems(&analysis));
             return Ok(false);
@@ -116,6 +118,12 @@ impl Graph {
             Format::Json => terminal::escape_json_controls(format!("{}\n", scene_json(&scene))),
         };
         output::write(self.output.as_deref(), &text)?;
+        if self.view() == View::Stacks {
+            for notice in &scene.notices {
+                output::tell(&terminal::printable(&format!("warning: {notice}")));
+            }
+            return Ok(analysis.joins.unreadable.is_empty());
+        }
         for (path, failure) in &analysis.unreadable_files {
             output::tell(&terminal::printable(&format!("error: {}", failure.describe(path))));
         }
@@ -123,6 +131,24 @@ impl Graph {
             output::tell("The template has errors, which `heatscope check` lists. What could be understood is drawn.");
         }
         Ok(!analysis.has_errors())
+    }
+
+    fn names_several(&self) -> bool {
+        self.templates.len() > 1 || (self.templates[0].is_dir() && !assembly::is_assembly(&self.templates[0]))
+    }
+
+    fn view(&self) -> View {
+        self.view.unwrap_or(if self.names_several() { View::Stacks } else { View::Dependencies })
+    }
+
+    fn analyze(&self) -> Result<Analysis, String> {
+        if self.view() == View::Stacks {
+            return neighbours::analyze_all(&self.templates, &self.inputs);
+        }
+        if self.names_several() {
+            return Err("this view draws one template; give those that it imports from with --with".into());
+        }
+        self.inputs.analyze(&assembly::one_template(&self.templates[0], &self.inputs.allowed)?)
     }
 
     fn format(&self) -> Format {
@@ -164,7 +190,8 @@ impl Graph {
             Way::Right => Direction::LeftRight,
             Way::Down => Direction::TopBottom,
         });
-        let Self { view, depth, waves, longest_chain, .. } = *self;
+        let view = self.view();
+        let Self { depth, waves, longest_chain, .. } = *self;
         let focus = self.focus.clone().map(Focus::Named);
         let options = ViewOptions {
             view,
@@ -177,10 +204,16 @@ impl Graph {
             waves,
             longest_chain,
             opens_all: self.open_all,
-            everything: matches!(self.format(), Format::Json) && !self.summary,
+            everything: (matches!(self.format(), Format::Json) && !self.summary)
+                || (view == View::Stacks && self.open_all),
             ..ViewOptions::default()
         };
         match (&self.focus, analysis.stack_at(&options.stack)) {
+            (Some(name), _) if view == View::Stacks && Target::of(analysis, &options).is_none() => {
+                let meant = closest(name, &analysis.joins.titles);
+                let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+                Err(format!("there is no stack named `{name}`{hint}"))
+            }
             (Some(name), Some(stack)) if Target::of(analysis, &options).is_none() => {
                 let names = stack.template.items().map(|item| &stack.template.declaration(item).name);
                 let hint = closest(name, names).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();

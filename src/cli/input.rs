@@ -11,6 +11,7 @@ use clap::error::ErrorKind;
 use clap::{Arg, Command};
 
 use super::boundary::{Allowed, Boundary};
+use super::neighbours;
 use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
 use crate::catalog::{AwsCatalog, Catalog};
 use crate::dialect::Dialect;
@@ -30,6 +31,9 @@ pub struct Inputs {
     /// A parameter's value, read from a file
     #[arg(long = "parameter-file", value_name = "NAME=PATH", value_parser = Assignment)]
     pub parameter_files: Vec<(String, String)>,
+    /// The template of another stack, or a folder of them, to join by exports and imports (repeatable)
+    #[arg(long = "with", value_name = "PATH")]
+    pub neighbours: Vec<PathBuf>,
     /// Whose rules apply to a CloudFormation-style template [default: by its contents]
     #[arg(long, value_parser = PossibleValuesParser::new(["heat", "aws"]).map(|name| Dialect::named(&name).unwrap_or_default()))]
     pub dialect: Option<Dialect>,
@@ -80,7 +84,14 @@ impl TypedValueParser for Assignment {
 impl Inputs {
     pub fn analyze(&self, template: &Path) -> Result<Analysis, String> {
         let mut analyzer = analyzer(self.boundary(&[template])?);
+        let others = [self.neighbours()?, neighbours::of_assembly(template, &self.allowed)].concat();
+        neighbours::add(&mut analyzer, &others, &[template]);
         self.analyze_with(&mut analyzer, template).inspect(super::terminal::warn_of_reading)
+    }
+
+    /// The templates that `--with` names.
+    pub fn neighbours(&self) -> Result<Vec<PathBuf>, String> {
+        neighbours::readable_templates(&self.neighbours, &self.allowed)
     }
 
     /// What these templates may read. Fails if a file that the user named cannot be used.
@@ -146,7 +157,7 @@ pub fn analyzer(boundary: Boundary) -> Analyzer {
 
 /// Returns the file's path in the workspace. One that exists only once it is rendered is left for the analysis to render.
 pub fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
-    let name = if path == Path::new("-") { STANDARD_INPUT.into() } else { with_slashes(path) };
+    let name = workspace_name(path);
     if analyzer.files.find(&name).is_some() {
         return Ok(name);
     }
@@ -154,6 +165,10 @@ pub fn add(analyzer: &mut Analyzer, path: &Path) -> Result<String, String> {
         analyzer.files.set(&name, &read(path)?);
     }
     Ok(name)
+}
+
+pub fn workspace_name(path: &Path) -> String {
+    if path == Path::new("-") { STANDARD_INPUT.into() } else { with_slashes(path) }
 }
 
 pub fn with_slashes(path: &Path) -> String {

@@ -11,6 +11,7 @@ mod folder;
 mod graph;
 mod input;
 mod listing;
+mod neighbours;
 mod output;
 mod render;
 mod terminal;
@@ -51,7 +52,7 @@ enum Command {
     },
     /// List the problems in templates, each with its place and cause
     Check(check::Check),
-    /// Draw the dependencies, the flow of parameters or the conditions
+    /// Draw the dependencies, the flow of parameters, the conditions, or several stacks in deployment order
     Graph(graph::Graph),
     /// Print a file that a TripleO Jinja template renders to
     Render(render::Render),

@@ -63,6 +63,18 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// Marks an output, which need not differ itself, with the reason why its update fails.
+    pub fn refuse_output(&mut self, stack: &[String], name: &str, span: Span, reason: Detail) {
+        let entries = &mut self.open(stack).entries;
+        let found = entries.iter().position(|entry| entry.kind == Some(Kind::Output) && entry.names[0] == name);
+        let index = found.unwrap_or(entries.len());
+        if found.is_none() {
+            entries.push(Entry::new(Some(Kind::Output), name, Change::Changed, span));
+        }
+        entries[index].effect = reason.effect;
+        entries[index].details.push(reason);
+    }
+
     /// Lists a template that these values turn off where it would stand.
     pub fn add_dormant(&mut self, template: &ChangedTemplate) {
         let Some(path) = template.dormant_path() else { return };

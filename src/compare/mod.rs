@@ -3,6 +3,7 @@
 mod constructs;
 mod definitions;
 mod environments;
+mod exports;
 mod files;
 mod json;
 mod listing;
@@ -81,6 +82,7 @@ impl Comparer {
             listing.add_fates(update.fates);
             comparison.notices.extend(update.notices.into_iter().map(String::from));
             comparison.problems = problems::differing(analyses, &names);
+            comparison.problems.splice(0..0, exports::check(analyses, &names, &mut listing));
             comparison.notices.extend(error_notice(analyses).map(String::from));
         }
         let files = files::compare(analyses, &names);

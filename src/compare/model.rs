@@ -123,6 +123,8 @@ pub enum Remark {
     Unconverted,
     Sometimes,
     NameTaken,
+    ExportGoes,
+    ExportChanges,
 }
 
 /// What a stack update does to a resource, the least drastic first.
@@ -188,6 +190,8 @@ impl Remark {
             Self::Unconverted => "it is immutable, and Heat compares its value with the text that is given for it",
             Self::Sometimes => "AWS replaces the resource for some changes of this property",
             Self::NameTaken => "AWS cannot replace a resource that keeps its custom name; give it another",
+            Self::ExportGoes => "CloudFormation refuses to remove or rename an export that is in use",
+            Self::ExportChanges => "CloudFormation refuses to change the value of an export that is in use",
         }
     }
 }
@@ -292,7 +296,8 @@ pub fn title(kind: Option<Kind>) -> &'static str {
         Some(Kind::Parameter) => "Parameters",
         Some(Kind::Condition) => "Conditions",
         Some(Kind::Output) => "Outputs",
-        None => "Template",
+        Some(Kind::Import) => "Imports",
+        Some(Kind::Template) | None => "Template",
     }
 }
 

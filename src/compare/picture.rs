@@ -19,7 +19,7 @@ pub fn draft(
     options: &ViewOptions,
 ) -> Scene {
     let mut scene = composer.draft(new, options);
-    if old.root.is_none() || new.root.is_none() {
+    if options.view == View::Stacks || old.root.is_none() || new.root.is_none() {
         return scene;
     }
     let mut marks = Marks::of(comparison);

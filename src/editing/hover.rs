@@ -55,6 +55,7 @@ impl Caret<'_> {
             }
             None => (self.describe_type(stack))
                 .or_else(|| self.describe_attribute(stack))
+                .or_else(|| self.describe_import())
                 .or_else(|| self.describe_key(stack, &around))
                 .or_else(|| self.describe_call(stack, &around, selection.copied())),
         }

@@ -6,6 +6,7 @@ mod completion;
 mod draft;
 mod fixes;
 mod hover;
+mod imports;
 mod likelihood;
 mod mention;
 mod navigation;
@@ -21,6 +22,7 @@ pub use hover::Hover;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::eval::Stack;
 use crate::source::{File, FileId, Span};
+use crate::stacks::Joining;
 
 /// A place in a file.
 pub struct Caret<'a> {
@@ -62,6 +64,7 @@ impl<'a> Caret<'a> {
 fn analyze_alone(analysis: &Analysis, file: &File) -> Analysis {
     let mut analyzer = Analyzer::default();
     analyzer.files = analysis.files.clone();
+    analyzer.joining = Joining::Never;
     analyzer.analyze(&Request { root: file.path.to_string(), ..Request::default() })
 }
 

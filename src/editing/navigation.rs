@@ -27,6 +27,9 @@ impl Caret<'_> {
             places = self.type_definitions(stack).or_else(|| self.mapping_definition(stack)).unwrap_or_default();
         }
         if places.is_empty() {
+            places.extend(self.export_definitions().unwrap_or_default());
+        }
+        if places.is_empty() {
             places.extend(self.file_named_here());
         }
         places

@@ -61,6 +61,7 @@ impl Stack {
             facade: None,
             included: Rc::default(),
             told: Rc::default(),
+            imported: Rc::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Stack;
+use super::{Imported, Stack};
 use crate::environment::{Assignments, Environment, Scope};
 use crate::parsing::Fetch;
 use crate::secrets::{Answers, Secrets};
@@ -16,6 +16,7 @@ pub struct Cache {
     environment: Rc<Environment>,
     pseudo_parameters: Named<Value>,
     secrets: Rc<Secrets>,
+    pub(super) imported: Rc<Imported>,
 }
 
 /// Everything that a nested stack's evaluation depends on, besides files and the environment.
@@ -43,6 +44,16 @@ pub(super) struct Kept {
 }
 
 impl Cache {
+    /// Sets what imports give from now on. Returns whether that differs from before, which outdates every stack.
+    pub fn use_imported(&mut self, imported: Imported) -> bool {
+        if *self.imported == imported {
+            return false;
+        }
+        self.imported = Rc::new(imported);
+        self.stacks.clear();
+        true
+    }
+
     /// Drops the stacks whose files are now sealed in another way.
     pub(super) fn use_secrets(&mut self, secrets: &Rc<Secrets>) {
         let before = std::mem::replace(&mut self.secrets, secrets.clone());

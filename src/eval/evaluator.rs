@@ -285,6 +285,9 @@ impl<'a> Evaluator<'a> {
                 self.deployment_reads += 1;
                 Err(Fault::Unknown)
             }
+            Function::External if call.name == "Fn::ImportValue" => {
+                self.stack.imported.get(&arguments).cloned().ok_or(Fault::Unknown)
+            }
             Function::GetFile => self.file(call, &arguments),
             Function::ResourceFacade => self.facade(&arguments),
             function => functions::with_secrets(&arguments, |arguments| {

@@ -79,6 +79,7 @@ impl Stack {
         stack.included = self.included.clone();
         stack.group = self.group;
         stack.told = self.told.clone();
+        stack.imported = self.imported.clone();
         stack.pseudo_parameters.extend(pseudo.iter().cloned());
         let budget = Budget::default();
         for (index, value) in values {
@@ -113,6 +114,7 @@ impl Stack {
         stack.facade = self.facade.clone();
         stack.included = self.included.clone();
         stack.told = self.told.clone();
+        stack.imported = self.imported.clone();
         let pending = ResourceState::pending("".into(), Vec::new(), &Value::NULL);
         stack.resources = vec![ResourceState { enabled: Truth::Undecided, ..pending }; self.resources.len()];
         stack

@@ -35,7 +35,11 @@ pub struct Stack {
     pub(super) included: Rc<HashMap<Text, Value>>,
     /// What a link's sender found out with the secrets that the link leaves out.
     pub(super) told: Rc<Answers>,
+    pub(super) imported: Rc<Imported>,
 }
+
+/// What `Fn::ImportValue` gives, by the name that it is asked for.
+pub type Imported = HashMap<Value, Value>;
 
 #[derive(Clone, Debug)]
 pub struct ParameterState {

@@ -143,7 +143,8 @@ impl Tree<'_, '_> {
             expanded.parameters.clone_from(&template.parameters);
             template = Rc::new(expanded);
         }
-        Stack { diagnostics: problems, ..Stack::start(template, states, self.inherited.clone()) }
+        let imported = self.cache.imported.clone();
+        Stack { diagnostics: problems, imported, ..Stack::start(template, states, self.inherited.clone()) }
     }
 
     fn fill(&mut self, stack: &mut Stack, scope: &Scope) {

@@ -1,7 +1,7 @@
 //! What a value is made of, one level at a time: through functions, branches, parameters and nested stacks.
 
 use super::row::{Node, Tone};
-use super::{Instance, origin_text};
+use super::{Instance, imports, origin_text};
 use crate::dialect::Function;
 use crate::eval::{Origin, VALUE_TYPE};
 use crate::source::Files;
@@ -52,6 +52,7 @@ impl Source {
                 Some(Item::Condition(index)) => definition(&instance, index),
                 _ => Vec::new(),
             },
+            Function::External => [imports::exports_read(&instance, expr.span), arguments(&instance, call)].concat(),
             Function::If => branches(&instance, call, keys),
             Function::And | Function::Or | Function::Not => operands(&instance, call),
             Function::MapMerge if !keys.is_empty() && call.arguments.as_list().is_some() => {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::derivation::{self, Source};
 use super::row::{Node, Row, Tone, Unfolder};
-use super::{Change, Instance, impact, relations};
+use super::{Change, Instance, impact, imports, relations};
 use crate::analysis::Analysis;
 use crate::catalog::Status;
 use crate::cdk::is_boilerplate;
@@ -58,12 +58,12 @@ pub struct Switch {
 pub fn details(analysis: &Analysis, subject: &Subject, toggled: &[u32]) -> Option<Details> {
     let (mut details, sections) = match subject {
         Subject::Stack(path) => of_stack(analysis, &Instance::at(analysis, path)?),
-        Subject::Item(selection) => {
-            of_item(analysis, selection).or_else(|| of_pseudo_parameter(analysis, selection))?
-        }
-        Subject::Edge(prerequisite, dependent) => {
-            of_edge(analysis, prerequisite, dependent).or_else(|| of_item(analysis, dependent))?
-        }
+        Subject::Item(selection) => of_item(analysis, selection)
+            .or_else(|| of_pseudo_parameter(analysis, selection))
+            .or_else(|| imports::details(analysis, selection))?,
+        Subject::Edge(prerequisite, dependent) => of_edge(analysis, prerequisite, dependent)
+            .or_else(|| imports::details(analysis, prerequisite))
+            .or_else(|| of_item(analysis, dependent))?,
     };
     details.sections = Unfolder { files: &analysis.files, toggled, count: 0 }.rows(sections, 0, 0);
     Some(details)

@@ -5,6 +5,7 @@ mod decision;
 mod derivation;
 mod details;
 mod impact;
+mod imports;
 mod relations;
 mod row;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use std::rc::Rc;
 
 use crate::analysis::Analysis;
 use crate::eval::Stack;
+use crate::stacks::Joins;
 use crate::template::Item;
 use crate::trace::Selection;
 
@@ -30,17 +32,26 @@ struct Instance {
     stack: Rc<Stack>,
     /// The parent, and its resource that holds this stack.
     holder: Option<(Rc<Instance>, usize)>,
+    joins: Rc<Joins>,
+    /// It belongs to another of the workspace's templates, so nothing in it can be selected.
+    is_beside: bool,
 }
 
 impl Instance {
     fn at(analysis: &Analysis, path: &[String]) -> Option<Self> {
-        let root = Self { stack: analysis.root.clone()?, holder: None };
+        let root =
+            Self { stack: analysis.root.clone()?, holder: None, joins: analysis.joins.clone(), is_beside: false };
         path.iter().try_fold(root, |parent, name| parent.inside(parent.stack.template.resources.get_index_of(&**name)?))
     }
 
     fn inside(&self, resource: usize) -> Option<Self> {
         let stack = self.stack.resources[resource].nested.stack()?.clone();
-        Some(Self { stack, holder: Some((Rc::new(self.clone()), resource)) })
+        Some(Self { stack, holder: Some((Rc::new(self.clone()), resource)), ..self.clone() })
+    }
+
+    /// A stack that exports and imports lead to.
+    fn beside(&self, stack: &Rc<Stack>) -> Self {
+        Self { stack: stack.clone(), holder: None, joins: self.joins.clone(), is_beside: true }
     }
 
     fn path(&self) -> Vec<String> {
@@ -49,6 +60,9 @@ impl Instance {
     }
 
     fn select(&self, item: Item) -> Option<Selection> {
+        if self.is_beside {
+            return None;
+        }
         Selection::of(&self.path(), &self.stack.template, item)
     }
 }

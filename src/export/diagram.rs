@@ -6,7 +6,7 @@ use super::harmless;
 use super::svg::Theme;
 use crate::graph::EdgeKind;
 use crate::layout::Direction;
-use crate::scene::{Card, Edge, Scene, Shape, Stroke};
+use crate::scene::{Card, Edge, Match, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 /// Calls `visit` with each node and its depth, and again with `true` after the contents of a frame.
@@ -121,7 +121,9 @@ pub fn dot(scene: &Scene) -> String {
             Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides | Stroke::Through => Some("style=dashed".to_owned()),
             Stroke::Waits(EdgeKind::Implicit) | Stroke::Indirect => Some("style=dotted".to_owned()),
             Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => Some("style=bold".to_owned()),
-            Stroke::Waits(EdgeKind::Reference) | Stroke::Value => None,
+            Stroke::Imports(Match::Inferred) => Some("style=dashed, tooltip=inferred".to_owned()),
+            Stroke::Imports(Match::Ambiguous) => Some("style=dotted, tooltip=candidate".to_owned()),
+            Stroke::Waits(EdgeKind::Reference) | Stroke::Value | Stroke::Imports(_) => None,
         });
         attributes.extend(edge_colour(edge).map(|colour| format!("color=\"{}\"", Theme::Light.colour(colour))));
         for (key, end) in [("ltail", edge.from), ("lhead", edge.to)] {
@@ -186,7 +188,9 @@ pub fn mermaid(scene: &Scene) -> String {
             Stroke::Waits(EdgeKind::Implicit) => "-.->|implicit|",
             Stroke::Through => "-.->|indirectly|",
             Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => "==>",
-            Stroke::Waits(EdgeKind::Reference) | Stroke::Value => "-->",
+            Stroke::Imports(Match::Inferred) => "-.->|inferred|",
+            Stroke::Imports(Match::Ambiguous) => "-.->|candidate|",
+            Stroke::Waits(EdgeKind::Reference) | Stroke::Value | Stroke::Imports(_) => "-->",
         };
         let _ = writeln!(out, "  n{} {arrow} n{}", edge.from, edge.to);
         if let Some(colour) = edge_colour(edge) {

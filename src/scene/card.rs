@@ -216,6 +216,11 @@ impl Card {
         if self.shape == Shape::Chip { None } else { self.subject.as_ref() }
     }
 
+    /// Whether it stands for a stack that is imported from.
+    pub fn is_import(&self) -> bool {
+        self.family == Family::Import
+    }
+
     /// What is folded into it; nothing unless it is a fold.
     pub fn members(&self) -> &[Member] {
         self.fold.as_ref().map_or(&[], |fold| &fold.members)

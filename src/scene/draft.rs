@@ -266,7 +266,7 @@ fn condition_text(expr: &Expr) -> String {
     }
 }
 
-fn description(text: &str) -> Note {
+pub(super) fn description(text: &str) -> Note {
     let mut words = text.split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = words.char_indices().nth(NOTE_CHARACTERS) {
         words.replace_range(end.., "…");

@@ -44,6 +44,8 @@ families! {
     Parameter "Parameter" "indigo" "M2 5h6M12 5h2M10 3a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM2 11h2M8 11h6M6 9a2 2 0 1 0 0 4 2 2 0 0 0 0-4z"
     Condition "Condition" "amber" "M8 1.7L14.3 8 8 14.3 1.7 8z"
     Output "Output" "green" "M7 2.5H2.5v11H7M6 8h8M11 5l3 3-3 3"
+    Import "Another stack's exports" "violet" "M9 2.5h4.5v11H9M2 8h8M7 5l3 3-3 3"
+    Template "Stacks" "indigo" "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3"
     Environment "Environment" "slate" "M2 3.5h4l1.5 2H14V13H2z"
 }
 

@@ -81,7 +81,8 @@ impl Look {
 
 impl Style {
     fn apply(self, scene: &mut Scene) {
-        if self.density != Density::Full {
+        // The overview of stacks sizes its own cards.
+        if self.density != Density::Full && scene.options.view != View::Stacks {
             for node in scene.nodes.iter_mut().filter(|node| node.card.shape == Shape::Card) {
                 // An open stack does not have to fit the pane, so its cards keep their types.
                 let style = if node.parent.is_some() { STYLES[CALM_STYLES - 1] } else { self };
@@ -99,6 +100,13 @@ pub(super) fn choose(draft: &Scene, pane: Pane, medium: Medium, runs: &mut usize
     let asked = if draft.options.filters.fold { Folding::Siblings } else { Folding::None };
     let outermost = summary::outermost_cards(draft);
     let plain = Look { folding: asked, style: STYLES[0] };
+    if draft.options.view == View::Stacks && (medium == Medium::Screen || draft.has_summary) {
+        // Only the gaps differ here. A summary's cards are small, so it starts with narrower ones.
+        let styles = [STYLES[0], STYLES[1], STYLES[CALM_STYLES + 1], STYLES[CALM_STYLES]];
+        let styles = &styles[usize::from(draft.has_summary)..];
+        let fitting = if medium == Medium::Screen { chooser.first_fitting(draft, asked, styles, pane) } else { None };
+        return fitting.unwrap_or_else(|| chooser.largest(draft, Look { style: STYLES[1], ..plain }, pane));
+    }
     if medium == Medium::File || draft.options.view != View::Dependencies || outermost > MOST_SUMMARISED {
         return chooser.largest(draft, plain, pane);
     }
@@ -156,7 +164,8 @@ impl Chooser<'_> {
         for folding in strengths.map(Folding::Summary) {
             let mut folded = draft.clone();
             summary::fold(&mut folded, folding);
-            let cards = folded.nodes.iter().filter(|node| node.card.shape == Shape::Card).count();
+            let cards =
+                folded.nodes.iter().filter(|node| node.card.shape == Shape::Card && !node.card.is_import()).count();
             if cards <= most_cards
                 && cards < last_cards
                 && self.first_fitting(&folded, folding, styles, Pane::PAGE).is_some()
@@ -267,7 +276,7 @@ fn settings(scene: &Scene, look: Look, direction: Direction, pane: Pane) -> layo
         node_gap,
         layer_gap,
         aspect_ratio: (width / height).clamp(0.6, 2.4),
-        bundles: scene.options.view == View::Dependencies,
+        bundles: matches!(scene.options.view, View::Dependencies | View::Stacks),
         ..layout::Options::default()
     }
 }

@@ -37,6 +37,13 @@ impl Target {
 fn exists(analysis: &Analysis, view: View, selection: &Selection) -> bool {
     let declares = |stack: &Rc<Stack>| stack.template.parameters.contains_key(&*selection.name);
     let shared = view == View::Parameters && selection.kind == Kind::Parameter && selection.stack.is_empty();
+    match (view, selection.kind) {
+        (View::Stacks, Kind::Template) | (View::Dependencies, Kind::Import) => {
+            return selection.span_among_stacks(analysis).is_some();
+        }
+        (View::Stacks, _) => return false,
+        _ => {}
+    }
     selection.resolve(analysis).is_some()
         || (view == View::Parameters && selection.resolve_pseudo(analysis).is_some())
         || (shared && analysis.root.iter().flat_map(trace::distinct_stacks).any(|(_, stack)| declares(stack)))
@@ -45,9 +52,10 @@ fn exists(analysis: &Analysis, view: View, selection: &Selection) -> bool {
 fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Target> {
     use Kind::*;
     let kinds = match options.view {
-        View::Dependencies => [Resource, Parameter, Condition, Output],
-        View::Parameters => [Parameter, Output, Resource, Condition],
-        View::Conditions => [Condition, Parameter, Resource, Output],
+        View::Dependencies => &[Resource, Parameter, Condition, Output, Import][..],
+        View::Parameters => &[Parameter, Output, Resource, Condition],
+        View::Conditions => &[Condition, Parameter, Resource, Output],
+        View::Stacks => &[Template],
     };
     let mut stack = options.stack.clone();
     let mut rest = text;
@@ -60,7 +68,7 @@ fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Targe
                 holder.is_some_and(|holder| kinds.iter().any(|kind| kind.find(&holder.template, name).is_some()));
             let name =
                 if is_declared { name } else { holder.and_then(|holder| holder.logical_id(name)).unwrap_or(name) };
-            let kinds = kinds.into_iter().filter(|kind| property.is_none() || matches!(kind, Resource | Output));
+            let kinds = kinds.iter().copied().filter(|kind| property.is_none() || matches!(kind, Resource | Output));
             let mut candidates = kinds.map(|kind| Selection { kind, stack: stack.clone(), name: name.to_owned() });
             if let Some(selection) = candidates.find(|selection| exists(analysis, options.view, selection)) {
                 return Some(Target { selection, property: property.map(str::to_owned) });

@@ -24,6 +24,7 @@ mod parameters;
 mod picking;
 mod picture;
 mod search;
+mod stacks;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,8 @@ pub use page::{Cell, ROW_HEIGHT};
 pub use parameters::{Column, Listing, Subset};
 pub use picking::Hit;
 pub use search::{Found, search};
+
+pub use crate::stacks::Match;
 
 use self::fitting::Medium;
 use crate::analysis::Analysis;
@@ -75,6 +78,7 @@ impl Composer {
             View::Dependencies => dependencies::draw(&mut draft),
             View::Parameters => parameters::draw(&mut draft, &mut self.tracer),
             View::Conditions => conditions::draw(&mut draft),
+            View::Stacks => stacks::draw(&mut draft),
         }
         draft.finish()
     }

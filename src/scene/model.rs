@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Card, Mark, ViewOptions};
+use super::{Card, Mark, Match, ViewOptions};
 use crate::graph::EdgeKind;
 use crate::layout::{Direction, Rect, Route};
 use crate::source::Span;
@@ -107,6 +107,8 @@ pub enum Stroke {
     Indirect,
     /// An operand that settles its operator, with the operand's value.
     Deciding(Truth),
+    /// A value comes from another stack, with how sure it is which.
+    Imports(Match),
     /// A path through resources that are hidden.
     Through,
 }
@@ -218,11 +220,14 @@ impl Edge {
 }
 
 impl Stroke {
-    pub const ALL: [Stroke; 11] = [
+    pub const ALL: [Stroke; 14] = [
         Self::Waits(EdgeKind::Reference),
         Self::Waits(EdgeKind::Attribute),
         Self::Waits(EdgeKind::DependsOn),
         Self::Waits(EdgeKind::Implicit),
+        Self::Imports(Match::Named),
+        Self::Imports(Match::Inferred),
+        Self::Imports(Match::Ambiguous),
         Self::Through,
         Self::Value,
         Self::Decides,
@@ -239,6 +244,9 @@ impl Stroke {
             Self::Waits(EdgeKind::Reference) => "reference",
             Self::Waits(EdgeKind::DependsOn) => "depends_on",
             Self::Waits(EdgeKind::Implicit) => "implicit",
+            Self::Imports(Match::Named | Match::Outside) => "import",
+            Self::Imports(Match::Inferred) => "inferred",
+            Self::Imports(Match::Ambiguous) => "candidate",
             Self::Through => "through",
             Self::Value => "value",
             Self::Decides => "decides",
@@ -259,6 +267,9 @@ impl Stroke {
             Self::Waits(EdgeKind::Reference) => "Refers to it",
             Self::Waits(EdgeKind::DependsOn) => "depends_on",
             Self::Waits(EdgeKind::Implicit) => "Implicit: the engine adds it",
+            Self::Imports(Match::Named | Match::Outside) => "Fn::ImportValue",
+            Self::Imports(Match::Inferred) => "Inferred",
+            Self::Imports(Match::Ambiguous) => "From one of several",
             Self::Through => "Through something hidden",
             Self::Value => "A value flows",
             Self::Decides => "A condition decides",

@@ -14,16 +14,19 @@ pub enum View {
     Dependencies,
     Parameters,
     Conditions,
+    /// The templates that exports and imports join, in deployment order
+    Stacks,
 }
 
 impl View {
-    pub const ALL: [View; 3] = [Self::Dependencies, Self::Parameters, Self::Conditions];
+    pub const ALL: [View; 4] = [Self::Dependencies, Self::Parameters, Self::Conditions, Self::Stacks];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Dependencies => "dependencies",
             Self::Parameters => "parameters",
             Self::Conditions => "conditions",
+            Self::Stacks => "stacks",
         }
     }
 
@@ -32,6 +35,7 @@ impl View {
             Self::Dependencies => "Dependencies",
             Self::Parameters => "Parameters",
             Self::Conditions => "Conditions",
+            Self::Stacks => "Stacks",
         }
     }
 }
@@ -167,11 +171,13 @@ impl ViewOptions {
         let view = match selection.kind {
             Kind::Resource if self.view != View::Parameters => View::Dependencies,
             Kind::Condition => View::Conditions,
+            Kind::Import => View::Dependencies,
+            Kind::Template => View::Stacks,
             _ => return self.focus_on(View::Parameters, selection, None),
         };
         *self = self.switched_to(view);
         self.enter(selection.stack.clone());
-        if selection.kind == Kind::Resource {
+        if matches!(selection.kind, Kind::Resource | Kind::Template) {
             self.filters.let_through(selection.path());
         }
     }

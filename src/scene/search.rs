@@ -62,6 +62,7 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
         View::Dependencies => Kind::Resource,
         View::Parameters => Kind::Parameter,
         View::Conditions => Kind::Condition,
+        View::Stacks => return templates(analysis, &words, limit),
     };
     let mut matches = Vec::new();
     for (path, stack) in searched_stacks(analysis, shown, text) {
@@ -83,6 +84,22 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
     matches.sort_by_key(|(rank, _)| *rank);
     let total = matches.len();
     (matches.into_iter().take(limit).map(|(_, found)| found).collect(), total)
+}
+
+fn templates(analysis: &Analysis, words: &Words, limit: usize) -> (Vec<Found>, usize) {
+    let mut found = Vec::new();
+    for (title, member) in analysis.joins.titles.iter().zip(&analysis.joins.members) {
+        if words.find(&[], title, "") {
+            found.push(Found {
+                title: title.clone(),
+                selection: Selection::new(Kind::Template, title),
+                detail: member.file().path.to_string(),
+            });
+        }
+    }
+    let total = found.len();
+    found.truncate(limit);
+    (found, total)
 }
 
 /// One instance stands for all identical stacks: the one that a typed path leads to, the one on show, or the first.

@@ -27,6 +27,7 @@ use crate::diagnostic::{Diagnostic, codes};
 use crate::paste::named;
 use crate::scene::Composer;
 use crate::source::Text;
+use crate::stacks::Joining;
 
 /// Something that a client wants to know.
 pub trait Query {
@@ -103,6 +104,7 @@ impl Service {
 
     fn analyze(&mut self, same_root: bool) {
         self.revision += 1;
+        self.analyzer.joining = Joining::Always;
         self.analyzer.catalog = self.addons.catalog.clone();
         self.analyzer.aws_catalog = self.addons.aws_catalog.clone();
         self.current = Rc::new(self.analyzer.analyze(&self.request));

@@ -22,6 +22,8 @@ pub struct Overview {
     pub edges: usize,
     pub errors: usize,
     pub warnings: usize,
+    /// Whether one template of the workspace imports from another.
+    pub has_joined_stacks: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,7 +52,8 @@ impl Query for GetOverview {
             _ => Status::Unreadable,
         };
         let [errors, warnings, _] = count_by_severity(&fold(current.diagnostics.iter().enumerate()));
-        let mut overview = Overview { status, errors, warnings, ..Overview::default() };
+        let has_joined_stacks = shown.joins.has_links();
+        let mut overview = Overview { status, errors, warnings, has_joined_stacks, ..Overview::default() };
         if status != Status::Drawn
             && let Some(problem) = service.fresh_syntax_error().or(current.diagnostics.first())
         {

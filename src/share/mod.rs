@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Request};
-use crate::scene::ViewOptions;
+use crate::scene::{View, ViewOptions};
 use crate::secrets::{Omission, Reason};
 use crate::source::Text;
 use crate::trace::Selection;
@@ -76,7 +76,10 @@ impl Redacted {
 
     fn add_file(&mut self, path: Text, analysis: &Analysis, extras: &Extras) {
         let Some(file) = analysis.files.find(&path) else { return };
-        if !analysis.reached_files.contains(&file.id) {
+        let joins = &analysis.joins;
+        let is_in_overview =
+            self.snapshot.view.view == View::Stacks && joins.files_of(0..joins.members.len()).contains(&file.id);
+        if !analysis.reached_files.contains(&file.id) && !is_in_overview {
             self.contents.unreached_files.push(path.clone());
             if !extras.files.contains(&path) {
                 return;

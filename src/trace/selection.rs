@@ -16,6 +16,10 @@ pub enum Kind {
     Parameter,
     Condition,
     Output,
+    /// A stack that another imports from, by what the importer calls it.
+    Import,
+    /// One of the workspace's stacks in the overview of them, by its title.
+    Template,
 }
 
 impl Kind {
@@ -25,6 +29,8 @@ impl Kind {
             Self::Parameter => "parameter",
             Self::Condition => "condition",
             Self::Output => "output",
+            Self::Import => "import",
+            Self::Template => "template",
         }
     }
 
@@ -34,6 +40,7 @@ impl Kind {
             Self::Parameter => template.parameters.get_index_of(name).map(Item::Parameter),
             Self::Condition => template.conditions.get_index_of(name).map(Item::Condition),
             Self::Output => template.outputs.get_index_of(name).map(Item::Output),
+            Self::Import | Self::Template => None,
         }
     }
 }
@@ -92,6 +99,19 @@ impl Selection {
     /// Where its name is declared or, for a pseudo parameter, first used.
     pub fn span(&self, analysis: &Analysis) -> Option<Span> {
         let declared = self.resolve(analysis).map(|(stack, item)| stack.template.declaration(item).name_span);
-        declared.or_else(|| Some(self.resolve_pseudo(analysis)?.1))
+        declared.or_else(|| Some(self.resolve_pseudo(analysis)?.1)).or_else(|| self.span_among_stacks(analysis))
+    }
+
+    /// For an import, its first use; for a template, its top.
+    pub(crate) fn span_among_stacks(&self, analysis: &Analysis) -> Option<Span> {
+        let joins = &analysis.joins;
+        match self.kind {
+            Kind::Import => {
+                let sources = joins.sources(analysis.stack_at(&self.stack)?);
+                Some(sources.iter().find(|source| source.name == self.name)?.span())
+            }
+            Kind::Template => Some(Span::new(joins.members[joins.find(&self.name)?].file().id, 0..0)),
+            _ => None,
+        }
     }
 }

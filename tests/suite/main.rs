@@ -25,5 +25,6 @@ mod project;
 mod random_templates;
 mod sam;
 mod scenarios;
+mod several_stacks;
 mod sharing;
 mod tripleo;

@@ -4,11 +4,13 @@ mod call_form;
 mod dynamic_reference;
 mod export_name;
 mod hashed_name;
+mod import_cycle;
 mod invalid_mapping;
 mod invalid_name;
 mod invalid_output;
 mod kinds;
 mod mapping_key;
+mod missing_export;
 mod missing_sub;
 mod missing_transform;
 mod misspelling;
@@ -28,14 +30,17 @@ use super::Subject;
 use crate::diagnostic::{Code, Diagnostic, Severity, codes};
 use crate::dialect::Version;
 use crate::source::{HashSet, Span};
+use crate::stacks::{Joins, ROOT};
 use crate::template::Template;
 use crate::yaml::{Entry, Node};
 
 pub(super) static CODES: &[&Code] = &[
     &dynamic_reference::CODE,
+    &import_cycle::CODE,
     &invalid_mapping::CODE,
     &invalid_name::CODE,
     &invalid_output::CODE,
+    &missing_export::CODE,
     &missing_sub::CODE,
     &missing_transform::CODE,
     &unknown_function::CODE,
@@ -97,6 +102,22 @@ pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagno
     problems.extend(wrong_type::check(subject, &mut reach, &reported));
     problems.extend(type_names::check(subject, &mut reach));
     problems.extend(properties::check(subject, &mut reach));
+    problems
+}
+
+/// The imports of the root and of the stacks nested in it, against the workspace's other templates.
+pub(crate) fn check_imports(joins: &Joins) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    if joins.members.len() < 2 {
+        return problems;
+    }
+    for part in joins.members[ROOT].parts.iter().filter(|part| applies_to(&part.stack.template)) {
+        for source in joins.sources(&part.stack).iter() {
+            let found =
+                missing_export::check(joins, &part.stack, source).into_iter().chain(import_cycle::check(joins, source));
+            problems.extend(found.map(|problem| Diagnostic { stack_path: part.path.clone(), ..problem }));
+        }
+    }
     problems
 }
 

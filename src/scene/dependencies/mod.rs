@@ -1,6 +1,7 @@
 //! The dependency view: resources as cards, with arrows from prerequisite to dependent.
 
 mod bridges;
+mod imports;
 mod nesting;
 mod order;
 mod owners;
@@ -191,6 +192,7 @@ fn draw_stack(
         tally.inactive += usize::from(edge.active() == Truth::False);
     }
     draw_bridges(draft, stack, &graph, &sights, &node_of);
+    imports::draw(draft, path, stack, parent, &node_of);
     node_of
 }
 
@@ -239,6 +241,9 @@ fn sights(
             _ => (resources(&mut parameters::Users::of(stack).reach(item).into_iter()), Some(0)),
         };
         shown = surroundings(shown.len(), &graph.edges.iter().map(ends).collect::<Vec<_>>(), &seeds, depth);
+    }
+    if outermost && let Some(users) = imports::users_in_focus(draft, stack) {
+        shown = surroundings(shown.len(), &[], &users, None);
     }
     let prefix: String = path.iter().flat_map(|name| [name, "/"]).collect();
     let mut sights = Vec::new();

@@ -13,7 +13,7 @@ pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
     let ways: &[Way] = match target.selection.kind {
         Kind::Parameter if target.selection.stack.is_empty() => &[Way::Forward],
         Kind::Parameter | Kind::Condition => &[Way::Backward, Way::Forward],
-        Kind::Resource | Kind::Output => &[Way::Backward],
+        Kind::Resource | Kind::Output | Kind::Import | Kind::Template => &[Way::Backward],
     };
     let trace = tracer.trace(draft.analysis, &target.selection, target.property.as_deref(), ways, TRACE_STEPS);
     for step in &trace.steps {

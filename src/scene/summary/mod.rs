@@ -102,11 +102,12 @@ fn merges(scene: &Scene, folding: Folding) -> Vec<Merge> {
     for (index, node) in scene.nodes.iter().enumerate() {
         let frame = frames.entry(node.parent).or_default();
         places.push(frame.nodes.len());
-        if leads[index] == index {
+        // An import is no part of this stack, so it is never folded.
+        if leads[index] == index && !node.card.is_import() {
             frame.nodes.push(index);
         }
     }
-    for edge in &scene.edges {
+    for edge in scene.edges.iter().filter(|edge| !scene.nodes[edge.from].card.is_import()) {
         let (from, to) = (leads[edge.from], leads[edge.to]);
         if (from != to || edge.from == edge.to) && !returning.contains(&(from, to)) {
             frames[&scene.nodes[from].parent].pairs.push((places[from], places[to]));

@@ -6,7 +6,7 @@ use crate::layout::Rect;
 use crate::source::HashSet;
 
 fn every_picture() -> [ViewOptions; 4] {
-    let [graph, list, trees] = View::ALL.map(|view| ViewOptions { view, ..ViewOptions::default() });
+    let [graph, list, trees, ..] = View::ALL.map(|view| ViewOptions { view, ..ViewOptions::default() });
     [graph, list, trees, focused(View::Parameters, "stage")]
 }
 

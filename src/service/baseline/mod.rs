@@ -11,6 +11,7 @@ use super::Service;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::compare::{Comparer, Comparison};
 use crate::source::FileMap;
+use crate::stacks::Joining;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
@@ -63,6 +64,7 @@ impl Service {
         self.old = baseline.map(|baseline| {
             let mut analyzer = Analyzer::default();
             analyzer.finds_dormant = true;
+            analyzer.joining = Joining::Always;
             for (path, text) in baseline.files.iter() {
                 analyzer.files.set(path, text);
             }

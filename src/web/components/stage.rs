@@ -27,7 +27,8 @@ pub fn Stage() -> Html {
     });
     let comparing = use_select(|state| state.session.baseline.is_some());
     let overview = use_watch(GetOverview(stack.clone())).unwrap_or_default();
-    let views = View::ALL.map(|view| Tab {
+    let is_offered = |view: &View| *view != View::Stacks || *view == shown || overview.has_joined_stacks;
+    let views = View::ALL.into_iter().filter(is_offered).map(|view| Tab {
         content: text(view.title()),
         selected: view == shown,
         onclick: app.on(Action::ShowView(view)),
@@ -44,8 +45,8 @@ pub fn Stage() -> Html {
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}
             data-comparing={flag(comparing)}>
-            {div("bar", [tabs("View", views.into()), if app.config.persistent { widen } else { html! { <EmbedControls /> } }])}
-            {when(!stack.is_empty(), || breadcrumbs(&app, &root, &stack, &overview))}
+            {div("bar", [tabs("View", views.collect()), if app.config.persistent { widen } else { html! { <EmbedControls /> } }])}
+            {when(!stack.is_empty() && shown != View::Stacks, || breadcrumbs(&app, &root, &stack, &overview))}
             <WhatIfBanner />
             <ReviewBanners {reading} />
             if shown == View::Dependencies && !has_banner {

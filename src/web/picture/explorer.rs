@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::canvas::{Canvas, Signal};
 use crate::layout::Point;
 use crate::scene::{Card, Hit, Opening, Pane, Scene, View, ViewOptions};
+use crate::service::navigation::LocateSelection;
 use crate::service::picture::{Inspect, Inspection};
 use crate::trace::{Kind, Selection};
 use crate::web::app::App;
@@ -190,12 +191,23 @@ impl Explorer {
             (Some(Opening::Open | Opening::Closed), _) => {
                 self.change_view(&|options| toggle(&mut options.open, &node.id))
             }
+            (_, Card { subject: Some(subject), .. }) if subject.kind == Kind::Template => self.open_template(subject),
             (_, Card { subject: Some(subject), property, .. }) => {
                 let traced = if scene.options.view == View::Parameters { property.as_ref() } else { None };
                 self.focus_on(scene.options.view, subject, traced);
             }
             _ => {}
         }
+    }
+
+    /// Makes a stack of the overview the root, and shows its resources.
+    pub fn open_template(&self, template: &Selection) {
+        self.app.ask_then(LocateSelection(template.clone()), |app, place| {
+            let Some(place) = place else { return };
+            app.dispatch(Action::SetRoot(place.path.to_string()));
+            app.dispatch(Action::OpenTab(place.path));
+            app.dispatch(Action::ShowView(View::Dependencies));
+        });
     }
 
     /// Takes back one thing: the question, the search, the selection, the focus.

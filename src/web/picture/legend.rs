@@ -12,6 +12,9 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
         View::Dependencies => "An arrow runs from a resource to one that waits for it.",
         View::Parameters => "An arrow runs from a value to what uses it.",
         View::Conditions => "An arrow runs from an operand to its operator, and on to what the condition controls.",
+        View::Stacks => {
+            "An arrow runs from a stack to one that imports from it. Deploy them in the order of their numbers."
+        }
     };
     // The samples are the drawing's own markup, and hold no template text.
     let sample = |(markup, meaning): (String, &str)| {
@@ -40,7 +43,7 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
 /// Samples of the borders that a selection gives.
 fn lights(view: View) -> [(String, &'static str); 3] {
     let (before, after) = match view {
-        View::Dependencies => ("The selection waits for it", "The selection holds it up"),
+        View::Dependencies | View::Stacks => ("The selection waits for it", "The selection holds it up"),
         View::Parameters => ("The selection comes from it", "The selection reaches it"),
         View::Conditions => ("It decides the selection", "The selection decides it"),
     };

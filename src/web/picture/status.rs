@@ -77,6 +77,9 @@ fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selec
     if node.is_none() && selection.kind != Kind::Parameter {
         add("Show", on(Explorer::go_to));
     }
+    if selection.kind == Kind::Template {
+        add("Open", on(Explorer::open_template));
+    }
     if let Some(fold) = graph_node.and_then(|node| node.card.fold.clone()) {
         add("Unfold", explorer.setting(move |options| toggle(&mut options.filters.unfolded, &fold.id)));
     }
@@ -103,7 +106,7 @@ fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selec
     };
     let mut tracing = scene.options.clone();
     tracing.focus_on(View::Parameters, selection, property.as_ref());
-    if tracing != scene.options {
+    if tracing != scene.options && !matches!(selection.kind, Kind::Import | Kind::Template) {
         let traced = selection.clone();
         add(&label, explorer.on(move |explorer| explorer.focus_on(View::Parameters, &traced, property.as_ref())));
     }

@@ -36,7 +36,7 @@ pub fn toolbar(explorer: &Explorer, local: &Local, options: &ViewOptions, scene:
         if scene.is_table { table::filters(explorer, scene) } else { search::search(explorer, &local.search, options) },
         focus(explorer, options, scene),
         div("p-spacer", []),
-        when(is_graph && scene.has_summary, || {
+        when(scene.has_summary, || {
             switch(SUMMARY, "Summary", !options.everything, explorer.setting(ViewOptions::switch_summary))
         }),
         when(is_graph && scene.has_stacks, || {

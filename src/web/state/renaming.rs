@@ -30,7 +30,7 @@ impl Session {
                     request.forced_conditions.insert(new.into(), value);
                 }
             }
-            Kind::Resource | Kind::Output => {}
+            Kind::Resource | Kind::Output | Kind::Import | Kind::Template => {}
         }
     }
 }
