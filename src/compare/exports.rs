@@ -8,12 +8,13 @@ use super::model::{Detail, Effect, Problem, Remark};
 use crate::analysis::Analysis;
 use crate::diagnostic::Severity;
 use crate::scene::Change;
-use crate::scene::text::listed;
 use crate::source::{HashMap, IndexMap};
 use crate::stacks::{Export, Joins, Match, Member, ROOT};
 use crate::template::{Field, Item};
 use crate::trace::Kind;
 use crate::value::{Truth, Value};
+
+const MOST_NAMED: usize = 3;
 
 /// The stacks that import one export.
 #[derive(Default)]
@@ -55,7 +56,11 @@ pub(super) fn check([old, new]: [&Analysis; 2], names: &FileNames, listing: &mut
             }
             let effect =
                 if happens == Truth::True && importers.is_certain { Effect::Refused } else { Effect::MayBeRefused };
-            let users = listed(importers.titles.iter().cloned());
+            let (named, others) = importers.titles.split_at(importers.titles.len().min(MOST_NAMED));
+            let mut users = named.join(", ");
+            if !others.is_empty() {
+                users += &format!(" and {} more", others.len());
+            }
             let users = format!("{} by {users}", if importers.is_certain { "imported" } else { "may be imported" });
             let output = &export.output().declaration;
             let span = successor.map(|successor| successor.output().declaration.name_span);

@@ -12,6 +12,7 @@ use heatscope::service::changes::GetMarkdown;
 use heatscope::service::navigation::Cursor;
 use heatscope::service::overview::GetOverview;
 use heatscope::service::{Query, Service};
+use heatscope::share::{Redacted, Snapshot};
 use heatscope::value::Secrets;
 use heatscope::{Kind, Selection};
 use serde_json::{Value as Json, json};
@@ -287,6 +288,7 @@ fn the_command_line_joins_only_what_it_is_given() {
     for arguments in ["check s", "check s/app.yaml s/net.yaml", "check s/app.yaml --with s"] {
         assert!(output(arguments).contains("Did you mean `Zone`?"), "{arguments}");
     }
+    assert!(!output("check s/app.yaml --with . --parameter NetStack=net").contains("Did you mean"));
     assert!(output("diff old.yaml s/net.yaml --with .").contains("may be imported by app"));
     assert!(output("graph s --format mermaid").contains("-.->|inferred|"));
     assert!(
@@ -296,4 +298,40 @@ fn the_command_line_joins_only_what_it_is_given() {
     {
         assert_eq!(run(&files, arguments, "").0, 2, "{arguments}");
     }
+}
+
+#[test]
+fn replacing_an_exported_resource_may_be_refused() {
+    let old = "Resources: {Queue: {Type: AWS::SQS::Queue, Properties: {QueueName: a}}}
+Outputs: {Url: {Value: !Ref Queue, Export: {Name: url}}}";
+    let new = old.replace("QueueName: a", "QueueName: b");
+    let user = literal(&["url"], &[]);
+    let files = [("old/net.yaml", old), ("old/app.yaml", &user), ("new/net.yaml", &new), ("new/app.yaml", &user)];
+    let (_, output, _) = run(&files.map(|(path, text)| (path, text.as_bytes())), "diff old new --root net.yaml", "");
+    assert!(output.contains("update may be refused: Url") && output.contains("imported by app"), "{output}");
+}
+
+#[test]
+fn a_nested_template_takes_part_through_its_parent() {
+    let parent = |child: &str| {
+        format!("Resources: {{Inner: {{Type: AWS::CloudFormation::Stack, Properties: {{TemplateURL: {child}}}}}}}")
+    };
+    let texts = [parent("user.yaml"), literal(&["a"], &[]), parent("giver.yaml"), literal(&[], &["a"])];
+    let paths = ["app.yaml", "user.yaml", "net.yaml", "giver.yaml"];
+    let service = open(&Vec::from_iter(paths.into_iter().zip(texts.iter().map(|text| &**text))), None);
+    let scene = scene(&service, View::Stacks);
+    assert!(scene.nodes.len() == 2 && scene.edge("net", "app").is_some());
+    let report = report(&service.current(), Secrets::Masked);
+    assert_eq!(report["resources"]["Inner"]["stack"]["resources"]["User0"]["properties"]["In"], "one");
+}
+
+#[test]
+fn a_link_holds_the_exporter_without_its_secrets() {
+    let files = [("app.yaml", APP), ("net.yaml", NETWORK), ("other.yaml", &*literal(&[], &["other"]))];
+    let service = open(&files, None);
+    let files = files.iter().map(|(path, text)| ((*path).into(), (*text).into())).collect();
+    let snapshot = Snapshot { files, request: service.request().clone(), ..Snapshot::default() };
+    let shared = Redacted::new(snapshot, &service.current(), &Default::default());
+    assert_eq!(shared.contents.files, ["app.yaml".into(), "net.yaml".into()]);
+    assert!(!shared.snapshot().files["net.yaml"].contains("swordfish"));
 }

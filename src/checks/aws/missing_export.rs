@@ -31,7 +31,11 @@ fn describe(joins: &Joins, stack: &Stack, source: &Source, link: &Link) -> Diagn
     };
     let problem = Diagnostic::warning(&CODE, link.import.span(), message);
     let exported = Vec::from_iter(first.exports.iter().map(|export| export.short_name()));
-    if let Some(meant) = closest(&link.import.short_name(), &exported)
+    let wanted = link.import.short_name();
+    // A name that another template exports is no misspelling.
+    let is_real = joins.members.iter().flat_map(|member| &member.exports).any(|export| export.short_name() == wanted);
+    if !is_real
+        && let Some(meant) = closest(&wanted, &exported)
         && let Some(index) = exported.iter().position(|name| name == meant)
     {
         let output = first.exports[index].output().declaration.name_span;
