@@ -44,7 +44,11 @@ pub(super) fn check_root_values(stacks: &[Rc<Stack>], request: &Request, environ
     };
     let refuse = |(name, span): (&str, Span)| {
         let problem = Diagnostic::new(
-            if is_dropped(name) { Severity::Warning } else { Severity::Error },
+            if is_dropped(name) || environment.samconfigs.contains(&span.file) {
+                Severity::Warning
+            } else {
+                Severity::Error
+            },
             &codes::UNDECLARED_VALUE,
             span,
             format!("A value is given for `{name}`, which `{}` does not declare", root.file.path),

@@ -179,6 +179,13 @@ impl Analyzer {
         analysis
     }
 
+    /// Which environment of a samconfig gives the values, as the SAM CLI's `--config-env` says.
+    pub fn choose_config_env(&mut self, name: Option<String>) {
+        if self.caches.config_env != name {
+            self.caches = Caches { config_env: name, ..Caches::default() };
+        }
+    }
+
     /// The paths that a Jinja source renders to.
     pub fn rendered_paths(&mut self, source: &str) -> Vec<Text> {
         let mut real_files = RealFiles::new(&mut self.files, &mut self.loader);
@@ -212,6 +219,7 @@ struct Caches {
     cache: Cache,
     environment_files: Vec<Rc<File>>,
     environment_dialect: Option<Dialect>,
+    config_env: Option<String>,
     environment: Rc<Environment>,
     secrets: Rc<Secrets>,
     catalog: Option<Rc<Catalog>>,
@@ -248,8 +256,9 @@ impl Caches {
             || !environment_files.iter().map(Rc::as_ptr).eq(self.environment_files.iter().map(Rc::as_ptr))
             || !environment_files.iter().all(|file| secrets.seals_alike(&before, file))
         {
+            let seal = |file: &File, node: &_| secrets.seal_tree(file, node);
             self.environment =
-                Rc::new(Environment::read(&environment_files, dialect, &|file, node| secrets.seal_tree(file, node)));
+                Rc::new(Environment::read(&environment_files, dialect, self.config_env.as_deref(), &seal));
             self.environment_files = environment_files;
         }
         if catalog.as_ref().map(Rc::as_ptr) != self.catalog.as_ref().map(Rc::as_ptr) {

@@ -22,9 +22,12 @@ const STANDARD_INPUT: &str = "<stdin>";
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Inputs {
-    /// An environment file, or an AWS parameter file; later ones win
+    /// An environment file, an AWS parameter file or a samconfig; later ones win
     #[arg(short, long = "environment", value_name = "FILE")]
     pub environments: Vec<PathBuf>,
+    /// Which environment of a samconfig file gives the values [default: default]
+    #[arg(long, value_name = "NAME")]
+    pub config_env: Option<String>,
     /// A value for a parameter, or for a pseudo parameter such as AWS::Region; in Heat, an environment's `parameters` win
     #[arg(long = "parameter", value_name = "NAME=VALUE", value_parser = Assignment)]
     pub parameters: Vec<(String, String)>,
@@ -114,6 +117,7 @@ impl Inputs {
     /// One analyzer for several templates reads and parses the files that they share once.
     pub fn analyze_with(&self, analyzer: &mut Analyzer, template: &Path) -> Result<Analysis, String> {
         self.jinja.give_to(analyzer)?;
+        analyzer.choose_config_env(self.config_env.clone());
         let root = add(analyzer, template)?;
         let environments = self.environments.iter().map(|path| add(analyzer, path)).collect::<Result<_, _>>()?;
         let from_files = self.parameter_files.iter().map(|(name, path)| Ok((name.clone(), read(Path::new(path))?)));

@@ -268,6 +268,21 @@ Outputs: {Address: {Value: !GetAtt Images.RepositoryUri}}";
     }
 
     #[test]
+    fn knows_what_sam_generates_and_the_calls_that_it_moves() {
+        let text = "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Job:
+    Type: AWS::Serverless::Function
+    Properties: {Events: {Nightly: {Type: Schedule, Properties: {Schedule: !Join ['', [dai, ly]]}}}}";
+        let shown = |marked: &str| {
+            let text = text.replacen(&marked.replace('§', ""), marked, 1);
+            at(&[("t.yaml", &text)], |caret| format!("{:?}", caret.hover()))
+        };
+        assert!(shown("J§ob:").contains("JobRole, JobNightlyPermission, JobNightly"));
+        assert!(shown("!Jo§in").contains("daily"));
+    }
+
+    #[test]
     fn shows_values_and_masks_secrets() {
         for (marked, expected) in [
             ("[po§rts, web]", "ports|Value={web: 8000}|From=the template's default|Here=8000"),

@@ -237,6 +237,31 @@ Outputs:
     }
 
     #[test]
+    fn what_sam_generates_follows_its_owner_and_cannot_be_renamed_itself() {
+        let text = "Transform: AWS::Serverless-2016-10-31
+Parameters: {Queue: {Type: String}}
+Resources:
+  Api: {Type: AWS::Serverless::Api, Properties: {StageName: live}}
+  Job:
+    Type: AWS::Serverless::Function
+    Properties:
+      Events:
+        Poll: {Type: SQS, Properties: {Queue: !Ref Queue}}
+        Get: {Type: Api, Properties: {RestApiId: Api, Path: /, Method: get}}
+Outputs: {o: {Value: !Sub '${JobPoll} ${ApiliveStage}'}}";
+        let rename_at =
+            |marked: &str| renamed(&[("t.yaml", &text.replacen(&marked.replace('§', ""), marked, 1))], "New");
+        assert_eq!(
+            rename_at("!Ref §Queue").unwrap()[0],
+            text.replace("{Queue: {", "{New: {").replace("f Queue", "f New")
+        );
+        let api = text.replace("  Api:", "  New:").replace("Id: Api", "Id: New").replace("{Apilive", "{Newlive");
+        assert_eq!(rename_at("RestApiId: §Api").unwrap()[0], api);
+        assert!(rename_at("${Job§Poll}").unwrap_err().starts_with("SAM gives `JobPoll` its name"));
+        assert!(rename_at("§Poll:").unwrap_err().contains("no name"));
+    }
+
+    #[test]
     fn follows_short_tags_and_sub() {
         let text = "AWSTemplateFormatVersion: '2010-09-09'
 Resources:

@@ -15,7 +15,7 @@ pub use registry::{Registry, Resolution, Scope, Target, is_built_in, is_template
 
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::Dialect;
-use crate::dialect::aws::value_files;
+use crate::dialect::aws::{samconfig, value_files};
 use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 use crate::paste;
 use crate::project::FileKind;
@@ -27,6 +27,8 @@ use crate::yaml::{Entry, Node};
 #[derive(Debug, Default)]
 pub struct Environment {
     pub files: Vec<FileId>,
+    /// Those of the SAM CLI, which leaves out a value that the template has no parameter for.
+    pub(crate) samconfigs: Vec<FileId>,
     /// For the root template only.
     pub parameters: Named<Assignments>,
     /// For every template in the tree.
@@ -68,10 +70,22 @@ pub struct Assignment {
 
 impl Environment {
     /// Later files win. AWS's parameter files are read too. `seal` hides the secrets in a value.
-    pub fn read(files: &[Rc<File>], root_dialect: Dialect, seal: &dyn Fn(&File, &Node) -> Node) -> Self {
+    /// `config_env` chooses among the environments of a samconfig.
+    pub fn read(
+        files: &[Rc<File>],
+        root_dialect: Dialect,
+        config_env: Option<&str>,
+        seal: &dyn Fn(&File, &Node) -> Node,
+    ) -> Self {
         let mut environment = Self { files: files.iter().map(|file| file.id).collect(), ..Self::default() };
         let mut strategies = Named::default();
         for file in files {
+            if samconfig::is_samconfig(&file.path, &file.text) {
+                environment.samconfigs.push(file.id);
+                let entries = samconfig::read(file, config_env, &mut environment.diagnostics);
+                environment.add_values(entries, &|node| seal(file, node));
+                continue;
+            }
             let document = paste::parse(file, ENVIRONMENT_SECTIONS);
             environment.diagnostics.extend(document.diagnostics);
             environment.diagnostics.extend(document.short_tags.into_iter().map(tag_in_values));
@@ -87,12 +101,16 @@ impl Environment {
                 environment.add(file, &tree, &mut strategies, &seal);
                 continue;
             };
-            for entry in entries {
-                let sealed = Entry { value: seal(&entry.value), ..entry };
-                assign(&mut environment.parameters, &sealed, Strategy::Overwrite, false);
-            }
+            environment.add_values(entries, &seal);
         }
         environment
+    }
+
+    fn add_values(&mut self, entries: Vec<Entry<Node>>, seal: &dyn Fn(&Node) -> Node) {
+        for entry in entries {
+            let sealed = Entry { value: seal(&entry.value), ..entry };
+            assign(&mut self.parameters, &sealed, Strategy::Overwrite, false);
+        }
     }
 
     fn refuse(&mut self, tree: &Node, found: &str) {

@@ -8,7 +8,7 @@ fn read(texts: &[&str]) -> Environment {
         files.set(&format!("envs/{index}.yaml"), text);
     }
     let in_order = (0..texts.len()).map(|index| files.find(&format!("envs/{index}.yaml")).unwrap().clone());
-    Environment::read(&in_order.collect::<Vec<_>>(), Dialect::Heat, &|_, node| node.clone())
+    Environment::read(&in_order.collect::<Vec<_>>(), Dialect::Heat, None, &|_, node| node.clone())
 }
 
 fn default(texts: &[&str]) -> String {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dialect::VERSION_KEYS;
+use crate::dialect::aws::samconfig::is_samconfig;
 
 pub const YAML_ENDINGS: &[&str] = &[".yaml", ".yml", ".json", ".template", ".env", ".hot"];
 
@@ -37,7 +38,7 @@ impl FileKind {
             (Some("TemplateBody"), _) => Self::Template,
             (_, Some((kind, _))) => kind,
             (Some("Parameters" | "Stacks" | "StackName"), None) => Self::Environment,
-            _ if is_list_of_assignments(text) => Self::Environment,
+            _ if is_list_of_assignments(text) || is_samconfig(path, text) => Self::Environment,
             _ => Self::Other,
         }
     }

@@ -83,6 +83,20 @@ mod tests {
     }
 
     #[test]
+    fn suggests_a_sam_application_and_its_samconfig() {
+        let files = file_map(&[
+            ("a.yaml", "Resources:\n X:\n  Type: A::B\n Y:\n  Type: A::B"),
+            ("samconfig.toml", "version = 0.1\n[default.deploy.parameters]\nparameter_overrides = 'A=https://b'"),
+            (
+                "template.yaml",
+                "Resources:\n X:\n  Type: AWS::Serverless::Application\n  Properties:\n   Location: a.yaml",
+            ),
+        ]);
+        assert_eq!(suggest_root(&files).unwrap(), "template.yaml");
+        assert_eq!(suggest_environment(&files, "template.yaml").unwrap(), "samconfig.toml");
+    }
+
+    #[test]
     fn leaves_the_choice_between_alternative_environments_to_the_user() {
         let files = file_map(&[
             ("main.yaml", "resources:\n x:\n  type: My::B"),

@@ -117,6 +117,12 @@ impl Secrets {
         let mut marks = Vec::new();
         let Some(contents) = self.source(file.id).map(|source| source.contents()) else { return marks };
         let outline = &contents.outline;
+        for (name, range) in &contents.given_in_text {
+            let text = &outline.text[range.clone()];
+            if !self.is_declared(name) && !is_slight(text) && text != WITHHELD {
+                marks.push(Mark { range: range.clone(), name: name.clone() });
+            }
+        }
         for (name, part) in &contents.given {
             let mut range = contents.value_range(*part);
             let mut name = name.clone();

@@ -8,6 +8,7 @@ mod blank;
 mod copies;
 mod declarations;
 mod moved;
+mod overrides;
 mod seal;
 mod search;
 mod source;

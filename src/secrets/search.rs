@@ -106,6 +106,8 @@ impl<'a> Search<'a> {
             if !contents.is_template && source.purpose == Purpose::Other {
                 continue;
             }
+            let in_text = contents.given_in_text.iter().map(|(name, _)| name);
+            misspelt.extend(in_text.filter(|name| !declared.contains(&***name) && is_close(name)).cloned());
             for (name, part) in contents.given.iter().filter(|(name, _)| !declared.contains(&**name)) {
                 if !name.is_empty() && (is_close(name) || self.goes_to_hiding_template(source, *part)) {
                     misspelt.push(name.clone());

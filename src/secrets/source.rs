@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::copies::{SHORTEST, is_plain_word};
 use super::declarations::{Declaration, is_among};
+use crate::dialect::aws::samconfig;
 use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 use crate::dialect::{Spelling, passed_path};
 use crate::environment::is_built_in;
@@ -52,6 +53,8 @@ pub struct Contents {
     pub mentions: HashMap<Text, Vec<Range<usize>>>,
     /// The values that are surely meant for a parameter, each with the name that it is given under.
     pub given: Vec<(Text, usize)>,
+    /// The same for those that share one text, as in a samconfig.
+    pub given_in_text: Vec<(Text, Range<usize>)>,
     pub outputs: HashMap<Text, usize>,
     pub resources: HashMap<Text, usize>,
     /// The part that each alias stands for.
@@ -76,7 +79,14 @@ impl Source {
     }
 
     pub fn contents(&self) -> &Contents {
-        self.contents.get_or_init(|| Contents::of(self.outline().clone(), self.purpose))
+        self.contents.get_or_init(|| {
+            if !samconfig::is_samconfig(&self.file.path, &self.file.text) {
+                return Contents::of(self.outline().clone(), self.purpose);
+            }
+            let mut contents = Contents::of(self.outline().clone(), Purpose::Environment);
+            contents.index_overrides();
+            contents
+        })
     }
 
     fn outline(&self) -> &Rc<Outline> {
@@ -86,6 +96,7 @@ impl Source {
             }
             let File { path, text, .. } = &*self.file;
             let is_yaml = self.purpose != Purpose::Other
+                || samconfig::is_samconfig(path, text)
                 || has_yaml_ending(path.trim_end_matches(".j2"))
                 || ["parameters:", "Parameters", "parameter_defaults", "ParameterKey"]
                     .iter()
@@ -191,6 +202,7 @@ impl Contents {
             settings: HashMap::default(),
             mentions: HashMap::default(),
             given: Vec::new(),
+            given_in_text: Vec::new(),
             outputs: HashMap::default(),
             resources: HashMap::default(),
             words: OnceCell::new(),
@@ -366,7 +378,7 @@ impl Contents {
         }
     }
 
-    fn index_mentions(&mut self, range: Range<usize>, separators: &[char]) {
+    pub(super) fn index_mentions(&mut self, range: Range<usize>, separators: &[char]) {
         const MOST_MENTIONS: usize = 16;
         let text = &self.outline.text[range.clone()];
         for (at, _) in text.match_indices(separators).take(MOST_MENTIONS) {

@@ -24,6 +24,7 @@ mod planted_secrets;
 mod project;
 mod random_templates;
 mod sam;
+mod samconfig;
 mod scenarios;
 mod several_stacks;
 mod sharing;

@@ -1,5 +1,6 @@
 //! AWS CloudFormation: its rules, words and functions. `expand` has its transforms.
 
+pub(crate) mod samconfig;
 mod sub;
 pub mod value_files;
 mod values;

@@ -120,7 +120,8 @@ impl Registries {
         }
         let mut names = Names::new();
         if file.text.contains("resource_registry") && FileKind::of(&file.path, &file.text) == FileKind::Environment {
-            let environment = Environment::read(std::slice::from_ref(file), Dialect::Heat, &|_, node| node.clone());
+            let environment =
+                Environment::read(std::slice::from_ref(file), Dialect::Heat, None, &|_, node| node.clone());
             names.extend(environment.registry.mappings().map(|(name, _)| name.clone()));
         }
         let names = Rc::new(names);
