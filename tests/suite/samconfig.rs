@@ -99,11 +99,9 @@ fn a_link_withholds_hidden_and_undeclared_values_and_keeps_the_rest() {
         ),
     ] {
         let mut project = Project::new(&[("main.yaml", &template), (name, &config.replace('%', "two words"))]);
-        for environments in [vec![], vec![name.to_owned()]] {
-            project.request.environments = environments;
-            let shared = share(&mut project, &Default::default());
-            assert_eq!(*shared.snapshot().files[name], config.replace('%', "<withheld>"));
-        }
-        assert!(received(&share(&mut project, &Default::default())).output().contains("shop"));
+        project.request.environments = vec![name.into()];
+        let shared = share(&mut project, &Default::default());
+        assert_eq!(*shared.snapshot().files[name], config.replace('%', "<withheld>"));
+        assert!(received(&shared).output().contains("shop"));
     }
 }

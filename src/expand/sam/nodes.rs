@@ -64,9 +64,9 @@ impl Maker {
         self.map("Fn::GetAtt", self.list(vec![self.text(name), self.text(attribute)]))
     }
 
-    /// An ARN in the stack's own region and account. `resource` has `${Id}` where the id goes.
+    /// `resource` has `${Id}` where the id goes. Region and account are elided, so that nobody is asked for them.
     pub fn arn(&self, service: &str, resource: &str, id: Node) -> Node {
-        let text = format!("arn:${{AWS::Partition}}:{service}:${{AWS::Region}}:${{AWS::AccountId}}:{resource}");
+        let text = format!("arn:…:{service}:…:{resource}");
         self.map("Fn::Sub", self.list(vec![self.text(&text), self.map("Id", id)]))
     }
 
