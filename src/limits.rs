@@ -63,6 +63,10 @@ pub const IMPORT_BYTES: usize = 128 << 20;
 pub const TRACE_STEPS: usize = 300;
 /// Nodes in a picture beyond which no further stack opens in place.
 pub const OPEN_NODES: usize = 30_000;
+/// Resources in an architecture beyond which no further nested stack is opened.
+pub const ARCHITECTURE_RESOURCES: usize = 30_000;
+/// Steps in following ids for one architecture.
+pub const ARCHITECTURE_STEPS: usize = 3_000_000;
 /// Steps in the history of one workspace in the page.
 pub const HISTORY_STEPS: usize = 100;
 /// Days for which a saved workspace that was removed can be restored.

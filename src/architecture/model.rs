@@ -5,12 +5,14 @@ use crate::trace::Selection;
 /// What a tree of stacks deploys. Each enabled resource is a thing, or is in some `folded` list, or is `left_out`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Architecture {
-    /// In the order written. Links and parents are indexes into this list.
+    /// Resources in the order written, then the rest. Links and parents are indexes into this list.
     pub things: Vec<Thing>,
     /// At most one of each kind from one thing to another, and none from a thing to itself.
     pub links: Vec<Link>,
     /// Software configuration, values, and the resources that only hold a stack.
     pub left_out: Vec<Selection>,
+    /// A limit was reached while ids were followed, so links may be missing.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,8 @@ pub struct Thing {
     pub presence: Presence,
     /// For a subnet of AWS's whose routes are known.
     pub exposure: Option<Exposure>,
+    /// A network that a router has as its way out.
+    pub is_external: bool,
     pub badges: Vec<Badge>,
     /// The other resources that it stands for, besides those of its badges: listeners, roles, a group's other members.
     pub folded: Vec<Selection>,
@@ -103,7 +107,7 @@ pub struct Badge {
     pub folded: Vec<Selection>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum BadgeKind {
     /// A floating or elastic address, or a DNS name.
     Address,

@@ -1,5 +1,6 @@
 //! Problems beyond those that reading and evaluating find. One a file: its explanation, its check, its tests.
 
+mod addresses;
 mod aws;
 mod built_in;
 mod cloud_limit;
@@ -57,6 +58,10 @@ use crate::source::{Files, HashSet, Span};
 use crate::template::Template;
 
 static CODES: &[&Code] = &[
+    &addresses::address_outside_subnet::CODE,
+    &addresses::address_used_twice::CODE,
+    &addresses::overlapping_subnets::CODE,
+    &addresses::subnet_outside_vpc::CODE,
     &built_in::invalid_property::CODE,
     &built_in::missing_property::CODE,
     &built_in::property_rules::CODE,
@@ -141,6 +146,7 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
     problems.extend(replaced_map::check(subject.stack));
     problems.extend(unreplaced_index::check(subject.stack));
     problems.extend(missing_path::check(subject));
+    problems.extend(addresses::check(subject.stack));
     if subject.is_first_instance {
         problems.extend(unused_parameter::check(subject));
         problems.extend(misread_scalar::check(subject));

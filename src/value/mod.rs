@@ -1,5 +1,6 @@
 //! JSON-like values that may be partly unknown or secret.
 
+pub(crate) mod address;
 mod compare;
 mod display;
 pub mod list_text;

@@ -1,0 +1,166 @@
+//! The last step: folds what is left, drops what repeats, and keeps of other stacks only what this one touches.
+
+use std::hash::Hash;
+
+use super::builder::Builder;
+use super::grants::{DESCRIBE, READ};
+use super::rules::Role;
+use super::{Architecture, Link, LinkKind, Thing, ThingKind};
+use crate::source::{HashMap, HashSet};
+
+const MOST_LABELS: usize = 4;
+const MOST_DETAILS: usize = 6;
+
+impl Builder<'_> {
+    pub fn finish(mut self) -> Architecture {
+        let mut left_out = Vec::new();
+        for node in 0..self.tree.nodes.len() {
+            let Some(selection) = self.selection(node) else { continue };
+            if self.tree.nodes[node].rule.role == Role::LeftOut {
+                left_out.push(selection);
+            } else if !self.is_shown[node] {
+                for owner in &self.owners[node] {
+                    self.things[owner.thing].folded.push(selection.clone());
+                }
+            }
+        }
+        self.merge_grants();
+        let kept = self.kept_things();
+        self.name_things(&kept);
+        let mut places = Vec::new();
+        let mut things = Vec::new();
+        for (thing, is_kept) in self.things.into_iter().zip(kept) {
+            places.push(is_kept.then_some(things.len()));
+            if is_kept {
+                things.push(thing);
+            }
+        }
+        for thing in &mut things {
+            thing.parent = thing.parent.and_then(|parent| places[parent]);
+            tidy_thing(thing);
+        }
+        let renumber = |link: Link| Some(Link { from: places[link.from]?, to: places[link.to]?, ..link });
+        let mut links = Vec::from_iter(self.links.into_values().filter_map(renumber));
+        links.iter_mut().for_each(tidy_link);
+        Architecture { things, links, left_out, is_partial: false }
+    }
+
+    /// A grant that only makes a flow possible is part of that flow: a queue's consumer may read it.
+    fn merge_grants(&mut self) {
+        let mut merged = HashSet::default();
+        for index in 0..self.links.len() {
+            if self.links[index].kind != LinkKind::Grant {
+                continue;
+            }
+            let grant = self.links[index].clone();
+            let only_reads = grant.labels.iter().all(|label| label == READ || label == DESCRIBE);
+            let along = self.links.get_index_of(&(grant.from, grant.to, LinkKind::Flow));
+            let against = self.links.get_index_of(&(grant.to, grant.from, LinkKind::Flow));
+            let Some(flow) = along.or(if only_reads { against } else { None }) else { continue };
+            let flow = &mut self.links[flow];
+            if along.is_some() && flow.labels.is_empty() {
+                flow.labels.extend(
+                    grant.labels.into_iter().filter(|label| label != "send" && label != "invoke" && label != DESCRIBE),
+                );
+            }
+            flow.folded.extend(grant.folded);
+            merged.insert((grant.from, grant.to, LinkKind::Grant));
+        }
+        self.links.retain(|key, _| !merged.contains(key));
+    }
+
+    /// This tree's things, what they are linked with or lie in, and the gateways of the subnets among those.
+    fn kept_things(&self) -> Vec<bool> {
+        let is_own = |thing: usize| {
+            let has_own_parts = !self.things[thing].folded.is_empty()
+                || self.things[thing].badges.iter().any(|badge| !badge.folded.is_empty());
+            has_own_parts || self.node_of[thing].is_some_and(|node| self.tree.scope(node).exporter.is_none())
+        };
+        let own = Vec::from_iter((0..self.things.len()).map(is_own));
+        let mut kept = own.clone();
+        for link in self.links.values().filter(|link| own[link.from] || own[link.to] || !link.folded.is_empty()) {
+            kept[link.from] = true;
+            kept[link.to] = true;
+        }
+        self.keep_ancestors(&mut kept);
+        for link in self.links.values().filter(|link| link.kind == LinkKind::Route) {
+            kept[link.to] |= kept[link.from];
+        }
+        self.keep_ancestors(&mut kept);
+        kept
+    }
+
+    fn keep_ancestors(&self, kept: &mut [bool]) {
+        for thing in 0..kept.len() {
+            if kept[thing] {
+                self.ancestors(thing).for_each(|ancestor| kept[ancestor] = true);
+            }
+        }
+    }
+
+    /// Things of one name in several nested stacks are told apart by their stacks.
+    fn name_things(&mut self, kept: &[bool]) {
+        let tree = self.tree;
+        let nodes = Vec::from_iter(
+            (0..kept.len()).filter(|thing| kept[*thing]).filter_map(|thing| Some((thing, self.node_of[thing]?))),
+        );
+        let mut uses: HashMap<String, usize> = HashMap::default();
+        let mut things_in = vec![0usize; tree.scopes.len()];
+        for &(thing, node) in &nodes {
+            *uses.entry(self.things[thing].name.clone()).or_default() += 1;
+            things_in[tree.nodes[node].scope] += 1;
+        }
+        for (thing, node) in nodes {
+            let is_outermost = self.things[thing].parent.is_none();
+            let thing = &mut self.things[thing];
+            if let Some(member) = tree.scope(node).exporter.filter(|_| is_outermost) {
+                let has_parameters = !tree.scope(node).stack.parameters.is_empty() && !thing.details.is_empty();
+                let caveat = if has_parameters { ", with its defaults" } else { "" };
+                thing.details.push(format!("from {}{caveat}", tree.exporter_title(member)));
+            }
+            let outer = tree.holders(node).map(|holder| tree.title(holder)).find(|title| *title != thing.name);
+            if let Some(outer) = outer.filter(|_| uses[&thing.name] > 1) {
+                let is_alone = things_in[tree.nodes[node].scope] == 1;
+                thing.name = if is_alone { outer } else { format!("{outer}/{}", thing.name) };
+            }
+        }
+    }
+}
+
+fn drop_repeats<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
+    if items.len() > 1 {
+        let mut seen = HashSet::default();
+        items.retain(|item| seen.insert(item.clone()));
+    }
+}
+
+fn shorten(lines: &mut Vec<String>, most: usize) {
+    drop_repeats(lines);
+    if lines.len() > most {
+        let more = lines.len() - (most - 1);
+        lines.truncate(most - 1);
+        lines.push(format!("{more} more"));
+    }
+}
+
+fn tidy_thing(thing: &mut Thing) {
+    shorten(&mut thing.details, MOST_DETAILS);
+    drop_repeats(&mut thing.folded);
+    for badge in &mut thing.badges {
+        drop_repeats(&mut badge.folded);
+    }
+    if thing.kind == ThingKind::LoadBalancer {
+        // Its listeners say more than its scheme, and they come from other resources.
+        let is_scheme = |line: &&String| line.starts_with("intern");
+        let (schemes, listeners): (Vec<_>, Vec<_>) = thing.details.iter().partition(is_scheme);
+        thing.details = listeners.into_iter().chain(schemes).cloned().collect();
+    }
+}
+
+fn tidy_link(link: &mut Link) {
+    if link.labels.iter().any(|label| label != DESCRIBE) {
+        link.labels.retain(|label| label != DESCRIBE);
+    }
+    shorten(&mut link.labels, MOST_LABELS);
+    drop_repeats(&mut link.folded);
+}

@@ -1,0 +1,139 @@
+//! IAM policies as arrows from who may act to what they may act on.
+
+use super::builder::{Builder, End};
+use super::facts::Direction;
+use super::slot::Slot;
+use super::targets::service_kind;
+use super::{LinkKind, ThingKind};
+
+pub(super) const READ: &str = "read";
+/// Says too little to stand beside another word.
+pub(super) const DESCRIBE: &str = "describe";
+
+/// What an action is called by how its name starts. Any other one writes.
+const VERBS: &[(&str, &str)] = &[
+    ("Describe List GetQueue GetBucket GetTopic", DESCRIBE),
+    (
+        "Get BatchGet Query Scan Read Receive ConditionCheck Select PartiQLSelect DeleteMessage ChangeMessage Subscribe",
+        READ,
+    ),
+    ("Send Publish PutEvents PutRecord", "send"),
+    ("Invoke Start Run", "invoke"),
+    ("Encrypt Decrypt ReEncrypt GenerateData Client connect", "use"),
+    ("*", "full access"),
+];
+
+/// The same for SAM's policy templates, by a word in the name.
+const TEMPLATE_VERBS: &[(&str, &str)] = &[
+    ("Crud", "read write"),
+    ("FullAccess", "full"),
+    ("Read Poller Get", READ),
+    ("Send Publish PutEvents", "send"),
+    ("Invoke Execution RunTask", "invoke"),
+    ("Write Put", "write"),
+];
+
+fn verb(action: &str) -> &'static str {
+    let fits = |starts: &str| starts.split(' ').any(|start| action.starts_with(start));
+    VERBS.iter().find(|(starts, _)| fits(starts)).map_or("write", |(_, verb)| verb)
+}
+
+impl<'a> Builder<'a> {
+    /// `policy` is a policy, its document, a statement, or one of SAM's policy templates.
+    pub fn grant(&mut self, node: usize, policy: &Slot<'a>) {
+        if policy.value.get("Resource").is_some() {
+            return self.grant_statement(node, policy);
+        }
+        for inner in policy.at("PolicyDocument Statement") {
+            self.grant(node, &inner);
+        }
+        for (name, arguments) in
+            policy.entries().filter(|(name, _)| name.contains("Policy") && !name.starts_with("Policy"))
+        {
+            let fits = |words: &str| words.split(' ').any(|word| name.contains(word));
+            let verbs = TEMPLATE_VERBS.iter().find(|(words, _)| fits(words)).map_or("use", |(_, verbs)| verbs);
+            let labels = Vec::from_iter(
+                verbs.split(' ').map(|verb| if verb == "full" { "full access" } else { verb }.to_owned()),
+            );
+            for (key, argument) in arguments.entries() {
+                let kind = match &**key {
+                    "BucketName" => Some(ThingKind::Bucket),
+                    "TableName" => Some(ThingKind::Database),
+                    "QueueName" => Some(ThingKind::Queue),
+                    "TopicName" => Some(ThingKind::Topic),
+                    "FunctionName" => Some(ThingKind::Function),
+                    "StateMachineName" => Some(ThingKind::Workflow),
+                    "EventBusName" => Some(ThingKind::Event),
+                    _ => None,
+                };
+                let ends = self.granted(&argument, kind);
+                self.link_owners(node, Direction::Out, &ends, LinkKind::Grant, &labels);
+            }
+        }
+    }
+
+    fn grant_statement(&mut self, node: usize, statement: &Slot<'a>) {
+        if !allows(statement) {
+            return;
+        }
+        let service = statement.text("Action").and_then(|action| service_kind(action.split_once(':')?.0));
+        for resource in statement.at("Resource") {
+            let ends = self.granted(&resource, service);
+            self.link_owners(node, Direction::Out, &ends, LinkKind::Grant, &verbs(statement));
+        }
+    }
+
+    /// What is outside the template is drawn only if it is known what kind of thing it is.
+    fn granted(&mut self, resource: &Slot<'a>, kind: Option<ThingKind>) -> Vec<End> {
+        let is_pattern =
+            resource.value.readable_text().is_some_and(|text| text.starts_with("arn:") || text.contains('*'));
+        let mentions = match kind {
+            Some(_) if is_pattern => self.targets(resource, None),
+            Some(_) => self.targets(resource, kind),
+            None => self.nodes_in(resource),
+        };
+        let mut ends = Vec::new();
+        for mention in
+            mentions.into_iter().filter(|mention| !self.is_identity(*mention) && !self.is_folded_log(*mention))
+        {
+            ends.extend(self.ends(mention));
+        }
+        ends
+    }
+
+    /// To write to another's log is not to write to that thing.
+    fn is_folded_log(&self, mention: super::builder::Mention) -> bool {
+        let super::builder::Target::Node(node) = mention.target else { return false };
+        self.tree.nodes[node].rule.kind == ThingKind::Monitor && self.thing_of(node).is_none()
+    }
+
+    /// A policy on a bucket, a queue or a topic names who may use it as a principal, or in a condition.
+    pub fn admit(&mut self, node: usize, document: &Slot<'a>) {
+        for statement in document.at("Statement").iter().filter(|statement| allows(statement)) {
+            let named = Vec::from_iter(
+                statement.at("Principal Condition SourceArn").iter().flat_map(|slot| self.nodes_in(slot)),
+            );
+            let ends = Vec::from_iter(named.into_iter().flat_map(|mention| self.ends(mention)));
+            self.link_owners(node, Direction::In, &ends, LinkKind::Grant, &verbs(statement));
+        }
+    }
+}
+
+fn allows(statement: &Slot) -> bool {
+    statement.text("Effect").as_deref() != Some("Deny")
+}
+
+fn verbs(statement: &Slot) -> Vec<String> {
+    let mut verbs = Vec::new();
+    for action in statement
+        .value
+        .get("Action")
+        .iter()
+        .flat_map(|actions| actions.as_list().unwrap_or(std::slice::from_ref(actions)))
+    {
+        verbs.extend(action.as_str().map(|action| verb(action.rsplit(':').next().unwrap_or_default()).to_owned()));
+    }
+    // A connector of SAM's has `Read` and `Write` in place of actions.
+    verbs.extend(statement.at("Permissions").iter().filter_map(|access| Some(access.text(".")?.to_lowercase())));
+    verbs
+}
