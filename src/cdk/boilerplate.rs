@@ -20,6 +20,11 @@ pub fn is_boilerplate(template: &Template, item: Item) -> bool {
     }
 }
 
+/// How many resources a template has, apart from `CDKMetadata`.
+pub fn created_resources(template: &Template) -> usize {
+    template.resources.values().filter(|resource| &*resource.type_name != METADATA_TYPE).count()
+}
+
 /// Version 1 of the CDK passes each asset's place in three parameters, named after its hash.
 fn is_asset_parameter(name: &str) -> bool {
     let hash = name.strip_prefix("AssetParameters").and_then(|rest| rest.get(..64));

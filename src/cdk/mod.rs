@@ -5,7 +5,7 @@ mod boilerplate;
 mod names;
 
 pub use self::assembly::{asset_path, nested_template};
-pub use self::boilerplate::{METADATA_TYPE, is_boilerplate};
+pub use self::boilerplate::{METADATA_TYPE, created_resources, is_boilerplate};
 pub use self::names::title;
 use crate::source::{File, HashMap, Text};
 use crate::template::{Field, Resource, Template};

@@ -77,7 +77,8 @@ pub fn analyze_all(named: &[PathBuf], inputs: &Inputs) -> Result<Analysis, Strin
         templates.extend(of_assembly(only, &inputs.allowed));
     }
     let mut unreadable = None;
-    for root in importers(&templates) {
+    let is_synthesized = |path: &&PathBuf| signs(path).is_some_and(|signs| signs.is_synthesized);
+    for root in importers(&templates).chain(templates.iter().filter(is_synthesized)) {
         let mut analyzer = input::analyzer(inputs.boundary(named)?);
         analyzer.joining = Joining::WithSharedValues;
         add(&mut analyzer, &templates, &[root]);
@@ -103,5 +104,9 @@ pub fn analyze_all(named: &[PathBuf], inputs: &Inputs) -> Result<Analysis, Strin
 
 /// The templates that import. One that cannot be read is left for its own analysis to report.
 pub fn importers(templates: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
-    templates.iter().filter(|path| input::read(path).is_ok_and(|text| Signs::of(&with_slashes(path), &text).imports))
+    templates.iter().filter(|path| signs(path).is_some_and(|signs| signs.imports))
+}
+
+fn signs(path: &Path) -> Option<Signs> {
+    Some(Signs::of(&with_slashes(path), &input::read(path).ok()?))
 }

@@ -52,7 +52,7 @@ impl Query for GetOverview {
             _ => Status::Unreadable,
         };
         let [errors, warnings, _] = count_by_severity(&fold(current.diagnostics.iter().enumerate()));
-        let has_joined_stacks = shown.joins.has_links();
+        let has_joined_stacks = shown.joins.has_overview();
         let mut overview = Overview { status, errors, warnings, has_joined_stacks, ..Overview::default() };
         if status != Status::Drawn
             && let Some(problem) = service.fresh_syntax_error().or(current.diagnostics.first())

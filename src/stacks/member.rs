@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::name::{self, Pattern};
+use crate::cdk::is_boilerplate;
 use crate::dialect::aws::as_text;
 use crate::dialect::{Function, Version};
 use crate::eval::{Nested, Stack};
@@ -66,6 +67,12 @@ pub(crate) struct Use {
 }
 
 impl Member {
+    /// Whether the CDK wrote it.
+    pub fn is_synthesized(&self) -> bool {
+        let Stack { constructs, template, .. } = &**self.stack();
+        !constructs.is_empty() || template.items().any(|item| is_boilerplate(template, item))
+    }
+
     pub fn of(root: &Rc<Stack>) -> Self {
         let mut member = Self { parts: Vec::new(), exports: Vec::new(), is_complete: true };
         let mut seen = HashSet::default();

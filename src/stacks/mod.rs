@@ -192,8 +192,11 @@ impl Joins {
         Some(answer(source, link))
     }
 
-    /// Whether any member imports from another.
-    pub fn has_links(&self) -> bool {
+    /// Whether any member imports from another, or several are a CDK application's.
+    pub fn has_overview(&self) -> bool {
+        if self.members.iter().filter(|member| member.is_synthesized()).count() > 1 {
+            return true;
+        }
         self.members.len() > 1 && (0..self.members.len()).any(|member| !self.candidates_of(member).is_empty())
     }
 

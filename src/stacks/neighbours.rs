@@ -29,16 +29,20 @@ pub(crate) enum Joining {
 #[derive(Clone, Copy)]
 pub(crate) struct Signs {
     pub imports: bool,
-    /// It imports, exports, or holds a template that may.
+    /// It is a stack of a CDK application, which has an overview whether or not anything is imported.
+    pub is_synthesized: bool,
+    /// That, or it imports, exports, or holds a template that may.
     pub takes_part: bool,
 }
 
 impl Signs {
     pub fn of(path: &str, text: &str) -> Self {
         let imports = text.contains("ImportValue");
-        let has_words = imports || text.contains("Export") || text.contains("TemplateURL");
+        let is_synthesized = path.ends_with(cdk::TEMPLATE_ENDING)
+            && ["aws:cdk:path", "CheckBootstrapVersion", "AWS::CDK::Metadata"].iter().any(|sign| text.contains(sign));
+        let has_words = imports || is_synthesized || text.contains("Export") || text.contains("TemplateURL");
         let takes_part = has_words && text.contains("Resources") && FileKind::of(path, text) == FileKind::Template;
-        Self { imports: imports && takes_part, takes_part }
+        Self { imports: imports && takes_part, is_synthesized, takes_part }
     }
 }
 
@@ -46,7 +50,7 @@ impl Signs {
 pub(crate) struct Neighbours {
     joining: Joining,
     signs: HashMap<FileId, (Rc<File>, Signs)>,
-    /// Empty unless one of them imports.
+    /// Empty unless one of them imports, or is the CDK's.
     files: Files,
     kept: HashMap<FileId, Kept>,
     /// What the kept stacks were sealed with.
@@ -68,14 +72,15 @@ impl Neighbours {
         if joining == Joining::Never {
             return;
         }
-        let mut any_imports = false;
+        let mut may_join = false;
         for file in files.iter() {
             if self.signs.get(&file.id).is_none_or(|(seen, _)| !Rc::ptr_eq(seen, file)) {
                 self.signs.insert(file.id, (file.clone(), Signs::of(&file.path, &file.text)));
             }
-            any_imports |= self.signs[&file.id].1.imports;
+            let signs = self.signs[&file.id].1;
+            may_join |= signs.imports || signs.is_synthesized;
         }
-        if any_imports {
+        if may_join {
             self.files = files.clone();
         }
     }

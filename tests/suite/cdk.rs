@@ -5,6 +5,7 @@ use std::rc::Rc;
 use heatscope::scene::{Pane, View, ViewOptions};
 use heatscope::service::explain::GetScenarios;
 use heatscope::service::form::{GetForm, Scope};
+use heatscope::service::overview::GetOverview;
 use heatscope::service::picture::GetScene;
 use heatscope::service::project::GetProject;
 use heatscope::service::workspace::import::Import;
@@ -126,6 +127,11 @@ fn json_keeps_ids_and_every_node_unless_asked_for_less() {
 }
 
 #[test]
+fn stacks_that_import_nothing_still_have_an_overview() {
+    assert_eq!(drawn("--view stacks"), ["App App", "Base Base"]);
+}
+
+#[test]
 fn a_nested_stack_is_found_by_its_metadata() {
     let holder = "Resources:
   Data:
@@ -171,6 +177,7 @@ fn the_page_opens_the_same_stack_without_assets_or_boilerplate() {
         assert!(["BootstrapVersion", "CDKMetadataAvailable", "AWS::Region"].iter().all(|id| scene.node(id).is_none()));
         assert_eq!(scene.notices.len(), 1);
     }
+    assert!(GetOverview(Vec::new()).answer(&mut service).has_joined_stacks);
     assert!(GetScenarios { stack: Vec::new(), limit: 5 }.answer(&mut service).tables.is_empty());
     let mut fields = |search: &str| {
         let form =

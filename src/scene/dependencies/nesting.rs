@@ -1,6 +1,6 @@
 //! How a card says what is inside it, or what to add to see that.
 
-use crate::cdk::is_boilerplate;
+use crate::cdk::created_resources;
 use crate::dialect::GroupKind;
 use crate::eval::{Nested, Placeholder, ResourceState, Stack};
 use crate::graph::Edge;
@@ -72,8 +72,7 @@ pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool, gaps:
     let (text, opening, note) = match &state.nested {
         Nested::None => return,
         Nested::Stack(inner) => {
-            let is_counted = |index: &usize| !is_boilerplate(&inner.template, Item::Resource(*index));
-            let held = (0..inner.resources.len()).filter(is_counted).count();
+            let held = created_resources(&inner.template);
             let (text, contents) = match inner.group {
                 Some(group) if open && group.size > held => {
                     (format!("{held} of {}", grouped(group.size)), count(group.size, "member"))

@@ -11,6 +11,7 @@ use super::dependencies::surroundings;
 use super::draft::{Draft, description};
 use super::text::{count, listed};
 use super::{Card, Density, Edge, Family, LineStyle, Node, Note, Order, Shape, Stroke};
+use crate::cdk::created_resources;
 use crate::source::{HashMap, Span};
 use crate::stacks::{Joins, Match};
 use crate::trace::{Kind, Selection};
@@ -23,7 +24,7 @@ pub(super) fn draw(draft: &mut Draft) {
     let analysis = draft.analysis;
     let joins = &analysis.joins;
     draft.scene.stack.clear();
-    if !joins.has_links() {
+    if !joins.has_overview() {
         draft.scene.summary = "No template here imports what another exports.".into();
         draft.scene.notices.extend(unreadable(joins));
         return;
@@ -59,6 +60,9 @@ pub(super) fn draw(draft: &mut Draft) {
     let scene = &mut draft.scene;
     scene.summary = count(shown.len(), "stack") + ", numbered in deployment order";
     scene.notices.extend(notices);
+    if joins.members.iter().any(|member| member.is_synthesized()) {
+        scene.notices.push("Only imports count, not the CDK's addDependency.".into());
+    }
     scene.has_summary = has_summary;
     if is_summary {
         let implied = remove_implied(&scene.nodes, &mut scene.edges);
@@ -79,12 +83,15 @@ fn mention_optional_importers(node: &mut Node, joins: &Joins, optional: &[Need],
     }
 }
 
-/// Those that import or export, within the focus. The needs of the others are dropped.
+/// Those that import, export or are the CDK's, within the focus. The needs of the others are dropped.
 fn shown_members(draft: &mut Draft, plan: &mut Plan) -> Vec<usize> {
     let analysis = draft.analysis;
     let members = &analysis.joins.members;
-    let takes_part =
-        |member: &usize| !members[*member].exports.is_empty() || members[*member].imports().next().is_some();
+    let takes_part = |member: &usize| {
+        members[*member].is_synthesized()
+            || !members[*member].exports.is_empty()
+            || members[*member].imports().next().is_some()
+    };
     let mut shown = Vec::from_iter((0..members.len()).filter(takes_part));
     shown.sort_by_key(|member| &members[*member].file().path);
     let Some(focus) = draft.target.as_ref().and_then(|target| analysis.joins.find(&target.selection.name)) else {
@@ -111,7 +118,7 @@ fn stack_node(draft: &Draft, number: usize) -> Node {
     let joins = &draft.analysis.joins;
     let member = &joins.members[number];
     let title = &joins.titles[number];
-    let resources = member.parts.iter().map(|part| part.stack.resources.len()).sum();
+    let resources = member.parts.iter().map(|part| created_resources(&part.stack.template)).sum();
     let mut caption = count(resources, "resource");
     if !member.exports.is_empty() {
         caption += &format!(" · {}", count(member.exports.len(), "export"));
