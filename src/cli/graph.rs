@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::input::Inputs;
+use super::png::png;
 use super::{Verdict, assembly, neighbours, output, terminal};
 use crate::analysis::Analysis;
 use crate::diagnostic::closest;
 use crate::export::svg::{Theme, svg};
-use crate::export::{dot, mermaid, scene_json};
+use crate::export::{dot, drawio, mermaid, scene_json};
 use crate::graph::EdgeKind;
 use crate::layout::Direction;
-use crate::scene::{Composer, Filters, Focus, Pane, Target, View, ViewOptions};
+use crate::scene::{Composer, Filters, Focus, Pane, Scene, Target, View, ViewOptions};
 
 #[derive(Args)]
 pub struct Graph {
@@ -69,7 +70,7 @@ pub struct Graph {
     /// Mark the longest chain of dependencies
     #[arg(long)]
     longest_chain: bool,
-    /// The colours of an SVG
+    /// The colours of an SVG or a PNG
     #[arg(long, value_enum, default_value_t)]
     theme: Theme,
 }
@@ -77,6 +78,8 @@ pub struct Graph {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Svg,
+    Png,
+    Drawio,
     Dot,
     Mermaid,
     Json,
@@ -111,13 +114,7 @@ impl Graph {
         let draft = composer.draft(&analysis, &self.options(&analysis)?);
         let scene =
             if self.summary { composer.fit(draft, Pane::PAGE) } else { composer.arrange(draft, Pane::default()) };
-        let text = match self.format() {
-            Format::Svg => svg(&scene, self.theme, None),
-            Format::Dot => dot(&scene),
-            Format::Mermaid => mermaid(&scene),
-            Format::Json => terminal::escape_json_controls(format!("{}\n", scene_json(&scene))),
-        };
-        output::write(self.output.as_deref(), &text)?;
+        self.write(&scene)?;
         if self.view() == View::Stacks {
             for notice in &scene.notices {
                 output::tell(&terminal::printable(&format!("warning: {notice}")));
@@ -151,8 +148,23 @@ impl Graph {
         self.inputs.analyze(&assembly::one_template(&self.templates[0], &self.inputs.allowed)?)
     }
 
+    fn write(&self, scene: &Scene) -> Result<(), String> {
+        let path = self.output.as_deref();
+        let text = match self.format() {
+            Format::Png => return output::write_image(path, &png(&svg(scene, self.theme, None))?),
+            Format::Svg => svg(scene, self.theme, None),
+            Format::Drawio => drawio(scene),
+            Format::Dot => dot(scene),
+            Format::Mermaid => mermaid(scene),
+            Format::Json => terminal::escape_json_controls(format!("{}\n", scene_json(scene))),
+        };
+        output::write(path, &text)
+    }
+
     fn format(&self) -> Format {
         self.format.unwrap_or(match output::extension(self.output.as_deref()).as_str() {
+            "png" => Format::Png,
+            "drawio" => Format::Drawio,
             "dot" | "gv" => Format::Dot,
             "mmd" | "mermaid" => Format::Mermaid,
             "json" => Format::Json,

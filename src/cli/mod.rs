@@ -13,6 +13,7 @@ mod input;
 mod listing;
 mod neighbours;
 mod output;
+mod png;
 mod render;
 mod terminal;
 

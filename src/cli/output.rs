@@ -1,6 +1,6 @@
 //! Writing to files and to standard error.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::print;
@@ -11,19 +11,34 @@ const FOREIGN_EXTENSIONS: &[&str] =
 
 /// Writes the result to the file given with `-o`, or else to standard output.
 pub fn write(path: Option<&Path>, text: &str) -> Result<(), String> {
-    let Some(path) = path else { return print(text.as_bytes()) };
-    if path == Path::new("-") {
-        return print(text.as_bytes());
-    }
-    let extension = extension(Some(path));
-    if FOREIGN_EXTENSIONS.contains(&extension.as_str()) {
+    let extension = extension(path);
+    if let Some(path) = path
+        && FOREIGN_EXTENSIONS.contains(&extension.as_str())
+    {
         return Err(format!(
-            "cannot write {}: {} is not one of the formats; write a .svg file and convert it",
+            "cannot write {}: {} is not the format of this output; write a .svg file and convert it",
             path.display(),
             extension.to_uppercase()
         ));
     }
-    std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    write_bytes(path, text.as_bytes())
+}
+
+/// Like [`write`], but not to a terminal, which would take some of the bytes for commands.
+pub fn write_image(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {
+    if named_file(path).is_none() && io::stdout().is_terminal() {
+        return Err("a PNG cannot be shown here; name a file with -o".into());
+    }
+    write_bytes(path, bytes)
+}
+
+fn write_bytes(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {
+    let Some(path) = named_file(path) else { return print(bytes) };
+    std::fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+fn named_file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
 }
 
 /// In lower case; empty if there is none.

@@ -29,7 +29,12 @@ fn drawn(arguments: &str) -> (Vec<String>, usize) {
 
 #[test]
 fn writes_each_format() {
-    for (arguments, start) in [("", "<svg "), ("--format dot", "digraph "), ("--format mermaid", "flowchart ")] {
+    for (arguments, start) in [
+        ("", "<svg "),
+        ("--format dot", "digraph "),
+        ("--format mermaid", "flowchart "),
+        ("--format drawio", "<mxfile>"),
+    ] {
         let (status, output, _) = graph(arguments);
         assert!(status == 0 && output.starts_with(start), "{output}");
     }

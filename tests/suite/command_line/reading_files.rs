@@ -182,9 +182,22 @@ fn standard_input_is_one_input_that_serves_both_versions() {
 }
 
 #[test]
+fn a_png_is_the_svg_at_twice_its_size_with_its_text() {
+    let named = |name: &str| format!("{HOT}resources:\n  {name}: {{type: OS::Heat::None}}\n");
+    let folder = folder_with(&[("one.yaml", named("one").as_bytes()), ("two.yaml", named("two").as_bytes())]);
+    let [one, two] = ["one", "two"].map(|name| {
+        assert_eq!(run_in(folder.path(), &format!("graph {name}.yaml -o {name}.png"), "").0, 0);
+        std::fs::read(folder.path().join(format!("{name}.png"))).unwrap()
+    });
+    let width = u32::from_be_bytes(one[16..20].try_into().unwrap());
+    assert!(run_in(folder.path(), "graph one.yaml", "").1.contains(&format!(r#"viewBox="0 0 {} "#, width / 2)));
+    assert!(one.starts_with(b"\x89PNG") && one != two);
+}
+
+#[test]
 fn a_picture_is_not_written_under_another_formats_name() {
     let folder = folder_with(&[("main.yaml", HOT.as_bytes())]);
-    for command in ["graph main.yaml -o a.PNG", "diff main.yaml main.yaml -o a.PNG"] {
+    for command in ["graph main.yaml --format svg -o a.PNG", "diff main.yaml main.yaml -o a.PNG"] {
         let (status, _, messages) = run_in(folder.path(), command, "");
         assert!(status == 2 && messages.contains("PNG is not") && !folder.path().join("a.PNG").exists(), "{messages}");
     }
