@@ -55,48 +55,50 @@ pub use trace::{Kind, Selection};
 
 mod cdk;
 mod checks;
+mod compare;
+mod dialect;
+mod editing;
 mod environment;
+mod eval;
+mod expand;
+mod explain;
 mod graph;
+mod jinja;
 mod parsing;
+mod paste;
 mod pattern;
 mod project;
+mod scenario;
+mod secrets;
+mod share;
 mod stacks;
+mod template;
+mod trace;
+mod yaml;
 
-// Not part of the library: only for this crate's own programs, tests, fuzzers and benchmarks.
+// Not part of the library: only for this crate's own programs, tests and fuzzers.
 #[doc(hidden)]
 pub mod architecture;
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
-pub mod compare;
-#[doc(hidden)]
-pub mod dialect;
-#[doc(hidden)]
-pub mod editing;
-#[doc(hidden)]
-pub mod eval;
-#[doc(hidden)]
-pub mod expand;
-#[doc(hidden)]
-pub mod explain;
-#[doc(hidden)]
-pub mod jinja;
-#[doc(hidden)]
-pub mod paste;
-#[doc(hidden)]
-pub mod scenario;
-#[doc(hidden)]
-pub mod secrets;
-#[doc(hidden)]
 pub mod service;
-#[doc(hidden)]
-pub mod share;
-#[doc(hidden)]
-pub mod template;
-#[doc(hidden)]
-pub mod trace;
 #[doc(hidden)]
 pub mod web;
 #[doc(hidden)]
-pub mod yaml;
+pub mod internals {
+    pub use crate::compare::{Comparer, json as comparison_json};
+    pub use crate::dialect::Version;
+    pub use crate::editing::Caret;
+    pub use crate::eval::yaql;
+    pub use crate::expand::AWS_TRANSFORMS;
+    pub use crate::explain::{Cell, Heading, Row, Subject, details};
+    pub use crate::jinja::engine::render as render_jinja;
+    pub use crate::paste::Patch;
+    pub use crate::scenario::{Lifted, Outcome, Solver, lift, named as named_scenario, tables};
+    pub use crate::secrets::Reason;
+    pub use crate::share::{Extras, Redacted, Snapshot, link};
+    pub use crate::template::Item;
+    pub use crate::yaml::parse as parse_yaml;
+}

@@ -4,7 +4,7 @@
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn render(job: &[u8]) -> Vec<u8> {
     use heatscope::web::protocol::{decode, encode};
-    encode(&heatscope::jinja::engine::render(&decode(job)))
+    encode(&heatscope::internals::render_jinja(&decode(job)))
 }
 
 fn main() {}

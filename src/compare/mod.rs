@@ -27,7 +27,7 @@ pub use constructs::Titles;
 pub use json::json;
 pub use model::*;
 pub use picture::draft;
-pub use review::{Cause, Consequence, Origin, Review, Section};
+pub use review::{Cause, Consequence, Origin};
 pub use text::{Style, text};
 pub use when::Piece;
 

@@ -16,7 +16,7 @@ mod vocabulary;
 
 use std::rc::Rc;
 
-pub use completion::{Completion, CompletionKind, Completions};
+pub use completion::{Completion, CompletionKind};
 pub use hover::Hover;
 
 use crate::analysis::{Analysis, Analyzer, Request};

@@ -13,10 +13,16 @@ mod tests;
 mod words;
 
 pub use change::{Apply, Change};
-pub use decision::{Cell, DecisionRow, DecisionTable, Decisions, Heading, decisions};
-pub use details::{Details, Subject, Switch, details};
-pub use row::{Row, Tone};
+pub use decision::{Cell, Decisions, Heading, decisions};
+pub use details::{Details, Subject, details};
+pub use row::Row;
 pub use words::{origin_text, truth_text};
+#[cfg(target_arch = "wasm32")]
+pub use {
+    decision::{DecisionRow, DecisionTable},
+    details::Switch,
+    row::Tone,
+};
 
 use std::rc::Rc;
 

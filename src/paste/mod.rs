@@ -16,8 +16,7 @@ mod wrapped;
 
 use std::rc::Rc;
 
-pub use diff::{Applied, Edit, Patch, Summary};
-pub use words::Section;
+pub use diff::{Edit, Patch};
 pub use wrapped::unwrapped_in_place;
 
 use self::cleaned::Cleaned;

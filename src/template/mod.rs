@@ -24,7 +24,7 @@ pub use expr::{Call, Expr, ExprKind};
 pub use members::Member;
 pub use parameter::{Constraint, Parameter, ParameterGroup, Rule};
 pub use read::Reading;
-pub use reference::{Cursor, Field, Guard, Item, Reference, ReferenceKind, Site};
+pub use reference::{Field, Guard, Item, Reference, ReferenceKind, Site};
 
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Version;

@@ -7,12 +7,9 @@ use std::sync::LazyLock;
 use base64::Engine;
 use heatscope::analysis::{Analysis, Analyzer, Request};
 use heatscope::catalog::Catalog;
-use heatscope::editing::Caret;
-use heatscope::eval::yaql;
+use heatscope::internals::{Caret, yaql, Patch, Redacted, Snapshot, link};
 use heatscope::export::report::report;
-use heatscope::paste::Patch;
 use heatscope::scene::{Composer, Pane, View, ViewOptions};
-use heatscope::share::{Redacted, Snapshot, link};
 use heatscope::value::{Secrets, Value};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

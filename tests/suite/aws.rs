@@ -1,8 +1,8 @@
 //! CloudFormation by AWS's rules, and where those differ from Heat's.
 
+use heatscope::Dialect;
 use heatscope::diagnostic::Severity;
-use heatscope::dialect::Dialect;
-use heatscope::scenario::{Lifted, lift};
+use heatscope::internals::{Lifted, lift};
 use serde_json::json;
 
 use crate::project::Project;
@@ -264,7 +264,7 @@ Resources: {{Fn::ForEach::Queues: [Name, {list}, {{'Q${{Name}}': {{Type: T}}}}]}
 
 #[test]
 fn awss_own_transforms_switch_no_check_off() {
-    for transform in heatscope::expand::AWS_TRANSFORMS.iter().filter(|name| **name != "AWS::Include") {
+    for transform in heatscope::internals::AWS_TRANSFORMS.iter().filter(|name| **name != "AWS::Include") {
         let project = |rest: &str| Project::of(&format!("Transform: {transform}\n{rest}"));
         project("Resources: {A: {Type: T, «Propertes»: {}}}").error("unknown-key");
         project("Resources: {«A»: {Properties: {}}}").error("structure");

@@ -1,7 +1,7 @@
 //! What is masked in values, and what stays readable.
 
-use heatscope::compare::{self, Comparer};
 use heatscope::export::report::report;
+use heatscope::internals::{Comparer, comparison_json};
 use heatscope::value::Secrets;
 
 use crate::project::{HOT, Project};
@@ -143,7 +143,7 @@ fn a_comparison_masks_a_password_that_moves_into_a_hidden_parameter() {
     ] {
         let versions = [template("", old), template("Key: {Type: String, NoEcho: true}", new)];
         for [from, to] in [[0, 1], [1, 0]] {
-            let listed = compare::json(&Comparer::default().compare(&versions[from], &versions[to])).to_string();
+            let listed = comparison_json(&Comparer::default().compare(&versions[from], &versions[to])).to_string();
             let leaks = ["pin\\", "Tr0ub4dor", "bG9naW4gVHIw"].iter().any(|secret| listed.contains(secret));
             assert!(listed.contains("******") && !leaks, "{listed}");
         }

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use heatscope::internals::link;
 use heatscope::service::form::{Control, ExportForm, GetForm, GetNames, Scope};
 use heatscope::service::overview::{GetOverview, Status};
 use heatscope::service::project::GetEffect;
 use heatscope::service::sharing::{Export, Format};
 use heatscope::service::workspace::Workspace;
-use heatscope::share::link;
 use heatscope::web::link::Link;
 use heatscope::web::protocol::{Listed, Message, Question, Responder, decode, encode};
 use heatscope::web::state::{Action, Edit, Session, State, Theme};
@@ -159,7 +159,7 @@ proptest! {
     fn an_exported_value_reads_back_as_it_was_typed(typed in "(yes|0644|1:30|~|null|\\PC{0,8}|[\\x00-\\xa0\u{2028}\u{feff}]{0,8})") {
         let mut page = Page::new("heat_template_version: rocky\nparameters:\n  'on': {type: string}\n");
         page.state.apply(Action::SetValues(vec![("on".into(), Some(typed.clone()))]));
-        let exported = heatscope::yaml::parse(Default::default(), &page.ask(ExportForm)).root.unwrap();
+        let exported = heatscope::internals::parse_yaml(Default::default(), &page.ask(ExportForm)).root.unwrap();
         prop_assert_eq!(exported.get("parameters").unwrap().get("on").unwrap().as_str(), Some(typed.as_str()));
     }
 }

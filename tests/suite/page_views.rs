@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use heatscope::explain::{Cell, Heading};
 use heatscope::export::report::report;
+use heatscope::internals::{Cell, Heading};
 use heatscope::scene::Pane;
 use heatscope::service::explain::GetScenarios;
 use heatscope::service::form::{GetForm, Scope};
@@ -11,9 +11,9 @@ use heatscope::service::picture::GetScene;
 use heatscope::service::sharing::{Export, Format};
 use heatscope::service::workspace::{Workspace, changes};
 use heatscope::service::{Query, Service};
-use heatscope::trace::{Kind, Selection};
 use heatscope::value::{Secrets, Truth};
 use heatscope::web::examples::EXAMPLES;
+use heatscope::{Kind, Selection};
 
 const TEMPLATE: &str = "heat_template_version: rocky
 parameters: {stage: {type: string, default: test}}

@@ -1,9 +1,9 @@
 //! A marker is planted in a hidden parameter of a random project, the project is damaged, and nothing may show it.
 
 use heatscope::analysis::Analysis;
-use heatscope::compare::{self, Comparer};
 use heatscope::export::report::report;
 use heatscope::export::sarif::sarif;
+use heatscope::internals::{Comparer, comparison_json};
 use heatscope::scene::{Composer, Focus, Pane, View, ViewOptions};
 use heatscope::service::workspace::choices;
 use heatscope::value::Secrets;
@@ -226,7 +226,7 @@ fn outputs(project: &mut Project, other: &Analysis) -> Vec<String> {
         outputs.push(format!("{:?}", Composer::default().scene(&analysis, &options, Pane::default())));
     }
     for [old, new] in [[&analysis, other], [other, &analysis]] {
-        outputs.push(compare::json(&Comparer::default().compare(old, new)).to_string());
+        outputs.push(comparison_json(&Comparer::default().compare(old, new)).to_string());
     }
     let shared = share(project, &Default::default());
     outputs.push(format!("{:?}", received(&shared).request));

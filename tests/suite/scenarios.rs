@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use heatscope::analysis::Analysis;
 use heatscope::diagnostic::Diagnostic;
-use heatscope::scenario::{self, Outcome, Solver};
+use heatscope::internals::{Item, Outcome, Solver, named_scenario, tables};
 use heatscope::source::Text;
-use heatscope::template::Item;
 use heatscope::value::{Truth, Value};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -102,7 +101,7 @@ fn applied(text: &str, analysis: &Analysis, witness: &[(Text, Value)]) -> Analys
     let parameters = &analysis.root.as_ref().unwrap().template.parameters;
     let typed: Vec<String> = witness
         .iter()
-        .map(|(name, value)| parameters[name].input_text(heatscope::dialect::Version::NEWEST_HOT, value))
+        .map(|(name, value)| parameters[name].input_text(heatscope::internals::Version::NEWEST_HOT, value))
         .collect();
     Analysis::of_text(
         text,
@@ -152,10 +151,10 @@ proptest! {
             }
         }
 
-        let tables = scenario::tables(stack);
+        let tables = tables(stack);
         prop_assert_eq!(tables.iter().map(|table| table.scenarios.len()).product::<usize>(), situations.len(), "{}", text);
         for (table, row) in tables.iter().flat_map(|table| table.scenarios.iter().map(move |row| (table, row))) {
-            let (conditions, resources) = situation(&applied(&text, &current, &scenario::named(&stack.template, &row.witness)));
+            let (conditions, resources) = situation(&applied(&text, &current, &named_scenario(&stack.template, &row.witness)));
             for (column, value) in table.columns.iter().zip(&row.values) {
                 prop_assert!(column.condition.is_none_or(|index| conditions[index] == *value));
                 prop_assert!(column.resources.iter().all(|index| resources[*index] == *value));

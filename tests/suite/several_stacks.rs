@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use heatscope::analysis::Request;
-use heatscope::explain::{Row, Subject, details};
 use heatscope::export::report::report;
+use heatscope::internals::{Redacted, Row, Snapshot, Subject, details};
 use heatscope::scene::{Composer, Pane, Scene, View, ViewOptions};
 use heatscope::service::assist::GetHover;
 use heatscope::service::baseline::Baseline;
@@ -12,7 +12,6 @@ use heatscope::service::changes::GetMarkdown;
 use heatscope::service::navigation::Cursor;
 use heatscope::service::overview::GetOverview;
 use heatscope::service::{Query, Service};
-use heatscope::share::{Redacted, Snapshot};
 use heatscope::value::Secrets;
 use heatscope::{Kind, Selection};
 use serde_json::{Value as Json, json};
@@ -182,7 +181,7 @@ fn details_hover_and_definition_lead_to_the_output() {
     let cursor = Cursor { path: "app.yaml".into(), position: app.text_position(offset), near: Vec::new() };
     let hover = GetHover(cursor).answer(&mut service).unwrap();
     assert_eq!((&*hover.facts[1].label, &*hover.facts[1].value), ("Key of net", "key=****** (with its defaults)"));
-    let places = heatscope::editing::Caret::new(&analysis, app.id, offset, None).unwrap().definitions();
+    let places = heatscope::internals::Caret::new(&analysis, app.id, offset, None).unwrap().definitions();
     assert_eq!(places[0].start as usize, NETWORK.find("Key: {Value").unwrap());
 }
 

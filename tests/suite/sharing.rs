@@ -1,7 +1,6 @@
 //! What a link holds, and what its recipient sees.
 
-use heatscope::secrets::Reason;
-use heatscope::share::{Extras, Redacted, Snapshot, link};
+use heatscope::internals::{Extras, Reason, Redacted, Snapshot, link};
 use serde_json::Value as Json;
 
 use crate::project::{HOT, Project};
