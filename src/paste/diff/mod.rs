@@ -3,8 +3,7 @@
 mod apply;
 mod summary;
 
-pub use apply::Applied;
-pub use summary::{Edit, Summary};
+pub use summary::Edit;
 
 use super::lines::{Line, is_blank, is_false_space, lines};
 use super::words::Section;
