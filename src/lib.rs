@@ -68,6 +68,7 @@ mod parsing;
 mod paste;
 mod pattern;
 mod project;
+mod repository;
 mod scenario;
 mod secrets;
 mod share;

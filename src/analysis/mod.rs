@@ -32,7 +32,7 @@ use crate::secrets::{Finder, Secrets, Typed, Withheld};
 use crate::source::{File, FileId, Files, HashMap, HashSet, Text, resolve_path};
 use crate::stacks::{Joining, Joins, Neighbours};
 use crate::template::{Reading, Template};
-use crate::value::{WITHHELD, list_text};
+use crate::value::{Value, WITHHELD, list_text};
 
 /// What to analyse, as `openstack stack create` would be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,6 +89,8 @@ pub struct Analyzer {
     /// Whether to fill [`Analysis::dormant`], which a comparison needs.
     pub finds_dormant: bool,
     pub(crate) joining: Joining,
+    /// Whether the root is meant to be nested, so that any of its parameters may be given any value.
+    pub(crate) lacks_parent: bool,
     rendered_files: HashMap<Text, Rc<File>>,
     finder: Finder,
     caches: Caches,
@@ -158,6 +160,7 @@ impl Analyzer {
         self.caches.neighbours.use_files(&self.files, self.joining);
         // A comparison goes by the names imported: the other version may lack the exporter, and AWS keeps a value in use.
         self.caches.carries_imports = !self.finds_dormant;
+        self.caches.lacks_parent = self.lacks_parent;
         let real_files = RealFiles::new(&mut self.files, &mut self.loader);
         let mut sources = Sources::new(real_files, &mut self.jinja, &mut self.rendered_files);
         let request = sources.with_rendered_paths(request);
@@ -202,6 +205,18 @@ impl Analyzer {
         }
     }
 
+    /// Why a path gives no text, if it does not.
+    pub(crate) fn failure_to_read(&mut self, path: &str) -> Option<ReadFailure> {
+        if self.files.find(path).is_some() {
+            return None;
+        }
+        let failure = match &mut self.loader {
+            Some(loader) => loader(path).err()?,
+            None => ReadFailure::absent(),
+        };
+        if !failure.exists && self.is_rendered(path) == Ok(true) { None } else { Some(failure) }
+    }
+
     /// What gives a path that exists only once it is rendered, whether or not an analysis needs it.
     pub fn rendering(&mut self, path: &str) -> Option<Rc<Rendering>> {
         let mut real_files = RealFiles::new(&mut self.files, &mut self.loader);
@@ -228,6 +243,7 @@ struct Caches {
     checked: problems::Checked,
     neighbours: Neighbours,
     carries_imports: bool,
+    lacks_parent: bool,
 }
 
 impl Caches {
@@ -305,6 +321,11 @@ impl Caches {
             let is_list = template.parameters.get(name).is_some_and(|one| one.kind == ParameterType::List);
             if is_list && !request.split_json_lists {
                 *value = list_text::given(value);
+            }
+        }
+        if self.lacks_parent {
+            for name in template.parameters.keys() {
+                values.entry(name.clone()).or_insert_with(|| Value::unknown(name));
             }
         }
         if request.environments_win {

@@ -42,7 +42,9 @@ fn silences(file: &File) -> Vec<Silence<'_>> {
 
 /// Without the file's contents there is nothing else to report, so a pass would mislead.
 pub fn can_ignore(code: &Code) -> bool {
-    ![&codes::SYNTAX, &codes::NOT_A_TEMPLATE, &codes::LIMIT].iter().any(|vital| vital.name == code.name)
+    ![&codes::SYNTAX, &codes::NOT_A_TEMPLATE, &codes::LIMIT, &codes::PROJECT_FILE]
+        .iter()
+        .any(|vital| vital.name == code.name)
 }
 
 pub(super) fn apply(files: &Files, problems: &mut Vec<Diagnostic>) {

@@ -46,6 +46,7 @@ codes! {
     NESTING "nesting" "A template contains itself without end, or stacks are nested deeper than the 5 levels that Heat allows by default."
     NESTED_PROPERTY "nested-property" "A resource passes a property that its template does not declare as a parameter, or leaves out one that has no default."
     NESTED_OUTPUT "nested-output" "An attribute is read that the nested template does not declare as an output."
+    PROJECT_FILE "project-file" "`heatscope.yaml` has a mistake, names a file that cannot be read, or holds a hidden parameter's value. See [The project file](projects.md#the-project-file)."
     JINJA "jinja" "A TripleO template cannot be rendered: its Jinja is wrong, or it lacks `roles_data.yaml` or a name that ends in `.j2.yaml`. See [TripleO](tripleo.md)."
     SAM "sam" "SAM refuses an event, a connector or a name that it would generate. A warning is for something that heatscope does not know of SAM, and so cannot expand. See [SAM](sam.md)."
     TRANSFORM "transform" "The template uses a macro. It is drawn as written, without the resources that the macro would generate."

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 pub use job::{Job, Output};
 pub use pasted::explain_unrendered;
-pub use plan::is_source;
+pub use plan::{DATA_FILES, is_source};
 pub use rendering::Rendering;
 
 use self::plan::{Plan, ROLES_FILE, Target};

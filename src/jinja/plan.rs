@@ -12,6 +12,7 @@ use crate::yaml::{self, Node};
 pub const ROLES_FILE: &str = "roles_data.yaml";
 pub const NETWORKS_FILE: &str = "network_data.yaml";
 const EXCLUDES_FILE: &str = "j2_excludes.yaml";
+pub const DATA_FILES: [&str; 3] = [ROLES_FILE, NETWORKS_FILE, EXCLUDES_FILE];
 
 const PLAIN: &str = ".j2.yaml";
 const PER_ROLE: &str = ".role.j2.yaml";

@@ -24,10 +24,15 @@ pub fn is_asset(name: &str) -> bool {
 
 /// Whether a template is no stack of its assembly: a nested one, or one that an earlier `cdk synth` left behind.
 pub fn is_spare(path: &str, files: &FileMap) -> bool {
+    path.ends_with(".nested.template.json") || is_left_behind(path, files)
+}
+
+/// Whether an assembly's manifest no longer lists a stack's template.
+pub fn is_left_behind(path: &str, files: &FileMap) -> bool {
     let name = file_name(path);
     let manifest = files.get(&*[&path[..path.len() - name.len()], MANIFEST].concat());
-    let is_left_behind =
-        |manifest: &str| manifest.contains("\"artifacts\"") && !manifest.contains(&["\"", name].concat());
-    name.ends_with(".nested.template.json")
-        || (name.ends_with(TEMPLATE_ENDING) && manifest.is_some_and(|text| is_left_behind(text)))
+    let lacks_it = |manifest: &str| manifest.contains("\"artifacts\"") && !manifest.contains(&["\"", name].concat());
+    name.ends_with(TEMPLATE_ENDING)
+        && !name.ends_with(".nested.template.json")
+        && manifest.is_some_and(|text| lacks_it(text))
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dialect::VERSION_KEYS;
 use crate::dialect::aws::samconfig::is_samconfig;
+use crate::dialect::heat::ENVIRONMENT_SECTIONS;
 
 pub const YAML_ENDINGS: &[&str] = &[".yaml", ".yml", ".json", ".template", ".env", ".hot"];
 
@@ -41,6 +42,21 @@ impl FileKind {
             _ if is_list_of_assignments(text) || is_samconfig(path, text) => Self::Environment,
             _ => Self::Other,
         }
+    }
+
+    /// The same in a repository, where other programs' files have `resources` and `parameters` too.
+    pub fn among_strangers(path: &str, text: &str) -> Self {
+        let kind = Self::of(if path.ends_with(".j2.yaml") { "" } else { path }, text);
+        let keys = if kind == Self::Other { Vec::new() } else { sections(text) };
+        let has_type = |prefix: &str| super::types_used(text).any(|name| name.contains(prefix));
+        let is_ours = match Self::told_by(&keys) {
+            Some((_, "Resources")) => has_type("::") || text.contains("AWS::"),
+            Some((_, "resources")) => has_type("OS::"),
+            Some((_, "parameters")) if text.trim_start().starts_with('{') => keys[0] == "parameters",
+            Some((_, "parameters")) => keys.iter().all(|key| key.contains('#') || ENVIRONMENT_SECTIONS.contains(key)),
+            _ => true,
+        };
+        if is_ours { kind } else { Self::Other }
     }
 
     /// The kind of a file with these top-level keys, and the key that tells it.

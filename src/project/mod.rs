@@ -1,10 +1,14 @@
 //! A set of files as a project: what each is for, which is the root, and which environment fits it.
 
 pub mod cdk;
+mod file;
 mod kind;
+mod mistakes;
+mod saving;
 
 use std::cmp::Reverse;
 
+pub use self::file::{Deployment, PROJECT_FILE, ProjectFile, is_project_file};
 pub use self::kind::{AWS_VALUE_KEYS, FileKind, YAML_ENDINGS, has_yaml_ending};
 use crate::source::{FileMap, HashMap, HashSet, file_name};
 
@@ -17,14 +21,14 @@ fn of_kind(files: &FileMap, kind: FileKind) -> impl Iterator<Item = (&str, &str)
 }
 
 /// What follows each `type:`, in block style, flow style or JSON.
-fn types_used(text: &str) -> impl Iterator<Item = &str> {
+pub fn types_used(text: &str) -> impl Iterator<Item = &str> {
     entries(text)
         .filter(|(key, _)| matches!(*key, "type" | "Type" | "TemplateURL" | "Location"))
         .map(|(_, value)| value)
 }
 
 /// Each key that has its value on the same line, with that value.
-fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let uncommented = text.lines().filter_map(|line| line.split('#').next());
     uncommented.flat_map(|line| line.split(',')).filter_map(|part| {
         let (keys, value) = part.rsplit_once(": ").or_else(|| part.rsplit_once("\":"))?;

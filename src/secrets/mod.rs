@@ -129,6 +129,12 @@ impl Finder {
     }
 }
 
+/// The templates and included files that a text names, whether or not anything enables them.
+pub(crate) fn named_paths(path: &str, text: &Text) -> Vec<Text> {
+    let file = File::new(FileId::default(), path.into(), text.clone());
+    Source::new(Rc::new(file), Purpose::Other).named_paths().to_vec()
+}
+
 impl Typed {
     fn names(&self) -> Vec<&str> {
         self.values.keys().map(String::as_str).collect()
