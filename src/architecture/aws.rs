@@ -8,6 +8,7 @@ use super::rules::Fact::*;
 use super::rules::{Rule, left_out, minor, part, thing};
 
 pub(super) const INTERNET_GATEWAY: &str = "Internet gateway";
+const INSTANCE_PORT: &str = "{Listeners.InstanceProtocol} {Listeners.InstancePort}|port {Listeners.InstancePort}";
 const FAILED: &str = "on failure";
 
 #[rustfmt::skip]
@@ -44,8 +45,7 @@ pub(super) static RULES: &[Rule] = &[
 
     // What faces the world
     thing("ElasticLoadBalancing::LoadBalancer", LoadBalancer, "Classic load balancer", &[
-        ShowEach("Listeners", "{Protocol} {LoadBalancerPort}"), Show("{Scheme}"), To("Instances", "{Listeners.InstanceProtocol} {Listeners.InstancePort}"),
-        Label("{Listeners.InstanceProtocol} {Listeners.InstancePort}|port {Listeners.InstancePort}"),
+        ShowEach("Listeners", "{Protocol} {LoadBalancerPort}"), Show("{Scheme}"), To("Instances", INSTANCE_PORT), Label(INSTANCE_PORT),
     ]),
     thing("ElasticLoadBalancingV2::LoadBalancer", LoadBalancer, "Load balancer", &[Show("{Scheme}")]),
     part("ElasticLoadBalancingV2::Listener", LoadBalancer, "Listener", &[OfA(LoadBalancer, "LoadBalancerArn"), Uses("DefaultActions"), Show("{Protocol} {Port}")]),
@@ -76,12 +76,17 @@ pub(super) static RULES: &[Rule] = &[
            ApiGateway::GatewayResponse ApiGateway::UsagePlan ApiGateway::ApiKey ApiGateway::UsagePlanKey ApiGateway::BasePathMapping \
            ApiGatewayV2::Stage ApiGatewayV2::Deployment ApiGatewayV2::ApiMapping ApiGatewayV2::RouteResponse ApiGatewayV2::IntegrationResponse",
         &[Of("RestApiId ApiId ApiStages.ApiId StageKeys.RestApiId UsagePlanId"), Uses("KeyId DomainName")]),
+    minor("ApiGateway::Account", &[OfFirst(Api)]),
     part("ApiGateway::DomainName ApiGatewayV2::DomainName", Edge, "API domain", &[Badge(Address, "{DomainName}")]),
     thing("ApiGateway::VpcLink", Gateway, "VPC link", &[To("TargetArns", "")]),
     part("ApiGatewayV2::VpcLink", Gateway, "VPC link", &[]),
     thing("AppSync::GraphQLApi", Api, "GraphQL API", &[]),
-    minor("AppSync::DataSource", &[OfA(Api, "ApiId"), To("LambdaConfig.LambdaFunctionArn EventBridgeConfig.EventBusArn HttpConfig.Endpoint RelationalDatabaseConfig OpenSearchServiceConfig", ""), ToA(Database, "DynamoDBConfig.TableName", "")]),
-    minor("AppSync::Resolver AppSync::FunctionConfiguration AppSync::GraphQLSchema AppSync::ApiKey AppSync::ApiCache", &[OfA(Api, "ApiId")]),
+    minor("AppSync::DataSource", &[
+        OfA(Api, "ApiId"), ToA(Database, "DynamoDBConfig.TableName TableName", ""), To("LambdaConfig.LambdaFunctionArn FunctionArn", ""),
+        To("EventBridgeConfig.EventBusArn HttpConfig.Endpoint RelationalDatabaseConfig OpenSearchServiceConfig", ""),
+    ]),
+    minor("AppSync::Resolver AppSync::FunctionConfiguration AppSync::GraphQLSchema AppSync::ApiKey AppSync::ApiCache \
+           AppSync::DomainNameApiAssociation", &[OfA(Api, "ApiId")]),
 
     // Machines, containers and functions
     thing("EC2::Instance", Server, "EC2 instance", &[
@@ -115,14 +120,20 @@ pub(super) static RULES: &[Rule] = &[
     part("Lambda::LayerVersion", Plain, "Lambda layer", &[]),
     thing("StepFunctions::StateMachine", Workflow, "State machine", &[Name("StateMachineName"), To("Definition DefinitionString DefinitionSubstitutions", "")]),
     thing("CodePipeline::Pipeline CodeBuild::Project DataPipeline::Pipeline Glue::Job Glue::Crawler Batch::JobQueue", Workflow, "", &[]),
+    thing("CodeDeploy::Application", Workflow, "CodeDeploy", &[]),
+    minor("CodeDeploy::DeploymentGroup", &[Of("ApplicationName"), Refers]),
+    thing("CloudFormation::StackSet", Stack, "Stack set", &[]),
     thing("CloudFormation::CustomResource", Plain, "", &[To("ServiceToken", "")]),
+    minor("Custom::S3BucketNotifications Custom::S3AutoDeleteObjects", &[OfA(Bucket, "BucketName"), To("NotificationConfiguration", ""), Refers]),
     minor("CloudFormation::Macro", &[Of("FunctionName"), Show("macro {Name}")]),
 
     // Events and messages
     thing("SQS::Queue", Queue, "SQS queue", &[Name("QueueName"), To("RedrivePolicy.deadLetterTargetArn", FAILED)]),
-    thing("SNS::Topic", Topic, "SNS topic", &[Name("TopicName"), To("Subscription.Endpoint", ""), ShowEach("Subscription", "to {Protocol}")]),
+    thing("SNS::Topic", Topic, "SNS topic", &[Name("TopicName"), To("Subscription.Endpoint", "")]),
     minor("SNS::Subscription", &[OfA(Topic, "TopicArn"), To("Endpoint", "")]),
-    minor("SQS::QueuePolicy SNS::TopicPolicy S3::BucketPolicy SecretsManager::ResourcePolicy", &[Of("Queues Topics Bucket SecretId"), Admits("PolicyDocument ResourcePolicy")]),
+    minor("SQS::QueuePolicy SNS::TopicPolicy S3::BucketPolicy SecretsManager::ResourcePolicy", &[
+        OfA(Queue, "Queues"), OfA(Topic, "Topics"), OfA(Bucket, "Bucket"), Of("SecretId"), Admits("PolicyDocument ResourcePolicy"),
+    ]),
     thing("Events::EventBus", Event, "Event bus", &[Name("Name")]),
     minor("Events::EventBusPolicy Events::Archive", &[OfA(Event, "EventBusName SourceArn")]),
     thing("Events::Rule", Event, "Event rule", &[
@@ -180,7 +191,7 @@ pub(super) static RULES: &[Rule] = &[
     minor("KMS::Alias", &[Of("TargetKeyId")]),
     thing("SecretsManager::Secret", Security, "Secret", &[]),
     minor("SecretsManager::SecretTargetAttachment SecretsManager::RotationSchedule", &[Of("SecretId"), To("RotationLambdaARN", "rotation"), Refers]),
-    thing("SSM::Parameter", Plain, "SSM parameter", &[]),
+    thing("SSM::Parameter", Plain, "SSM parameter", &[Name("Name")]),
     thing("Cognito::UserPool", Security, "User pool", &[To("LambdaConfig", "")]),
     minor("Cognito::UserPoolClient Cognito::UserPoolDomain Cognito::UserPoolGroup Cognito::UserPoolResourceServer", &[Of("UserPoolId")]),
     thing("DirectoryService::SimpleAD DirectoryService::MicrosoftAD Cognito::IdentityPool", Security, "", &[]),
@@ -189,7 +200,8 @@ pub(super) static RULES: &[Rule] = &[
     part("CloudWatch::Alarm", Monitor, "Alarm", &[Of("Dimensions Metrics"), Badge(Alarm, "alarm"), To("AlarmActions", "alarm")]),
     part("Logs::LogGroup", Monitor, "Log group", &[Of("LogGroupName"), UsedAs("Log")]),
     minor("Logs::SubscriptionFilter", &[OfA(Monitor, "LogGroupName"), To("DestinationArn", "logs")]),
-    minor("Logs::QueryDefinition Logs::MetricFilter Logs::LogStream Logs::ResourcePolicy", &[Of("LogGroupNames LogGroupName PolicyDocument")]),
+    part("Logs::QueryDefinition Logs::MetricFilter Logs::LogStream", Monitor, "", &[Of("LogGroupNames LogGroupName")]),
+    minor("Logs::ResourcePolicy", &[Of("PolicyDocument")]),
     thing("CloudWatch::Dashboard CloudTrail::Trail Config::ConfigRule Config::ConfigurationRecorder Config::DeliveryChannel", Monitor, "", &[]),
 
     // Devices and catalogues
@@ -199,8 +211,6 @@ pub(super) static RULES: &[Rule] = &[
     minor("IoT::PolicyPrincipalAttachment IoT::ThingPrincipalAttachment", &[Of("PolicyName ThingName")]),
     minor("ServiceCatalog::TagOption", &[]),
     minor("ServiceCatalog::TagOptionAssociation ServiceCatalog::PortfolioProductAssociation ServiceCatalog::PortfolioShare", &[Of("ResourceId PortfolioId"), Uses("TagOptionId"), Refers]),
-    thing("CloudFormation::StackSet", Stack, "Stack set", &[]),
-    minor("ApiGateway::Account", &[]),
 
     left_out("CloudFormation::WaitCondition CloudFormation::WaitConditionHandle CDK::Metadata SSM::Document SSM::Association"),
 ];

@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
         let index = self.add_thing(id, own.rule.kind, tree.title(node), Some(node));
         self.things[index].selection = self.selection(node);
         let thing = &mut self.things[index];
-        thing.caption = if own.rule.caption.is_empty() { own.type_name.to_string() } else { own.rule.caption.into() };
+        thing.caption = own.rule.caption_for(&own.type_name);
         if exporter.is_none() && !tree.state(node).external {
             thing.presence = if own.is_undecided { Presence::Undecided } else { Presence::Created };
         }

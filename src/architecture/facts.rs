@@ -4,7 +4,7 @@ use super::builder::{Builder, End, Mention, Target};
 use super::owners::range;
 use super::rules::Fact;
 use super::slot::Slot;
-use super::{LinkKind, ThingKind};
+use super::{BadgeKind, LinkKind, ThingKind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {
@@ -72,7 +72,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_badges(&mut self, node: usize, paths: &str, kind: super::BadgeKind, format: &str) {
+    fn add_badges(&mut self, node: usize, paths: &str, kind: BadgeKind, format: &str) {
         for slot in self.properties[node].at(paths) {
             let Some(text) = slot.format(format) else { continue };
             for mut owner in self.owners[node].clone() {

@@ -3,9 +3,9 @@
 use std::hash::Hash;
 
 use super::builder::Builder;
-use super::grants::{DESCRIBE, READ};
+use super::grants::{BY_WILDCARD, DESCRIBE, READ};
 use super::rules::Role;
-use super::{Architecture, Link, LinkKind, Thing, ThingKind};
+use super::{Architecture, Link, LinkKind, Presence, Thing, ThingKind};
 use crate::source::{HashMap, HashSet};
 
 const MOST_LABELS: usize = 4;
@@ -25,7 +25,8 @@ impl Builder<'_> {
             }
         }
         self.merge_grants();
-        let kept = self.kept_things();
+        let mut kept = self.kept_things();
+        self.fold_private_logs(&mut kept);
         self.name_things(&kept);
         let mut places = Vec::new();
         let mut things = Vec::new();
@@ -41,7 +42,10 @@ impl Builder<'_> {
         }
         let renumber = |link: Link| Some(Link { from: places[link.from]?, to: places[link.to]?, ..link });
         let mut links = Vec::from_iter(self.links.into_values().filter_map(renumber));
-        links.iter_mut().for_each(tidy_link);
+        for link in &mut links {
+            link.is_undecided |= [link.from, link.to].iter().any(|end| things[*end].presence == Presence::Undecided);
+            tidy_link(link);
+        }
         Architecture { things, links, left_out, is_partial: false }
     }
 
@@ -53,20 +57,38 @@ impl Builder<'_> {
                 continue;
             }
             let grant = self.links[index].clone();
-            let only_reads = grant.labels.iter().all(|label| label == READ || label == DESCRIBE);
+            let only_reads = grant.labels.iter().all(|label| [READ, DESCRIBE, BY_WILDCARD].contains(&&**label));
             let along = self.links.get_index_of(&(grant.from, grant.to, LinkKind::Flow));
             let against = self.links.get_index_of(&(grant.to, grant.from, LinkKind::Flow));
             let Some(flow) = along.or(if only_reads { against } else { None }) else { continue };
             let flow = &mut self.links[flow];
             if along.is_some() && flow.labels.is_empty() {
-                flow.labels.extend(
-                    grant.labels.into_iter().filter(|label| label != "send" && label != "invoke" && label != DESCRIBE),
-                );
+                // That a queue is sent to or a function invoked goes without saying.
+                let stores = matches!(self.things[grant.to].kind, ThingKind::Database | ThingKind::Bucket);
+                flow.labels.extend(grant.labels.into_iter().filter(|label| stores && label != DESCRIBE));
             }
             flow.folded.extend(grant.folded);
             merged.insert((grant.from, grant.to, LinkKind::Grant));
         }
         self.links.retain(|key, _| !merged.contains(key));
+    }
+
+    /// A log group that one thing writes to, and that has no other link, is a part of that thing.
+    fn fold_private_logs(&mut self, kept: &mut [bool]) {
+        let mut links_of = vec![0usize; self.things.len()];
+        for link in self.links.values() {
+            links_of[link.from] += 1;
+            links_of[link.to] += 1;
+        }
+        for link in self.links.values().filter(|link| link.kind == LinkKind::Grant && links_of[link.to] == 1) {
+            let is_log = |node: usize| self.tree.nodes[node].type_name.ends_with("::LogGroup");
+            let log = &self.things[link.to];
+            if self.node_of[link.to].is_some_and(is_log) && log.badges.is_empty() {
+                let folded = Vec::from_iter(log.selection.iter().chain(&log.folded).chain(&link.folded).cloned());
+                self.things[link.from].folded.extend(folded);
+                kept[link.to] = false;
+            }
+        }
     }
 
     /// This tree's things, what they are linked with or lie in, and the gateways of the subnets among those.
@@ -98,7 +120,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Things of one name in several nested stacks are told apart by their stacks.
+    /// A nested stack lends its name to its only thing, and tells apart things that have one name.
     fn name_things(&mut self, kept: &[bool]) {
         let tree = self.tree;
         let nodes = Vec::from_iter(
@@ -112,19 +134,39 @@ impl Builder<'_> {
         }
         for (thing, node) in nodes {
             let is_outermost = self.things[thing].parent.is_none();
+            let holders = self.ancestors(thing).filter_map(|holder| self.node_of[holder]);
+            let holders = Vec::from_iter(holders.map(|holder| tree.title(holder)));
+            let stack = tree.scope(node).stack;
             let thing = &mut self.things[thing];
             if let Some(member) = tree.scope(node).exporter.filter(|_| is_outermost) {
-                let has_parameters = !tree.scope(node).stack.parameters.is_empty() && !thing.details.is_empty();
+                let has_parameters = !stack.reads(tree.nodes[node].index).is_empty() && !thing.details.is_empty();
                 let caveat = if has_parameters { ", with its defaults" } else { "" };
                 thing.details.push(format!("from {}{caveat}", tree.exporter_title(member)));
             }
             let outer = tree.holders(node).map(|holder| tree.title(holder)).find(|title| *title != thing.name);
-            if let Some(outer) = outer.filter(|_| uses[&thing.name] > 1) {
-                let is_alone = things_in[tree.nodes[node].scope] == 1;
-                thing.name = if is_alone { outer } else { format!("{outer}/{}", thing.name) };
+            let is_alone = things_in[tree.nodes[node].scope] == 1;
+            let is_repeated = uses[&thing.name] > 1;
+            if !stack.constructs.is_empty() {
+                thing.name = short_construct(&thing.name, &holders);
+            }
+            match outer {
+                Some(outer) if is_alone && (is_repeated || stack.template.version.is_hot()) => thing.name = outer,
+                Some(outer) if is_repeated => thing.name = format!("{outer}/{}", thing.name),
+                _ => {}
             }
         }
     }
+}
+
+/// Without what its holders say, or it says twice. In the VPC `Vpc`, `Vpc/PublicSubnet1/Subnet` is `PublicSubnet1`.
+fn short_construct(title: &str, holders: &[String]) -> String {
+    let mut steps = Vec::from_iter(title.split('/'));
+    if matches!(steps[..], [.., outer, last] if outer.contains(last)) {
+        steps.pop();
+    }
+    let shared = |holder: &String| holder.split('/').zip(&steps).take_while(|(outer, own)| outer == *own).count();
+    let start = holders.iter().map(shared).max().unwrap_or(0).min(steps.len() - 1);
+    steps[start..].join("/")
 }
 
 fn drop_repeats<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
@@ -160,6 +202,13 @@ fn tidy_thing(thing: &mut Thing) {
 fn tidy_link(link: &mut Link) {
     if link.labels.iter().any(|label| label != DESCRIBE) {
         link.labels.retain(|label| label != DESCRIBE);
+    }
+    // Policies list their actions in any order.
+    for last in ["write", BY_WILDCARD] {
+        if link.labels.iter().any(|label| label == last) {
+            link.labels.retain(|label| label != last);
+            link.labels.push(last.into());
+        }
     }
     shorten(&mut link.labels, MOST_LABELS);
     drop_repeats(&mut link.folded);

@@ -74,7 +74,10 @@ impl<'a> Builder<'a> {
         }
         let source = match groups.first() {
             Some((group, _)) => self.tree.title(*group),
-            None => source(rule),
+            None => {
+                let outside_group = rule.at(GROUP_KEYS).first().and_then(|group| self.given_by(group));
+                outside_group.map_or_else(|| source(rule), |group| format!("group {}", group.name))
+            }
         };
         for owner in &self.owners[node] {
             let is_undecided = owner.is_undecided || rule.is_undecided();
@@ -123,6 +126,7 @@ fn protocol_and_ports(rule: &Slot) -> (String, Option<String>) {
         Some("58" | "icmpv6" | "ipv6-icmp") => return ("icmpv6".into(), None),
         Some("6") => "tcp".into(),
         Some("17") => "udp".into(),
+        Some(number) if number.parse::<u8>().is_ok() => format!("protocol {number}"),
         Some(name) => name.into(),
     };
     let ports = match (read("port_range_min FromPort"), read("port_range_max ToPort")) {

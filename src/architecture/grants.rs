@@ -1,6 +1,6 @@
 //! IAM policies as arrows from who may act to what they may act on.
 
-use super::builder::{Builder, End};
+use super::builder::{Builder, End, Mention, Target};
 use super::facts::Direction;
 use super::slot::Slot;
 use super::targets::service_kind;
@@ -10,23 +10,39 @@ pub(super) const READ: &str = "read";
 /// Says too little to stand beside another word.
 pub(super) const DESCRIBE: &str = "describe";
 
+/// Marks a grant on every resource, which names none.
+pub(super) const BY_WILDCARD: &str = "via *";
+
+/// What holds data or messages, by how its actions start.
+const DATA_TYPES: &[(&str, &str)] = &[
+    ("s3:", "AWS::S3::Bucket"),
+    ("dynamodb:", "AWS::DynamoDB::Table"),
+    ("sqs:", "AWS::SQS::Queue"),
+    ("sns:", "AWS::SNS::Topic"),
+    ("kinesis:", "AWS::Kinesis::Stream"),
+    ("events:", "AWS::Events::EventBus"),
+    ("states:", "AWS::StepFunctions::StateMachine"),
+];
+
 /// What an action is called by how its name starts. Any other one writes.
 const VERBS: &[(&str, &str)] = &[
     ("Describe List GetQueue GetBucket GetTopic", DESCRIBE),
     (
-        "Get BatchGet Query Scan Read Receive ConditionCheck Select PartiQLSelect DeleteMessage ChangeMessage Subscribe",
+        "Get BatchGet Query Scan Read Receive ConditionCheck Select PartiQLSelect DeleteMessage ChangeMessage Subscribe Backup",
         READ,
     ),
     ("Send Publish PutEvents PutRecord", "send"),
-    ("Invoke Start Run", "invoke"),
+    ("Invoke Start Run GraphQL ManageConnections", "invoke"),
+    ("PassRole", "pass on"),
+    ("AssumeRole", "assume"),
     ("Encrypt Decrypt ReEncrypt GenerateData Client connect", "use"),
     ("*", "full access"),
 ];
 
 /// The same for SAM's policy templates, by a word in the name.
 const TEMPLATE_VERBS: &[(&str, &str)] = &[
-    ("Crud", "read write"),
-    ("FullAccess", "full"),
+    ("Crud", "read,write"),
+    ("FullAccess", "full access"),
     ("Read Poller Get", READ),
     ("Send Publish PutEvents", "send"),
     ("Invoke Execution RunTask", "invoke"),
@@ -52,9 +68,7 @@ impl<'a> Builder<'a> {
         {
             let fits = |words: &str| words.split(' ').any(|word| name.contains(word));
             let verbs = TEMPLATE_VERBS.iter().find(|(words, _)| fits(words)).map_or("use", |(_, verbs)| verbs);
-            let labels = Vec::from_iter(
-                verbs.split(' ').map(|verb| if verb == "full" { "full access" } else { verb }.to_owned()),
-            );
+            let labels = Vec::from_iter(verbs.split(',').map(String::from));
             for (key, argument) in arguments.entries() {
                 let kind = match &**key {
                     "BucketName" => Some(ThingKind::Bucket),
@@ -78,8 +92,35 @@ impl<'a> Builder<'a> {
         }
         let service = statement.text("Action").and_then(|action| service_kind(action.split_once(':')?.0));
         for resource in statement.at("Resource") {
-            let ends = self.granted(&resource, service);
-            self.link_owners(node, Direction::Out, &ends, LinkKind::Grant, &verbs(statement));
+            if resource.value.as_str() == Some("*") {
+                self.grant_on_any(node, statement);
+            } else {
+                let ends = self.granted(&resource, service);
+                self.link_owners(node, Direction::Out, &ends, LinkKind::Grant, &verbs(statement, ""));
+            }
+        }
+    }
+
+    /// `Resource: "*"` covers the template's own buckets or queues. Among many, that would say nothing.
+    fn grant_on_any(&mut self, node: usize, statement: &Slot<'a>) {
+        const MOST_ENDS: usize = 3;
+        for (service, type_name) in DATA_TYPES {
+            let mut labels = verbs(statement, service);
+            if labels.iter().all(|label| label == DESCRIBE) || statement.value.get("Condition").is_some() {
+                continue;
+            }
+            let is_covered = |thing: &usize| {
+                self.node_of[*thing].is_some_and(|own| {
+                    &*self.tree.nodes[own].type_name == *type_name && self.tree.scope(own).exporter.is_none()
+                })
+            };
+            let is_undecided = statement.is_undecided();
+            let ends =
+                Vec::from_iter((0..self.things.len()).filter(is_covered).map(|thing| End { thing, is_undecided }));
+            if ends.len() <= MOST_ENDS {
+                labels.push(BY_WILDCARD.into());
+                self.link_owners(node, Direction::Out, &ends, LinkKind::Grant, &labels);
+            }
         }
     }
 
@@ -102,8 +143,8 @@ impl<'a> Builder<'a> {
     }
 
     /// To write to another's log is not to write to that thing.
-    fn is_folded_log(&self, mention: super::builder::Mention) -> bool {
-        let super::builder::Target::Node(node) = mention.target else { return false };
+    fn is_folded_log(&self, mention: Mention) -> bool {
+        let Target::Node(node) = mention.target else { return false };
         self.tree.nodes[node].rule.kind == ThingKind::Monitor && self.thing_of(node).is_none()
     }
 
@@ -114,7 +155,7 @@ impl<'a> Builder<'a> {
                 statement.at("Principal Condition SourceArn").iter().flat_map(|slot| self.nodes_in(slot)),
             );
             let ends = Vec::from_iter(named.into_iter().flat_map(|mention| self.ends(mention)));
-            self.link_owners(node, Direction::In, &ends, LinkKind::Grant, &verbs(statement));
+            self.link_owners(node, Direction::In, &ends, LinkKind::Grant, &verbs(statement, ""));
         }
     }
 }
@@ -123,7 +164,8 @@ fn allows(statement: &Slot) -> bool {
     statement.text("Effect").as_deref() != Some("Deny")
 }
 
-fn verbs(statement: &Slot) -> Vec<String> {
+/// For the actions that start with `service`.
+fn verbs(statement: &Slot, service: &str) -> Vec<String> {
     let mut verbs = Vec::new();
     for action in statement
         .value
@@ -131,7 +173,9 @@ fn verbs(statement: &Slot) -> Vec<String> {
         .iter()
         .flat_map(|actions| actions.as_list().unwrap_or(std::slice::from_ref(actions)))
     {
-        verbs.extend(action.as_str().map(|action| verb(action.rsplit(':').next().unwrap_or_default()).to_owned()));
+        if let Some(action) = action.as_str().filter(|action| action.starts_with(service)) {
+            verbs.push(verb(action.rsplit(':').next().unwrap_or_default()).to_owned());
+        }
     }
     // A connector of SAM's has `Read` and `Write` in place of actions.
     verbs.extend(statement.at("Permissions").iter().filter_map(|access| Some(access.text(".")?.to_lowercase())));

@@ -48,7 +48,7 @@ pub(super) static RULES: &[Rule] = &[
 
     // Load balancers
     thing("Octavia::LoadBalancer Neutron::LBaaS::LoadBalancer", LoadBalancer, "Load balancer", &[Plugs(".")]),
-    part("Octavia::Listener Neutron::LBaaS::Listener", LoadBalancer, "Listener", &[OfA(LoadBalancer, "loadbalancer"), Uses("default_pool"), Show("{protocol} {protocol_port}")]),
+    part("Octavia::Listener Neutron::LBaaS::Listener", LoadBalancer, "Listener", &[OfA(LoadBalancer, "loadbalancer"), Uses("default_pool default_tls_container_ref"), Show("{protocol} {protocol_port}")]),
     part("Octavia::Pool Neutron::LBaaS::Pool", LoadBalancer, "Pool", &[OfA(LoadBalancer, "listener loadbalancer")]),
     minor("Octavia::PoolMember Neutron::LBaaS::PoolMember Neutron::PoolMember", &[OfA(LoadBalancer, "pool pool_id"), ToA(Plain, "address", "port {protocol_port}")]),
     minor("Octavia::HealthMonitor Neutron::LBaaS::HealthMonitor Neutron::HealthMonitor", &[Of("pool")]),
@@ -60,14 +60,15 @@ pub(super) static RULES: &[Rule] = &[
     part("Heat::ScalingPolicy Heat::HARestarter", Monitor, "Scaling policy", &[Of("auto_scaling_group_id InstanceId")]),
     part("Aodh::Alarm Aodh::EventAlarm Aodh::GnocchiAggregationByResourcesAlarm Aodh::GnocchiAggregationByMetricsAlarm \
           Aodh::GnocchiResourcesAlarm Aodh::CompositeAlarm Ceilometer::Alarm Monasca::AlarmDefinition", Monitor, "Alarm",
-        &[Of("alarm_actions resource_id"), Badge(Alarm, "alarm"), To("alarm_queues", "alarm")]),
+        &[Of("alarm_actions resource_id query"), Badge(Alarm, "alarm"), To("alarm_queues", "alarm")]),
     minor("Monasca::Notification", &[Of("address")]),
     thing("Zaqar::Queue", Queue, "Queue", &[]),
     minor("Zaqar::Subscription Zaqar::MistralTrigger", &[Of("queue_name"), To("subscriber workflow_id", "")]),
     thing("Mistral::Workflow", Workflow, "Workflow", &[]),
-    thing("Mistral::CronTrigger", Event, "Schedule", &[Show("{pattern}"), To("workflow.name", "")]),
-    thing("Barbican::Secret Barbican::Order Barbican::GenericContainer Barbican::CertificateContainer Keystone::Role \
-           Keystone::Project Keystone::Group Keystone::User Keystone::Domain", Security, "", &[]),
+    thing("Mistral::CronTrigger", Event, "Schedule", &[Show("{pattern}"), To("workflow", "")]),
+    part("Barbican::Secret Barbican::GenericContainer Barbican::CertificateContainer", Security, "", &[Uses("certificate_ref private_key_ref intermediates_ref secrets")]),
+    thing("Barbican::Order Keystone::Role Keystone::Project Keystone::Group Keystone::User Keystone::Domain", Security, "", &[]),
+    thing("Heat::Stack", Stack, "Stack", &[Show("{context.region_name}")]),
 
     left_out("Heat::SoftwareConfig Heat::StructuredConfig Heat::CloudConfig Heat::MultipartMime Heat::SoftwareComponent \
         Heat::SoftwareDeployment Heat::SoftwareDeployments Heat::SoftwareDeploymentGroup Heat::StructuredDeployment \

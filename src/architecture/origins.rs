@@ -217,6 +217,11 @@ impl<'a> Follower<'a> {
         if let Some(merge) = call.filter(|call| call.function == Function::MapMerge) {
             return Some(merge.operands().iter().flat_map(|map| self.step(&self.resolve(scope, map), key)).collect());
         }
+        if let Some((Function::Split, [comma, text])) = call.map(|call| (call.function, call.operands()))
+            && comma.as_str() == Some(",")
+        {
+            return Some(self.step(&self.resolve(scope, text), key));
+        }
         let index: usize = key.parse().ok()?;
         self.items(origin)?.into_iter().nth(index)
     }

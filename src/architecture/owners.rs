@@ -62,6 +62,10 @@ impl Builder<'_> {
                     let holders = properties.at(paths).iter().flat_map(|slot| self.targets(slot, Some(kind))).collect();
                     (holders, vec![itself(node)])
                 }
+                Fact::OfFirst(kind) => {
+                    let first = self.tree.nodes.iter().position(|other| other.rule.kind == kind);
+                    (Vec::from_iter(first.map(itself)), vec![itself(node)])
+                }
                 Fact::Uses(paths) => (vec![itself(node)], nodes_at(self, paths)),
                 _ => continue,
             };

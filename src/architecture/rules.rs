@@ -13,6 +13,7 @@ pub(super) struct Rule {
     pub types: &'static str,
     pub role: Role,
     pub kind: ThingKind,
+    /// If it is empty, the type gives one.
     pub caption: &'static str,
     pub facts: &'static [Fact],
 }
@@ -44,6 +45,8 @@ pub(super) enum Fact {
     Of(&'static str),
     /// The same, and an owner that is not in the template is one of this kind that exists already.
     OfA(ThingKind, &'static str),
+    /// It names nothing, and belongs to the first thing of this kind.
+    OfFirst(ThingKind),
     /// It owns the parts that the paths name.
     Uses(&'static str),
     /// It belongs to whatever names it under a key that has one of these words.
@@ -119,9 +122,33 @@ impl Rule {
         match type_name.split_once("::")? {
             ("OS", name) => HEAT.get(name).copied(),
             ("AWS", name) => AWS.get(name).copied(),
-            ("Custom", _) => AWS.get("CloudFormation::CustomResource").copied(),
+            ("Custom", _) => AWS.get(type_name).or(AWS.get("CloudFormation::CustomResource")).copied(),
             _ => None,
         }
+    }
+
+    /// `AWS::EKS::Cluster` is an `EKS cluster`. A type that the tables do not list is shown as it is.
+    pub fn caption_for(&self, type_name: &str) -> String {
+        if !self.caption.is_empty() {
+            return self.caption.into();
+        }
+        let mut parts = type_name.rsplit("::");
+        let (Some(name), Some(service), Some("AWS" | "OS")) = (parts.next(), parts.next(), parts.next()) else {
+            return type_name.into();
+        };
+        if self.types.is_empty() {
+            return type_name.into();
+        }
+        let name = name.strip_prefix(service).filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name);
+        let mut caption = String::from(service);
+        for (at, letter) in name.char_indices() {
+            let starts_word = letter.is_uppercase() && name[at + letter.len_utf8()..].starts_with(char::is_lowercase);
+            if starts_word || at == 0 {
+                caption.push(' ');
+            }
+            caption.push(if starts_word { letter.to_ascii_lowercase() } else { letter });
+        }
+        caption
     }
 
     pub fn is_firewall(&self) -> bool {
@@ -137,6 +164,14 @@ impl Rule {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_listed_type_gives_a_caption() {
+        let caption = |name| Rule::of(name).unwrap_or(&NO_RULE).caption_for(name);
+        assert_eq!(caption("AWS::Backup::BackupVault"), "Backup vault");
+        assert_eq!(caption("AWS::EC2::VPNGateway"), "EC2 VPN gateway");
+        assert_eq!(caption("AWS::Odd::Thing"), "AWS::Odd::Thing");
+    }
 
     #[test]
     fn no_type_has_two_rules() {

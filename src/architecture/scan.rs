@@ -11,10 +11,13 @@ const SKIPPED_KEYS: &[&str] =
     &["user_data", "UserData", "metadata", "personality", "Tags", "tags", "Description", "value_specs", "TemplateURL"];
 /// Data for a program, where a key says nothing about the resource itself.
 const DATA_KEYS: &[&str] = &["Environment", "Parameters", "DefinitionSubstitutions"];
-const SUBNET_KEYS: &[&str] = &["SubnetId", "SubnetIds", "Subnets", "VPCZoneIdentifier", "Ec2SubnetId"];
+const SUBNET_KEYS: &[&str] = &["SubnetId", "SubnetIds", "Subnets", "VPCZoneIdentifier", "VpcSubnetIds", "Ec2SubnetId"];
 const VPC_KEYS: &[&str] = &["VpcId", "VPCId"];
 const FIREWALL_KEYS: &[&str] =
     &["security_groups", "SecurityGroups", "SecurityGroupIds", "VPCSecurityGroups", "VpcSecurityGroupIds", "GroupSet"];
+
+/// A larger value without ids in it is data, and many resources may share it.
+const MOST_SEARCHED_BYTES: usize = 1 << 16;
 
 /// Each with the node whose properties say so.
 #[derive(Default)]
@@ -57,7 +60,8 @@ impl<'a> Builder<'a> {
                 continue;
             };
             for (key, value) in entries {
-                let may_name = !value.is_known() || !is_closed && (is_telling(key) || has_telling_key(value));
+                let may_name_by_text = !is_closed && value.size() < MOST_SEARCHED_BYTES;
+                let may_name = !value.is_known() || may_name_by_text && (is_telling(key) || has_telling_key(value));
                 if may_name
                     && !SKIPPED_KEYS.contains(&&**key)
                     && let Some(inner) = slot.get(key)
@@ -98,6 +102,9 @@ impl<'a> Builder<'a> {
         for mention in named {
             let Target::Node(other) = mention.target else { continue };
             let other = nodes[other].rule;
+            if is_data && matches!(other.kind, ThingKind::Subnet | ThingKind::Vpc) {
+                continue;
+            }
             // A rule names the groups that it admits, and a policy the roles.
             let may_use = !is_data && !is_policy;
             let is_rule_of_group =

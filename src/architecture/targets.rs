@@ -19,6 +19,7 @@ const SERVICES: &[(&str, ThingKind)] = &[
     ("lambda", ThingKind::Function),
     ("states", ThingKind::Workflow),
     ("events", ThingKind::Event),
+    ("ssm", ThingKind::Plain),
 ];
 
 pub(super) fn service_kind(service: &str) -> Option<ThingKind> {
@@ -48,7 +49,11 @@ fn named_by_arn(text: &str) -> Option<(ThingKind, &str)> {
         "s3" | "sqs" | "sns" => resource,
         _ => kinds.iter().find_map(|kind| resource.strip_prefix(kind))?,
     };
-    let name = rest.split('/').next()?;
+    let mut name = rest.split('/').next()?;
+    // A function's version or alias follows a colon.
+    if let Some((function, _)) = name.rsplit_once(':').filter(|(_, qualifier)| !qualifier.contains('›')) {
+        name = function;
+    }
     (!name.is_empty() && !name.contains('*')).then_some((service_kind(service)?, name))
 }
 
@@ -103,6 +108,11 @@ impl<'a> Builder<'a> {
         if slot.value.as_map().is_some() || slot.value.as_str() == Some("") {
             return None;
         }
+        if let Some(("ssm", resource)) = slot.value.readable_text().and_then(|text| split_arn(text)) {
+            let path = resource.strip_prefix("parameter")?;
+            let names = [path, path.trim_start_matches('/')];
+            return names.into_iter().find_map(|name| self.by_name(name, ThingKind::Plain)).map(Target::Node);
+        }
         let given = self.given_by(slot);
         let arn = slot.value.readable_text().filter(|_| !slot.value.holds_secret()).and_then(|text| named_by_arn(text));
         let text = match arn {
@@ -139,7 +149,7 @@ impl<'a> Builder<'a> {
         Some(Target::Existing(thing))
     }
 
-    fn given_by(&self, slot: &Slot) -> Option<Given> {
+    pub fn given_by(&self, slot: &Slot) -> Option<Given> {
         let [origin] = &slot.origins[..] else { return None };
         let parameter = |scope: usize, index: usize| {
             let scope = &self.tree.scopes[scope];
@@ -169,8 +179,8 @@ impl<'a> Builder<'a> {
 }
 
 /// The parameter or the import that names something.
-struct Given {
-    name: String,
+pub(super) struct Given {
+    pub name: String,
     selection: Option<Selection>,
     stack: Option<String>,
 }

@@ -3,7 +3,7 @@
 use super::rules::{CLOSED_STACK, NO_RULE, OPEN_STACK, Role, Rule};
 use crate::analysis::Analysis;
 use crate::dialect::GroupKind;
-use crate::eval::{Nested, ResourceState, Stack};
+use crate::eval::{Nested, Placeholder, ResourceState, Stack};
 use crate::limits;
 use crate::source::{HashMap, Text};
 use crate::template::Item;
@@ -89,7 +89,7 @@ impl<'a> Tree<'a> {
             (Some(rule), _) if rule.role == Role::LeftOut => rule,
             (_, Nested::Stack(_)) if node < limits::ARCHITECTURE_RESOURCES => &OPEN_STACK,
             (Some(rule), _) => rule,
-            (None, Nested::None) => &NO_RULE,
+            (None, Nested::None | Nested::Placeholder(Placeholder::UnmappedType)) => &NO_RULE,
             (None, _) => &CLOSED_STACK,
         };
         let around = holder.map(|holder| &self.nodes[holder]);

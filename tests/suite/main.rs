@@ -1,6 +1,7 @@
 //! The integration tests, in one binary because each binary is slow to link.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod architecture;
 mod aws;
 mod aws_files;
 mod cdk;
