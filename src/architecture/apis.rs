@@ -30,7 +30,7 @@ impl<'a> Builder<'a> {
                             node,
                             format!("{method} {path}"),
                             &integration,
-                            "uri requestParameters requestTemplates",
+                            "uri connectionId requestParameters requestTemplates",
                         );
                     }
                 }

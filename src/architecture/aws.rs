@@ -48,20 +48,20 @@ pub(super) static RULES: &[Rule] = &[
         ShowEach("Listeners", "{Protocol} {LoadBalancerPort}"), Show("{Scheme}"), To("Instances", INSTANCE_PORT), Label(INSTANCE_PORT),
     ]),
     thing("ElasticLoadBalancingV2::LoadBalancer", LoadBalancer, "Load balancer", &[Show("{Scheme}")]),
-    part("ElasticLoadBalancingV2::Listener", LoadBalancer, "Listener", &[OfA(LoadBalancer, "LoadBalancerArn"), Uses("DefaultActions"), Show("{Protocol} {Port}")]),
-    minor("ElasticLoadBalancingV2::ListenerRule ElasticLoadBalancingV2::ListenerCertificate", &[OfA(LoadBalancer, "ListenerArn"), Uses("Actions")]),
+    part("ElasticLoadBalancingV2::Listener", LoadBalancer, "Listener", &[OfA(LoadBalancer, "LoadBalancerArn"), Uses("DefaultActions.TargetGroupArn DefaultActions.ForwardConfig"), Show("{Protocol} {Port}")]),
+    minor("ElasticLoadBalancingV2::ListenerRule ElasticLoadBalancingV2::ListenerCertificate", &[OfA(LoadBalancer, "ListenerArn"), Uses("Actions.TargetGroupArn Actions.ForwardConfig")]),
     part("ElasticLoadBalancingV2::TargetGroup", LoadBalancer, "Target group", &[Label("{Protocol} {Port}"), To("Targets", "{Protocol} {Port}")]),
     thing("CloudFront::Distribution", Edge, "CloudFront", &[
-        Uses("DistributionConfig"), To("DistributionConfig.Origins.DomainName", ""),
+        To("DistributionConfig.Origins.DomainName", ""),
         To("DistributionConfig.DefaultCacheBehavior.LambdaFunctionAssociations DistributionConfig.DefaultCacheBehavior.FunctionAssociations", ""),
     ]),
     thing("CloudFront::Function", Function, "CloudFront function", &[]),
     minor("CloudFront::OriginAccessControl CloudFront::CloudFrontOriginAccessIdentity CloudFront::CachePolicy \
-           CloudFront::OriginRequestPolicy CloudFront::ResponseHeadersPolicy", &[]),
+           CloudFront::OriginRequestPolicy CloudFront::ResponseHeadersPolicy", &[UsedAs("OriginAccess PolicyId")]),
     thing("Route53::HostedZone", Edge, "DNS zone", &[Show("{Name}")]),
     part("Route53::RecordSet", Edge, "DNS record", &[Of("AliasTarget.DNSName ResourceRecords"), Badge(Address, "{Name}|DNS name")]),
     part("Route53::RecordSetGroup", Edge, "DNS records", &[Of("RecordSets.AliasTarget.DNSName RecordSets.ResourceRecords"), BadgeEach("RecordSets", Address, "{Name}|DNS name")]),
-    part("CertificateManager::Certificate", Security, "Certificate", &[UsedAs("Certificate")]),
+    part("CertificateManager::Certificate ApiGateway::ClientCertificate", Security, "Certificate", &[UsedAs("Certificate")]),
     thing("WAFv2::WebACL", Security, "Web firewall", &[]),
     minor("WAFv2::WebACLAssociation", &[Of("ResourceArn"), FromA(Security, "WebACLArn", "protects")]),
 
@@ -192,6 +192,9 @@ pub(super) static RULES: &[Rule] = &[
     thing("SecretsManager::Secret", Security, "Secret", &[]),
     minor("SecretsManager::SecretTargetAttachment SecretsManager::RotationSchedule", &[Of("SecretId"), To("RotationLambdaARN", "rotation"), Refers]),
     thing("SSM::Parameter", Plain, "SSM parameter", &[Name("Name")]),
+    thing("AppConfig::Application", Plain, "", &[]),
+    minor("AppConfig::Environment AppConfig::ConfigurationProfile AppConfig::HostedConfigurationVersion AppConfig::Deployment \
+           AppConfig::DeploymentStrategy", &[Of("ApplicationId"), Uses("DeploymentStrategyId")]),
     thing("Cognito::UserPool", Security, "User pool", &[To("LambdaConfig", "")]),
     minor("Cognito::UserPoolClient Cognito::UserPoolDomain Cognito::UserPoolGroup Cognito::UserPoolResourceServer", &[Of("UserPoolId")]),
     thing("DirectoryService::SimpleAD DirectoryService::MicrosoftAD Cognito::IdentityPool", Security, "", &[]),
@@ -205,7 +208,7 @@ pub(super) static RULES: &[Rule] = &[
     thing("CloudWatch::Dashboard CloudTrail::Trail Config::ConfigRule Config::ConfigurationRecorder Config::DeliveryChannel", Monitor, "", &[]),
 
     // Devices and catalogues
-    thing("IoT::Thing Greengrass::Group", Server, "", &[Uses("InitialVersion")]),
+    thing("IoT::Thing Greengrass::Group", Plain, "", &[Uses("InitialVersion")]),
     minor("IoT::Policy Greengrass::FunctionDefinition Greengrass::CoreDefinition Greengrass::SubscriptionDefinition", &[Refers]),
     minor("Greengrass::CoreDefinitionVersion", &[Uses("CoreDefinitionId"), Refers]),
     minor("IoT::PolicyPrincipalAttachment IoT::ThingPrincipalAttachment", &[Of("PolicyName ThingName")]),

@@ -89,7 +89,9 @@ impl<'a> Builder<'a> {
             if !listed.contains(&ports) {
                 listed.push(ports);
             }
-            opening.nodes.push(node);
+            if opening.nodes.last() != Some(&node) {
+                opening.nodes.push(node);
+            }
         }
     }
 }
