@@ -53,6 +53,7 @@ pub mod value;
 pub use dialect::Dialect;
 pub use trace::{Kind, Selection};
 
+mod architecture;
 mod cdk;
 mod checks;
 mod compare;
@@ -78,8 +79,6 @@ mod trace;
 mod yaml;
 
 // Not part of the library: only for this crate's own programs, tests and fuzzers.
-#[doc(hidden)]
-pub mod architecture;
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
@@ -89,6 +88,7 @@ pub mod service;
 pub mod web;
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::architecture::Architecture;
     pub use crate::compare::{Comparer, json as comparison_json};
     pub use crate::dialect::Version;
     pub use crate::editing::Caret;

@@ -28,6 +28,7 @@ impl Builder<'_> {
         let mut kept = self.kept_things();
         self.fold_private_logs(&mut kept);
         self.name_things(&kept);
+        self.name_exporters();
         let mut places = Vec::new();
         let mut things = Vec::new();
         for (thing, is_kept) in self.things.into_iter().zip(kept) {
@@ -120,39 +121,49 @@ impl Builder<'_> {
         }
     }
 
-    /// A nested stack lends its name to its only thing, and tells apart things that have one name.
     fn name_things(&mut self, kept: &[bool]) {
         let tree = self.tree;
         let nodes = Vec::from_iter(
             (0..kept.len()).filter(|thing| kept[*thing]).filter_map(|thing| Some((thing, self.node_of[thing]?))),
         );
-        let mut uses: HashMap<String, usize> = HashMap::default();
         let mut things_in = vec![0usize; tree.scopes.len()];
-        for &(thing, node) in &nodes {
-            *uses.entry(self.things[thing].name.clone()).or_default() += 1;
+        for &(_, node) in &nodes {
             things_in[tree.nodes[node].scope] += 1;
         }
+        // Heat's nested templates wrap one thing, under a general name such as `server`.
+        let mut uses: HashMap<String, usize> = HashMap::default();
+        for &(thing, node) in &nodes {
+            let scope = tree.scope(node);
+            if let Some(holder) = scope.holder
+                && things_in[tree.nodes[node].scope] == 1
+                && scope.stack.template.version.is_hot()
+            {
+                self.things[thing].name = tree.title(holder);
+            }
+            *uses.entry(self.things[thing].name.clone()).or_default() += 1;
+        }
         for (thing, node) in nodes {
-            let is_outermost = self.things[thing].parent.is_none();
-            let holders = self.ancestors(thing).filter_map(|holder| self.node_of[holder]);
-            let holders = Vec::from_iter(holders.map(|holder| tree.title(holder)));
-            let stack = tree.scope(node).stack;
-            let thing = &mut self.things[thing];
-            if let Some(member) = tree.scope(node).exporter.filter(|_| is_outermost) {
-                let has_parameters = !stack.reads(tree.nodes[node].index).is_empty() && !thing.details.is_empty();
+            let mut name = self.things[thing].name.clone();
+            let outer = tree.holders(node).map(|holder| tree.title(holder)).find(|title| *title != name);
+            let outer = if uses[&name] > 1 { outer } else { None };
+            if !tree.scope(node).stack.constructs.is_empty() {
+                let holders = self.ancestors(thing).filter_map(|holder| self.node_of[holder]);
+                name = short_construct(&name, &Vec::from_iter(holders.map(|holder| tree.title(holder))));
+            }
+            self.things[thing].name = outer.map(|outer| outer + "/").unwrap_or_default() + &name;
+        }
+    }
+
+    /// The outermost things of another stack say where they are from.
+    fn name_exporters(&mut self) {
+        let tree = self.tree;
+        for (thing, node) in self.things.iter_mut().zip(&self.node_of) {
+            let Some(node) = *node else { continue };
+            let scope = tree.scope(node);
+            if let (Some(member), None) = (scope.exporter, thing.parent) {
+                let has_parameters = !scope.stack.reads(tree.nodes[node].index).is_empty() && !thing.details.is_empty();
                 let caveat = if has_parameters { ", with its defaults" } else { "" };
                 thing.details.push(format!("from {}{caveat}", tree.exporter_title(member)));
-            }
-            let outer = tree.holders(node).map(|holder| tree.title(holder)).find(|title| *title != thing.name);
-            let is_alone = things_in[tree.nodes[node].scope] == 1;
-            let is_repeated = uses[&thing.name] > 1;
-            if !stack.constructs.is_empty() {
-                thing.name = short_construct(&thing.name, &holders);
-            }
-            match outer {
-                Some(outer) if is_alone && (is_repeated || stack.template.version.is_hot()) => thing.name = outer,
-                Some(outer) if is_repeated => thing.name = format!("{outer}/{}", thing.name),
-                _ => {}
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use heatscope::architecture::Architecture;
+use heatscope::internals::Architecture;
 
 use crate::project::{HOT, Project};
 
