@@ -7,6 +7,7 @@ mod assembly;
 mod boundary;
 mod check;
 mod diff;
+mod docs;
 mod folder;
 mod graph;
 mod input;
@@ -59,6 +60,8 @@ enum Command {
     Render(render::Render),
     /// Compare two versions by their meaning
     Diff(diff::Diff),
+    /// Write a template's parameters, conditions, outputs and resources as Markdown
+    Docs(docs::Docs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -88,6 +91,7 @@ fn run(command: Command) -> Verdict {
         Command::Graph(graph) => graph.run(),
         Command::Render(render) => render.run(),
         Command::Diff(diff) => diff.run(),
+        Command::Docs(docs) => docs.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "heatscope", &mut script);

@@ -4,7 +4,7 @@ use super::model::{Comparison, DRASTIC_EFFECTS, Detail, Effect, Entry, Problem, 
 use super::review::{Cause, Consequence, Origin, Section};
 use super::when::Piece;
 use crate::dialect::Dialect;
-use crate::export::harmless;
+use crate::export::{code_span, harmless};
 use crate::scene::Change;
 use crate::scene::text::count;
 
@@ -69,16 +69,9 @@ struct Writer {
 }
 
 impl Writer {
-    /// The one way in which text from a template is written. In Markdown, nothing in a code span is markup.
+    /// The one way in which text from a template is written.
     fn code(&self, text: &str) -> String {
-        let text: String = text.chars().map(harmless).collect();
-        if self.style != Style::Markdown {
-            return text;
-        }
-        let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
-        let fence = "`".repeat(longest + 1);
-        let gap = if longest > 0 || text.is_empty() { " " } else { "" };
-        format!("{fence}{gap}{text}{gap}{fence}")
+        if self.style == Style::Markdown { code_span(text) } else { text.chars().map(harmless).collect() }
     }
 
     fn names(&self, names: &[String], most: usize) -> String {

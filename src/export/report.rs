@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::declaration::declaration;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Stack;
@@ -12,7 +13,7 @@ use crate::template::Item;
 use crate::value::{Secrets, Value};
 
 pub fn report(analysis: &Analysis, secrets: Secrets) -> Json {
-    let mut writer = Writer { analysis, secrets, room: limits::REPORT_BYTES };
+    let mut writer = Writer { analysis, secrets, room: limits::REPORT_BYTES, declaration_room: limits::REPORT_BYTES };
     let mut report = match &analysis.root {
         Some(root) => writer.stack(root),
         None => json!({"parameters": {}, "conditions": {}, "resources": {}, "outputs": {}}),
@@ -64,6 +65,8 @@ struct Writer<'a> {
     secrets: Secrets,
     /// Values and stacks are shared in memory but repeated here, so the report has a size limit of its own.
     room: usize,
+    /// Apart, so that no value is left out for a description.
+    declaration_room: usize,
 }
 
 fn by_name<'a>(names: impl Iterator<Item = &'a Text>, entries: impl Iterator<Item = Json>) -> Json {
@@ -95,7 +98,7 @@ impl Writer<'_> {
             entry["what_if"]["warning"] = "These are forced, so this is not what the parameters give.".into();
         }
         entry["parameters"] =
-            by_name(template.parameters.keys(), stack.parameters.iter().map(|state| self.holding(&state.value)));
+            by_name(template.parameters.keys(), (0..stack.parameters.len()).map(|index| self.parameter(stack, index)));
         entry["conditions"] =
             by_name(template.conditions.keys(), stack.conditions.iter().map(|state| state.value.decided().into()));
         entry["resources"] = by_name(
@@ -112,6 +115,19 @@ impl Writer<'_> {
 
     fn holding(&mut self, value: &Value) -> Json {
         [("value", self.value(value))].into_iter().collect()
+    }
+
+    fn parameter(&mut self, stack: &Stack, index: usize) -> Json {
+        let parameter = &stack.template.parameters[index];
+        let mut entry = Map::new();
+        entry.insert("value".into(), self.value(&stack.parameters[index].value));
+        if self.declaration_room > 0 {
+            let declared = declaration(self.analysis, parameter, self.secrets);
+            let bytes = declared.values().map(|field| field.to_string().len()).sum();
+            self.declaration_room = self.declaration_room.saturating_sub(bytes);
+            entry.extend(declared);
+        }
+        entry.into()
     }
 
     fn resource(&mut self, stack: &Stack, index: usize, edges: &[&Edge]) -> Json {

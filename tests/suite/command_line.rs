@@ -65,7 +65,7 @@ fn report_takes_values_and_reads_nested_files_from_disk() {
     let (status, output, _) = run(files, arguments, "");
     let report: Json = serde_json::from_str(&output).unwrap();
     assert_eq!(status, 0);
-    assert_eq!(report["parameters"], json!({"a": {"value": "file"}, "b": {"value": "x=y"}, "c": {"value": "******"}}));
+    assert_eq!(["a", "b", "c"].map(|name| report["parameters"][name]["value"].clone()), ["file", "x=y", "******"]);
     assert_eq!(report["resources"]["child"]["stack"]["outputs"]["o"]["value"], 1);
     assert!(run(files, &format!("{arguments} --reveal-hidden"), "").1.contains("swordfish"));
 }

@@ -8,6 +8,7 @@ mod cdk;
 mod command_line;
 mod diff;
 mod differences;
+mod docs_command;
 mod functions;
 mod graph_command;
 mod heat_projects;

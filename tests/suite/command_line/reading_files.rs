@@ -158,12 +158,13 @@ fn in_heat_an_environment_wins_over_the_command_line() {
     let values = |template: &str| {
         let (_, report, messages) =
             run(files, &format!("report {template} -e env.yaml --parameter a=x --parameter b=x"), "");
-        (serde_json::from_str::<Json>(&report).unwrap()["parameters"].clone(), messages)
+        let parameters = &serde_json::from_str::<Json>(&report).unwrap()["parameters"];
+        (json!([parameters["a"]["value"], parameters["b"]["value"]]), messages)
     };
     let (heat, warning) = values("main.yaml");
-    assert_eq!(heat, json!({"a": {"value": "file"}, "b": {"value": "xfile"}}));
+    assert_eq!(heat, json!(["file", "xfile"]));
     assert!(warning.contains("`env.yaml` sets `a`"), "{warning}");
-    assert_eq!(values("aws.yaml"), (json!({"a": {"value": "x"}, "b": {"value": "x"}}), String::new()));
+    assert_eq!(values("aws.yaml"), (json!(["x", "x"]), String::new()));
 }
 
 #[test]
