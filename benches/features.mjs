@@ -36,6 +36,7 @@ const STEPS = [
   ["Hide implied edges", (app) => tool(app, "Hide").then(() => app.page.getByLabel("Edges that others imply").check())],
   ["", (app) => app.page.keyboard.press("Escape")],
   ["Export SVG", (app) => app.download(() => app.menu("Export", /^SVG/))],
+  ["Architecture view", (app) => app.view("Architecture")],
   ["Conditions view", (app) => app.view("Conditions")],
   ["Parameters view", (app) => app.view("Parameters")],
   ["Trace a parameter", (app, { parameter }) => app.node(parameter).dispatchEvent("click")],
@@ -57,6 +58,7 @@ const COMMANDS = {
   graph: (file) => ["graph", file],
   "graph --view parameters": (file) => ["graph", "--view", "parameters", file],
   "graph --view conditions": (file) => ["graph", "--view", "conditions", file],
+  "graph --view architecture": (file) => ["graph", "--view", "architecture", file],
   diff: (file) => ["diff", file, file],
 };
 

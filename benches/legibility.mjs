@@ -5,7 +5,7 @@ import { call, inTab } from "./chromium.mjs";
 import { largeTemplates, projects } from "./corpus.mjs";
 
 const WINDOW = { width: 1440, height: 900 };
-const VIEWS = ["Dependencies", "Parameters", "Conditions"];
+const VIEWS = ["Dependencies", "Parameters", "Conditions", "Architecture"];
 const [LEAST_NAME, LEAST_TEXT] = [10, 9];
 /** A larger stack may open on a part. */
 const MOST_IN_SIGHT = 120;
@@ -76,5 +76,6 @@ export async function measureLegibility(choice) {
   const sight = { figure: ({ boxes, inSight }) => `${inSight} of ${boxes}`, target: "all", holds: ({ boxes, inSight }) => boxes > 0 && inSight === boxes };
   const sizes = new Map(largeTemplates(choice).map(({ name, graph }) => [name, graph.nodes.length]));
   const graphs = page.filter(({ input, view }) => view === "Dependencies" && (sizes.get(input) ?? 0) <= MOST_IN_SIGHT);
-  return [...rows("Text in the page, px", page, text), ...rows("Text in an embed, px", embed, text), ...rows("Cards in sight", graphs, sight)];
+  const architectures = page.filter(({ input, view, boxes }) => view === "Architecture" && boxes > 0 && (sizes.get(input) ?? 0) <= MOST_IN_SIGHT);
+  return [...rows("Text in the page, px", page, text), ...rows("Text in an embed, px", embed, text), ...rows("Cards in sight", graphs, sight), ...rows("Things in sight", architectures, sight)];
 }

@@ -130,7 +130,7 @@ pub struct Link {
     pub folded: Vec<Selection>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum LinkKind {
     /// From a machine, router or balancer to a subnet or network that it is plugged into. It has no arrow.
     /// Something of AWS's that is in one subnet has that as its `parent` instead.

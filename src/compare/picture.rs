@@ -23,7 +23,14 @@ pub fn draft(
         return scene;
     }
     let mut marks = Marks::of(comparison);
-    if options.view != View::Dependencies {
+    if options.view == View::Architecture {
+        marks.edges.clear();
+        let before = composer.draft(old, options);
+        if before.stack == scene.stack && before.focus == scene.focus {
+            mark_links(&mut scene, &before);
+            merge(&mut scene, before, &marks);
+        }
+    } else if options.view != View::Dependencies {
         // Only that view's lines say what waits for what.
         marks.edges.clear();
     } else {
@@ -81,6 +88,19 @@ impl<'a> Marks<'a> {
     }
 }
 
+/// An architecture's lines are no dependencies, so they are compared as they are drawn.
+fn mark_links(scene: &mut Scene, before: &Scene) {
+    let ends = |edge: &Edge| (&*before.nodes[edge.from].id, &*before.nodes[edge.to].id);
+    let earlier: HashMap<_, _> = before.edges.iter().map(|edge| (ends(edge), &edge.labels)).collect();
+    for edge in &mut scene.edges {
+        match earlier.get(&(&*scene.nodes[edge.from].id, &*scene.nodes[edge.to].id)) {
+            None => edge.mark(Mark::Change(Change::Added)),
+            Some(labels) if **labels != edge.labels => edge.mark(Mark::Change(Change::Changed)),
+            Some(_) => {}
+        }
+    }
+}
+
 /// Adds what is removed. Its spans are the old version's, so they are dropped.
 fn merge(scene: &mut Scene, before: Scene, marks: &Marks) {
     let indexes: HashMap<String, usize> =
@@ -104,13 +124,14 @@ fn merge(scene: &mut Scene, before: Scene, marks: &Marks) {
     let drawn: HashSet<_> = scene.edges.iter().map(|edge| (edge.from, edge.to)).collect();
     for edge in &before.edges {
         let Some((from, to)) = places[edge.from].zip(places[edge.to]) else { continue };
-        let is_removed = marks.edge(&before.nodes[edge.from], &before.nodes[edge.to])
-            == Some(Mark::Change(Change::Removed))
+        let is_removed = scene.options.view == View::Architecture
+            || marks.edge(&before.nodes[edge.from], &before.nodes[edge.to]) == Some(Mark::Change(Change::Removed))
             || [from, to].iter().any(|end| marks.change(&scene.nodes[*end]) == Some(Change::Removed));
         if is_removed && !drawn.contains(&(from, to)) {
             scene.edges.push(Edge {
                 notes: unplaced(&edge.notes),
                 marks: vec![Mark::Change(Change::Removed)],
+                labels: edge.labels.clone(),
                 ..Edge::new(from, to, edge.stroke, edge.active)
             });
         }

@@ -298,3 +298,29 @@ fn one_picture_holds_both_versions() {
     assert_eq!(drawn(false), "a same +come ~b −gone +a>come +come>b −a>gone −gone>b");
     assert_eq!(drawn(true), "a +come ~b −gone +a>come +come>b −a>gone −gone>b");
 }
+
+#[test]
+fn an_architecture_marks_things_by_their_parts_and_lines_as_they_are_drawn() {
+    let template = |address: &str, last: &str| {
+        let text = format!(
+            "heat_template_version: rocky
+resources:
+  net: {{type: OS::Neutron::Net}}
+  port: {{type: OS::Neutron::Port, properties: {{network: {{get_resource: net}}, fixed_ips: [{{ip_address: {address}}}]}}}}
+  server: {{type: OS::Nova::Server, properties: {{networks: [{{port: {{get_resource: port}}}}]}}}}
+  {last}: {{type: OS::Nova::Server, properties: {{networks: [{{network: {{get_resource: net}}}}]}}}}"
+        );
+        crate::analysis::Analysis::of_text(&text, &[])
+    };
+    let old = template("10.0.0.5", "gone");
+    let new = template("10.0.0.6", "come");
+    let options = ViewOptions { view: crate::scene::View::Architecture, ..ViewOptions::default() };
+    let mut composer = Composer::default();
+    let draft = draft(&mut composer, [&old, &new], &compare(&old, &new), &options);
+    let scene = composer.arrange(draft, Default::default());
+    for (id, change) in [("server", "changed"), ("come", "added"), ("gone", "removed")] {
+        assert_eq!(scene.node(id).unwrap().card.marks[0].name(), change);
+        assert_eq!(scene.edge(id, "net").unwrap().marks[0].name(), change);
+    }
+    assert_eq!(scene.node("net").unwrap().card.marks, []);
+}

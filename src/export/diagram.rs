@@ -4,10 +4,22 @@ use std::fmt::Write;
 
 use super::harmless;
 use super::svg::Theme;
+use crate::architecture::LinkKind;
 use crate::graph::EdgeKind;
 use crate::layout::Direction;
-use crate::scene::{Card, Edge, Match, Scene, Shape, Stroke};
+use crate::scene::{Card, Edge, Match, Scene, Shape, Stroke, Tint};
 use crate::value::Truth;
+
+/// Which nodes hold others. An empty frame, such as a subnet, is written as a plain node.
+fn clusters(scene: &Scene) -> Vec<bool> {
+    let mut is_cluster = vec![false; scene.nodes.len()];
+    for node in scene.nodes.iter().filter(|node| !matches!(node.card.shape, Shape::Heading | Shape::Junction)) {
+        if let Some(frame) = node.parent {
+            is_cluster[frame] = true;
+        }
+    }
+    is_cluster
+}
 
 /// Calls `visit` with each node and its depth, and again with `true` after the contents of a frame.
 fn walk_frames(scene: &Scene, mut visit: impl FnMut(usize, usize, bool)) {
@@ -27,7 +39,7 @@ fn walk_frames(scene: &Scene, mut visit: impl FnMut(usize, usize, bool)) {
     }
     while let Some((index, depth, closing)) = pending.pop() {
         visit(index, depth, closing);
-        if !closing && scene.nodes[index].card.shape == Shape::Frame {
+        if !closing && !inside[index].is_empty() {
             pending.push((index, depth, true));
             pending.extend(inside[index].iter().map(|inner| (*inner, depth + 1, false)));
         }
@@ -37,7 +49,7 @@ fn walk_frames(scene: &Scene, mut visit: impl FnMut(usize, usize, bool)) {
 fn label_lines(card: &Card) -> Vec<String> {
     let mut lines = card.phrases();
     let disabled = (card.state == Truth::False).then_some("disabled");
-    let remarks = [card.badge.as_ref().map(|badge| &*badge.text), disabled];
+    let remarks = [card.printed_badge(), disabled];
     lines.extend(
         remarks
             .into_iter()
@@ -56,7 +68,7 @@ pub(super) fn node_colour(card: &Card) -> &'static str {
         Some(mark) => mark.name(),
         None if card.in_cycle => "error",
         None if card.state == Truth::False => "muted",
-        None => card.family.hue(),
+        None => card.hue(),
     })
 }
 
@@ -65,7 +77,8 @@ pub(super) fn edge_colour(edge: &Edge) -> Option<&'static str> {
     match edge.marks.last() {
         Some(mark) => Some(mark.name()),
         None if edge.in_cycle => Some("error"),
-        None => (edge.active == Truth::False).then_some("ghost"),
+        None if edge.active == Truth::False => Some("ghost"),
+        None => edge.tint.map(Tint::hue),
     }
 }
 
@@ -98,6 +111,7 @@ pub fn dot(scene: &Scene) -> String {
         let lines: Vec<String> = scene.warnings.iter().map(|warning| dot_string(warning, true)).collect();
         let _ = writeln!(out, "  label=\"{}\";\n  labelloc=t;", lines.join("\\n"));
     }
+    let is_cluster = clusters(scene);
     walk_frames(scene, |index, depth, closing| {
         let card = &scene.nodes[index].card;
         let indent = "  ".repeat(depth);
@@ -105,10 +119,10 @@ pub fn dot(scene: &Scene) -> String {
         let name = name(index);
         let colour = node_colour(card);
         let dashed = if card.state == Truth::True { "" } else { ", style=\"rounded,dashed\"" };
-        let _ = match (card.shape, closing) {
+        let _ = match (is_cluster[index], closing) {
             (_, true) => writeln!(out, "{indent}}}"),
             // Edges end at nodes, so a cluster holds one that cannot be seen.
-            (Shape::Frame, _) => writeln!(
+            (true, _) => writeln!(
                 out,
                 "{indent}subgraph cluster_{index} {{\n{indent}  label=\"{label}\";\n{indent}  \"{name}\" [shape=point, style=invis];"
             ),
@@ -121,13 +135,21 @@ pub fn dot(scene: &Scene) -> String {
             Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides | Stroke::Through => Some("style=dashed".to_owned()),
             Stroke::Waits(EdgeKind::Implicit) | Stroke::Indirect => Some("style=dotted".to_owned()),
             Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => Some("style=bold".to_owned()),
+            Stroke::Link(LinkKind::Attachment) => Some("arrowhead=dot".to_owned()),
+            Stroke::Link(LinkKind::Route) => Some("style=dotted".to_owned()),
+            Stroke::Link(LinkKind::Grant) => Some("style=dashed".to_owned()),
+            Stroke::Link(LinkKind::Flow | LinkKind::Reference) => None,
             Stroke::Imports(Match::Inferred) => Some("style=dashed, tooltip=inferred".to_owned()),
             Stroke::Imports(Match::Ambiguous) => Some("style=dotted, tooltip=candidate".to_owned()),
             Stroke::Waits(EdgeKind::Reference) | Stroke::Value | Stroke::Imports(_) => None,
         });
         attributes.extend(edge_colour(edge).map(|colour| format!("color=\"{}\"", Theme::Light.colour(colour))));
+        if !edge.labels.is_empty() {
+            let lines = Vec::from_iter(edge.labels.iter().map(|line| dot_string(line, true)));
+            attributes.push(format!("label=\"{}\", fontname=\"Helvetica\", fontsize=10", lines.join("\\n")));
+        }
         for (key, end) in [("ltail", edge.from), ("lhead", edge.to)] {
-            let clipped = scene.nodes[end].card.shape == Shape::Frame && edge.from != edge.to;
+            let clipped = is_cluster[end] && edge.from != edge.to;
             attributes.extend(clipped.then(|| format!("{key}=cluster_{end}")));
         }
         let attributes = if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(", ")) };
@@ -167,14 +189,15 @@ pub fn mermaid(scene: &Scene) -> String {
         let _ = writeln!(out, "  warning{index}[\"{}\"]", mermaid_text(warning));
         let _ = writeln!(styles, "  style warning{index} stroke:{}", Theme::Light.colour("error"));
     }
+    let is_cluster = clusters(scene);
     walk_frames(scene, |index, depth, closing| {
         let card = &scene.nodes[index].card;
         let indent = "  ".repeat(depth);
         let label = label_lines(card).iter().map(|line| mermaid_text(line)).collect::<Vec<_>>().join("<br>");
         let label = if label.is_empty() { "#32;" } else { &label };
-        let _ = match (card.shape, closing) {
+        let _ = match (is_cluster[index], closing) {
             (_, true) => writeln!(out, "{indent}end"),
-            (Shape::Frame, _) => writeln!(out, "{indent}subgraph n{index} [\"{label}\"]"),
+            (true, _) => writeln!(out, "{indent}subgraph n{index} [\"{label}\"]"),
             _ => writeln!(out, "{indent}n{index}(\"{label}\")"),
         };
         if !closing && (card.state != Truth::True || card.in_cycle || !card.marks.is_empty()) {
@@ -188,11 +211,16 @@ pub fn mermaid(scene: &Scene) -> String {
             Stroke::Waits(EdgeKind::Implicit) => "-.->|implicit|",
             Stroke::Through => "-.->|indirectly|",
             Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => "==>",
+            Stroke::Link(LinkKind::Attachment) => "---",
+            Stroke::Link(LinkKind::Route | LinkKind::Grant) => "-.->",
+            Stroke::Link(LinkKind::Flow | LinkKind::Reference) => "-->",
             Stroke::Imports(Match::Inferred) => "-.->|inferred|",
             Stroke::Imports(Match::Ambiguous) => "-.->|candidate|",
             Stroke::Waits(EdgeKind::Reference) | Stroke::Value | Stroke::Imports(_) => "-->",
         };
-        let _ = writeln!(out, "  n{} {arrow} n{}", edge.from, edge.to);
+        let lines = Vec::from_iter(edge.labels.iter().map(|line| mermaid_text(line)));
+        let label = if lines.is_empty() { String::new() } else { format!("|\"{}\"|", lines.join("<br>")) };
+        let _ = writeln!(out, "  n{} {arrow}{label} n{}", edge.from, edge.to);
         if let Some(colour) = edge_colour(edge) {
             let _ = writeln!(styles, "  linkStyle {index} stroke:{}", Theme::Light.colour(colour));
         }

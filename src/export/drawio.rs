@@ -8,9 +8,10 @@ use base64::prelude::BASE64_STANDARD;
 use super::diagram::{edge_colour, node_colour};
 use super::svg::Theme;
 use super::svg::draw::{Escaped, Px};
+use crate::architecture::LinkKind;
 use crate::graph::EdgeKind;
 use crate::layout::{Point, Rect, Segment};
-use crate::scene::{Card, Density, Edge, LineStyle, Node, Scene, Shape, Stroke};
+use crate::scene::{Card, Density, Edge, Figure, LineStyle, Node, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 const NOTE_HEIGHT: f64 = 24.0;
@@ -77,7 +78,7 @@ fn label(card: &Card) -> String {
 /// The badge and the marks, in a small box on the node's edge that moves with it.
 fn remarks(out: &mut String, index: usize, node: &Node) {
     let card = &node.card;
-    let badge = card.badge.as_ref().map(|badge| &*badge.text);
+    let badge = card.printed_badge();
     let text = Vec::from_iter(badge.into_iter().chain(card.marks.iter().map(|mark| mark.name()))).join(", ");
     if text.is_empty() {
         return;
@@ -93,7 +94,7 @@ fn remarks(out: &mut String, index: usize, node: &Node) {
 fn node_style(card: &Card) -> String {
     let stroke = node_colour(card);
     let text = format!("align=left;fontSize=11;fontColor={};", colour("muted"));
-    let dashed = u8::from(card.state != Truth::True);
+    let dashed = u8::from(card.state != Truth::True || card.dress.is_some_and(|dress| dress.is_existing));
     let border = format!("rounded=1;absoluteArcSize=1;arcSize=16;strokeColor={stroke};dashed={dashed};{text}");
     let (left, _) = card.insets();
     let icon_left = if card.density == Density::Full { 9 } else { 0 };
@@ -102,6 +103,23 @@ fn node_style(card: &Card) -> String {
         BASE64_STANDARD.encode(icon(card)),
         Px(left - f64::from(icon_left))
     );
+    let holder = "container=1;collapsible=0;verticalAlign=top;spacingLeft=8;";
+    match card.figure() {
+        Some(Figure::Tile) => {
+            let place = "align=center;verticalAlign=top;spacing=0;spacingLeft=0;spacingTop=44;";
+            let image = "imageAlign=center;imageVerticalAlign=top;imageWidth=28;imageHeight=28;";
+            return format!("{border}{icon}{place}{image}fillColor={};", colour("card"));
+        }
+        Some(Figure::Zone) => {
+            return format!("{border}{holder}dashed=1;fillColor=none;strokeColor={};", colour("edge"));
+        }
+        Some(Figure::Bar) => {
+            let sides = "shape=partialRectangle;top=0;right=0;bottom=0;strokeWidth=4;";
+            return format!("{border}{holder}{sides}fillColor={stroke};fillOpacity=7;");
+        }
+        Some(Figure::Range) => return format!("{text}{holder}spacingTop=-4;fillColor=none;strokeColor=none;"),
+        _ => {}
+    }
     match card.shape {
         Shape::Junction => format!("ellipse;strokeColor=none;fillColor={};", colour("strong")),
         Shape::Heading => format!("text;{text}"),
@@ -119,7 +137,7 @@ fn icon(card: &Card) -> String {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 16 16\"><path d=\"{}\" fill=\"none\" stroke=\"{}\" \
          stroke-width=\"1.4\" stroke-linecap=\"round\" stroke-linejoin=\"round\"/></svg>",
         card.family.icon(),
-        colour(card.family.hue())
+        colour(card.hue())
     )
 }
 
@@ -129,6 +147,9 @@ fn line(out: &mut String, scene: &Scene, index: usize, edge: &Edge) {
         Stroke::Waits(EdgeKind::DependsOn) | Stroke::Decides | Stroke::Through => "dashed=1;",
         Stroke::Waits(EdgeKind::Implicit) | Stroke::Indirect => "dashed=1;dashPattern=1 3;",
         Stroke::Waits(EdgeKind::Attribute) | Stroke::Deciding(_) => "strokeWidth=2;",
+        Stroke::Link(LinkKind::Grant) => "dashed=1;",
+        Stroke::Link(LinkKind::Route) => "dashed=1;dashPattern=1 3;",
+        Stroke::Link(LinkKind::Attachment) => "endArrow=oval;",
         _ => "",
     };
     let _ = write!(
@@ -148,6 +169,23 @@ fn line(out: &mut String, scene: &Scene, index: usize, edge: &Edge) {
         let _ = write!(out, "<mxPoint x=\"{}\" y=\"{}\"/>", Px(bend.x), Px(bend.y));
     }
     out.push_str("</Array></mxGeometry></mxCell>\n");
+    // A label hangs on the end of its line, and moves with it.
+    if let Some(label) = &edge.label {
+        let text = Vec::from_iter(label.lines.iter().map(|line| Escaped(line).to_string())).join("<br>");
+        let patch = if label.is_plain { "none" } else { colour("card") };
+        let centre = label.rect.center();
+        let end = edge.route.end();
+        let _ = writeln!(
+            out,
+            "<mxCell id=\"l{index}\" parent=\"e{index}\" vertex=\"1\" connectable=\"0\" value=\"{}\" \
+             style=\"edgeLabel;html=1;fontSize=11;align=center;verticalAlign=middle;labelBackgroundColor={patch};\">\
+             <mxGeometry x=\"1\" relative=\"1\" as=\"geometry\"><mxPoint x=\"{}\" y=\"{}\" as=\"offset\"/>\
+             </mxGeometry></mxCell>",
+            Escaped(&text),
+            Px(centre.x - end.x),
+            Px(centre.y - end.y)
+        );
+    }
 }
 
 /// Where a line meets a box, in shares of the box's size.

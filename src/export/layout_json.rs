@@ -33,6 +33,9 @@ pub fn scene_json(scene: &Scene) -> Value {
         if card.fold.is_some() {
             json["members"] = card.subjects().map(|subject| subject.path()).collect();
         }
+        if card.dress.is_some_and(|dress| dress.is_existing) {
+            json["existing"] = true.into();
+        }
         if let Some(wave) = card.wave {
             json["wave"] = wave.into();
         }
@@ -46,6 +49,9 @@ pub fn scene_json(scene: &Scene) -> Value {
             "active": edge.active.decided(),
             "points": edge.route.points().iter().map(|point| json!([round(point.x), round(point.y)])).collect::<Value>(),
         });
+        if !edge.labels.is_empty() {
+            json["labels"] = edge.labels.clone().into();
+        }
         for mark in &edge.marks {
             json[mark.key()] = mark.name().into();
         }

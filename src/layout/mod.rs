@@ -20,7 +20,7 @@ mod relax;
 mod route;
 mod simplex;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod trunks;
 mod wrap;
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::architecture::Arranger;
 use super::fitting::{self, Medium, READABLE_ZOOM};
 use super::picture::Picture;
 use super::summary::MOST_SUMMARISED;
@@ -47,6 +48,7 @@ impl Pane {
 pub(super) struct Layouts {
     /// The most recently used last.
     pictures: Vec<Remembered>,
+    architecture: Arranger,
     pub runs: usize,
 }
 
@@ -65,6 +67,9 @@ impl Layouts {
     pub fn arrange(&mut self, scene: &mut Scene, pane: Pane, medium: Medium) {
         if scene.is_list {
             return super::page::arrange(scene, pane);
+        }
+        if scene.options.view == View::Architecture {
+            return self.architecture.arrange(scene, pane, medium, &mut self.runs);
         }
         if medium == Medium::File {
             scene.nodes.iter_mut().for_each(|node| node.card.owner = None);

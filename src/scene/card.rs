@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::text::Font;
-use super::{Family, Mark};
+use super::{Dress, Family, Figure, Mark, Tint};
 use crate::diagnostic::Severity;
 use crate::source::Text;
 use crate::trace::Selection;
@@ -49,6 +49,7 @@ pub struct Card {
     /// From overlays.
     pub marks: Vec<Mark>,
     pub fold: Option<Fold>,
+    pub dress: Option<Dress>,
     /// An edit has added it since the summary was made, so it is not folded.
     #[serde(skip)]
     pub is_new: bool,
@@ -130,6 +131,8 @@ pub enum LineStyle {
     Verdict(Truth),
     /// A value of an `if`, after a mark for whether it is taken.
     Branch(Truth),
+    /// Something that sits on a thing, such as a volume, after a small icon.
+    Tag(Family),
 }
 
 /// A label on a card's edge. It takes no room in the layout, because values can change it.
@@ -160,12 +163,12 @@ impl LineStyle {
             Self::Title => Font { size: 13.0, monospace: false },
             Self::Code | Self::Value | Self::Branch(_) => Font { size: 11.0, monospace: true },
             // These are drawn at 11 pixels, in a lighter weight than the one measured.
-            Self::Caption | Self::Guard(_) | Self::Verdict(_) => Font { size: 10.6, monospace: false },
+            Self::Caption | Self::Guard(_) | Self::Verdict(_) | Self::Tag(_) => Font { size: 10.6, monospace: false },
         }
     }
 
     pub fn height(self) -> f64 {
-        if self == Self::Caption { 14.0 } else { 16.0 }
+        if matches!(self, Self::Caption | Self::Tag(_)) { 14.0 } else { 16.0 }
     }
 
     pub fn mark(self) -> Option<Truth> {
@@ -205,6 +208,7 @@ impl Card {
             meter: None,
             marks: Vec::new(),
             fold: None,
+            dress: None,
             is_new: false,
             owner: None,
             construct: None,
@@ -219,6 +223,21 @@ impl Card {
     /// Whether it stands for a stack that is imported from.
     pub fn is_import(&self) -> bool {
         self.family == Family::Import
+    }
+
+    pub fn figure(&self) -> Option<Figure> {
+        self.dress.map(|dress| dress.figure)
+    }
+
+    /// The name of its colour in the palette.
+    pub fn hue(&self) -> &'static str {
+        self.dress.and_then(|dress| dress.tint).map_or(self.family.hue(), Tint::hue)
+    }
+
+    /// The badge's text for a file. In an architecture, one that only opens a thing is left out.
+    pub fn printed_badge(&self) -> Option<&str> {
+        let badge = self.badge.as_ref()?;
+        if self.dress.is_some() && badge.opening == Opening::Folded { None } else { Some(&badge.text) }
     }
 
     /// What is folded into it; nothing unless it is a fold.
@@ -244,11 +263,17 @@ impl Card {
 
     /// From the box's left and right sides to the text.
     pub fn insets(&self) -> (f64, f64) {
+        if self.figure().is_some_and(|figure| !figure.has_side_icon()) {
+            return (10.0, 2.0);
+        }
         if self.density == Density::Full { self.shape.insets() } else { (25.0, 6.0) }
     }
 
     /// The lines that are drawn. The others are still spoken and exported.
     pub fn drawn_lines(&self) -> &[Line] {
+        if self.figure() == Some(Figure::Range) {
+            return &self.lines[self.lines.iter().take_while(|line| line.style == LineStyle::Title).count()..];
+        }
         if self.density != Density::Names {
             return &self.lines;
         }
@@ -321,12 +346,17 @@ impl Card {
             LineStyle::Branch(_) => TEXT_ROOM,
             LineStyle::Value => VALUE_ROOM,
             LineStyle::Verdict(_) => 58.0 + LineStyle::MARK,
-            LineStyle::Guard(_) => line.style.font().width(&line.text) + LineStyle::MARK,
+            LineStyle::Guard(_) | LineStyle::Tag(_) => line.style.font().width(&line.text) + LineStyle::MARK,
             style => style.font().width(&line.text),
         };
         let (left, right) = self.insets();
         if self.shape == Shape::Junction {
             return (JUNCTION_SIZE, JUNCTION_SIZE);
+        }
+        if let Some(figure) = self.figure().filter(|figure| !figure.has_side_icon()) {
+            let text = self.drawn_lines().iter().map(width).fold(0.0, f64::max);
+            let width = if figure == Figure::Tile { (text + 2.0 * left).max(104.0) } else { left + text + right };
+            return ((width / 4.0).ceil() * 4.0, self.text_height() + figure.padding());
         }
         if self.density != Density::Full {
             let cut =

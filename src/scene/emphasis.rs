@@ -1,7 +1,7 @@
 //! Which nodes and edges stand out for a selection, a path or a search.
 
 use super::search::Words;
-use super::{Edge, Node, Scene, Shape, View, Waiting};
+use super::{Edge, Figure, Node, Scene, Shape, View, Waiting};
 use crate::source::{HashSet, Text};
 use crate::trace::Selection;
 use crate::value::Truth;
@@ -156,6 +156,16 @@ impl Emphasis {
         }
         for (light, edge) in self.edges.iter_mut().zip(&scene.edges).filter(|(light, _)| **light == Light::None) {
             *light = inherited(&self.nodes, edge.from);
+        }
+        // A network has the name and the bar of its only subnet.
+        for (index, node) in scene.nodes.iter().enumerate() {
+            if let Some(network) = node.parent
+                && node.card.figure() == Some(Figure::Range)
+                && self.nodes[index] != Light::None
+                && self.nodes[network] == Light::None
+            {
+                self.nodes[network] = Light::Downstream;
+            }
         }
     }
 }

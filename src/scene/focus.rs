@@ -52,7 +52,7 @@ fn exists(analysis: &Analysis, view: View, selection: &Selection) -> bool {
 fn named(analysis: &Analysis, options: &ViewOptions, text: &str) -> Option<Target> {
     use Kind::*;
     let kinds = match options.view {
-        View::Dependencies => &[Resource, Parameter, Condition, Output, Import][..],
+        View::Dependencies | View::Architecture => &[Resource, Parameter, Condition, Output, Import][..],
         View::Parameters => &[Parameter, Output, Resource, Condition],
         View::Conditions => &[Condition, Parameter, Resource, Output],
         View::Stacks => &[Template],

@@ -4,11 +4,13 @@
 //! that leaves the structure alone reuses the last layout. Values reach a scene only through `Value::preview`, which
 //! masks secrets.
 
+mod architecture;
 mod arrange;
 mod card;
 mod conditions;
 mod dependencies;
 mod draft;
+mod dress;
 mod emphasis;
 mod family;
 mod fitting;
@@ -36,6 +38,7 @@ pub use arrange::Pane;
 pub use card::{Badge, Card, Density, Fold, Line, LineStyle, Member, Opening, Owner, Shape};
 pub(crate) use dependencies::Order;
 pub use dependencies::{Relation, Wait, Waiting, relation};
+pub use dress::{Dress, Figure, Label, Tint};
 pub use emphasis::{Emphasis, Light};
 pub use family::{Family, short_type};
 pub use fitting::READABLE_ZOOM;
@@ -77,6 +80,7 @@ impl Composer {
         match options.view {
             View::Dependencies => dependencies::draw(&mut draft),
             View::Parameters => parameters::draw(&mut draft, &mut self.tracer),
+            View::Architecture => architecture::draw(&mut draft),
             View::Conditions => conditions::draw(&mut draft),
             View::Stacks => stacks::draw(&mut draft),
         }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Card, Mark, Match, ViewOptions};
+use super::{Card, Label, Mark, Match, Tint, ViewOptions};
+use crate::architecture::LinkKind;
 use crate::graph::EdgeKind;
 use crate::layout::{Direction, Rect, Route};
 use crate::source::Span;
@@ -28,7 +29,7 @@ pub struct Scene {
     pub height: f64,
     /// A frame comes before what it holds.
     pub nodes: Vec<Node>,
-    /// At most one from a node to another, both in the same frame. Many may meet at a junction.
+    /// At most one from a node to another. Only an architecture's cross frames. Many may meet at a junction.
     pub edges: Vec<Edge>,
     /// Such as "13 resources · 18 edges"; for an empty scene, why it is empty.
     pub summary: String,
@@ -81,6 +82,12 @@ pub struct Edge {
     /// The junction inside the open stack `to` at which the route ends.
     pub inlet: Option<usize>,
     pub route: Route,
+    /// As much of `labels` as is drawn.
+    pub label: Option<Label>,
+    pub tint: Option<Tint>,
+    /// Addresses, ports or rights, uncut.
+    #[serde(skip)]
+    pub labels: Vec<String>,
     /// In a draft: the nodes inside the open stack `to` that use the value which it brings.
     #[serde(skip)]
     pub users: Vec<usize>,
@@ -111,6 +118,8 @@ pub enum Stroke {
     Imports(Match),
     /// A path through resources that are hidden.
     Through,
+    /// How two things of an architecture are joined.
+    Link(LinkKind),
 }
 
 impl From<Influence> for Stroke {
@@ -195,6 +204,9 @@ impl Edge {
             is_conditional: false,
             implicit: None,
             route: Route::default(),
+            label: None,
+            tint: None,
+            labels: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -209,6 +221,9 @@ impl Edge {
         self.on_longest_chain |= other.on_longest_chain;
         self.is_conditional &= other.is_conditional;
         self.implicit = self.implicit.max(other.implicit);
+        if self.labels.is_empty() {
+            self.labels = other.labels;
+        }
         self.users.extend(other.users);
         self.notes.extend(other.notes);
         for mark in other.marks {
@@ -220,7 +235,12 @@ impl Edge {
 }
 
 impl Stroke {
-    pub const ALL: [Stroke; 14] = [
+    pub const ALL: [Stroke; 19] = [
+        Self::Link(LinkKind::Attachment),
+        Self::Link(LinkKind::Flow),
+        Self::Link(LinkKind::Route),
+        Self::Link(LinkKind::Grant),
+        Self::Link(LinkKind::Reference),
         Self::Waits(EdgeKind::Reference),
         Self::Waits(EdgeKind::Attribute),
         Self::Waits(EdgeKind::DependsOn),
@@ -247,6 +267,11 @@ impl Stroke {
             Self::Imports(Match::Named | Match::Outside) => "import",
             Self::Imports(Match::Inferred) => "inferred",
             Self::Imports(Match::Ambiguous) => "candidate",
+            Self::Link(LinkKind::Attachment) => "attachment",
+            Self::Link(LinkKind::Route) => "route",
+            Self::Link(LinkKind::Flow) => "traffic",
+            Self::Link(LinkKind::Grant) => "grant",
+            Self::Link(LinkKind::Reference) => "mention",
             Self::Through => "through",
             Self::Value => "value",
             Self::Decides => "decides",
@@ -270,6 +295,11 @@ impl Stroke {
             Self::Imports(Match::Named | Match::Outside) => "Fn::ImportValue",
             Self::Imports(Match::Inferred) => "Inferred",
             Self::Imports(Match::Ambiguous) => "From one of several",
+            Self::Link(LinkKind::Attachment) => "Plugged into",
+            Self::Link(LinkKind::Route) => "Routed to",
+            Self::Link(LinkKind::Flow) => "Requests or events",
+            Self::Link(LinkKind::Grant) => "May use",
+            Self::Link(LinkKind::Reference) => "Refers to",
             Self::Through => "Through something hidden",
             Self::Value => "A value flows",
             Self::Decides => "A condition decides",

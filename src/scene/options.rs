@@ -14,18 +14,22 @@ pub enum View {
     Dependencies,
     Parameters,
     Conditions,
+    /// What is plugged into what
+    Architecture,
     /// The templates that exports and imports join, in deployment order
     Stacks,
 }
 
 impl View {
-    pub const ALL: [View; 4] = [Self::Dependencies, Self::Parameters, Self::Conditions, Self::Stacks];
+    pub const ALL: [View; 5] =
+        [Self::Dependencies, Self::Parameters, Self::Conditions, Self::Architecture, Self::Stacks];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Dependencies => "dependencies",
             Self::Parameters => "parameters",
             Self::Conditions => "conditions",
+            Self::Architecture => "architecture",
             Self::Stacks => "stacks",
         }
     }
@@ -35,6 +39,7 @@ impl View {
             Self::Dependencies => "Dependencies",
             Self::Parameters => "Parameters",
             Self::Conditions => "Conditions",
+            Self::Architecture => "Architecture",
             Self::Stacks => "Stacks",
         }
     }
@@ -156,8 +161,8 @@ impl ViewOptions {
     /// Draws the surroundings of something, or of one of its properties.
     pub fn focus_on(&mut self, view: View, selection: &Selection, property: Option<&String>) {
         *self = self.switched_to(view);
-        // A trace crosses stacks, so it needs no other to be entered.
-        if view != View::Parameters {
+        // A trace and an architecture cross stacks, so they need no other to be entered.
+        if !matches!(view, View::Parameters | View::Architecture) {
             self.enter(selection.stack.clone());
         }
         self.focus = Some(match property {

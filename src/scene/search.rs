@@ -59,7 +59,7 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
         return Default::default();
     }
     let own_kind = match view {
-        View::Dependencies => Kind::Resource,
+        View::Dependencies | View::Architecture => Kind::Resource,
         View::Parameters => Kind::Parameter,
         View::Conditions => Kind::Condition,
         View::Stacks => return templates(analysis, &words, limit),

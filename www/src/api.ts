@@ -1,6 +1,6 @@
 // The types that users of <heat-scope> see.
 
-export type View = "dependencies" | "parameters" | "conditions" | "stacks";
+export type View = "dependencies" | "parameters" | "conditions" | "architecture" | "stacks";
 export type Theme = "system" | "light" | "dark";
 export type Kind = "resource" | "parameter" | "condition" | "output";
 export type ExportFormat = "svg" | "dot" | "mermaid" | "drawio" | "json";

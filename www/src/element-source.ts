@@ -63,7 +63,7 @@ export function configOf(element: Element, given?: Record<string, string>): Conf
     environments: environments.filter((path) => path in files),
     environment_urls: environments.filter((path) => !(path in files)).map(absolute),
     values: Object.fromEntries(values.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)])),
-    view: oneOf(element, "view", ["dependencies", "parameters", "conditions", "stacks"]),
+    view: oneOf(element, "view", ["dependencies", "parameters", "conditions", "architecture", "stacks"]),
     focus: element.getAttribute("focus") || undefined,
     theme: oneOf(element, "theme", ["system", "light", "dark"]),
     editable: isOn(element, "editable"),

@@ -3,11 +3,14 @@
 
 use std::fmt::{self, Display, Write};
 
+use super::dress;
+use crate::architecture::LinkKind;
 use crate::export::harmless;
 use crate::layout::{Point, Segment};
 use crate::scene::text::Font;
 use crate::scene::{
-    Badge, Card, Density, Edge, Light, Line, LineStyle, Mark, Node, Opening, READABLE_ZOOM, Scene, Shape,
+    Badge, Card, Density, Edge, Figure, Light, Line, LineStyle, Mark, Node, Opening, READABLE_ZOOM, Scene, Shape,
+    Stroke, Tint,
 };
 use crate::trace::{Kind, Selection};
 use crate::value::Truth;
@@ -95,7 +98,9 @@ pub fn node_class(card: &Card, light: Light) -> String {
     };
     let names = [
         shape,
-        Some(card.family.hue()),
+        Some(card.hue()),
+        card.figure().map(Figure::name),
+        card.dress.is_some_and(|dress| dress.is_existing).then_some("existing"),
         card.is_pile().then_some("pile"),
         (card.density != Density::Full).then_some("small"),
         (card.state != Truth::True).then(|| card.state_name()),
@@ -110,12 +115,17 @@ pub fn edge_class(edge: &Edge, light: Light) -> String {
     let (start, end) = (edge.route.start, edge.route.end());
     let names = [
         Some(edge.stroke.name()).map(|name| if name == "value" { "flow" } else { name }),
+        edge.tint.map(Tint::hue),
         (edge.active == Truth::False).then_some("inactive"),
         (edge.active == Truth::Undecided).then_some("possible"),
         edge.on_longest_chain.then_some("chain"),
         edge.in_cycle.then_some("cycle"),
         ((end.x - start.x).abs() + (end.y - start.y).abs() > LONG_EDGE).then_some("long"),
     ];
+    // A line that has its network's colour keeps it.
+    if edge.tint.is_some() && light != Light::None {
+        return classes("p-edge p-lit", &names, &edge.marks, Light::None);
+    }
     classes("p-edge", &names, &edge.marks, light)
 }
 
@@ -168,22 +178,27 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
     };
     if card.shape != Shape::Heading {
         let radius = match card.shape {
-            _ if card.density != Density::Full => 6,
+            _ if card.density != Density::Full || card.figure().is_some_and(Figure::is_bar) => 6,
             Shape::Card => 8,
             _ if card.is_row => 8,
             _ => 12,
         };
         let size = format!(r#"width="{}" height="{}" rx="{radius}""#, Px(node.rect.width), Px(node.rect.height));
-        if card.is_pile() && detail == Detail::Full {
+        if card.dress.map_or(card.is_pile(), |dress| dress.is_many) && detail == Detail::Full {
             let _ = write!(out, r#"<rect class="p-under" x="4" y="-4" {size}/>"#);
         }
         let _ = write!(out, r#"<rect class="{class}" {size}/>"#);
+    }
+    if card.figure() == Some(Figure::Bar) {
+        dress::bar(out, node);
     }
     match detail {
         Detail::Block => return,
         _ if card.is_row => super::row::contents(out, node),
         Detail::Icon => large_icon(out, node),
+        Detail::Name(_) if card.figure() == Some(Figure::Range) => {}
         Detail::Name(size) => large_name(out, node, size.into()),
+        Detail::Full if card.figure() == Some(Figure::Tile) => dress::tile(out, node),
         Detail::Full => contents(out, node),
     }
     pins(out, card, detail);
@@ -206,7 +221,7 @@ fn contents(out: &mut String, node: &Node) {
     let icon = card.family.icon();
     if card.density != Density::Full {
         let _ = write!(out, r#"<path class="p-icon" transform="translate(5 {})" d="{icon}"/>"#, Px(head / 2.0 - 8.0));
-    } else if matches!(card.shape, Shape::Card | Shape::Frame) {
+    } else if matches!(card.shape, Shape::Card | Shape::Frame) && card.figure().is_none_or(Figure::has_side_icon) {
         let top = head / 2.0 - 14.0;
         let _ = write!(out, r#"<rect class="p-tile" x="8" y="{}" width="28" height="28" rx="6"/>"#, Px(top));
         let _ = write!(out, r#"<path class="p-icon" transform="translate(14 {})" d="{icon}"/>"#, Px(top + 6.0));
@@ -243,9 +258,14 @@ pub(super) fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: 
         x += LineStyle::MARK;
         room -= LineStyle::MARK;
     }
+    if let LineStyle::Tag(family) = style {
+        dress::tag_icon(out, family, corner);
+        x += LineStyle::MARK;
+        room -= LineStyle::MARK;
+    }
     let class = match style {
         LineStyle::Title => "title",
-        LineStyle::Caption => "caption",
+        LineStyle::Caption | LineStyle::Tag(_) => "caption",
         LineStyle::Code => "code",
         LineStyle::Branch(Truth::False) => "code",
         LineStyle::Value | LineStyle::Branch(_) => "value",
@@ -292,6 +312,7 @@ fn pins(out: &mut String, card: &Card, detail: Detail) {
 /// On a card's bottom edge, where no arrowhead arrives, and on a frame's or a row's top edge.
 fn draw_badge(out: &mut String, badge: &Badge, node: &Node, detail: Detail) {
     let (class, sign) = match badge.opening {
+        Opening::Folded if node.card.dress.is_some() => ("p-opener p-shy", "h6m-3-3v6"),
         Opening::Closed | Opening::Folded => ("p-opener", "h6m-3-3v6"),
         Opening::Open => ("p-opener", "h6"),
         Opening::Notice => ("p-notice", ""),
@@ -363,6 +384,9 @@ pub fn edge_paths(edge: &Edge) -> [String; 2] {
     if edge.ends_at_junction {
         return [route.svg_path(), String::new()];
     }
+    if edge.stroke == Stroke::Link(LinkKind::Attachment) {
+        return [route.svg_path(), dress::dot(route.end())];
+    }
     let mut line = route.clone();
     let tip = route.end();
     let before = match route.segments[..] {
@@ -409,5 +433,10 @@ pub fn open_edge(out: &mut String, scene: &Scene, edge: &Edge, light: Light) {
 
 pub fn edge_body(out: &mut String, edge: &Edge) {
     let [line, head] = edge_paths(edge);
-    let _ = write!(out, r#"<path class="p-line" d="{line}"/><path class="p-head" d="{head}"/>"#);
+    let _ = write!(out, r#"<path class="p-line" d="{line}"/>"#);
+    // The page finds the two paths as the first and the last child.
+    if let Some(label) = &edge.label {
+        dress::label(out, label);
+    }
+    let _ = write!(out, r#"<path class="p-head" d="{head}"/>"#);
 }

@@ -12,10 +12,9 @@ const JUNCTION: &str = r#"<g class="p-edge"><path class="p-line" d="M1 2l32 12M1
 
 /// The markup of a short edge of each style in the scene, and what it means.
 pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
-    let route = Route { start: Point::new(1.0, 8.0), segments: vec![Segment::Line(Point::new(SAMPLE_WIDTH, 8.0))] };
-    let mut body = String::new();
+    let route =
+        Route { start: Point::new(1.0, 8.0), segments: vec![Segment::Line(Point::new(SAMPLE_WIDTH - 2.0, 8.0))] };
     let plain = |stroke| Edge::new(0, 0, stroke, Truth::True);
-    edge_body(&mut body, &Edge { route, ..plain(Stroke::Value) });
     let strokes = Stroke::ALL.into_iter().filter(|stroke| scene.edges.iter().any(|edge| edge.stroke == *stroke));
     let mut samples: Vec<_> = strokes.map(|stroke| (plain(stroke), stroke.meaning(scene))).collect();
     let any = |test: fn(&Edge) -> bool| scene.edges.iter().any(test);
@@ -34,6 +33,8 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     }
     let markup = |edge: &Edge| {
         let class = edge_class(edge, Light::None);
+        let mut body = String::new();
+        edge_body(&mut body, &Edge { route: route.clone(), ..plain(edge.stroke) });
         format!(r#"<g class="{class}">{body}</g>"#)
     };
     let mut samples = Vec::from_iter(samples.iter().map(|(edge, meaning)| (markup(edge), *meaning)));
@@ -55,6 +56,10 @@ pub fn node_samples(scene: &Scene) -> Vec<(String, &'static str)> {
         let card = Card { state, ..Card::new(Shape::Card, Family::Other, None) };
         let body = r#"<rect class="p-box" x="1" y="1" width="33" height="14" rx="4"/>"#;
         samples.extend(cards().any(|card| card.state == state).then(|| (sample(card, body), meaning)));
+    }
+    if cards().any(|card| card.dress.is_some_and(|dress| dress.is_existing)) {
+        let body = r#"<g class="p-existing"><rect class="p-box" x="1" y="1" width="33" height="14" rx="4"/></g>"#;
+        samples.push((body.to_owned(), "Exists already"));
     }
     let mut families = Vec::new();
     for family in cards().map(|card| card.family) {

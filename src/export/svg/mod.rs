@@ -1,6 +1,7 @@
 //! A scene as an SVG file that stands alone. The page draws with the same [`draw`] and the same style sheets.
 
 pub mod draw;
+mod dress;
 pub mod legend;
 mod row;
 

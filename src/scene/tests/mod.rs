@@ -1,3 +1,4 @@
+mod architecture;
 mod conditions;
 mod dependencies;
 mod finding;

@@ -113,8 +113,13 @@ impl Explorer {
         let Some(canvas) = self.canvas() else { return };
         let scene = canvas.scene();
         canvas.go_to(selection);
-        if scene.is_overview() || scene.showing(selection).next().is_none() {
-            self.change_view(&|options| options.show(selection));
+        if !scene.is_overview() && scene.showing(selection).next().is_some() {
+            return;
+        }
+        let holds = |card: &&Card| card.dress.is_some() && card.subjects().any(|subject| subject == selection);
+        match scene.nodes.iter().map(|node| &node.card).find(holds).and_then(|card| card.fold.as_ref()) {
+            Some(fold) => self.change_view(&|options| toggle(&mut options.filters.unfolded, &fold.id)),
+            None => self.change_view(&|options| options.show(selection)),
         }
     }
 

@@ -10,6 +10,7 @@ use crate::web::components::widgets::*;
 pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
     let reading = match scene.options.view {
         View::Dependencies => "An arrow runs from a resource to one that waits for it.",
+        View::Architecture => "What these values deploy. An arrow runs the way that requests and events go.",
         View::Parameters => "An arrow runs from a value to what uses it.",
         View::Conditions => "An arrow runs from an operand to its operator, and on to what the condition controls.",
         View::Stacks => {
@@ -44,6 +45,7 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
 fn lights(view: View) -> [(String, &'static str); 3] {
     let (before, after) = match view {
         View::Dependencies | View::Stacks => ("The selection waits for it", "The selection holds it up"),
+        View::Architecture => ("It leads to the selection", "The selection leads to it"),
         View::Parameters => ("The selection comes from it", "The selection reaches it"),
         View::Conditions => ("It decides the selection", "The selection decides it"),
     };

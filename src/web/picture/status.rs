@@ -65,7 +65,7 @@ fn folds(explorer: &Explorer, scene: &Scene) -> Html {
 fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selection, waits: bool) -> Vec<Command> {
     let view = scene.options.view;
     let node = scene.showing(selection).next().map(|index| &scene.nodes[index]);
-    let graph_node = if view == View::Dependencies { node } else { None };
+    let graph_node = if matches!(view, View::Dependencies | View::Architecture) { node } else { None };
     let opening = graph_node.and_then(|node| node.card.badge.as_ref()).map(|badge| badge.opening);
     let on = |run: fn(&Explorer, &Selection)| {
         let selection = selection.clone();
@@ -81,9 +81,10 @@ fn commands(explorer: &Explorer, local: &Local, scene: &Scene, selection: &Selec
         add("Open", on(Explorer::open_template));
     }
     if let Some(fold) = graph_node.and_then(|node| node.card.fold.clone()) {
-        add("Unfold", explorer.setting(move |options| toggle(&mut options.filters.unfolded, &fold.id)));
+        let label = if opening == Some(Opening::Open) && view == View::Architecture { "Fold" } else { "Unfold" };
+        add(label, explorer.setting(move |options| toggle(&mut options.filters.unfolded, &fold.id)));
     }
-    if matches!(opening, Some(Opening::Open | Opening::Closed)) {
+    if view == View::Dependencies && matches!(opening, Some(Opening::Open | Opening::Closed)) {
         add(if opening == Some(Opening::Open) { "Close" } else { "Open" }, on(open_or_close));
         add("Enter", explorer.app.returning_to_picture(explorer.app.on(Action::Enter(selection.inner_stack()))));
     }

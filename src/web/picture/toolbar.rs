@@ -8,7 +8,7 @@ use super::explorer::{Explorer, Local};
 use super::popover::popover;
 use super::{filters, legend, search, table};
 use crate::layout::Direction;
-use crate::scene::{Scene, View, ViewOptions};
+use crate::scene::{Figure, Scene, View, ViewOptions};
 use crate::web::components::icons::{self, Icon};
 use crate::web::components::widgets::*;
 
@@ -52,9 +52,10 @@ pub fn toolbar(explorer: &Explorer, local: &Local, options: &ViewOptions, scene:
                 explorer.setting(|options| options.longest_chain ^= true),
             )
         }),
-        when(!scene.is_list, || {
-            icon_button(icon, turn, explorer.setting(move |options| options.direction = Some(turned)))
-        }),
+        when(
+            !scene.is_list && !scene.nodes.iter().any(|node| node.card.figure().is_some_and(Figure::is_holder)),
+            || icon_button(icon, turn, explorer.setting(move |options| options.direction = Some(turned))),
+        ),
         when(!scene.is_table, || popover(LEGEND, "Legend", false, sheet(legend::legend))),
     ];
     div("p-top", [div("p-toolbar", row), when(is_graph && options.waves, || waves(explorer, local.wave, scene))])

@@ -111,7 +111,7 @@ impl Painter {
             };
             // A browser can only move one path into another of the same form. Any other fades in.
             let form = |edge: &Edge| edge.route.segments.iter().map(discriminant).collect::<Vec<_>>();
-            if !self.glides || form(edge) == form(&old.edges[was]) {
+            if edge.label == old.edges[was].label && (!self.glides || form(edge) == form(&old.edges[was])) {
                 self.edges[index] = old_edges[was].take();
             }
             if let Some(element) = &self.edges[index] {
@@ -186,6 +186,7 @@ impl Painter {
         let far = around(0.5);
         let legible = Detail::at(zoom);
         let _ = self.world.class_list().toggle_with_force("p-distant", is_small && zoom < DISTANT_ZOOM);
+        let _ = self.world.class_list().toggle_with_force("p-afar", legible != Detail::Full);
         let mut work = 0;
         let mut afford = |cost: usize| {
             work += cost;
@@ -311,7 +312,7 @@ fn update_edge(
     (edge, light): (&Edge, Light),
     moves: &mut Vec<Move>,
 ) {
-    let look = |edge: &Edge| (edge.stroke, edge.active, edge.in_cycle, edge.on_longest_chain);
+    let look = |edge: &Edge| (edge.stroke, edge.tint, edge.active, edge.in_cycle, edge.on_longest_chain);
     if look(old) != look(edge)
         || old.marks != edge.marks
         || old_light != light
@@ -320,7 +321,7 @@ fn update_edge(
     {
         set(element, "class", &draw::edge_class(edge, light));
     }
-    if old.route != edge.route {
+    if old.route != edge.route || old.stroke != edge.stroke {
         for (path, shape) in
             [element.first_element_child(), element.last_element_child()].iter().flatten().zip(draw::edge_paths(edge))
         {
