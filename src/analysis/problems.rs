@@ -101,6 +101,7 @@ impl Walk<'_> {
         checks::link_failures(template, &mut found);
         checks::excuse_under_macro(template, &mut found);
         checks::drop_style_notes(stack, &mut found);
+        checks::name_constructs(stack, &mut found);
         self.survey.diagnostics.extend(found.into_iter().map(|problem| {
             // In a stack that may never be created, an error may never happen.
             let severity = if certain { problem.severity } else { problem.severity.max(Severity::Warning) };

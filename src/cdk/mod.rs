@@ -4,14 +4,19 @@ mod assembly;
 mod boilerplate;
 mod names;
 
+use std::rc::Rc;
+
 pub use self::assembly::{asset_path, nested_template};
 pub use self::boilerplate::{METADATA_TYPE, created_resources, is_boilerplate};
 pub use self::names::title;
 use crate::source::{File, HashMap, Text};
-use crate::template::{Field, Resource, Template};
+use crate::template::{Expr, Field, Item, Resource, Template};
+
+/// How the titles of the outputs begin that the CDK adds for other stacks.
+pub const EXPORTS: &str = "Exports/";
 
 /// Gives the file at a path, if there is one.
-type Fetch<'a> = dyn FnMut(&str) -> Option<std::rc::Rc<File>> + 'a;
+type Fetch<'a> = dyn FnMut(&str) -> Option<Rc<File>> + 'a;
 
 /// A resource's place in the CDK's tree of constructs.
 #[derive(Clone, Debug)]
@@ -26,7 +31,11 @@ pub struct Construct {
 
 /// The constructs of a template's resources, by their indexes. Empty unless the CDK wrote it.
 #[derive(Clone, Debug, Default)]
-pub struct Constructs(Vec<Option<Construct>>);
+pub struct Constructs {
+    resources: Rc<[Option<Construct>]>,
+    /// By output. Empty unless other stacks refer to this one.
+    export_titles: Rc<[Option<Text>]>,
+}
 
 impl Constructs {
     /// `root` is the path of the outermost template, whose metadata also covers its nested stacks.
@@ -62,20 +71,26 @@ impl Constructs {
                 construct.title = id.clone();
             }
         }
-        Self(constructs)
+        let export_titles = (0..template.outputs.len()).map(|output| export_title(template, &constructs, output));
+        Self { export_titles: export_titles.collect(), resources: constructs.into() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.resources.is_empty()
     }
 
     pub fn get(&self, resource: usize) -> Option<&Construct> {
-        self.0.get(resource)?.as_ref()
+        self.resources.get(resource)?.as_ref()
+    }
+
+    /// For an output that the CDK adds when another stack refers to a construct: `Exports/Jobs.Arn`.
+    pub fn export_title(&self, output: usize) -> Option<&Text> {
+        self.export_titles.get(output)?.as_ref()
     }
 
     /// With each one's resource.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &Construct)> {
-        self.0.iter().enumerate().filter_map(|(resource, construct)| Some((resource, construct.as_ref()?)))
+        self.resources.iter().enumerate().filter_map(|(resource, construct)| Some((resource, construct.as_ref()?)))
     }
 
     /// The resource that has this title, or this whole path.
@@ -83,6 +98,19 @@ impl Constructs {
         let found = self.iter().find(|(_, construct)| *construct.title == *name || *construct.path == *name);
         found.map(|(resource, _)| resource)
     }
+}
+
+fn export_title(template: &Template, constructs: &[Option<Construct>], output: usize) -> Option<Text> {
+    if !template.outputs[output].declaration.name.starts_with("ExportsOutput") {
+        return None;
+    }
+    let reference = &template.references[template.references_from(Item::Output(output)).next()?];
+    let Item::Resource(resource) = reference.target? else { return None };
+    let mut title = [EXPORTS, &constructs[resource].as_ref()?.title].concat();
+    for attribute in reference.selectors().iter().filter_map(Expr::as_str) {
+        title.extend([".", attribute]);
+    }
+    Some(title.into())
 }
 
 fn metadata(resource: &Resource, key: &str) -> Option<Text> {

@@ -46,7 +46,7 @@ mod witness;
 pub(crate) use aws::check_imports;
 pub use aws::excuse_under_macro;
 pub use consequences::link_failures;
-pub use generated_text::drop_style_notes;
+pub use generated_text::{drop_style_notes, name_constructs};
 pub use nested_validation::check as check_nested_validation;
 
 use crate::catalog::{AwsCatalog, Catalog};

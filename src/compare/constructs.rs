@@ -13,9 +13,13 @@ pub struct Titles(HashMap<Text, Text>);
 impl Titles {
     pub(super) fn of(analyses: [&Analysis; 2]) -> Self {
         let mut titles = HashMap::default();
-        for stack in analyses.iter().flat_map(|analysis| &analysis.stacks) {
-            for (index, construct) in stack.constructs.iter() {
-                titles.insert(stack.template.resources[index].declaration.name.clone(), construct.title.clone());
+        for stack in analyses.iter().flat_map(|analysis| &analysis.stacks).filter(|stack| !stack.constructs.is_empty())
+        {
+            for item in stack.template.items() {
+                let id = &stack.template.declaration(item).name;
+                if stack.title(item) != id {
+                    titles.insert(id.clone(), stack.title(item).clone());
+                }
             }
         }
         Self(titles)

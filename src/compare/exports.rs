@@ -66,7 +66,7 @@ pub(super) fn check([old, new]: [&Analysis; 2], names: &FileNames, listing: &mut
             let span = successor.map(|successor| successor.output().declaration.name_span);
             if *number == ROOT {
                 let detail = Detail { path: users, remark: Some(remark), effect: Some(effect), ..Detail::default() };
-                listing.refuse_output(&path_to(export, before), &output.name, span.unwrap_or_default(), detail);
+                listing.refuse_output(&before.path_to(export), &output.name, span.unwrap_or_default(), detail);
                 continue;
             }
             let span = span.unwrap_or(after.stack().template.tree.span);
@@ -131,14 +131,9 @@ fn differs(old: &Value, new: &Value) -> Truth {
     if old == new { Truth::False } else { !old.equals(&new) }
 }
 
-fn path_to(export: &Export, member: &Member) -> Vec<String> {
-    let part = member.parts.iter().find(|part| part.stack.id == export.stack.id);
-    part.into_iter().flat_map(|part| &part.path).map(|(name, _)| name.to_string()).collect()
-}
-
 /// A resource that is replaced gets a new id and new attributes.
 fn reads_a_replaced_resource(export: &Export, member: &Member, listing: &Listing) -> bool {
-    let Some(changes) = listing.stacks.get(&path_to(export, member)) else { return false };
+    let Some(changes) = listing.stacks.get(&member.path_to(export)) else { return false };
     let template = &export.stack.template;
     template.references_from(Item::Output(export.output)).any(|index| {
         let state = export.stack.references[index];

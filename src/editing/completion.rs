@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::vocabulary::{Vocabulary, is_template};
 use super::{Caret, likelihood};
 use crate::dialect::{Function, Spelling};
+use crate::expand::global_sections;
 use crate::project::has_yaml_ending;
 use crate::source::Span;
 use crate::yaml::outline::Outline;
@@ -156,7 +157,7 @@ fn in_condition(part: Draft) -> bool {
 fn takes_calls(part: Draft) -> bool {
     match &plain_path(part).iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["resources" | "outputs", _, "type" | "description" | "dependson", ..] => false,
-        ["resources" | "outputs" | "rules", _, _, ..] | ["conditions", _, ..] => true,
+        ["resources" | "outputs" | "rules" | "globals", _, _, ..] | ["conditions", _, ..] => true,
         _ => false,
     }
 }
@@ -229,6 +230,8 @@ fn keys<'a>(words: &Vocabulary<'a>, holder: Draft<'a>) -> Vec<Completion> {
         (["parametergroups", ""], _) => &["label", "description", "parameters"],
         (["resources", _], _) => version.resource_keys(),
         (["outputs", _], _) => version.output_keys(),
+        (["globals"], _) => &Vec::from_iter(global_sections()),
+        (["globals", _], _) => return words.properties(holder),
         (_, Some(Function::StrReplace | Function::StrReplaceStrict | Function::StrReplaceVeryStrict)) => {
             &["template", "params"]
         }
@@ -330,6 +333,23 @@ Resources:
                 offered.iter().any(|item| item == wanted) && offered.iter().all(|item| item != unwanted),
                 "{rest}: {offered:?}"
             );
+        }
+    }
+
+    #[test]
+    fn knows_what_sam_takes_and_generates() {
+        let start = "Transform: AWS::Serverless-2016-10-31\nResources:\n  F:\n    Type: AWS::Serverless::Function\n";
+        for (rest, wanted, unwanted) in [
+            ("    Properties: {Events: {E: {Type: S§}}}", "SQS", "Zip"),
+            ("    Properties: {Events: {E: {Type: SQS, Properties: {§}}}}", "Queue: ", "Path: "),
+            ("Globals: {F§}", "Function: ", "Type: "),
+            ("Globals: {Function: {T§}}", "Timeout: ", "Role: "),
+            ("Globals: {Function: {Environment: {§}}}", "Variables: ", "Timeout: "),
+            ("Outputs: {O: {Value: !Ref F§}}", "FRole", "O"),
+            ("Outputs: {O: {Value: !GetAtt FRole.A§}}", "RoleId", "FRole"),
+        ] {
+            let offered = offered(&format!("{start}{rest}"));
+            assert!(offered.contains(&wanted.into()) && !offered.contains(&unwanted.into()), "{rest}: {offered:?}");
         }
     }
 

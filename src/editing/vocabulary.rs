@@ -8,8 +8,10 @@ use crate::catalog::{ResourceType, Status};
 use crate::dialect::aws::ACCOUNT_TYPES;
 use crate::dialect::heat::RELEASES;
 use crate::dialect::{Availability, Release, Spelling, Version};
+use crate::expand::{EventKeys, SERVERLESS, global_keys};
 use crate::project::FileKind;
 use crate::source::{File, resolve_path};
+use crate::template::Resource;
 use crate::value::python;
 use crate::yaml::outline::Outline;
 
@@ -101,7 +103,15 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn resources(&self) -> Vec<Completion> {
-        self.others("resources", Kind::Resource)
+        let offer =
+            |resource: &Resource| Completion::new(Kind::Resource, &resource.declaration.name, &*resource.type_name);
+        self.others("resources", Kind::Resource).into_iter().chain(self.generated().map(offer)).collect()
+    }
+
+    /// What SAM generates under a name that can be written.
+    fn generated(&self) -> impl Iterator<Item = &'a Resource> {
+        let resources = self.caret.stack.iter().flat_map(|stack| stack.template.resources.values());
+        resources.filter(|resource| resource.origin.as_ref().is_some_and(|origin| !origin.lacks_hash))
     }
 
     pub fn conditions(&self) -> Vec<Completion> {
@@ -226,9 +236,10 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn attributes(&self, resource: &str) -> Vec<Completion> {
-        let Some(resource) = self.root.get("resources").and_then(|all| all.get(resource)) else { return Vec::new() };
-        let type_name = resource.text("type");
-        let member = resource.get("properties").and_then(|properties| properties.get("resource_def"));
+        let written = self.root.get("resources").and_then(|all| all.get(resource));
+        let generated = || Some(&*self.generated().find(|one| *one.declaration.name == *resource)?.type_name);
+        let Some(type_name) = written.map(|one| one.text("type")).or_else(generated) else { return Vec::new() };
+        let member = written.and_then(|one| one.get("properties")?.get("resource_def"));
         let own = self.built_in(type_name).into_iter().flat_map(ResourceType::offered_attributes);
         let outputs = self.nested(member.map_or(type_name, |member| member.text("type")), "outputs", Kind::Attribute);
         outputs
@@ -239,8 +250,15 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// The type whose properties `part` is among, and the keys from `properties` down to it.
-    fn property_path(&self, part: Draft<'a>) -> Option<(&'a str, Vec<&'a str>)> {
+    fn property_path(&self, part: Draft<'a>) -> Option<(String, Vec<&'a str>)> {
         let path = part.path();
+        let is_key = |step: &&Draft| step.index().is_none() && !matches!(step.key(), "If" | "Fn::If" | "if");
+        let keys = |steps: &[Draft<'a>]| steps.iter().filter(is_key).map(|step| step.key()).collect();
+        if let [section, kind, inside @ ..] = &path[..]
+            && section.key() == "Globals"
+        {
+            return Some(([SERVERLESS, kind.key()].join("::"), keys(inside)));
+        }
         let is_start = |step: &Draft| {
             step.key().eq_ignore_ascii_case("properties")
                 && step.parent().is_some_and(|holder| holder.get("type").is_some())
@@ -251,36 +269,48 @@ impl<'a> Vocabulary<'a> {
         } else {
             path.iter().position(is_start)?
         };
-        let is_key = |step: &&Draft| step.index().is_none() && !matches!(step.key(), "If" | "Fn::If" | "if");
-        Some((
-            path[start].parent()?.text("type"),
-            path[start + 1..].iter().filter(is_key).map(|step| step.key()).collect(),
-        ))
+        Some((path[start].parent()?.text("type").into(), keys(&path[start + 1..])))
     }
 
     pub fn properties(&self, holder: Draft<'a>) -> Vec<Completion> {
         let Some((type_name, keys)) = self.property_path(holder) else { return Vec::new() };
-        if let Some(parameters) = self.nested(type_name, "parameters", Kind::Property) {
+        if let Some(parameters) = self.nested(&type_name, "parameters", Kind::Property) {
             return if keys.is_empty() { parameters } else { Vec::new() };
         }
-        let known = self.built_in(type_name).and_then(|facts| match keys.is_empty() {
+        let known = self.built_in(&type_name).and_then(|facts| match keys.is_empty() {
             true => Some(&facts.properties),
             false => facts.property_at(&keys).map(|property| property.keys()),
         });
         let offered =
             known.into_iter().flatten().filter(|(_, facts)| facts.status != Status::Hidden && !facts.unimplemented);
-        offered.map(|(name, facts)| Completion::new(Kind::Property, name, facts.summary())).collect()
+        let mut offered =
+            Vec::from_iter(offered.map(|(name, facts)| Completion::new(Kind::Property, name, facts.summary())));
+        if let Some(taken) = sam_keys(holder) {
+            offered.retain(|item| taken.contains(&&*item.label));
+        }
+        offered
     }
 
     pub fn allowed_values(&self, part: Draft<'a>) -> Vec<Completion> {
         let property =
-            self.property_path(part).and_then(|(type_name, keys)| self.built_in(type_name)?.property_at(keys));
+            self.property_path(part).and_then(|(type_name, keys)| self.built_in(&type_name)?.property_at(keys));
         let property = property
             .map(|property| property.item.as_deref().filter(|item| !item.allowed.is_null()).unwrap_or(property));
         plain(
             Kind::Value,
             property.into_iter().flat_map(|property| property.allowed.items()).map(|value| python::text(&value)),
         )
+    }
+}
+
+/// The few of the catalogue's keys that SAM takes in a section of `Globals`, or in one type of event.
+fn sam_keys(holder: Draft) -> Option<Vec<&'static str>> {
+    match &holder.path()[..] {
+        [section, kind] if section.key() == "Globals" => global_keys(kind.key()),
+        [_, _, _, events, event, _] if events.key() == "Events" => {
+            Some(EventKeys::of(event.text("Type"))?.all().collect())
+        }
+        _ => None,
     }
 }
 

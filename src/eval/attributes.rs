@@ -6,6 +6,7 @@ use super::{Group, Nested, Stack};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::{CFN_STACK_TYPE, GroupKind, Release, Version};
 use crate::source::{Span, Text};
+use crate::template::Item;
 use crate::value::{Shape, Value};
 
 pub const NONE_TYPE: &str = "OS::Heat::None";
@@ -30,7 +31,7 @@ type Found = Result<Value, Missing>;
 
 impl Stack {
     fn unknown_attribute(&self, resource: usize, selectors: &[Value]) -> Value {
-        let mut label = self.template.resources[resource].declaration.name.to_string();
+        let mut label = self.title(Item::Resource(resource)).to_string();
         for selector in selectors {
             label.push('.');
             match selector.as_str().filter(|name| name.len() <= 80) {
@@ -49,8 +50,7 @@ impl Stack {
             .and_then(|child| Some(&child.outputs[child.template.outputs.get_index_of(ID_OUTPUT)?].value));
         let shape =
             if own_id.is_some() || matches!(state.nested, Nested::Placeholder(_)) { Shape::Any } else { Shape::Text };
-        let unknown =
-            || Value::unknown_shaped(&format!("‹{}›", self.template.resources[resource].declaration.name), shape);
+        let unknown = || Value::unknown_shaped(&format!("‹{}›", self.title(Item::Resource(resource))), shape);
         own_id.filter(|id| !id.is_unknown() || id.is_secret()).cloned().unwrap_or_else(unknown)
     }
 

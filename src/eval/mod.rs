@@ -115,6 +115,7 @@ impl Stack {
         stack.included = self.included.clone();
         stack.told = self.told.clone();
         stack.imported = self.imported.clone();
+        stack.constructs = self.constructs.clone();
         let pending = ResourceState::pending("".into(), Vec::new(), &Value::NULL);
         stack.resources = vec![ResourceState { enabled: Truth::Undecided, ..pending }; self.resources.len()];
         stack

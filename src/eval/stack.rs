@@ -156,12 +156,12 @@ impl Stack {
 
     /// What people are shown for an item: the name of its CDK construct, or else its own.
     pub fn title(&self, item: Item) -> &Text {
-        if let Item::Resource(index) = item
-            && let Some(construct) = self.constructs.get(index)
-        {
-            return &construct.title;
-        }
-        &self.template.declaration(item).name
+        let title = match item {
+            Item::Resource(index) => self.constructs.get(index).map(|construct| &construct.title),
+            Item::Output(index) => self.constructs.export_title(index),
+            _ => None,
+        };
+        title.unwrap_or(&self.template.declaration(item).name)
     }
 
     /// The name of the resource that a CDK construct's title or path stands for.

@@ -13,7 +13,7 @@ pub use self::macros::{
     AWS_TRANSFORMS, LANGUAGE_EXTENSIONS, MACRO_CALL, SAM, SECRETS_MANAGER, SERVERLESS, calls_unknown_macro,
 };
 pub use self::sam::Origin;
-pub(crate) use self::sam::{Deployment, Event, deployed_type};
+pub(crate) use self::sam::{Deployment, Event, EventKeys, deployed_type, global_keys, global_sections};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Named, Span, Text};
 use crate::value::Value;

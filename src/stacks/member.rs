@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::name::{self, Pattern};
-use crate::cdk::is_boilerplate;
+use crate::cdk::{EXPORTS, is_boilerplate};
 use crate::dialect::aws::as_text;
 use crate::dialect::{Function, Version};
 use crate::eval::{Nested, Stack};
@@ -102,6 +102,12 @@ impl Member {
         self.parts.iter().flat_map(|part| &part.imports)
     }
 
+    /// The resources that lead to the stack that has one of its exports.
+    pub fn path_to(&self, export: &Export) -> Vec<String> {
+        let part = self.parts.iter().find(|part| part.stack.id == export.stack.id);
+        part.into_iter().flat_map(|part| &part.path).map(|(name, _)| name.to_string()).collect()
+    }
+
     fn add_exports(&mut self, stack: &Rc<Stack>) {
         let expansion = &stack.template.expansion;
         let may_be_rewritten =
@@ -139,16 +145,10 @@ impl Member {
 impl Export {
     /// Its short name. The CDK makes those from ids and hashes, so there it is the construct that it reads.
     pub fn label(&self) -> String {
-        let template = &self.stack.template;
-        let mut read = template.references_from(Item::Output(self.output)).map(|index| &template.references[index]);
-        if self.output().declaration.name.starts_with("ExportsOutput")
-            && let Some(reference) = read.next()
-            && let Some(resource) = reference.target
-        {
-            let attribute = reference.selectors().iter().filter_map(Expr::as_str);
-            return attribute.fold(self.stack.title(resource).to_string(), |label, key| label + "." + key);
+        match self.stack.constructs.export_title(self.output) {
+            Some(title) => title.trim_start_matches(EXPORTS).into(),
+            None => self.short_name(),
         }
-        self.short_name()
     }
 
     pub fn output(&self) -> &Output {

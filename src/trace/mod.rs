@@ -1,4 +1,4 @@
-//! Where a parameter goes and where a value comes from, across nested stacks and `parameter_defaults`.
+//! Where a parameter goes and where a value comes from, across nested stacks, `parameter_defaults` and imports.
 
 mod boundary;
 mod keys;
@@ -66,6 +66,8 @@ pub struct Step {
     pub span: Span,
     pub value: Value,
     pub is_start: bool,
+    /// It is in another template, which an import leads to. Its owner's path then begins with that template's title.
+    pub is_in_exporter: bool,
 }
 
 /// How one step bears on the next.
@@ -119,7 +121,7 @@ impl Tracer {
         limit: usize,
     ) -> Trace {
         let Some(root) = &analysis.root else { return Trace::default() };
-        let mut walk = walk::Walk::new(root, start, std::mem::take(&mut self.flows), limit);
+        let mut walk = walk::Walk::new(root, &analysis.joins, start, std::mem::take(&mut self.flows), limit);
         let starts = walk.starts(property);
         for way in ways {
             walk.follow(&starts, *way);

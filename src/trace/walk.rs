@@ -11,6 +11,7 @@ use super::{Link, Role, Step, Trace, Way};
 use crate::dialect::Function;
 use crate::eval::{Origin, Stack, VALUE_TYPE};
 use crate::source::{HashMap, HashSet, Span, Text};
+use crate::stacks::{IMPORT, Joins, ROOT};
 use crate::template::Item;
 use crate::value::{Truth, Value};
 
@@ -27,6 +28,7 @@ struct Instance {
     stack: Rc<Stack>,
     /// The instance and the resource that hold it.
     holder: Option<(usize, usize, Inner)>,
+    is_in_exporter: bool,
 }
 
 /// A link between a stack and the one that holds it.
@@ -47,10 +49,13 @@ struct Move {
 }
 
 pub(super) struct Walk<'a> {
+    joins: &'a Joins,
     start: &'a Selection,
     limit: usize,
     instances: Vec<Instance>,
     children: HashMap<(usize, usize), Vec<usize>>,
+    /// The outermost instance of each of the joined stacks.
+    members: HashMap<usize, usize>,
     pub flows: HashMap<u64, Rc<Flow>>,
     earlier_flows: HashMap<u64, Rc<Flow>>,
     steps: HashMap<Spot, usize>,
@@ -61,9 +66,17 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(root: &Rc<Stack>, start: &'a Selection, earlier_flows: HashMap<u64, Rc<Flow>>, limit: usize) -> Self {
-        let instances = vec![Instance { path: Vec::new(), stack: root.clone(), holder: None }];
+    pub fn new(
+        root: &Rc<Stack>,
+        joins: &'a Joins,
+        start: &'a Selection,
+        earlier_flows: HashMap<u64, Rc<Flow>>,
+        limit: usize,
+    ) -> Self {
+        let instances = vec![Instance { path: Vec::new(), stack: root.clone(), holder: None, is_in_exporter: false }];
         Self {
+            joins,
+            members: HashMap::from_iter([(ROOT, 0)]),
             start,
             limit,
             instances,
@@ -79,7 +92,7 @@ impl<'a> Walk<'a> {
 
     pub fn starts(&mut self, property: Option<&str>) -> Vec<Spot> {
         let mut spots = Vec::new();
-        if let Some(instance) = self.start_instance() {
+        if let Some(instance) = self.descend(0, &self.start.stack) {
             let stack = self.instances[instance].stack.clone();
             let flow = self.flow(instance);
             match self.start.kind.find(&stack.template, &self.start.name) {
@@ -119,9 +132,8 @@ impl<'a> Walk<'a> {
         spots
     }
 
-    fn start_instance(&mut self) -> Option<usize> {
-        let mut instance = 0;
-        let wanted = &self.start.stack;
+    /// The instance at a path, which begins with that of the instance given.
+    fn descend(&mut self, mut instance: usize, wanted: &[String]) -> Option<usize> {
         while let Some(name) = wanted.get(self.instances[instance].path.len()) {
             let resource = self.instances[instance].stack.template.resources.get_index_of(&**name)?;
             let children = self.children(instance, resource);
@@ -224,6 +236,10 @@ impl<'a> Walk<'a> {
             (Item::Parameter(_), Role::Parameter, Way::Backward) | (Item::Output(_), Role::Slot, Way::Forward) => {
                 vec![instance]
             }
+            (_, Role::Function, Way::Backward) if vertex.label == IMPORT => {
+                moves.extend(vertex.expr.iter().flat_map(|call| self.moves_to_export(instance, call.span)).flatten());
+                Vec::new()
+            }
             _ => Vec::new(),
         };
         let downwards = matches!((vertex.item, way), (Item::Resource(_), Way::Forward) | (Item::Parameter(_), _));
@@ -237,6 +253,33 @@ impl<'a> Walk<'a> {
             }
         }
         moves
+    }
+
+    /// From an import to the value of the output that it reads, if it is clear which that is.
+    fn moves_to_export(&mut self, importer: usize, call: Span) -> Option<Vec<Move>> {
+        let joins = self.joins;
+        let (member, export) = joins.with_link(&self.instances[importer].stack, call, |source, link| {
+            let [offer] = &link.offers[..] else { return None };
+            Some((source.exporter()?, offer.export.clone()))
+        })??;
+        let outermost = *self.members.entry(member).or_insert_with(|| {
+            let path = vec![joins.titles[member].clone()];
+            let stack = joins.members[member].stack().clone();
+            self.instances.push(Instance { path, stack, holder: None, is_in_exporter: true });
+            self.instances.len() - 1
+        });
+        let path = [self.instances[outermost].path.clone(), joins.members[member].path_to(&export)].concat();
+        let exporter = self.descend(outermost, &path)?;
+        let flow = self.flow(exporter);
+        let slots = flow.ends.get(&Item::Output(export.output))?;
+        let to_slot = |slot: &usize| Move {
+            to: (exporter, *slot),
+            passage: Passage::Into(Keys::anywhere()),
+            influence: Influence::Value,
+            taken: export.enabled(),
+            span: call,
+        };
+        Some(slots.iter().filter(|slot| flow.vertices[**slot].place.is_some()).map(to_slot).collect())
     }
 
     /// From the holder's properties to an instance's parameters.
@@ -325,11 +368,12 @@ impl<'a> Walk<'a> {
         }
         let path = self.instances[instance].path.clone();
         let stack = self.instances[instance].stack.clone();
+        let is_in_exporter = self.instances[instance].is_in_exporter;
         let first = self.instances.len();
         for inner in inner_stacks(&stack, resource, self.start.stack.strip_prefix(&path[..]).unwrap_or_default()) {
             let path = [&path[..], &inner.path].concat();
             let stack = inner.stack.clone();
-            self.instances.push(Instance { path, stack, holder: Some((instance, resource, inner)) });
+            self.instances.push(Instance { path, stack, holder: Some((instance, resource, inner)), is_in_exporter });
         }
         self.children.entry((instance, resource)).or_insert((first..self.instances.len()).collect()).clone()
     }
@@ -370,7 +414,9 @@ impl<'a> Walk<'a> {
         let stack = stack.clone();
         let label = vertex.label.clone();
         let key = vertex.key.clone();
-        self.trace.steps.push(Step { role, owner, stack, item, label, key, span, value, is_start: false });
+        let is_in_exporter = self.instances[spot.0].is_in_exporter;
+        let step = Step { role, owner, stack, item, label, key, span, value, is_start: false, is_in_exporter };
+        self.trace.steps.push(step);
         self.steps.insert(spot, self.trace.steps.len() - 1);
         Some(self.trace.steps.len() - 1)
     }
@@ -394,6 +440,7 @@ impl<'a> Walk<'a> {
             span,
             value: setting.value.clone(),
             is_start: false,
+            is_in_exporter: false,
         };
         let from = *self.entries.entry(span).or_insert(self.trace.steps.len());
         if from == self.trace.steps.len() {

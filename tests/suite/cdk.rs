@@ -115,6 +115,21 @@ fn report_takes_the_largest_stack_and_names_the_others() {
 }
 
 #[test]
+fn problems_values_and_exports_go_by_constructs() {
+    let queue = |path: &str, needs: &str| json!({"Type": "AWS::SQS::Queue", "DependsOn": needs, "Metadata": {"aws:cdk:path": format!("App/{path}/Resource")}});
+    let export = json!({"Value": {"Fn::GetAtt": ["Jobs1A2B3C4D", "Arn"]}, "Export": {"Name": "App:Jobs"}});
+    let template = json!({
+        "Resources": {"Jobs1A2B3C4D": queue("Jobs", "Dead5E6F7A8B"), "Dead5E6F7A8B": queue("Dead", "Jobs1A2B3C4D")},
+        "Outputs": {"ExportsOutputJobs": export},
+    });
+    let files = [("App.template.json".to_owned(), template.to_string())];
+    let report = run(&files, "report App.template.json").1;
+    assert!(report.contains("`Jobs` → `Dead`") && report.contains("‹Jobs.Arn›"), "{report}");
+    let trace = run(&files, "graph App.template.json --view parameters --focus ExportsOutputJobs --format json").1;
+    assert!(trace.contains("Exports/Jobs.Arn"), "{trace}");
+}
+
+#[test]
 fn json_keeps_ids_and_every_node_unless_asked_for_less() {
     let summary = ["DataStack9C0D1E2F Data", "Jobs1A2B3C4D Jobs"];
     let mut all = drawn("");

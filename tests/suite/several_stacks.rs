@@ -5,7 +5,7 @@ use std::rc::Rc;
 use heatscope::analysis::Request;
 use heatscope::export::report::report;
 use heatscope::internals::{Redacted, Row, Snapshot, Subject, details};
-use heatscope::scene::{Composer, Pane, Scene, View, ViewOptions};
+use heatscope::scene::{Composer, Focus, Pane, Scene, View, ViewOptions};
 use heatscope::service::assist::GetHover;
 use heatscope::service::baseline::Baseline;
 use heatscope::service::changes::GetMarkdown;
@@ -94,6 +94,20 @@ fn a_lone_template_has_one_card_for_each_stack_and_no_warning() {
     assert!(badge(&service).is_none() && warnings(&service).is_empty());
     assert_eq!(report(&service.current(), Secrets::Masked)["resources"]["Server"]["depends_on"], json!([]));
     assert!(!GetOverview(Vec::new()).answer(&mut service).has_joined_stacks);
+}
+
+#[test]
+fn a_trace_goes_on_in_the_exporter_if_there_is_only_one() {
+    let trace = |files: &[(&str, &str)]| {
+        let focus = Some(Focus::Named("Server".into()));
+        let options = ViewOptions { view: View::Parameters, focus, ..ViewOptions::default() };
+        Composer::default().scene(&open(files, None).current(), &options, Pane::default())
+    };
+    let joined = trace(&[("app.yaml", APP), ("net.yaml", NETWORK)]);
+    assert!(joined.node("net/Vpc@id").is_some_and(|node| node.card.subject.is_none()));
+    assert!(joined.node("net/Key").is_some() && !format!("{joined:?}").contains("swordfish42"));
+    let ambiguous = trace(&[("app.yaml", APP), ("net.yaml", NETWORK), ("other.yaml", NETWORK)]);
+    assert!(ambiguous.node("net/Vpc@id").is_none());
 }
 
 #[test]

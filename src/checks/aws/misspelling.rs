@@ -27,11 +27,13 @@ pub(super) fn judge<'n>(
 }
 
 /// A letter or two. Another number, as in `python3.99` or `TableV2`, is how new things are named.
-fn is_slip(written: &str, meant: &str) -> bool {
+pub(super) fn is_slip(written: &str, meant: &str) -> bool {
     let digits = |name: &str| name.replace(|letter: char| !letter.is_ascii_digit(), "");
     let own_name = meant.rsplit(':').next().unwrap_or(meant);
     let allowed = if own_name.len() < 8 { 1 } else { 2 };
-    digits(written) == digits(meant) && strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase()) <= allowed
+    written.len().abs_diff(meant.len()) <= allowed
+        && digits(written) == digits(meant)
+        && strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase()) <= allowed
 }
 
 /// `Url` for a queue's `QueueUrl`, or `BucketArn` for a bucket's `Arn`.

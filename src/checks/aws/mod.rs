@@ -21,6 +21,7 @@ mod property_value;
 mod quota;
 mod reach;
 mod rules;
+mod sam_keys;
 mod type_names;
 mod unknown_function;
 mod wrong_type;
@@ -97,11 +98,15 @@ pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagno
     let reported: HashSet<Span> = stack.diagnostics.iter().chain(found).map(|problem| problem.span).collect();
     let mut reach = Reach::new(stack);
     problems.extend(export_name::check_stack(stack));
+    problems.extend(quota::check_generated(stack));
     problems.extend(invalid_output::check(subject, &mut reach));
     problems.extend(mapping_key::check(stack, &mut reach, &reported));
     problems.extend(wrong_type::check(subject, &mut reach, &reported));
     problems.extend(type_names::check(subject, &mut reach));
     problems.extend(properties::check(subject, &mut reach));
+    if subject.is_first_instance {
+        problems.extend(sam_keys::check(&stack.template, subject.aws_catalog));
+    }
     problems
 }
 

@@ -123,7 +123,7 @@ impl<'a, 's> Walk<'a, 's> {
                     walk.value(property, branch, entry.key_span);
                 });
                 self.path.truncate(length);
-            } else if !is_open && !is_no_value(&entry.value) {
+            } else if !is_open && !is_no_value(&entry.value) && !self.is_in_globals(entry.key_span) {
                 let problem = self.unknown_key(schema, &absent, entry);
                 if problem.is_error() {
                     meant.extend(problem.fixes.iter().flat_map(|fix| &fix.edits).map(|(_, name)| name.clone()));
@@ -138,6 +138,11 @@ impl<'a, 's> Walk<'a, 's> {
                 self.report(missing_property::problem(self.facts, &self.path, name, property, span));
             }
         }
+    }
+
+    /// SAM's `Globals` take fewer keys than its types, and are checked by themselves.
+    fn is_in_globals(&self, key: Span) -> bool {
+        self.subject.stack.template.tree.get("Globals").is_some_and(|globals| globals.span.contains(key))
     }
 
     fn unknown_key(&self, schema: &Named<Property>, absent: &[&str], entry: &Entry<Expr>) -> Diagnostic {

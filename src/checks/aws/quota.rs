@@ -6,6 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Stack;
 use crate::source::Span;
 use crate::template::Template;
+use crate::value::Truth;
 use crate::yaml::{Entry, Node};
 
 /// Parameters, outputs, mappings, and the keys at each level of a mapping.
@@ -42,6 +43,18 @@ pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
         problems.extend(past(span, "This description", length, "characters", PARAMETER_DESCRIPTION_CHARACTERS));
     }
     problems
+}
+
+/// What SAM generates counts too. A resource that may be turned off is given the benefit of the doubt.
+pub(super) fn check_generated(stack: &Stack) -> Option<Diagnostic> {
+    stack.template.expansion.sam.as_ref()?;
+    let written = stack.template.tree.entry("Resources")?;
+    if too_many(written, "resources", MOST_RESOURCES).is_some() {
+        return None;
+    }
+    let count = stack.resources.iter().filter(|state| state.enabled == Truth::True).count();
+    let problem = past(written.key_span, "With what SAM generates, the stack", count, "resources", MOST_RESOURCES)?;
+    Some(problem.with_hint(SPLIT))
 }
 
 pub(super) fn check_values(stack: &Stack) -> Vec<Diagnostic> {
@@ -99,6 +112,16 @@ mod tests {
         check_edge(200, |count| with(&format!("Mappings: {{«M»: {{{}}}}}", entries(count, "{b: c}"))));
         check_edge(500, |count| {
             format!("AWSTemplateFormatVersion: 2010-09-09\n«Resources»: {{{}}}", entries(count, "{Type: T}"))
+        });
+    }
+
+    #[test]
+    fn counts_what_sam_generates() {
+        check_edge(250, |count| {
+            let functions = entries(count, "{Type: AWS::Serverless::Function}");
+            format!(
+                "AWSTemplateFormatVersion: 2010-09-09\nTransform: AWS::Serverless-2016-10-31\n«Resources»: {{{functions}}}"
+            )
         });
     }
 

@@ -24,9 +24,15 @@ impl Run<'_> {
         let has_macro = [old, new].iter().any(|side| side.stack.template.expansion.has_unknown_macro());
         let is_sam = [old, new].iter().any(|side| side.type_name().starts_with(SERVERLESS));
         let is_same_type = old.type_name() == new.type_name();
-        // A macro, or SAM, may turn two types into one.
-        if !is_same_type && !has_macro && !is_sam {
+        let [old_type, new_type] = [old, new].map(|side| &side.stack.resources[side.index].resolved_type);
+        // A macro may turn two types into one, and so may a type that SAM has gained lately.
+        let may_be_rewritten = has_macro || old_type.starts_with(SERVERLESS) || new_type.starts_with(SERVERLESS);
+        if old_type != new_type && !may_be_rewritten {
             return vec![Reason::new("type", Effect::Refused, Remark::Differs)];
+        }
+        // SAM's properties and those of the type that it deploys cannot be held against each other.
+        if !is_same_type && !has_macro {
+            return vec![Reason::new("type", Effect::MayReplace, Remark::Unknown)];
         }
         if is_same_type && old.resource.properties == new.resource.properties {
             return Vec::new();

@@ -18,6 +18,8 @@ pub(super) struct Marks {
 #[derive(Clone)]
 pub(super) struct Replaced {
     pub path: String,
+    /// The path as people are shown it.
+    pub title: String,
     pub follows: Option<String>,
     pub is_certain: bool,
 }
@@ -29,8 +31,8 @@ impl Marks {
     }
 
     /// The id of a resource that replaces another.
-    pub fn new_id(&mut self, path: String, follows: Option<String>, is_certain: bool) -> Value {
-        self.replaced.push(Replaced { path, follows, is_certain });
+    pub fn new_id(&mut self, replaced: Replaced) -> Value {
+        self.replaced.push(replaced);
         format!("{NEW_ID}{}{END}", self.replaced.len() - 1).into()
     }
 

@@ -13,7 +13,7 @@ mod rules;
 
 use std::rc::Rc;
 
-use self::marks::Marks;
+use self::marks::{Marks, Replaced};
 use self::rules::Candidate;
 use super::model::{DataLoss, Detail, Effect};
 use crate::analysis::Analysis;
@@ -251,7 +251,6 @@ impl<'a> Run<'a> {
             (Some(inner), None | Some(Effect::Updated | Effect::Refused | Effect::MayBeRefused)) => Before::Kept(inner),
             (Some(inner), Some(effect)) => Before::Lost(inner, effect),
         };
-        let path = self.path.iter().map(String::as_str).chain([&*name]).collect::<Vec<_>>().join("/");
         let mut fate = effect.map(|effect| new.fate(&name, effect, &reasons, &self.marks));
         if let (Some(old), Some(fate)) = (&old, &mut fate) {
             fate.data_loss = self.data_loss(old, Some(&new), fate.effect);
@@ -262,7 +261,10 @@ impl<'a> Run<'a> {
                 old.resource.id.clone()
             }
             (Some(old), Some(fate)) => {
-                let id = self.marks.new_id(path, fate.follows.clone(), fate.effect == Effect::Replaced);
+                let path = self.path.iter().map(String::as_str).chain([&*name]).collect::<Vec<_>>().join("/");
+                let title = stack.constructs.get(index).map_or(path.clone(), |construct| construct.title.to_string());
+                let is_certain = fate.effect == Effect::Replaced;
+                let id = self.marks.new_id(Replaced { path, title, follows: fate.follows.clone(), is_certain });
                 if fate.effect == Effect::MayReplace || new.has_name_of(old) { marks::unknown(&[id]) } else { id }
             }
         };

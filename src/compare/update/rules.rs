@@ -110,8 +110,8 @@ impl Candidate<'_> {
             };
             let source = marks.source(&reason.value);
             if let Some(source) = source {
-                detail.before = Some(format!("‹{}›", source.path));
-                detail.after = Some(format!("‹the new {}›", source.path));
+                detail.before = Some(format!("‹{}›", source.title));
+                detail.after = Some(format!("‹the new {}›", source.title));
                 detail.remark = Some(Remark::Input);
             }
             if reason.effect == effect {

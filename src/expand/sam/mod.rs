@@ -9,11 +9,13 @@ mod drafts;
 mod events;
 mod functions;
 mod graphql;
+mod keys;
 mod nodes;
 mod others;
 mod routes;
 
 use self::drafts::{Addition, Draft, Sharers};
+pub(crate) use self::keys::{EventKeys, global_keys, global_sections};
 use self::nodes::{Fields, Maker};
 use super::globals::is_call;
 use super::{Expansion, MACRO_CALL};

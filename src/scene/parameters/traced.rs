@@ -17,7 +17,11 @@ pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
     };
     let trace = tracer.trace(draft.analysis, &target.selection, target.property.as_deref(), ways, TRACE_STEPS);
     for step in &trace.steps {
-        let node = step_node(draft, step);
+        let mut node = step_node(draft, step);
+        // A selection names only what is in the root's tree.
+        if step.is_in_exporter {
+            node.card.subject = None;
+        }
         draft.add(node);
     }
     for link in &trace.links {
@@ -52,6 +56,9 @@ pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer, target: &Target) {
         ([Way::Forward], false) => format!("{name} reaches {parts}"),
         _ => format!("{name} is linked to {}", if parts.is_empty() { "nothing" } else { &parts }),
     };
+    if trace.steps.iter().any(|step| step.is_in_exporter) {
+        draft.scene.notices.push("The stacks that it imports from are shown with their defaults.".to_owned());
+    }
     draft.scene.namesakes = trace.namesakes;
     if trace.namesakes > 0 {
         draft.scene.hidden.push(format!("{name} in {}", count(trace.namesakes, "other stack")));
@@ -99,7 +106,7 @@ fn step_node(draft: &mut Draft, step: &Step) -> Node {
             let is_opaque = step
                 .value
                 .as_unknown()
-                .is_some_and(|unknown| unknown.text.starts_with(&format!("‹{}", step.owner.name)));
+                .is_some_and(|unknown| unknown.text.starts_with(&format!("‹{}", stack.title(step.item))));
             node.with_value(&if is_opaque { Value::unknown("once created") } else { step.value.clone() })
         }
     };

@@ -47,6 +47,18 @@ fn the_changed_property_decides() {
 }
 
 #[test]
+fn sams_types_count_as_what_they_deploy() {
+    for (resource, expected) in [
+        ("Serverless::SimpleTable, Properties: {PrimaryKey: {Name: «a|b», Type: String}}", "R: replaced"),
+        ("«Serverless::SimpleTable|SQS::Queue»", "R: update refused"),
+        ("«Serverless::SimpleTable|DynamoDB::Table»", "R: may be replaced"),
+    ] {
+        let resources = format!("R: {{Type: AWS::{resource}}}\nTransform: AWS::Serverless-2016-10-31");
+        assert_eq!(listed(&resources, "details", "effect"), [expected], "{resource}");
+    }
+}
+
+#[test]
 fn a_replacement_reaches_what_refers_to_it() {
     let resources = "Queue: {Type: AWS::SQS::Queue, Properties: {QueueName: «a|b»}}
       Feed: {Type: AWS::Lambda::EventSourceMapping, Properties: {FunctionName: f, EventSourceArn: !GetAtt Queue.Arn}}
