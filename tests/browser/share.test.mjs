@@ -99,14 +99,14 @@ pageTest("a hidden value is in no link, snippet, zip or export", async (app, pag
   for (const view of ["Dependencies", "Conditions", "Parameters"]) {
     await app.view(view);
     if (view === "Parameters") await app.node("default_key").click();
-    for (const format of [/^SVG/, /^DOT/, /^Mermaid/, /^JSON/]) {
+    for (const format of [/^SVG/, /^draw/, /^DOT/, /^Mermaid/, /^JSON/]) {
       const text = String((await app.download(() => app.menu("Export", format))).buffer);
       assert.match(text, /key/);
       assert.doesNotMatch(text, /sesame/);
     }
   }
   await app.click("Share");
-  assert.match(await page.locator(".share-left-out").innerText(), /default_key[^]*environment_key[^]*typed_key[^]*unused\.yaml/);
+  assert.match(await page.locator(".share-left-out").innerText(), /unused\.yaml[^]*default_key[^]*environment_key[^]*typed_key/);
   const zip = await app.download(() => app.click("Download a zip"));
   await asStranger(page, address, async (other) => {
     await other.open({ ...zip, mimeType: "application/zip" });
