@@ -10,6 +10,7 @@ const PARTS = {
   analysis: ["./analysis.mjs", "measureAnalysis"],
   folders: ["./analysis.mjs", "measureFolders"],
   check: ["./check.mjs", "measureCheck"],
+  lsp: ["./lsp.mjs", "measureLanguageServer"],
   edit: ["./editing.mjs", "measureEdits"],
   scale: ["./scale.mjs", "measureScale"],
   memory: ["./editing.mjs", "measureLeaks"],

@@ -65,6 +65,8 @@ mod expand;
 mod explain;
 mod graph;
 mod jinja;
+#[cfg(not(target_arch = "wasm32"))]
+mod lsp;
 mod parsing;
 mod paste;
 mod pattern;

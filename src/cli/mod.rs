@@ -12,6 +12,7 @@ mod folder;
 mod graph;
 mod input;
 mod listing;
+mod lsp;
 mod neighbours;
 mod output;
 mod png;
@@ -62,6 +63,8 @@ enum Command {
     Diff(diff::Diff),
     /// Write a template's parameters, conditions, outputs and resources as Markdown
     Docs(docs::Docs),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp(lsp::Lsp),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -92,6 +95,7 @@ fn run(command: Command) -> Verdict {
         Command::Render(render) => render.run(),
         Command::Diff(diff) => diff.run(),
         Command::Docs(docs) => docs.run(),
+        Command::Lsp(lsp) => lsp.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "heatscope", &mut script);

@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::editing::{Caret, Completion};
 use crate::source::{FileMap, Span, TextRange};
 
-fn caret<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Option<Caret<'a>> {
+pub(super) fn caret<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Option<Caret<'a>> {
     let (file, offset) = cursor.resolve(analysis)?;
     let instance = cursor.find_stack(analysis, &|stack| stack.group.is_none() && stack.template.file.id == file.id);
     Caret::new(analysis, file.id, offset, instance.map(|(_, stack)| stack).as_ref())

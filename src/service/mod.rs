@@ -5,6 +5,8 @@ pub mod advice;
 pub mod assist;
 pub mod baseline;
 pub mod changes;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod editor;
 pub mod explain;
 pub mod form;
 pub mod navigation;
@@ -36,6 +38,9 @@ pub trait Query {
     fn answer(self, service: &mut Service) -> Self::Answer;
 }
 
+/// Has the last word on each analysis, such as what a project file ignores.
+type Review = Box<dyn Fn(&mut Analyzer, &mut Analysis)>;
+
 #[derive(Default)]
 pub struct Service {
     analyzer: Analyzer,
@@ -51,6 +56,7 @@ pub struct Service {
     registries: advice::Registries,
     addons: addons::Addons,
     old: Option<Box<baseline::Old>>,
+    review: Option<Review>,
 }
 
 impl Service {
@@ -107,7 +113,11 @@ impl Service {
         self.analyzer.joining = Joining::Always;
         self.analyzer.catalog = self.addons.catalog.clone();
         self.analyzer.aws_catalog = self.addons.aws_catalog.clone();
-        self.current = Rc::new(self.analyzer.analyze(&self.request));
+        let mut analysis = self.analyzer.analyze(&self.request);
+        if let Some(review) = &self.review {
+            review(&mut self.analyzer, &mut analysis);
+        }
+        self.current = Rc::new(analysis);
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());
         let readable = self.current.root.is_some() && self.fresh_syntax_error().is_none();
         // Sound text that is no template, such as a diff, is another document rather than an edit in progress.

@@ -15,6 +15,7 @@ mod heat_projects;
 mod language;
 mod limits;
 mod listing;
+mod lsp;
 mod masking;
 mod module_order;
 mod nesting;

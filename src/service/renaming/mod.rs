@@ -67,24 +67,39 @@ impl Query for RenameItem {
     type Answer = Result<Renaming, String>;
 
     fn answer(self, service: &mut Service) -> Self::Answer {
+        let Plan { analysis, changes, unchanged, old } = self.plan(service)?;
+        Ok(Renaming {
+            remark: remark(&old.name, &unchanged),
+            renamed: Renamed::Item { old, new: self.1 },
+            files: super::problems::edited_files(&analysis, &changes)?,
+        })
+    }
+}
+
+pub(super) struct Plan {
+    pub analysis: Rc<Analysis>,
+    pub changes: Changes,
+    /// The files that may mean the same name.
+    pub unchanged: Vec<Text>,
+    old: Selection,
+}
+
+impl RenameItem {
+    pub(super) fn plan(&self, service: &mut Service) -> Result<Plan, String> {
         let Self(cursor, new) = self;
         let analysis = reaching(service, &cursor.path);
         let (file, offset) = cursor.resolve(&analysis).ok_or("The file is gone.")?;
         let caret = Caret::new(&analysis, file.id, offset, None).ok_or("The file is gone.")?;
-        let mut changes = caret.rename(&new)?;
+        let mut changes = caret.rename(new)?;
         let (stack, item) = caret.item().ok_or("There is no name to rename here.")?;
         let template = &stack.template;
-        let unchanged = environments::rename(&analysis, template, item, &new, &mut changes);
+        let unchanged = environments::rename(&analysis, template, item, new, &mut changes);
 
         // A template that the root does not reach has no path, and must not pass for the root.
         let instance = cursor.find_stack(&analysis, &|stack| stack.template.file.id == template.file.id);
         let path = instance.map_or_else(|| vec![template.file.path.to_string()], |(path, _)| path);
         let old = Selection::of(&path, template, item).ok_or("There is no name to rename here.")?;
-        Ok(Renaming {
-            remark: remark(&old.name, &unchanged),
-            renamed: Renamed::Item { old, new },
-            files: super::problems::edited_files(&analysis, &changes)?,
-        })
+        Ok(Plan { analysis, changes, unchanged, old })
     }
 }
 
@@ -143,7 +158,7 @@ fn own_files(analysis: &Analysis) -> impl Iterator<Item = &Rc<File>> {
 
 type Changes = Vec<(Span, String)>;
 
-fn remark(name: &str, unchanged: &[Text]) -> Option<String> {
+pub(crate) fn remark(name: &str, unchanged: &[Text]) -> Option<String> {
     if unchanged.is_empty() {
         return None;
     }

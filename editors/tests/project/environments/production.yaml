@@ -1,0 +1,4 @@
+resource_registry:
+  Shop::Server: ../parts/server.yaml
+parameters:
+  stage: production

@@ -1,0 +1,4 @@
+deployments:
+  production:
+    root: shop.yaml
+    environments: [environments/production.yaml]
