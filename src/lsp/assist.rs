@@ -43,13 +43,15 @@ pub fn completion(
     let rendered = session.service.rendered_cursor(&cursor);
     let found = GetCompletions(rendered.clone()).answer(&mut session.service)?;
     let written = session.service.written_place(Place { path: rendered.path, range: found.range, ..Place::default() });
-    let width = |range: lsp::Range| (range.start.line == range.end.line).then(|| range.end.character - range.start.character);
+    let width =
+        |range: lsp::Range| (range.start.line == range.end.line).then(|| range.end.character - range.start.character);
     let range = convert::range(written.range);
     // Jinja computes a part of the word.
     if written.path != path || width(range) != width(convert::range(found.range)) {
         return None;
     }
-    let items = found.items.into_iter().enumerate().map(|(rank, item)| completion_item(item, rank, range, has_snippets));
+    let items =
+        found.items.into_iter().enumerate().map(|(rank, item)| completion_item(item, rank, range, has_snippets));
     Some(lsp::CompletionResponse::Array(items.collect()))
 }
 
@@ -57,8 +59,11 @@ fn completion_item(item: Completion, rank: usize, range: lsp::Range, has_snippet
     use lsp::CompletionItemKind as Icon;
     let is_snippet = has_snippets && !item.closer.is_empty();
     let literal = |text: &str| text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}");
-    let new_text =
-        if is_snippet { format!("{}$0{}", literal(&item.insert), literal(item.closer)) } else { item.insert + item.closer };
+    let new_text = if is_snippet {
+        format!("{}$0{}", literal(&item.insert), literal(item.closer))
+    } else {
+        item.insert + item.closer
+    };
     lsp::CompletionItem {
         label: item.label,
         kind: Some(match item.kind {

@@ -1,27 +1,22 @@
 //! A hover as Markdown, in which a template's text stays text.
 
-use crate::export::harmless;
+use crate::export::code_span;
 use crate::service::assist::Hover;
 
 pub fn markdown(hover: &Hover) -> String {
-    let mut paragraphs = vec![format!("**{}** {}", code(&hover.title), words(&hover.subtitle))];
+    let mut paragraphs = vec![format!("**{}** {}", code_span(&hover.title), words(&hover.subtitle))];
     paragraphs.extend(hover.description.as_deref().map(words));
-    let facts = hover.facts.iter().map(|fact| format!("- {}: {}", words(&fact.label), code(&fact.value)));
+    let facts = hover
+        .facts
+        .iter()
+        .map(|fact| format!("- {}: {}", words(&fact.label), code_span(&fact.value.replace('\n', " "))));
     paragraphs.push(Vec::from_iter(facts).join("\n"));
     // Part of the address may be a type's name.
-    let is_plain = |address: &&String| address.chars().all(|one| one.is_ascii_alphanumeric() || "/:.-_#?=".contains(one));
+    let is_plain =
+        |address: &&String| address.chars().all(|one| one.is_ascii_alphanumeric() || "/:.-_#?=".contains(one));
     paragraphs.extend(hover.reference.as_ref().filter(is_plain).map(|address| format!("[Reference]({address})")));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n\n")
-}
-
-/// Nothing in a code span is markup.
-fn code(text: &str) -> String {
-    let text: String = text.chars().map(|one| if one == '\n' { ' ' } else { harmless(one) }).collect();
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest + 1);
-    let gap = if longest > 0 || text.is_empty() { " " } else { "" };
-    format!("{fence}{gap}{text}{gap}{fence}")
 }
 
 /// A word that might be markup or a link becomes code. Backslashes would do, but terminal editors show them.
@@ -30,8 +25,13 @@ fn words(text: &str) -> String {
     for word in text.split_whitespace() {
         let is_plain = |one: char| one.is_alphanumeric() || ",.;:'\"()?!-/%·’".contains(one);
         let is_link = word.contains("://") || word.to_lowercase().contains("www.");
-        let starts_list = words.is_empty() && (word.starts_with('-') || word.trim_end_matches(['.', ')']).parse::<u64>().is_ok());
-        words.push(if word.chars().all(is_plain) && !is_link && !starts_list { word.to_owned() } else { code(word) });
+        let starts_list =
+            words.is_empty() && (word.starts_with('-') || word.trim_end_matches(['.', ')']).parse::<u64>().is_ok());
+        words.push(if word.chars().all(is_plain) && !is_link && !starts_list {
+            word.to_owned()
+        } else {
+            code_span(word)
+        });
     }
     words.join(" ")
 }

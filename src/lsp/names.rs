@@ -6,6 +6,7 @@ use super::convert;
 use super::project::Project;
 use super::session::Session;
 use super::workspace::Workspace;
+use crate::checks::edits::scalar;
 use crate::service::assist::GetPlaces;
 use crate::service::editor::{Edit, GetNamed, GetRenameEdits, Named};
 use crate::service::navigation::Cursor;
@@ -42,7 +43,10 @@ pub fn references(workspace: &mut Workspace, params: lsp::ReferenceParams) -> Op
     Some(locations(project, places))
 }
 
-pub fn prepare_rename(workspace: &mut Workspace, at: lsp::TextDocumentPositionParams) -> Option<lsp::PrepareRenameResponse> {
+pub fn prepare_rename(
+    workspace: &mut Workspace,
+    at: lsp::TextDocumentPositionParams,
+) -> Option<lsp::PrepareRenameResponse> {
     let (project, path) = workspace.find(&at.text_document.uri)?;
     let Named { name, here, .. } = named(project, &path, at.position)?;
     Some(lsp::PrepareRenameResponse::RangeWithPlaceholder { range: convert::range(here.range), placeholder: name })
@@ -77,6 +81,11 @@ pub fn rename(workspace: &mut Workspace, params: lsp::RenameParams) -> Result<Re
         let query = RenameItem(cursor(&session, &declaration.path, declaration.range.start), params.new_name.clone());
         let found = GetRenameEdits(query).answer(&mut session.service)?;
         edits.extend(found.edits);
+        if found.is_root_parameter
+            && let Some(place) = project.setting(&session.deployment, &name)
+        {
+            edits.push(Edit { place, text: scalar(&params.new_name) });
+        }
         unchanged.extend(found.unchanged);
     }
     if edits.is_empty() && name != params.new_name {

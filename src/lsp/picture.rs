@@ -62,12 +62,18 @@ pub struct PictureParams {
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Action {
     Refresh,
-    Cursor { position: Position },
-    View { view: View },
+    Cursor {
+        position: Position,
+    },
+    View {
+        view: View,
+    },
     Click(Point),
     Open(Point),
     /// To the stack that this many of the entered ones lead to.
-    Leave { depth: usize },
+    Leave {
+        depth: usize,
+    },
     /// Takes back the selection, or else the focus.
     Back,
     Everything,
@@ -193,7 +199,8 @@ impl Picture {
     fn open(&mut self, node: &Node) {
         let card = &node.card;
         let options = &mut self.options;
-        let holds_stack = card.badge.as_ref().is_some_and(|badge| matches!(badge.opening, Opening::Open | Opening::Closed));
+        let holds_stack =
+            card.badge.as_ref().is_some_and(|badge| matches!(badge.opening, Opening::Open | Opening::Closed));
         match (&card.fold, &card.subject) {
             (_, Some(holder)) if card.way_in().is_some() => options.enter(holder.inner_stack()),
             (Some(fold), _) => toggle(&mut options.filters.unfolded, &fold.id),

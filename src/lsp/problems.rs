@@ -24,11 +24,13 @@ impl Published {
             for (path, diagnostics) in by_file(project) {
                 let Some(uri) = project.uri(&path) else { continue };
                 let file = now.entry(uri.as_str().to_owned());
-                let file = file.or_insert_with(|| PublishDiagnosticsParams::new(uri, Vec::new(), project.version(&path)));
+                let file =
+                    file.or_insert_with(|| PublishDiagnosticsParams::new(uri, Vec::new(), project.version(&path)));
                 file.diagnostics.extend(diagnostics);
             }
         }
-        let mut news: Vec<_> = now.iter().filter(|(uri, file)| self.0.get(*uri) != Some(file)).map(|(_, file)| file.clone()).collect();
+        let mut news: Vec<_> =
+            now.iter().filter(|(uri, file)| self.0.get(*uri) != Some(file)).map(|(_, file)| file.clone()).collect();
         for (uri, file) in &self.0 {
             if !now.contains_key(uri) {
                 news.push(PublishDiagnosticsParams::new(file.uri.clone(), Vec::new(), None));
@@ -62,8 +64,10 @@ fn by_file(project: &Project) -> IndexMap<Text, Vec<lsp_types::Diagnostic>> {
             let Some(place) = Place::existing(analysis, problem.span) else { continue };
             let TextPosition { line, character } = place.range.start;
             let severity = problem.severity as u8;
-            let identity = Identity { path: place.path.clone(), line, character, severity, message: problem.message.clone() };
-            let new = || Problem { diagnostic: diagnostic(project, analysis, problem, &place), deployments: Vec::new() };
+            let identity =
+                Identity { path: place.path.clone(), line, character, severity, message: problem.message.clone() };
+            let new =
+                || Problem { diagnostic: diagnostic(project, analysis, problem, &place), deployments: Vec::new() };
             problems.entry(identity).or_insert_with(new).deployments.extend(deployment);
         }
     };

@@ -10,10 +10,10 @@ use super::session::Session;
 use super::texts::{Disk, Open, Texts, Top};
 use super::{convert, uri};
 use crate::analysis::Analysis;
-use crate::project::is_project_file;
+use crate::project::{Deployment, is_project_file};
 use crate::repository::{self, Found, Repository, Standing};
 use crate::service::Place;
-use crate::source::{FileMap, Text, resolve_path};
+use crate::source::{File, FileMap, Position, Text, resolve_path};
 use crate::stacks::neighbours::Signs;
 
 /// For one open file. Each costs an analysis with every key.
@@ -204,10 +204,19 @@ impl Project {
         })
     }
 
+    /// Where a project file gives a deployment's parameter its value.
+    pub fn setting(&self, deployment: &Deployment, parameter: &str) -> Option<Place> {
+        let project = self.repository.projects.iter().find(|project| project.deployments.contains(deployment))?;
+        let span = project.field(&deployment.name, "values")?.entry(parameter)?.key_span;
+        let file = File::new(span.file, project.path.as_str().into(), project.text.as_str().into());
+        let Position { line, column } = file.position(span.start);
+        Some(Place { range: file.text_range(span), path: file.path, line, column })
+    }
+
     /// An analysis for each project file, with the mistakes in it. YAML that is no template brings up none.
     pub fn project_file_mistakes(&self) -> Vec<Analysis> {
         let mut analyses = Vec::new();
-        for project in self.repository.projects.iter().filter(|project| !project.problems.is_empty()) {
+        for project in &self.repository.projects {
             if !self.sessions.is_empty() || self.version(&project.path).is_some() {
                 let mut analysis = Analysis::default();
                 repository::mistakes(project, &mut analysis);

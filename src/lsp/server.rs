@@ -46,7 +46,8 @@ impl Refusal {
 
 fn parse<Params: DeserializeOwned>(params: Value) -> Result<Params, Refusal> {
     // serde's own words may quote the text of a template.
-    serde_json::from_value(params).map_err(|_| Refusal::new(ErrorCode::InvalidParams, "The parameters do not fit the method."))
+    serde_json::from_value(params)
+        .map_err(|_| Refusal::new(ErrorCode::InvalidParams, "The parameters do not fit the method."))
 }
 
 fn capabilities() -> Value {
@@ -104,7 +105,8 @@ impl<Output: Write> Server<Output> {
         if outcome.is_err() {
             self.workspace.projects.iter_mut().for_each(|project| project.sessions.clear());
             if !std::mem::replace(&mut self.has_failed, true) {
-                let message = "heatscope has met a fault of its own, so problems may be missing. Its log has the place.";
+                let message =
+                    "heatscope has met a fault of its own, so problems may be missing. Its log has the place.";
                 self.tell(lsp::MessageType::ERROR, message.into());
             }
         }
@@ -143,10 +145,12 @@ impl<Output: Write> Server<Output> {
         self.analyze();
         let answer = self.guarded(|server| server.answer(&method, params));
         self.is_outdated |= answer.is_none();
-        self.send(match answer.unwrap_or_else(|| Err(Refusal::new(ErrorCode::InternalError, "heatscope has met a fault."))) {
-            Ok(result) => Response::new_ok(id, result),
-            Err(Refusal { code, message }) => Response::new_err(id, code as i32, message),
-        });
+        self.send(
+            match answer.unwrap_or_else(|| Err(Refusal::new(ErrorCode::InternalError, "heatscope has met a fault."))) {
+                Ok(result) => Response::new_ok(id, result),
+                Err(Refusal { code, message }) => Response::new_err(id, code as i32, message),
+            },
+        );
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
@@ -253,7 +257,8 @@ mod tests {
         let uri = uri::from_path(&std::env::temp_dir().join("a.yaml"));
         for _ in 0..2 {
             let document = json!({"uri": uri, "languageId": "yaml", "version": 1, "text": ""});
-            server.take_notification(Notification::new("textDocument/didOpen".into(), json!({"textDocument": document})));
+            server
+                .take_notification(Notification::new("textDocument/didOpen".into(), json!({"textDocument": document})));
         }
         server.take_request(Request::new(2.into(), "workspace/symbol".into(), json!({"query": ""})));
         let output = String::from_utf8(server.output).unwrap();

@@ -49,7 +49,8 @@ pub fn tidy_all(json: &mut Value) {
 fn escape(text: &str, also_kept: &str) -> String {
     let mut escaped = String::new();
     for byte in text.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~/:@!$&'()*+,;=".contains(&byte) || also_kept.as_bytes().contains(&byte) {
+        if byte.is_ascii_alphanumeric() || b"-._~/:@!$&'()*+,;=".contains(&byte) || also_kept.as_bytes().contains(&byte)
+        {
             escaped.push(byte as char);
         } else {
             let _ = write!(escaped, "%{byte:02X}");

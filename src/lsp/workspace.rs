@@ -36,7 +36,11 @@ impl Workspace {
         self.close(&document.uri);
         let Some(file) = uri::to_path(&document.uri) else { return Ok(()) };
         if document.text.len() > limits::FILE_BYTES {
-            return Err(format!("{} is larger than {} MB, so it is not checked", file.display(), limits::FILE_BYTES >> 20));
+            return Err(format!(
+                "{} is larger than {} MB, so it is not checked",
+                file.display(),
+                limits::FILE_BYTES >> 20
+            ));
         }
         let Some(top) = self.top_of(&file) else { return Ok(()) };
         let index = match self.projects.iter().position(|project| project.top == top) {

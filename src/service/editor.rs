@@ -40,7 +40,8 @@ impl Service {
     /// For a place in a rendered file, where it is written. Any other stays.
     pub(crate) fn written_place(&self, place: Place) -> Place {
         let Some(file) = self.current.files.find(&place.path) else { return place };
-        let span = Span { file: file.id, start: file.byte_offset(place.range.start), end: file.byte_offset(place.range.end) };
+        let span =
+            Span { file: file.id, start: file.byte_offset(place.range.start), end: file.byte_offset(place.range.end) };
         Place::of(&self.current, self.current.origin(span))
     }
 
@@ -93,6 +94,8 @@ pub(crate) struct RenameEdits {
     pub edits: Vec<Edit>,
     /// The files that may mean the same name, and are left alone.
     pub unchanged: Vec<Text>,
+    /// Whether the deployment itself can give it a value.
+    pub is_root_parameter: bool,
 }
 
 impl Query for GetRenameEdits {
@@ -100,7 +103,11 @@ impl Query for GetRenameEdits {
 
     fn answer(self, service: &mut Service) -> Self::Answer {
         let plan = self.0.plan(service)?;
-        Ok(RenameEdits { edits: Edit::all(&plan.analysis, &plan.changes)?, unchanged: plan.unchanged })
+        Ok(RenameEdits {
+            edits: Edit::all(&plan.analysis, &plan.changes)?,
+            unchanged: plan.unchanged,
+            is_root_parameter: plan.old.kind == Kind::Parameter && plan.old.stack.is_empty(),
+        })
     }
 }
 

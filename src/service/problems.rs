@@ -166,8 +166,7 @@ pub(super) const COMPUTED_BY_JINJA: &str = "Some of that text is computed by Jin
 
 /// The whole text of each file that the edits touch.
 pub(super) fn edited_files(analysis: &Analysis, edits: &[(Span, String)]) -> Result<FileMap, String> {
-    let edits =
-        &analysis.edits_at_origin(edits).ok_or(COMPUTED_BY_JINJA)?;
+    let edits = &analysis.edits_at_origin(edits).ok_or(COMPUTED_BY_JINJA)?;
     let mut files = FileMap::new();
     for (span, _) in edits {
         let file = analysis.files.get(span.file).ok_or("A file to change is gone.")?;

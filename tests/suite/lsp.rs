@@ -99,7 +99,8 @@ fn navigates_completes_and_hints() {
 
 #[test]
 fn renames_in_every_deployment_with_utf16_and_crlf() {
-    let other = "heat_template_version: wallaby\r\nresources:\r\n  \"😀\": {type: parts/web.yaml, properties: {flavor: é}}\r\n";
+    let other =
+        "heat_template_version: wallaby\r\nresources:\r\n  \"😀\": {type: parts/web.yaml, properties: {flavor: é}}\r\n";
     let mut editor = nested(&[("other.yaml", other)]);
     editor.open("main.yaml");
     let edit = editor.ask_at("rename", "main.yaml", "fla§vor", json!({"newName": "shape"}));
@@ -245,9 +246,11 @@ fn the_picture_follows_the_cursor_and_a_click_leads_to_the_text() {
     editor.open("parts/web.yaml");
     let draw = |editor: &mut Editor, path: &str, action: Json| {
         let pane = json!({"width": 800, "height": 600});
-        editor.ask("heatscope/picture", json!({"uri": editor.uri(path), "action": action, "pane": pane, "theme": "Dark"}))
+        editor
+            .ask("heatscope/picture", json!({"uri": editor.uri(path), "action": action, "pane": pane, "theme": "Dark"}))
     };
-    let cursor = |editor: &Editor, path, marked| json!({"kind": "cursor", "position": editor.at(path, marked)["position"]});
+    let cursor =
+        |editor: &Editor, path, marked| json!({"kind": "cursor", "position": editor.at(path, marked)["position"]});
     let action = cursor(&editor, "main.yaml", "My::§Web");
     let picture = draw(&mut editor, "main.yaml", action);
     let svg = picture["svg"].as_str().unwrap();

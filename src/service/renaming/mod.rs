@@ -81,7 +81,7 @@ pub(super) struct Plan {
     pub changes: Changes,
     /// The files that may mean the same name.
     pub unchanged: Vec<Text>,
-    old: Selection,
+    pub old: Selection,
 }
 
 impl RenameItem {

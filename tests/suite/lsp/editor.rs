@@ -163,8 +163,10 @@ impl Editor {
         let mut files = BTreeMap::new();
         for (uri, edits) in edit["changes"].as_object().unwrap() {
             let path = uri.strip_prefix(&self.uri("")).unwrap();
-            let mut lines: Vec<Vec<u16>> = self.texts[path].split('\n').map(|line| line.encode_utf16().collect()).collect();
-            let number = |edit: &Json, pointer: &str| edit["range"].pointer(pointer).unwrap().as_u64().unwrap() as usize;
+            let mut lines: Vec<Vec<u16>> =
+                self.texts[path].split('\n').map(|line| line.encode_utf16().collect()).collect();
+            let number =
+                |edit: &Json, pointer: &str| edit["range"].pointer(pointer).unwrap().as_u64().unwrap() as usize;
             let mut edits = Vec::from_iter(edits.as_array().unwrap());
             edits.sort_by_key(|edit| std::cmp::Reverse(number(edit, "/start/character")));
             for edit in edits {
