@@ -57,6 +57,7 @@ impl Caret<'_> {
                 .or_else(|| self.describe_attribute(stack))
                 .or_else(|| self.describe_import())
                 .or_else(|| self.describe_key(stack, &around))
+                .or_else(|| self.describe_sam_key(stack))
                 .or_else(|| self.describe_call(stack, &around, selection.copied())),
         }
     }
@@ -200,6 +201,28 @@ impl Caret<'_> {
         Some(hover)
     }
 
+    /// A key that SAM uses up, such as `Events`, and so is in no deployed resource.
+    fn describe_sam_key(&self, stack: &Stack) -> Option<Hover> {
+        stack.template.expansion.sam.as_ref()?;
+        let resources = stack.template.tree.get("Resources")?.entries();
+        let resource = &resources.iter().find(|resource| self.touches(resource.value.span))?.value;
+        let facts = self.analysis.aws_catalog.find(resource.get("Type")?.as_str()?)?;
+        let mut holder = resource.get("Properties")?;
+        let mut keys = Vec::new();
+        loop {
+            let entry = holder.entries().iter().find(|entry| self.touches(entry.span()))?;
+            keys.push(&entry.key);
+            if self.touches(entry.key_span) {
+                let subtitle = format!("property · {}", facts.property_at(keys)?.summary());
+                return Some(Hover {
+                    reference: facts.reference_url(),
+                    ..Hover::new(entry.key_span, &entry.key, subtitle)
+                });
+            }
+            holder = &entry.value;
+        }
+    }
+
     /// The built-in type whose properties the caret is in, and the keys that lead there.
     fn property_here<'s>(&'s self, stack: &Stack, around: &[&'s Expr]) -> Option<(&'s ResourceType, Vec<&'s str>)> {
         let is_holder =
@@ -265,6 +288,16 @@ Outputs: {Address: {Value: !GetAtt Images.RepositoryUri}}";
             assert_eq!((&*hover.subtitle, &*hover.facts.last().unwrap().1), (subtitle, fact));
             assert!(hover.reference.unwrap().ends_with("/aws-resource-ecr-repository.html"));
         }
+    }
+
+    #[test]
+    fn describes_the_keys_that_sam_uses_up() {
+        let text = "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Job: {Type: AWS::Serverless::Function, Properties: {Events: {Get: {Type: Api, Properties: {Pa§th: /, Method: get}}}}}";
+        let hover = at(&[("t.yaml", text)], |caret| caret.hover()).unwrap();
+        assert_eq!((&*hover.title, &*hover.subtitle), ("Path", "property · string"));
+        assert!(hover.reference.unwrap().ends_with("/sam-resource-function.html"));
     }
 
     #[test]

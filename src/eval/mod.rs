@@ -10,7 +10,7 @@ mod constraints;
 mod evaluator;
 mod functions;
 mod groups;
-mod order;
+pub(crate) mod order;
 mod parameters;
 mod passing;
 mod properties;

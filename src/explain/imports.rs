@@ -21,7 +21,8 @@ pub(super) fn exports_read(instance: &Instance, call: Span) -> Vec<Node> {
 fn offers(instance: &Instance, source: &stacks::Source, link: &Link) -> Vec<Node> {
     let describe = |offer: &Offer| {
         let output = offer.export.output();
-        let label = format!("output {} of {}", output.declaration.name, instance.joins.titles[offer.member]);
+        let title = offer.export.stack.title(Item::Output(offer.export.output));
+        let label = format!("output {title} of {}", instance.joins.titles[offer.member]);
         let node = derivation::expression(&label, &instance.beside(&offer.export.stack), &output.value, &[]);
         node.at(output.declaration.name_span).noted(source.caveat(offer).unwrap_or_default())
     };
@@ -73,7 +74,11 @@ fn of_source(instance: &Instance, selection: &Selection) -> Option<(Details, Vec
 
 fn imports(instance: &Instance, source: &stacks::Source) -> Vec<Node> {
     let describe = |link: &Link| {
-        let node = Node::new(link.import.shown(), Source::Nodes(offers(instance, source, link)));
+        let name = match &link.offers[..] {
+            [only] if only.export.stack.constructs.export_title(only.export.output).is_some() => only.export.label(),
+            _ => link.import.shown(),
+        };
+        let node = Node::new(name, Source::Nodes(offers(instance, source, link)));
         let node = node.at(link.import.span()).opened(link.offers.len() == 1);
         if link.offers.is_empty() && !source.candidates.is_empty() {
             node.noted("no such export was found")

@@ -19,6 +19,7 @@ use super::model::{DataLoss, Detail, Effect};
 use crate::analysis::Analysis;
 use crate::dialect::{GroupKind, passed_path};
 use crate::environment::Scope;
+use crate::eval::order::prerequisites_first;
 use crate::eval::{Budget, Origin, Stack};
 use crate::limits;
 use crate::scene::Order;
@@ -214,13 +215,16 @@ impl<'a> Run<'a> {
         numbers.filter(|name| !removed.contains(name)).take(written.len()).collect()
     }
 
-    /// Prerequisites first, and then those in a cycle.
+    /// Prerequisites first, as far as cycles allow: what is read before its turn seems to change.
     fn order(&self, stack: &Stack) -> Vec<usize> {
         let graph = self.analysis.graph(stack);
         let live = graph.edges.iter().filter(|edge| edge.active().possible());
         let pairs: Vec<_> = live.map(|edge| (edge.prerequisite, edge.dependent)).collect();
         let Order { mut sorted, waves, .. } = Order::of(stack.resources.len(), &pairs);
-        sorted.extend((0..waves.len()).filter(|index| waves[*index].is_none()));
+        if sorted.len() < waves.len() {
+            let needs = pairs.iter().map(|(prerequisite, dependent)| (*dependent, *prerequisite));
+            sorted.extend(prerequisites_first(waves.len(), needs).into_iter().filter(|index| waves[*index].is_none()));
+        }
         sorted
     }
 

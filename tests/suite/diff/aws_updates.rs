@@ -68,6 +68,16 @@ fn a_replacement_reaches_what_refers_to_it() {
 }
 
 #[test]
+fn a_new_cycle_replaces_nothing_that_only_follows_it() {
+    let resources =
+        "Feed: {Type: AWS::Lambda::EventSourceMapping, Properties: {FunctionName: f, EventSourceArn: !Ref Late}}
+      Late: {Type: AWS::SQS::Queue, DependsOn: A}
+      A: {Type: AWS::SQS::Queue, DependsOn: B}
+      B: {Type: AWS::SQS::Queue«|, DependsOn: A»}";
+    assert_eq!(listed(resources, "details", "effect"), [""; 0]);
+}
+
+#[test]
 fn data_is_lost_unless_the_right_policy_keeps_it() {
     let renamed = format!("Type: AWS::DynamoDB::Table, Properties: {{{KEY}, TableName: «a|b»}}");
     for (resource, expected) in [
