@@ -191,6 +191,16 @@ impl Files {
         self.0.insert(file.path.clone(), Some(file));
     }
 
+    /// Changes the paths that files are shown with. They are still found by the old ones.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn show_as(&mut self, shown: &dyn Fn(&str) -> Option<Text>) {
+        for file in self.0.values_mut().flatten() {
+            if let Some(path) = shown(&file.path) {
+                *file = Rc::new(File::new(file.id, path, file.text.clone()));
+            }
+        }
+    }
+
     pub fn remove(&mut self, path: &str) {
         if let Some(slot) = self.0.get_mut(resolve_path("", path).as_str()) {
             *slot = None;

@@ -39,6 +39,20 @@ impl Boundary {
         Ok(Self { folders })
     }
 
+    /// The same, where a folder is not a version of its own but a part of its git work tree.
+    pub fn around_projects(named: &[impl AsRef<Path>], allowed: &Allowed) -> Result<Self, String> {
+        let mut boundary = Self::around(named, allowed)?;
+        let folders = named.iter().map(AsRef::as_ref).filter(|path| path.is_dir());
+        boundary.folders.extend(folders.filter_map(|folder| work_tree(folder)?.canonicalize().ok()));
+        Ok(boundary)
+    }
+
+    /// Whether a path lies inside, whether or not it exists.
+    pub fn holds(&self, path: &Path) -> bool {
+        let nearest = absolute(path).ancestors().find_map(|folder| folder.canonicalize().ok());
+        nearest.is_some_and(|real| self.contains(&real))
+    }
+
     /// Reads a file that a template, an environment or a diff names.
     pub fn read(&self, path: &Path) -> Result<String, ReadFailure> {
         let real = match path.canonicalize() {
@@ -126,14 +140,30 @@ fn project_of(named: &Path) -> Vec<PathBuf> {
         Some(folder) if !is_stream(named) => folder.to_owned(),
         _ => current.clone(),
     };
-    match home.ancestors().find(|folder| folder.join(".git").exists()) {
-        Some(work_tree) => vec![work_tree.to_owned()],
+    match work_tree(&home) {
+        Some(top) => vec![top],
         None => vec![current, home],
     }
 }
 
+pub fn work_tree(path: &Path) -> Option<PathBuf> {
+    absolute(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+}
+
+/// The shortest way from the current folder to an absolute path. Empty for the current folder itself.
+pub fn relative(path: &Path) -> PathBuf {
+    let mut up = PathBuf::new();
+    for folder in absolute(Path::new(".")).ancestors() {
+        if let Ok(down) = path.strip_prefix(folder) {
+            return up.components().chain(down.components()).collect();
+        }
+        up.push("..");
+    }
+    path.to_owned()
+}
+
 /// From the root and without `..`, but with symbolic links as they are written.
-fn absolute(path: &Path) -> PathBuf {
+pub fn absolute(path: &Path) -> PathBuf {
     let mut whole = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_default().components() {
         if part == Component::ParentDir {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::boundary::Boundary;
-use super::input::{self, Assignment, Inputs};
+use super::boundary::{Boundary, absolute};
+use super::input::{self, Assignment, Inputs, declares};
 use super::{Verdict, folder, neighbours, output, terminal};
 use crate::analysis::{Analysis, Analyzer, ReadFailure};
 use crate::compare::{self, Comparer, Style};
@@ -80,7 +80,8 @@ struct Version {
 }
 
 impl Diff {
-    pub fn run(self) -> Verdict {
+    pub fn run(mut self) -> Verdict {
+        self.choose_deployment()?;
         let mut versions = self.versions()?;
         let [old, new] = self.analyze(&mut versions)?;
         for (side, name) in [(&old, "old"), (&new, "new")] {
@@ -117,6 +118,23 @@ impl Diff {
         };
         output::write(self.output.as_deref(), &text)?;
         Ok(!new.has_errors())
+    }
+
+    /// Unasked, only one that is the only deployment on both sides: else the sides would differ by it.
+    fn choose_deployment(&mut self) -> Result<(), String> {
+        let new = self.new.as_ref().unwrap_or(&self.old);
+        if self.inputs.deployment.is_none() && self.root.is_none() {
+            let names = self.inputs.deployments_of(new)?;
+            if names.len() == 1 && names == self.inputs.deployments_of(&self.old)? {
+                self.inputs.deployment = names.into_iter().next();
+            }
+        }
+        if self.inputs.deployment.is_some() && self.root.is_none() && new.is_dir() {
+            let root = absolute(&self.inputs.template(Some(new))?);
+            let inside = root.strip_prefix(absolute(new)).map_err(|_| "the deployment's root is outside the folder")?;
+            self.root = Some(inside.into());
+        }
+        Ok(())
     }
 
     fn format(&self) -> Format {
@@ -235,12 +253,6 @@ fn unused_changes([old, new]: &[Version; 2], analyses: [&Analysis; 2]) -> Result
         }
     }
     Ok(unused)
-}
-
-fn declares(name: &str, analysis: &Analysis) -> bool {
-    analysis.root.as_ref().is_none_or(|root| {
-        root.template.parameters.contains_key(name) || root.template.version.pseudo_parameters().contains(&name)
-    })
 }
 
 /// Changes the analyzer's files, never those on disk. Returns whether it now holds the older version.

@@ -17,8 +17,8 @@ use crate::scene::{Composer, Filters, Focus, Pane, Scene, Target, View, ViewOpti
 
 #[derive(Args)]
 pub struct Graph {
-    /// The template's path, a cdk.out folder, or - for standard input; several, or their folder, for the stacks view
-    #[arg(required = true, value_name = "TEMPLATE")]
+    /// The template's path, a cdk.out folder, or - for standard input; several, or their folder, for the stacks view [default: the deployment's root]
+    #[arg(value_name = "TEMPLATE", default_value = ".", hide_default_value = true)]
     templates: Vec<PathBuf>,
     #[command(flatten)]
     inputs: Inputs,
@@ -131,7 +131,11 @@ impl Graph {
     }
 
     fn names_several(&self) -> bool {
-        self.templates.len() > 1 || (self.templates[0].is_dir() && !assembly::is_assembly(&self.templates[0]))
+        let first = &self.templates[0];
+        let has_deployment = || {
+            self.inputs.deployment.is_some() || self.inputs.deployments_of(first).is_ok_and(|names| names.len() == 1)
+        };
+        self.templates.len() > 1 || (first.is_dir() && !assembly::is_assembly(first) && !has_deployment())
     }
 
     fn view(&self) -> View {
@@ -145,7 +149,7 @@ impl Graph {
         if self.names_several() {
             return Err("this view draws one template; give those that it imports from with --with".into());
         }
-        self.inputs.analyze(&assembly::one_template(&self.templates[0], &self.inputs.allowed)?)
+        self.inputs.analyze(&self.inputs.template(Some(&self.templates[0]))?)
     }
 
     fn write(&self, scene: &Scene) -> Result<(), String> {

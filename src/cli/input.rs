@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::rc::Rc;
 
 use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -12,6 +13,7 @@ use clap::{Arg, Command};
 
 use super::boundary::{Allowed, Boundary};
 use super::neighbours;
+use super::project::{self, Choice};
 use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
 use crate::catalog::{AwsCatalog, Catalog};
 use crate::dialect::Dialect;
@@ -22,6 +24,9 @@ const STANDARD_INPUT: &str = "<stdin>";
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Inputs {
+    /// A deployment of heatscope.yaml; the other options add to it
+    #[arg(long, value_name = "NAME")]
+    pub deployment: Option<String>,
     /// An environment file, an AWS parameter file or a samconfig; later ones win
     #[arg(short, long = "environment", value_name = "FILE")]
     pub environments: Vec<PathBuf>,
@@ -62,8 +67,12 @@ impl JinjaData {
     }
 
     pub fn give_to(&self, analyzer: &mut Analyzer) -> Result<(), String> {
-        analyzer.jinja.roles_path = self.roles_file.as_ref().map(|path| add(analyzer, path)).transpose()?;
-        analyzer.jinja.networks_path = self.networks_file.as_ref().map(|path| add(analyzer, path)).transpose()?;
+        if let Some(path) = &self.roles_file {
+            analyzer.jinja.roles_path = Some(add(analyzer, path)?);
+        }
+        if let Some(path) = &self.networks_file {
+            analyzer.jinja.networks_path = Some(add(analyzer, path)?);
+        }
         Ok(())
     }
 }
@@ -89,7 +98,7 @@ impl Inputs {
         let mut analyzer = analyzer(self.boundary(&[template])?);
         let others = [self.neighbours()?, neighbours::of_assembly(template, &self.allowed)].concat();
         neighbours::add(&mut analyzer, &others, &[template]);
-        self.analyze_with(&mut analyzer, template).inspect(super::terminal::warn_of_reading)
+        self.for_template(template)?.analyze_with(&mut analyzer, template).inspect(super::terminal::warn_of_reading)
     }
 
     /// The templates that `--with` names.
@@ -116,25 +125,51 @@ impl Inputs {
 
     /// One analyzer for several templates reads and parses the files that they share once.
     pub fn analyze_with(&self, analyzer: &mut Analyzer, template: &Path) -> Result<Analysis, String> {
-        self.jinja.give_to(analyzer)?;
-        analyzer.choose_config_env(self.config_env.clone());
-        let root = add(analyzer, template)?;
-        let environments = self.environments.iter().map(|path| add(analyzer, path)).collect::<Result<_, _>>()?;
-        let from_files = self.parameter_files.iter().map(|(name, path)| Ok((name.clone(), read(Path::new(path))?)));
-        let values = self.parameters.iter().cloned().map(Ok).chain(from_files).collect::<Result<_, String>>()?;
-        let request = Request {
-            root,
-            environments,
-            values,
-            reject_undeclared_values: true,
-            split_json_lists: true,
-            reject_missing_files: !is_stream(template),
-            environments_win: true,
-            dialect: self.dialect,
-            ..Request::default()
-        };
-        Ok(analyzer.analyze(&request))
+        let Choice { repository, found } = self.choice(template)?;
+        let mut request = found.prepare(analyzer);
+        request.reject_missing_files = !is_stream(template);
+        self.add_to(&mut request, analyzer)?;
+        request.root = add(analyzer, template)?;
+        let mut analysis = analyzer.analyze(&request);
+        repository.review(&found, analyzer, &mut analysis);
+        for project in &repository.projects {
+            project::apply_ignores(project, &mut analysis);
+        }
+        Ok(analysis)
     }
+
+    /// Adds the options to what a deployment asks for.
+    pub fn add_to(&self, request: &mut Request, analyzer: &mut Analyzer) -> Result<(), String> {
+        self.jinja.give_to(analyzer)?;
+        if self.config_env.is_some() {
+            analyzer.choose_config_env(self.config_env.clone());
+        }
+        for path in &self.environments {
+            request.environments.push(add(analyzer, path)?);
+        }
+        // A deployment's values mean what they do in the page, and the options' what they do in Heat's client.
+        request.environments_win = request.values.is_empty();
+        request.split_json_lists = !request.values.values().any(|text| text.starts_with('['));
+        request.values.extend(self.parameters.iter().cloned());
+        for (name, path) in &self.parameter_files {
+            request.values.insert(name.clone(), read(Path::new(path))?);
+        }
+        request.dialect = self.dialect.or(request.dialect);
+        Ok(())
+    }
+
+    /// Whether the options say how a root is deployed, so that a template that is named with them is one.
+    pub fn describes_root(&self) -> bool {
+        let has_values = self.paths().next().is_some() || !self.parameters.is_empty() || self.config_env.is_some();
+        has_values || self.dialect.is_some() || !self.neighbours.is_empty()
+    }
+}
+
+/// Of a root that cannot be read, nothing says that it does not.
+pub fn declares(name: &str, analysis: &Analysis) -> bool {
+    analysis.root.as_ref().is_none_or(|root| {
+        root.template.parameters.contains_key(name) || root.template.version.pseudo_parameters().contains(&name)
+    })
 }
 
 pub fn check_standard_input<'a>(named: impl Iterator<Item = &'a Path>) -> Result<(), String> {
@@ -146,9 +181,14 @@ pub fn check_standard_input<'a>(named: impl Iterator<Item = &'a Path>) -> Result
 
 /// Reads the files that templates name from disk as they are needed. Nothing is fetched over a network.
 pub fn analyzer(boundary: Boundary) -> Analyzer {
+    analyzer_with(boundary, Some(Catalog::built_in().into()), AwsCatalog::built_in().into())
+}
+
+/// The same, with catalogues that have been read already.
+pub fn analyzer_with(boundary: Boundary, catalog: Option<Rc<Catalog>>, aws_catalog: Rc<AwsCatalog>) -> Analyzer {
     let mut analyzer = Analyzer::default();
-    analyzer.catalog = Some(Catalog::built_in().into());
-    analyzer.aws_catalog = AwsCatalog::built_in().into();
+    analyzer.catalog = catalog;
+    analyzer.aws_catalog = aws_catalog;
     analyzer.jinja.renderer = Some(Box::new(jinja::engine::render));
     analyzer.loader = Some(Box::new(move |path| {
         if is_url(path) {

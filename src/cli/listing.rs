@@ -72,11 +72,15 @@ impl<'a> Listing<'a> {
         Some(text)
     }
 
-    pub fn summary(&self) -> String {
+    pub fn counts(&self, templates: usize) -> String {
         let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let [errors, warnings, notes] = count_by_severity(self.folds.iter().flatten());
         let counts = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")];
-        let mut summary = format!("{}: {}", counted(self.analyses.len(), "template"), counts.join(", "));
+        format!("{}: {}", counted(templates, "template"), counts.join(", "))
+    }
+
+    pub fn summary(&self, templates: usize) -> String {
+        let mut summary = self.counts(templates);
         if self.is_crowded() || self.folds.iter().flatten().any(|fold| fold.others.len() > self.most_other_places()) {
             summary += ". Add --full for every excerpt and place.";
         }

@@ -16,6 +16,7 @@ mod lsp;
 mod neighbours;
 mod output;
 mod png;
+mod project;
 mod render;
 mod terminal;
 
@@ -45,15 +46,15 @@ struct Arguments {
 enum Command {
     /// Print every value, condition, dependency and problem as JSON
     Report {
-        /// The template's path, a cdk.out folder, or - for standard input
-        template: PathBuf,
+        /// The template's path, a cdk.out folder, or - for standard input [default: the deployment's root]
+        template: Option<PathBuf>,
         #[command(flatten)]
         inputs: Inputs,
         /// Show the values of hidden and NoEcho parameters, and values built from them
         #[arg(long)]
         reveal_hidden: bool,
     },
-    /// List the problems in templates, each with its place and cause
+    /// List the problems in a repository or in templates, each with its place and cause
     Check(check::Check),
     /// Draw the dependencies, the flow of parameters, the conditions, or several stacks in deployment order
     Graph(graph::Graph),
@@ -86,7 +87,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Verdict {
     match command {
         Command::Report { template, inputs, reveal_hidden } => {
-            let analysis = inputs.analyze(&assembly::one_template(&template, &inputs.allowed)?)?;
+            let analysis = inputs.analyze(&inputs.template(template.as_deref())?)?;
             print_json(&report(&analysis, if reveal_hidden { Secrets::Revealed } else { Secrets::Masked }))?;
             Ok(!analysis.has_errors())
         }

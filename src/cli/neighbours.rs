@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::boundary::{Allowed, Boundary};
 use super::input::{self, Inputs, with_slashes};
-use super::{assembly, folder, output, terminal};
+use super::{assembly, folder};
 use crate::analysis::{Analysis, Analyzer};
-use crate::project::FileKind;
 use crate::project::cdk::TEMPLATE_ENDING;
 use crate::source::HashSet;
 use crate::stacks::Joining;
@@ -17,20 +16,11 @@ pub fn templates(named: &[PathBuf], allowed: &Allowed) -> Result<Vec<PathBuf>, S
     let boundary = Boundary::around(named, allowed)?;
     let mut templates = Vec::new();
     for path in named {
-        if !path.is_dir() || assembly::is_assembly(path) {
-            boundary.check_named(path)?;
-            templates.extend(assembly::all_templates(path, allowed)?);
-            continue;
-        }
-        for name in folder::document_names(path)? {
-            let path = path.join(&name);
-            match boundary.read(&path) {
-                Ok(text) if FileKind::of(&name, &text) == FileKind::Template => templates.push(path),
-                Ok(_) => {}
-                Err(failure) => {
-                    output::tell(&terminal::printable(&format!("warning: {}", failure.describe(&with_slashes(&path)))));
-                }
-            }
+        boundary.check_named(path)?;
+        if path.is_dir() {
+            templates.extend(folder::templates(path, &boundary)?);
+        } else {
+            templates.push(path.clone());
         }
     }
     Ok(templates)

@@ -46,6 +46,11 @@ pub fn extension(path: Option<&Path>) -> String {
     path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Tells one line that may hold a template's text or a file's name.
+pub fn say(line: &str) {
+    tell(&super::terminal::printable(line));
+}
+
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed or full.
 pub fn tell(message: &str) {
     // There is nowhere left to report a failure.

@@ -12,6 +12,9 @@ use crate::analysis::Request;
 pub struct Render {
     /// The rendered file's path, such as overcloud.yaml, or a source that renders to one file
     path: PathBuf,
+    /// A deployment of heatscope.yaml, whose roles and networks are used
+    #[arg(long, value_name = "NAME")]
+    deployment: Option<String>,
     #[command(flatten)]
     data: JinjaData,
     #[command(flatten)]
@@ -20,8 +23,14 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Verdict {
-        let inputs = Inputs { jinja: self.data.clone(), allowed: self.allowed, ..Inputs::default() };
+        let inputs = Inputs {
+            deployment: self.deployment,
+            jinja: self.data.clone(),
+            allowed: self.allowed,
+            ..Inputs::default()
+        };
         let mut analyzer = input::analyzer(inputs.boundary(&[&self.path])?);
+        inputs.for_template(&self.path)?.choice(&self.path)?.found.prepare(&mut analyzer);
         self.data.give_to(&mut analyzer)?;
         let given = input::add(&mut analyzer, &self.path)?;
         let path = match &analyzer.rendered_paths(&given)[..] {

@@ -2,12 +2,13 @@
 
 use std::io::IsTerminal;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::listing::Listing;
 use super::output;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::project::is_project_file;
 use crate::secrets::Blanked;
 use crate::source::{FileId, HashMap, Span};
 use crate::value::Value;
@@ -47,7 +48,7 @@ pub fn escape_json_controls(json: String) -> String {
 pub fn warn_of_reading(analysis: &Analysis) {
     for problem in &analysis.diagnostics {
         let path = analysis.files.get(problem.span.file).map_or("", |file| &file.path);
-        if crate::paste::tells_of_reading(problem) {
+        if crate::paste::tells_of_reading(problem) || problem.is(&codes::PROJECT_FILE) {
             output::tell(&printable(&format!("{}: {path}: {}", problem.severity.name(), problem.message)));
         } else if problem.is(&codes::OVERRIDDEN_VALUE) {
             output::tell(&printable(&format!("warning: {}", problem.message)));
@@ -93,10 +94,16 @@ fn group<'a>(
     };
     let mut excerpt = |span: Span, kind: AnnotationKind, label: Option<&String>| {
         let file = analysis.files.get(span.file)?;
+        // Any part of its line may be a secret that does not belong there.
+        if is_project_file(&file.path) {
+            let place = file.position(span.start);
+            let origin = Origin::path(printable(&file.path)).line(place.line as usize);
+            return Some(Element::from(origin.char_column(place.column as usize)));
+        }
         let (line, marked) = line_at(texts.entry(file.id).or_insert_with(|| analysis.secrets.blank(file)), span);
         let snippet =
             Snippet::source(line).line_start(file.position(span.start).line as usize).path(printable(&file.path));
-        Some(snippet.annotation(kind.span(marked).label(label.map(|label| printable(label)))))
+        Some(snippet.annotation(kind.span(marked).label(label.map(|label| printable(label)))).into())
     };
     let primary = excerpt(problem.span, AnnotationKind::Primary, None);
     let related = problem

@@ -62,7 +62,7 @@ pub(super) struct WrittenDeployment {
 
 /// Without codes it is for all, and without paths for everywhere.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(super) struct Ignore {
+pub(crate) struct Ignore {
     codes: Option<Vec<String>>,
     paths: Option<Vec<String>>,
 }
@@ -74,7 +74,7 @@ pub struct ProjectFile {
     pub deployments: Vec<Deployment>,
     /// With any of these, nothing else is taken from the file. None repeats a value.
     pub problems: Vec<Diagnostic>,
-    pub(super) ignores: Vec<Ignore>,
+    pub(crate) ignores: Vec<Ignore>,
     /// For places, which serde_yaml does not keep.
     pub tree: Option<Node>,
 }

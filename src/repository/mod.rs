@@ -112,6 +112,11 @@ impl Repository {
 }
 
 impl Found {
+    /// One that no search has found.
+    pub fn alone(deployment: Deployment) -> Self {
+        Self { deployment, standing: Standing::Root, files: HashSet::default() }
+    }
+
     /// Sets the analyzer up for this deployment, and gives what to ask of it.
     pub fn prepare(&self, analyzer: &mut Analyzer) -> Request {
         let request = prepare(&self.deployment, analyzer);
