@@ -1,12 +1,13 @@
-// `heatscope check` on a folder of CloudFormation templates as a whole process, against AWS's cloudformation-validate.
+// `heatscope check` as a whole process: on a TripleO tree, and on CloudFormation templates against AWS's cloudformation-validate.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { project } from "../tests/browser/site.mjs";
-import { templatesIn } from "./inputs.mjs";
+import { overcloud, templatesIn } from "./inputs.mjs";
 import { atLeast, figure, median } from "./table.mjs";
 
 const ENGINES = ["CelEngine", "RegoEngine", "CompositeEngine"];
 const RUNS = 5;
+const TREE_MILLISECONDS = 2000;
 
 /** The median time from start to exit, after one run that warms the disk's cache. @type {(command: string[], statuses: number[]) => number} */
 function milliseconds([program, ...parameters], statuses) {
@@ -21,6 +22,19 @@ function milliseconds([program, ...parameters], statuses) {
 
 /** @type {(inputs: unknown, program?: string) => import("./table.mjs").Row[]} */
 export function measureCheck(_inputs, program = join(project, "target/release/heatscope")) {
+  return [...measureAws(program), ...measureTree(program)];
+}
+
+/** @type {(program: string) => import("./table.mjs").Row[]} */
+function measureTree(program) {
+  if (!overcloud) return [];
+  const time = milliseconds([program, "check", overcloud], [0, 1]);
+  const row = { measure: "Checking a folder, whole process, ms", input: "tripleo-2021, every file", ours: figure(time) };
+  return [{ ...row, target: `< ${figure(TREE_MILLISECONDS)}`, met: time < TREE_MILLISECONDS }];
+}
+
+/** @type {(program: string) => import("./table.mjs").Row[]} */
+function measureAws(program) {
   const paths = templatesIn("aws").map(({ path }) => path);
   if (!paths.length) return [];
   // Status 1 means that it found errors.

@@ -1,10 +1,12 @@
 //! What a file is for, judged from its text without parsing it: Jinja and half-typed files count too.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::dialect::VERSION_KEYS;
 use crate::dialect::aws::samconfig::is_samconfig;
 use crate::dialect::heat::ENVIRONMENT_SECTIONS;
+use crate::source::HashMap;
 
 pub const YAML_ENDINGS: &[&str] = &[".yaml", ".yml", ".json", ".template", ".env", ".hot"];
 
@@ -48,6 +50,9 @@ impl FileKind {
     pub fn among_strangers(path: &str, text: &str) -> Self {
         let kind = Self::of(if path.ends_with(".j2.yaml") { "" } else { path }, text);
         let keys = if kind == Self::Other { Vec::new() } else { sections(text) };
+        if kind == Self::Template && text.trim_start().starts_with('{') && !has_telling_key_on_top(text) {
+            return Self::Other;
+        }
         let has_type = |prefix: &str| super::types_used(text).any(|name| name.contains(prefix));
         let is_ours = match Self::told_by(&keys) {
             Some((_, "Resources")) => has_type("::") || text.contains("AWS::"),
@@ -67,6 +72,12 @@ impl FileKind {
 
 pub fn has_yaml_ending(path: &str) -> bool {
     YAML_ENDINGS.iter().any(|ending| path.ends_with(ending))
+}
+
+/// JSON may quote a template, as a macro's test event does. Broken JSON gets the benefit of the doubt.
+fn has_telling_key_on_top(json: &str) -> bool {
+    let Ok(top) = serde_json::from_str::<HashMap<String, IgnoredAny>>(json) else { return true };
+    top.contains_key("TemplateBody") || FileKind::told_by(&Vec::from_iter(top.keys().map(String::as_str))).is_some()
 }
 
 fn is_list_of_assignments(text: &str) -> bool {

@@ -212,14 +212,16 @@ impl<'a> Offer<'a> {
     }
 
     fn fits(&self, root: &Root) -> bool {
-        // Examples side by side have many names in common. One must lie under the other's folder, or in a sibling's.
-        let depth = |path: &str| path.matches('/').count();
-        let is_near = shared_folders(root.path, self.path) + 1 >= depth(root.path).min(depth(self.path));
-        if self.dialect != root.dialect || !is_near {
+        if self.dialect != root.dialect {
             return false;
         }
         if self.likeness(root) > 0 || (self.parameters.is_empty() && self.types_of(root) > 0) {
             return true;
+        }
+        // Unrelated templates have many parameters' names in common, so values must lie near.
+        let depth = |path: &str| path.matches('/').count();
+        if shared_folders(root.path, self.path) + 1 < depth(root.path).min(depth(self.path)) {
+            return false;
         }
         let taken = self.names_of(root);
         taken > 0 && taken * 2 >= self.parameters.len() + self.defaults.len()

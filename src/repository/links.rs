@@ -49,8 +49,11 @@ impl<'a> Links<'a> {
 
     fn paths_in(&self, path: &str) -> Vec<Text> {
         let text = &self.files[path];
-        let mut paths =
-            if jinja::is_source(path) { self.paths_in_jinja(path) } else { secrets::named_paths(path, text) };
+        let mut paths = if jinja::is_source(path) || path.ends_with(".j2") {
+            self.paths_in_jinja(path)
+        } else {
+            secrets::named_paths(path, text)
+        };
         let sources =
             Vec::from_iter(paths.iter().filter_map(|path| self.file_for(path)).filter(|path| jinja::is_source(path)));
         paths.extend(sources.into_iter().map(Text::from));

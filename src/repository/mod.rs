@@ -14,7 +14,9 @@ use crate::source::{FileMap, HashSet, Text, file_name};
 
 /// Whether finding deployments needs the text of the file at this path.
 pub fn is_document(path: &str) -> bool {
-    has_yaml_ending(path) || (file_name(path).starts_with("samconfig") && path.ends_with(".toml"))
+    has_yaml_ending(path)
+        || path.ends_with(".j2")
+        || (file_name(path).starts_with("samconfig") && path.ends_with(".toml"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

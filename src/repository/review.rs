@@ -101,24 +101,31 @@ fn check_values(project: &ProjectFile, deployment: &Deployment, analysis: &mut A
     problems
 }
 
-/// In a nested template, `parameter_defaults` may replace a bad default, and an output may never be read.
+/// What a parent, an environment or other roles may settle is no error yet.
 fn excuse_part(analysis: &mut Analysis) {
-    let Some(root) = analysis.root.clone().filter(|root| root.template.version.rules().has_plugins) else { return };
-    let outputs: Vec<Span> = root.template.outputs.values().map(|output| output.value.span).collect();
+    let root = analysis.root.as_ref().map(|root| &root.template);
+    if root.is_some_and(|root| !root.version.rules().has_plugins) {
+        return;
+    }
+    let outputs: Vec<Span> =
+        root.iter().flat_map(|root| root.outputs.values()).map(|output| output.value.span).collect();
+    let late_codes = [&codes::FUNCTION_FAILED, &codes::UNDECLARED_PARAMETER, &codes::NESTED_OUTPUT];
     for problem in analysis.diagnostics.iter_mut().filter(|problem| problem.is_error()) {
         let span = problem.rendered_span.unwrap_or(problem.span);
-        let is_late = [&codes::FUNCTION_FAILED, &codes::UNDECLARED_PARAMETER, &codes::NESTED_OUTPUT]
-            .iter()
-            .any(|code| problem.is(code));
-        let excuse = if problem.is(&codes::PARAMETER_VALUE) && span.file == root.template.file.id {
-            "an environment may replace it"
-        } else if is_late && outputs.iter().any(|output| output.contains(span)) {
-            "its parent may not read this output"
-        } else {
-            continue;
-        };
-        problem.severity = Severity::Warning;
-        problem.message = format!("{}, though {excuse}", problem.message);
+        if problem.is(&codes::NESTED_PROPERTY) && problem.message.contains("` needs a value for `") {
+            problem.severity = Severity::Note;
+            problem.message += ", unless `parameter_defaults` gives one";
+            *problem = problem.clone().caused_by("values from an environment");
+        } else if problem.is(&codes::JINJA) && problem.message.ends_with("renders to no file") {
+            problem.severity = Severity::Note;
+            problem.message += ", so it is not checked";
+        } else if problem.is(&codes::PARAMETER_VALUE) && problem.message.starts_with("The default") {
+            problem.severity = Severity::Warning;
+            problem.message += ", though an environment may replace it";
+        } else if late_codes.iter().any(|code| problem.is(code)) && outputs.iter().any(|output| output.contains(span)) {
+            problem.severity = Severity::Warning;
+            problem.message += ", though its parent may not read this output";
+        }
     }
     analysis.diagnostics.sort_by_key(|problem| problem.severity);
 }

@@ -26,6 +26,7 @@ fn shop() -> FileMap {
         ("env/other.yaml", "resource_registry:\n  Their::Store: ../parts/spare.yaml\n"),
         ("k8s/kustomization.yaml", "resources:\n- service.yaml\n"),
         ("serverless.yml", "service: a\nresources:\n  Resources:\n    Q:\n      Type: AWS::SQS::Queue\n"),
+        ("event.json", r#"{"fragment": {"Resources": {"Q": {"Type": "AWS::SQS::Queue"}}}}"#),
         ("pipeline.yml", "parameters:\n  size: 1\nsteps: []\n"),
     ])
 }

@@ -1,6 +1,7 @@
 //! `heatscope report` and `heatscope check`, run as a user runs them.
 
 mod reading_files;
+mod repository;
 
 use std::io::Write;
 use std::path::Path;

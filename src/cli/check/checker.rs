@@ -10,10 +10,11 @@ use crate::cli::boundary::{Boundary, absolute, relative};
 use crate::cli::input::{self, Inputs, with_slashes};
 use crate::cli::neighbours;
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::Dialect;
 use crate::jinja;
-use crate::project::{FileKind, is_project_file};
+use crate::project::{FileKind, cdk, is_project_file};
 use crate::repository::{self, Found, Standing};
-use crate::source::{HashSet, Text, is_url};
+use crate::source::{HashSet, Text, is_url, resolve_path};
 use crate::stacks::neighbours::Signs;
 
 /// What was looked at in less than full, or not at all.
@@ -106,7 +107,7 @@ impl<'a> Checker<'a> {
         if plan.deployments.iter().any(imports) {
             self.joined = self.fresh();
             for (path, text) in plan.files.iter().filter(|(path, text)| Signs::of(path, text).takes_part) {
-                if !crate::project::cdk::is_left_behind(path, &plan.files) && !plan.repository.ignores(path, None) {
+                if !cdk::is_left_behind(path, &plan.files) && !plan.repository.ignores(path, None) {
                     self.joined.files.set(path, text);
                 }
             }
@@ -142,6 +143,14 @@ impl<'a> Checker<'a> {
             self.inputs.add_to(&mut request, analyzer)?;
         }
         let mut analysis = analyzer.analyze(&request);
+        // Among Heat's templates, one that only AWS refuses is meant for Heat.
+        let is_aws = analysis.root.as_ref().is_some_and(|root| root.template.version.dialect() == Dialect::Aws);
+        if is_aws && request.dialect.is_none() && analysis.has_errors() && plan.is_mostly_heat {
+            let as_heat = analyzer.analyze(&Request { dialect: Some(Dialect::Heat), ..request });
+            if !as_heat.has_errors() {
+                analysis = as_heat;
+            }
+        }
         plan.repository.review(found, analyzer, &mut analysis);
 
         // A value on the command line is for whichever deployments declare it.
@@ -209,6 +218,8 @@ impl<'a> Checker<'a> {
         for path in plan.wanted.iter().filter(|path| !used.contains(path) && !is_project_file(path)) {
             match plan.kind(path) {
                 FileKind::Template => self.gaps.left_behind.push(path.clone()),
+                // A cdk.out's other files are the CDK's own.
+                FileKind::Other if plan.files.contains_key(&*resolve_path(path, cdk::MANIFEST)) => {}
                 FileKind::Other => self.gaps.strangers.push(path.clone()),
                 FileKind::Environment => {}
             }
