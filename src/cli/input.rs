@@ -128,8 +128,10 @@ impl Inputs {
         let Choice { repository, found } = self.choice(template)?;
         let mut request = found.prepare(analyzer);
         request.reject_missing_files = !is_stream(template);
-        self.add_to(&mut request, analyzer)?;
+        // Problems are listed in the order of the files, so the root goes in before the environments.
+        self.jinja.give_to(analyzer)?;
         request.root = add(analyzer, template)?;
+        self.add_to(&mut request, analyzer)?;
         let mut analysis = analyzer.analyze(&request);
         repository.review(&found, analyzer, &mut analysis);
         for project in &repository.projects {
