@@ -122,7 +122,7 @@ impl Boundary {
     }
 }
 
-fn unreadable(reason: &str) -> ReadFailure {
+pub fn unreadable(reason: &str) -> ReadFailure {
     ReadFailure {
         exists: true,
         reason: format!("cannot be read: {reason}"),

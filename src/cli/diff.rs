@@ -1,5 +1,13 @@
 //! `heatscope diff`.
 
+mod choice;
+mod gate;
+mod git;
+mod pairing;
+mod revision;
+mod revisions;
+mod snapshot;
+
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
@@ -20,13 +28,23 @@ use crate::scene::text::count;
 use crate::source::{Text, resolve_path};
 use crate::stacks::Joining;
 
+const NOT_WITH_GIT: [&str; 7] =
+    ["old", "new", "old_environment", "new_environment", "old_parameter", "new_parameter", "neighbours"];
+
 #[derive(Args)]
 pub struct Diff {
     /// The old version: a template, a folder, or - for standard input
+    #[arg(required_unless_present = "git", default_value = ".", hide_default_value = true)]
     old: PathBuf,
     /// The new version: a template, a folder, or a unified diff to apply to OLD [default: OLD, with other values]
     new: Option<PathBuf>,
-    /// The root template's path inside each folder [default: the template that no other holds]
+    /// Compare all that a change reaches: A...B as a pull request does, A..B, or REV with the work tree
+    #[arg(long, value_name = "REVISIONS", conflicts_with_all = NOT_WITH_GIT)]
+    git: Option<String>,
+    /// Fail if an update would do one of these; repeat it, or separate them with commas
+    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    fail_on: Vec<gate::Forbidden>,
+    /// The root template's path inside each folder, or with --git the only root to compare [default: the template that no other holds]
     #[arg(long, value_name = "PATH")]
     root: Option<PathBuf>,
     #[command(flatten)]
@@ -79,8 +97,19 @@ struct Version {
     patched: Vec<Text>,
 }
 
+impl Version {
+    /// By its path inside the folder.
+    fn has_template(&self, name: &str) -> bool {
+        let text = self.folder.as_ref().and_then(|folder| self.boundary.read(&folder.join(name)).ok());
+        text.is_some_and(|text| FileKind::among_strangers(name, &text) == FileKind::Template)
+    }
+}
+
 impl Diff {
     pub fn run(mut self) -> Verdict {
+        if let Some(range) = &self.git {
+            return revisions::run(&self, range);
+        }
         self.choose_deployment()?;
         let mut versions = self.versions()?;
         let [old, new] = self.analyze(&mut versions)?;
@@ -97,6 +126,16 @@ impl Diff {
         }
         let mut comparison = Comparer::default().compare(&old, &new);
         let unused = unused_changes(&versions, [&old, &new])?;
+        let is_guessed = self.root.is_none() && versions.iter().all(|version| version.folder.is_some());
+        if is_guessed
+            && !comparison.review.has_changes()
+            && self.inputs.paths().next().is_none()
+            && let Some(other) = unused.iter().find(|name| versions[1].has_template(name))
+        {
+            output::say(&format!("No change was found there, so {other} is compared instead."));
+            self.root = Some(PathBuf::from(&**other));
+            return self.run();
+        }
         if !unused.is_empty() {
             let files = count(unused.len(), "changed file");
             comparison.notices.push(format!("Not compared: {files} that this root and its environments do not use."));
@@ -117,7 +156,11 @@ impl Diff {
             }
         };
         output::write(self.output.as_deref(), &text)?;
-        Ok(!new.has_errors())
+        if is_guessed && !self.fail_on.is_empty() && unused.iter().any(|name| versions[1].has_template(name)) {
+            output::say("error: --fail-on: a changed template is not compared. Choose one with --root, or use --git.");
+            return Ok(false);
+        }
+        Ok(gate::passes(&self.fail_on, &labels[1], &comparison) && !new.has_errors())
     }
 
     /// Unasked, only one that is the only deployment on both sides: else the sides would differ by it.

@@ -1,5 +1,6 @@
 //! Two analyses to what differs between them in meaning. Spelling, layout and the order of keys make no difference.
 
+mod changeset;
 mod constructs;
 mod definitions;
 mod environments;
@@ -23,10 +24,12 @@ mod written;
 
 use std::rc::Rc;
 
+pub use changeset::{Changeset, Reached, Skipped, sketch};
 pub use constructs::Titles;
 pub use json::json;
 pub use model::*;
 pub use picture::draft;
+pub use problems::errors;
 pub use review::{Cause, Consequence, Origin};
 pub use text::{Style, text};
 pub use when::Piece;

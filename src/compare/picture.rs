@@ -188,6 +188,18 @@ fn keep_changes(scene: &mut Scene) {
     for edge in scene.edges.iter().filter(|edge| !edge.marks.is_empty()) {
         (kept[edge.from], kept[edge.to]) = (true, true);
     }
+    let before = scene.nodes.len();
+    retain_nodes(scene, kept);
+    if before > scene.nodes.len() {
+        scene.hidden.push(count(before - scene.nodes.len(), "unchanged resource"));
+    }
+    if scene.nodes.is_empty() {
+        scene.summary = "No resource or edge differs here.".into();
+    }
+}
+
+/// Also keeps the frames around them, and the edges between them.
+pub(super) fn retain_nodes(scene: &mut Scene, mut kept: Vec<bool>) {
     for (index, node) in scene.nodes.iter().enumerate().rev() {
         if let Some(parent) = node.parent {
             kept[parent] |= kept[index];
@@ -202,10 +214,4 @@ fn keep_changes(scene: &mut Scene) {
     scene
         .edges
         .retain_mut(|edge| places[edge.from].zip(places[edge.to]).map(|ends| (edge.from, edge.to) = ends).is_some());
-    if kept.len() > scene.nodes.len() {
-        scene.hidden.push(count(kept.len() - scene.nodes.len(), "unchanged resource"));
-    }
-    if scene.nodes.is_empty() {
-        scene.summary = "No resource or edge differs here.".into();
-    }
 }

@@ -42,19 +42,34 @@ pub(super) fn differing(analyses: [&Analysis; 2], names: &FileNames) -> Vec<Prob
                 twin.map(|twin| excerpts.swap_remove(twin)).is_none()
             });
         }
-        for Fold { severity, lead, others, .. } in fold(unmatched.into_iter().enumerate()) {
-            let file = analyses[side].files.get(lead.span.file);
-            problems.push(Problem {
-                change,
-                severity,
-                code: lead.code.name.into(),
-                message: names.in_message(side, &lead.message),
-                file: file.map_or("", |file| names.inside_folder(side, &file.path)).into(),
-                line: file.map_or(1, |file| file.position(lead.span.start).line),
-                span: lead.span,
-                others: others.len(),
-            });
+        for mut problem in listed(analyses[side], unmatched, change) {
+            problem.message = names.in_message(side, &problem.message);
+            problem.file = names.inside_folder(side, &problem.file).into();
+            problems.push(problem);
         }
+    }
+    problems
+}
+
+/// The errors of a new version that cannot be compared.
+pub fn errors(analysis: &Analysis) -> Vec<Problem> {
+    listed(analysis, analysis.diagnostics.iter().filter(|problem| problem.is_error()).collect(), Change::Added)
+}
+
+fn listed(analysis: &Analysis, diagnostics: Vec<&Diagnostic>, change: Change) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for Fold { severity, lead, others, .. } in fold(diagnostics.into_iter().enumerate()) {
+        let file = analysis.files.get(lead.span.file);
+        problems.push(Problem {
+            change,
+            severity,
+            code: lead.code.name.into(),
+            message: lead.message.clone(),
+            file: file.map_or("", |file| &file.path).into(),
+            line: file.map_or(1, |file| file.position(lead.span.start).line),
+            span: lead.span,
+            others: others.len(),
+        });
     }
     problems
 }

@@ -1,7 +1,7 @@
 //! A comparison for a terminal, or as Markdown for a pull request comment.
 
 use super::model::{Comparison, DRASTIC_EFFECTS, Detail, Effect, Entry, Problem, sign};
-use super::review::{Cause, Consequence, Origin, Section};
+use super::review::{Cause, Consequence, Origin, Review, Section};
 use super::when::Piece;
 use crate::dialect::Dialect;
 use crate::export::{code_span, harmless};
@@ -9,9 +9,9 @@ use crate::scene::Change;
 use crate::scene::text::count;
 
 /// GitHub refuses a comment of more than 65,536 characters.
-const COMMENT_BYTES: usize = 60_000;
+pub(super) const COMMENT_BYTES: usize = 60_000;
 /// Names in the summary, and in one line of the list.
-const MOST_AFFECTED: usize = 8;
+pub(super) const MOST_AFFECTED: usize = 8;
 const MOST_NAMES: usize = 3;
 /// Consequences of one cause that are shown without being asked for, and details of each.
 const OPEN_CONSEQUENCES: usize = 5;
@@ -30,8 +30,8 @@ pub enum Style {
 
 /// `labels` name the old and the new version.
 pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String {
-    let mut writer =
-        Writer { style, dialect: comparison.dialect, titles: comparison.titles.clone(), text: String::new() };
+    let mut writer = Writer::new(style);
+    writer.look_at(comparison);
     let [old, new] = labels.map(|label| writer.code(label));
     writer.heading(3, &if old == new { format!("Changes in {new}") } else { format!("Changes from {old} to {new}") });
     writer.summary(comparison);
@@ -39,42 +39,64 @@ pub fn text(comparison: &Comparison, labels: [&str; 2], style: Style) -> String 
     if style == Style::Markdown {
         writer.problems(&comparison.problems);
     }
-    for section in &comparison.review.sections {
-        writer.causes(section);
-    }
-    if !comparison.review.others.is_empty() {
-        writer.section(if comparison.review.sections.is_empty() { "Changes" } else { "Other changes" });
-        for other in &comparison.review.others {
-            writer.consequence(0, other, usize::MAX);
-        }
-    }
+    writer.review(&comparison.review);
     if style != Style::Markdown {
         writer.problems(&comparison.problems);
     }
-    let mut text = writer.text;
-    if style == Style::Markdown && text.len() > COMMENT_BYTES {
-        // A line that starts an item is outside any fold.
-        let kept = &text[..text.floor_char_boundary(COMMENT_BYTES)];
-        text.truncate(kept.rfind("\n- ").or(kept.rfind('\n')).unwrap_or_default());
-        text += "\n\nThe rest does not fit in a comment. `heatscope diff --all` lists every change.\n";
-    }
-    text
+    writer.cut_to(COMMENT_BYTES)
 }
 
-struct Writer {
+pub(super) struct Writer {
     style: Style,
     dialect: Dialect,
     titles: super::Titles,
-    text: String,
+    pub text: String,
 }
 
 impl Writer {
+    pub fn new(style: Style) -> Self {
+        Self { style, dialect: Dialect::default(), titles: super::Titles::default(), text: String::new() }
+    }
+
+    /// Takes up the words and names that a comparison is to be told in.
+    pub fn look_at(&mut self, comparison: &Comparison) {
+        self.dialect = comparison.dialect;
+        self.titles.clone_from(&comparison.titles);
+    }
+
+    /// Only Markdown is ever cut.
+    pub fn cut_to(self, bytes: usize) -> String {
+        const NOTE: &str = "\n\nThe rest does not fit in a comment. `heatscope diff --all` lists every change.\n";
+        if self.style != Style::Markdown || self.text.len() <= bytes {
+            return self.text;
+        }
+        // A line that starts an item is outside any fold or picture. So is an empty one before the first item.
+        let kept = &self.text[..self.text.floor_char_boundary(bytes - NOTE.len())];
+        kept[..kept.rfind("\n- ").or(kept.rfind("\n\n")).unwrap_or_default()].trim_end().to_owned() + NOTE
+    }
+
+    pub fn review(&mut self, review: &Review) {
+        for section in &review.sections {
+            match section.origin.title() {
+                Some(title) => self.section(title),
+                None => self.section(&self.code(&section.file)),
+            }
+            self.causes(section);
+        }
+        if !review.others.is_empty() {
+            self.section(if review.sections.is_empty() { "Changes" } else { "Other changes" });
+            for other in &review.others {
+                self.consequence(0, other, usize::MAX);
+            }
+        }
+    }
+
     /// The one way in which text from a template is written.
-    fn code(&self, text: &str) -> String {
+    pub fn code(&self, text: &str) -> String {
         if self.style == Style::Markdown { code_span(text) } else { text.chars().map(harmless).collect() }
     }
 
-    fn names(&self, names: &[String], most: usize) -> String {
+    pub fn names(&self, names: &[String], most: usize) -> String {
         let shown: Vec<String> =
             names.iter().take(self.most(most)).map(|name| self.code(&self.titles.of_path(name))).collect();
         let more =
@@ -82,32 +104,32 @@ impl Writer {
         shown.join(", ") + &more
     }
 
-    fn strong(&self, text: &str) -> String {
+    pub fn strong(&self, text: &str) -> String {
         if self.style == Style::Markdown { format!("**{text}**") } else { text.into() }
     }
 
-    fn paragraph(&mut self, text: &str) {
+    pub fn paragraph(&mut self, text: &str) {
         self.text.extend([if self.text.is_empty() { "" } else { "\n" }, text, "\n"]);
     }
 
-    fn heading(&mut self, level: usize, text: &str) {
+    pub fn heading(&mut self, level: usize, text: &str) {
         match self.style {
             Style::Plain | Style::Full => self.paragraph(text),
             Style::Markdown => self.paragraph(&format!("{} {text}", "#".repeat(level))),
         }
     }
 
-    fn section(&mut self, title: &str) {
+    pub fn section(&mut self, title: &str) {
         self.paragraph(&self.strong(title));
         self.text += if self.style == Style::Markdown { "\n" } else { "" };
     }
 
-    fn most(&self, limit: usize) -> usize {
+    pub fn most(&self, limit: usize) -> usize {
         if self.style == Style::Full { usize::MAX } else { limit }
     }
 
     /// At depth 0, a cause; at depth 1, one of its details or consequences.
-    fn line(&mut self, depth: usize, change: Option<Change>, text: &str) {
+    pub fn line(&mut self, depth: usize, change: Option<Change>, text: &str) {
         self.text += &match (self.style, change) {
             (Style::Markdown, _) => {
                 let word = match change {
@@ -131,10 +153,8 @@ impl Writer {
         pieces.iter().map(piece).collect()
     }
 
-    fn summary(&mut self, comparison: &Comparison) {
-        for warning in comparison.loss_warnings(&|name| self.code(name)) {
-            self.paragraph(&self.strong(&warning));
-        }
+    /// Says so, if nothing differs.
+    pub fn no_change(&mut self, comparison: &Comparison) {
         if !comparison.review.has_changes() {
             let is_whole = comparison.notices.is_empty();
             self.paragraph(if is_whole {
@@ -143,6 +163,13 @@ impl Writer {
                 "No change was found in what could be compared."
             });
         }
+    }
+
+    fn summary(&mut self, comparison: &Comparison) {
+        for warning in comparison.loss_warnings(&|name| self.code(name)) {
+            self.paragraph(&self.strong(&warning));
+        }
+        self.no_change(comparison);
         if let Some(warning) = comparison.warning() {
             self.section(&warning);
             for effect in DRASTIC_EFFECTS {
@@ -157,7 +184,7 @@ impl Writer {
         }
     }
 
-    fn problems(&mut self, problems: &[Problem]) {
+    pub fn problems(&mut self, problems: &[Problem]) {
         for (change, title) in [(Change::Added, "New problems"), (Change::Removed, "Problems that are gone")] {
             let own: Vec<&Problem> = problems.iter().filter(|problem| problem.change == change).collect();
             if own.is_empty() {
@@ -176,17 +203,13 @@ impl Writer {
         }
     }
 
-    fn rest(&mut self, depth: usize, number: usize, noun: &str) {
+    pub fn rest(&mut self, depth: usize, number: usize, noun: &str) {
         if number > 0 {
             self.line(depth, None, &format!("and {}, which {} lists", count(number, noun), self.code("--all")));
         }
     }
 
-    fn causes(&mut self, Section { origin, file, causes }: &Section) {
-        match origin.title() {
-            Some(title) => self.section(title),
-            None => self.section(&self.code(file)),
-        }
+    pub fn causes(&mut self, Section { origin, causes, .. }: &Section) {
         for Cause { entry, stack, when, order, consequences } in causes {
             let name = match (origin, stack) {
                 (Origin::AnyUpdate, Some(stack)) => super::model::path_of(stack, &entry.names[0]),

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::boundary::Boundary;
 use super::input::Inputs;
-use super::{Verdict, assembly, output, print, terminal};
+use super::{Verdict, output, print, terminal};
 use crate::export::code_span;
 use crate::project::has_yaml_ending;
 use crate::source::file_name;
@@ -33,7 +33,7 @@ pub struct Docs {
 
 impl Docs {
     pub fn run(self) -> Verdict {
-        let analysis = self.inputs.analyze(&assembly::one_template(&self.template, &self.inputs.allowed)?)?;
+        let analysis = self.inputs.analyze(&self.inputs.template(Some(&self.template))?)?;
         let Some(root) = analysis.root.as_ref().filter(|root| !root.template.is_outline) else {
             output::tell(&terminal::problems(&analysis));
             output::tell("The template cannot be read, so nothing is written.");
@@ -72,11 +72,11 @@ impl Docs {
         }
         if self.check {
             let state = if path.exists() { "is out of date" } else { "does not exist" };
-            output::tell(&terminal::printable(&format!("{name} {state}. Run the same command without --check.")));
+            output::say(&format!("{name} {state}. Run the same command without --check."));
             return Ok(false);
         }
         replace(path, &after).map_err(|error| format!("cannot write {name}: {error}"))?;
-        output::tell(&terminal::printable(&format!("Updated {name}.")));
+        output::say(&format!("Updated {name}."));
         Ok(true)
     }
 }

@@ -1,6 +1,7 @@
 //! `heatscope diff`, and pasted files on the command line.
 
 mod aws_updates;
+mod git;
 mod review;
 mod updates;
 
@@ -122,4 +123,13 @@ fn a_pasted_file_is_read_with_a_warning_and_its_own_places() {
 fn spaces_after_a_diff_are_no_part_of_it() {
     let patch = "--- a/main.yaml\n+++ b/main.yaml\n@@ -3 +3 @@\n-  size: {type: number, default: 1}\n+  size: {type: number, default: 2}\n   \n";
     assert_eq!(changes("a/main.yaml -", patch)["parameters"]["changed"], json!(["size"]));
+}
+
+#[test]
+fn of_two_folders_the_root_that_differs_is_compared() {
+    let small = "heat_template_version: wallaby\nresources: {only: {type: OS::Heat::None}}";
+    let renamed = small.replace("only", "other");
+    let files = [("a/big.yaml", OLD), ("b/big.yaml", OLD), ("a/small.yaml", small), ("b/small.yaml", &renamed)];
+    let (status, output, _) = run(&files.map(|(path, text)| (path, text.as_bytes())), "diff a b --fail-on delete", "");
+    assert!(status == 1 && output.contains("deleted: only"), "{output}");
 }
