@@ -9,6 +9,7 @@ const LATER = {
   "the analyser, at the first interaction": /\/(worker\.js|heatscope-engine|resource-types)/,
   "the renderer, for a Jinja template": /\/heatscope-jinja/,
   "AWS's types, of which a template needs a few services": /\/aws-types-/,
+  "following a folder, once one is linked": /\/folder\.js/,
   "embedding and offline use": /(^|\/)(aws-types\.bin|embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js)/,
 };
 

@@ -14,7 +14,7 @@ const assets = join(site, readdirSync(site).find((name) => name.startsWith("buil
 const outdir = join(www, "lib");
 
 rmSync(outdir, { recursive: true, force: true });
-const leftOut = /\/(page|frame|embed|runtime|worker|heatscope-web|heatscope-engine)\.js$|\.css$|\/aws-types-\w+\.bin$/;
+const leftOut = /\/(page|frame|embed|runtime|folder|worker|heatscope-web|heatscope-engine)\.js$|\.css$|\/aws-types-\w+\.bin$/;
 cpSync(assets, outdir, { recursive: true, filter: (path) => !leftOut.test(path.replaceAll("\\", "/")) });
 copyFileSync(join(project, "LICENSE"), join(outdir, "LICENSE"));
 

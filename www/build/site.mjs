@@ -19,12 +19,13 @@ async function bundleAssets(outdir) {
   await bundle({ entryPoints: generated.map((name) => join(outdir, name)), bundle: false, allowOverwrite: true, minify, outdir });
   await bundle({ entryPoints: ["css/heatscope.css"], minify, outdir });
   const shared = { external: ["./heatscope-web.js", "./heatscope-engine.js"], minify, outdir };
-  await bundle({ entryPoints: ["src/runtime.ts", "src/worker.ts"], define: { HAS_AWS_PARTS: "true" }, ...shared });
   /** @type {import("esbuild").Plugin} */
   const separately = {
     name: "separately",
-    setup: (bundler) => bundler.onResolve({ filter: /^\.\/(runtime|embed)$/ }, ({ path }) => ({ path: `${path}.js`, external: true })),
+    setup: (bundler) => bundler.onResolve({ filter: /^\.\/(runtime|embed|folder)$/ }, ({ path }) => ({ path: `${path}.js`, external: true })),
   };
+  const parts = ["src/runtime.ts", "src/worker.ts", "src/folder.ts"];
+  await bundle({ entryPoints: parts, plugins: [separately], define: { HAS_AWS_PARTS: "true" }, ...shared });
   const define = { STYLES: JSON.stringify(textOf(outdir, "heatscope.css")) };
   await bundle({ entryPoints: ["src/page.ts", "src/embed.ts", "src/frame.ts"], plugins: [separately], define, ...shared });
 }

@@ -6,6 +6,7 @@ import { Editor } from "./editor";
 import type { EditorListener } from "./events";
 import { Fetcher } from "./fetcher";
 import { droppedFiles, pickFiles } from "./files";
+import { FolderLink } from "./folder-link";
 import { engineModule } from "./modules";
 import { Store } from "./store";
 import type { Start } from "./worker";
@@ -19,6 +20,7 @@ const workerAddress =
 
 export class Host {
   readonly store = new Store();
+  readonly folder = new FolderLink();
   readonly pickFiles = pickFiles;
   readonly droppedFiles = droppedFiles;
   readonly copy = copy;

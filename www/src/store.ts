@@ -21,14 +21,14 @@ async function revisionOf(heads: IDBObjectStore, key: string): Promise<number> {
   return row ? stored(row).revision : 0;
 }
 
-function result<T>(request: IDBRequest<T>): Promise<T> {
+export function result<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 }
 
-function completion(transaction: IDBTransaction): Promise<unknown> {
+export function completion(transaction: IDBTransaction): Promise<unknown> {
   return new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);

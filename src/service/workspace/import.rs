@@ -33,6 +33,7 @@ pub struct Imported {
     pub files: FileMap,
     /// A sentence on the files left out.
     pub skipped: Option<String>,
+    pub is_zip: bool,
 }
 
 impl Import {
@@ -87,7 +88,7 @@ impl Import {
         let top = top.filter(|top| self.files.keys().all(|path| path.starts_with(top)));
         let cut = top.as_ref().map_or(0, String::len);
         let files = inserted(self.files.into_iter().map(|(path, text)| (path[cut..].into(), text)));
-        Ok(Imported { folder: top.map(|top| top[..cut - 1].into()), files, skipped })
+        Ok(Imported { folder: top.map(|top| top[..cut - 1].into()), files, skipped, is_zip: false })
     }
 }
 

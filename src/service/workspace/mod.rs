@@ -53,9 +53,20 @@ pub fn changes(old: &Rc<FileMap>, new: &Rc<FileMap>) -> Vec<FileChange> {
     if Rc::ptr_eq(old, new) {
         return Vec::new();
     }
-    let written = new.iter().filter(|(path, text)| old.get(*path).is_none_or(|held| !Rc::ptr_eq(held, text)));
-    let removed = old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None));
-    written.map(|(path, text)| (path.clone(), Some(text.clone()))).chain(removed).collect()
+    let mut changed = Vec::new();
+    let mut removed = Vec::new();
+    let mut old_files = old.iter().peekable();
+    for (path, text) in new.iter() {
+        while let Some((gone, _)) = old_files.next_if(|(held, _)| *held < path) {
+            removed.push((gone.clone(), None));
+        }
+        if old_files.next_if(|(held, _)| *held == path).is_none_or(|(_, held)| !Rc::ptr_eq(held, text)) {
+            changed.push((path.clone(), Some(text.clone())));
+        }
+    }
+    changed.append(&mut removed);
+    changed.extend(old_files.map(|(gone, _)| (gone.clone(), None)));
+    changed
 }
 
 #[cfg(test)]

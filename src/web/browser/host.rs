@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, Element, File};
 
 use crate::trace::Kind;
+use crate::web::folder::FolderLink;
 
 #[wasm_bindgen]
 extern "C" {
@@ -41,6 +42,8 @@ extern "C" {
     pub fn remember(this: &Host, key: &str, value: &str, this_tab: bool) -> Result<(), JsValue>;
     #[wasm_bindgen(method, getter)]
     pub(super) fn store(this: &Host) -> Store;
+    #[wasm_bindgen(method, getter)]
+    pub fn folder(this: &Host) -> FolderLink;
 
     #[derive(Clone, PartialEq)]
     pub type Fetcher;

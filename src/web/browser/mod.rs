@@ -1,5 +1,6 @@
 //! Everything that reaches out of the app: the bridge in www/src, the worker, the store, and files.
 
+mod arrival;
 mod fetching;
 mod host;
 mod mount;

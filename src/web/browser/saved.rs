@@ -32,7 +32,7 @@ impl Saved {
         Some(Self { key: stored.key(), revision: stored.revision(), head, is_open: false, is_unsaved: false })
     }
 
-    fn last_seen(&self) -> u64 {
+    pub(super) fn last_seen(&self) -> u64 {
         self.head.seen_at.max(self.head.saved_at)
     }
 }

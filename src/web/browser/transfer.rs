@@ -9,13 +9,14 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DataTransfer, File};
 use yew::Callback;
 
+use super::arrival::Arrival;
 use super::host::{Picked, describe};
 use crate::limits::IMPORT_BYTES;
 use crate::paste::named;
 use crate::project::FileKind;
 use crate::service::project::{GetEffect, GetMissingFiles};
 use crate::service::workspace::archive::{self, Archive};
-use crate::service::workspace::import::{Import, Imported, is_wanted};
+use crate::service::workspace::import::{Import, Imported};
 use crate::service::workspace::{Workspace, choices};
 use crate::source::{Text, file_name, inserted};
 use crate::web::app::App;
@@ -27,6 +28,8 @@ use crate::web::state::{Action, Progress, Session};
 pub enum Destination {
     NewWorkspace,
     ThisWorkspace,
+    /// A workspace that follows the folder which has this key.
+    LinkedFolder(u32),
     /// One side of a comparison with this workspace.
     Version(crate::web::review::Side),
 }
@@ -60,11 +63,10 @@ impl App {
     }
 
     pub fn take_dropped_files(&self, transfer: &DataTransfer, destination: Destination) {
-        let wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_wanted(&path)).into_js_value();
-        self.import(self.host.dropped_files(transfer, wanted.unchecked_ref()), destination);
+        self.import(self.host.dropped_files(transfer, &crate::web::folder::wanted()), destination);
     }
 
-    fn import(&self, listing: Promise, destination: Destination) {
+    pub fn import(&self, listing: Promise, destination: Destination) {
         let app = self.clone();
         self.spawn(async move {
             app.dispatch(Action::SetProgress(Some(Progress { done: 0, total: 0 })));
@@ -102,7 +104,8 @@ impl App {
             }
             self.show_progress(index * BATCH + batch.len(), files.len(), &mut painted).await;
         }
-        import.finish().map(|imported| Imported { folder: imported.folder.or(zip_name), ..imported })
+        let imported = import.finish()?;
+        Ok(Imported { is_zip: zip_name.is_some(), folder: imported.folder.or(zip_name), ..imported })
     }
 
     async fn read_zip(&self, file: &File, import: &mut Import) -> Result<(), String> {
@@ -128,8 +131,10 @@ impl App {
         }
     }
 
-    async fn take_in(&self, Imported { folder, mut files, skipped }: Imported, destination: Destination) {
-        let request = choices::take(&mut files);
+    async fn take_in(&self, Imported { folder, mut files, skipped, is_zip }: Imported, destination: Destination) {
+        let link = if let Destination::LinkedFolder(key) = destination { Some(key) } else { None };
+        // A linked folder's files stay where they are.
+        let request = if link.is_some() { None } else { choices::take(&mut files) };
         let what = match files.keys().next() {
             Some(path) if files.len() == 1 => format!("`{path}`"),
             _ => format!("{} files", files.len()),
@@ -138,18 +143,13 @@ impl App {
         let only_environments = files.iter().all(|(path, text)| FileKind::of(path, text) == FileKind::Environment);
         if let Destination::Version(side) = destination {
             self.take_version(folder, files, side).await;
-        } else if destination == Destination::NewWorkspace && (request.is_some() || !only_environments) {
-            let mut workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
-            if let Some(request) = request {
-                workspace.request = request;
-            }
-            let drawn = if workspace.files.len() > 1 {
-                format!(", with `{}` as the root", workspace.request.root)
-            } else {
-                String::new()
-            };
-            if !self.pair_with_diff(&workspace).await {
-                self.open_workspace(workspace, format!("Opened {what}{drawn}."));
+        } else if link.is_some()
+            || (destination == Destination::NewWorkspace && (request.is_some() || !only_environments))
+        {
+            let workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
+            if link.is_some() || !self.pair_with_diff(&workspace).await {
+                let is_folder = folder.is_some() && !is_zip;
+                self.open_arrival(Arrival { workspace, what, request, is_folder, link }).await;
             }
         } else {
             let missing = self.ask(GetMissingFiles::Needed).await.unwrap_or_default();

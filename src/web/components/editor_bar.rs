@@ -12,6 +12,7 @@ use crate::project::FileKind;
 use crate::service::project::FileInfo;
 use crate::source::{Text, file_name};
 use crate::web::app::App;
+use crate::web::folder::{unsaved_mark, use_unsaved};
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::Action;
 
@@ -37,6 +38,7 @@ pub fn EditorBar(EditorBarProps { info }: &EditorBarProps) -> Html {
         )
     });
     let file_count = use_select(|state| state.session.workspace.files.len());
+    let unsaved = use_unsaved();
     use_effect_with((active.clone(), strip.clone()), |(_, strip)| {
         if let (Some(tab), Some(strip)) = (find(strip, "[data-active=true]"), strip.cast::<web_sys::Element>()) {
             let least = tab.offset_left() + tab.offset_width() - strip.client_width();
@@ -49,7 +51,7 @@ pub fn EditorBar(EditorBarProps { info }: &EditorBarProps) -> Html {
         let close = || icon_button(icons::CLOSE, &format!("Close {name}"), app.on(Action::CloseTab(path.clone())));
         html! {
             <div class="file-tab" data-active={current}>
-                <button type="button" aria-current={current} title={path.clone()} onclick={app.on(Action::OpenTab(path.clone()))}>{text(name)}</button>
+                <button type="button" aria-current={current} title={path.clone()} onclick={app.on(Action::OpenTab(path.clone()))}>{text(name)}{unsaved_mark(&unsaved, path)}</button>
                 {when(paths.len() > 1, close)}
             </div>
         }

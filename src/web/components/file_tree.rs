@@ -10,6 +10,7 @@ use super::icons;
 use super::widgets::*;
 use crate::service::project::GetFileProblems;
 use crate::web::files::tree::{self, Row};
+use crate::web::folder::{unsaved_mark, use_unsaved};
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
 use crate::web::state::Action;
 
@@ -29,6 +30,7 @@ pub fn FileTree() -> Html {
         let now = &app.state().session.workspace.files;
         now.len() != listed.len() || now.keys().zip(&listed).any(|(now, listed)| !Rc::ptr_eq(now, listed))
     }));
+    let unsaved = use_unsaved();
     let problems = use_watch(GetFileProblems).unwrap_or_default();
     use_effect_with((id, active.clone()), {
         let open = open.clone();
@@ -77,7 +79,7 @@ pub fn FileTree() -> Html {
             <button key={row.path} type="button" role="treeitem" title={row.path.to_owned()} aria-level={(row.depth + 1).to_string()}
                 aria-expanded={expanded.map(flag)} aria-selected={flag(row.path == &*active)}
                 tabindex={if index == reachable { "0" } else { "-1" }} {onclick}>
-                {indent}{icon.html()}{span("name", row.name)}{role}{worst}
+                {indent}{icon.html()}{span("name", row.name)}{unsaved_mark(&unsaved, row.path)}{role}{worst}
             </button>
         }
     };

@@ -37,6 +37,7 @@ pub fn Root(RootProps { app }: &RootProps) -> Html {
             if app.config.persistent {
                 <TopBar />
                 <SaveFailure />
+                <crate::web::folder::FolderBanner />
             }
             if app.config.editable {
                 <DropZone />
@@ -71,6 +72,10 @@ fn take_shortcut(app: &App, event: &Event) -> Option<()> {
     let step = match (&*event.key().to_ascii_lowercase(), event.shift_key()) {
         ("p", false) => {
             quick_open(app);
+            return Some(());
+        }
+        ("s", false) if session.folder.is_some() => {
+            app.save_to_folder();
             return Some(());
         }
         _ if takes_text(event) => return None,

@@ -35,6 +35,7 @@ pub fn TopBar() -> Html {
                     html! { <button type="button" title="Rename the workspace" aria-label={format!("Rename the workspace {name}")} onclick={app.run(rename_open_workspace)}>{text(&name)}</button> },
                 ],
             ),
+            html! { <crate::web::folder::FolderStatus /> },
             export_menu(&app, "menu from-right"),
             share_button(&app),
             theme_menu(&app, theme),
@@ -58,7 +59,7 @@ fn open_menu(app: &App) -> Html {
         let path = app.state().session.active.clone();
         app.dispatch(Action::Reveal(Place { path, ..Place::default() }, true));
     };
-    let items = vec![
+    let mut items = vec![
         item("Files or a zip…", "Or drop them on the page", app.run(|app| app.pick_files(false, NewWorkspace))),
         item("Folder…", "A whole tree of templates", app.run(|app| app.pick_files(true, NewWorkspace))),
         item("Add files…", "Keeps the files that are open", app.run(|app| app.pick_files(false, ThisWorkspace))),
@@ -67,6 +68,9 @@ fn open_menu(app: &App) -> Html {
         item("History…", "Undo what was replaced or removed here", app.run(show_history)),
         item("Download as a zip", "", app.run(App::download_zip)),
     ];
+    if app.host.folder().is_possible() {
+        items.insert(2, item("Link a folder…", "Follows the disk, and saves to it", app.run(App::link_folder)));
+    }
     menu("menu", icons::FOLDER, "Open", items)
 }
 
@@ -84,6 +88,7 @@ fn theme_menu(app: &App, current: Theme) -> Html {
 
 const SHORTCUTS: &[(&str, &str)] = &[
     ("Ctrl+P", "Go to a file"),
+    ("Ctrl+S", "Save to the linked folder"),
     ("Ctrl+F", "Find and replace"),
     ("Ctrl+Space", "Complete"),
     ("Ctrl+B, F12, Ctrl+click", "Go to the definition"),

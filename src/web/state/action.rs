@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Edit, Notice, PanelTab, Progress, Reveal, Session, State, Theme};
+use super::{DiskReport, Edit, Interruption, Notice, PanelTab, Progress, Reveal, Session, State, Theme};
 use crate::analysis::Request;
 use crate::dialect::Dialect;
 use crate::scene::{Listing, View, ViewOptions};
@@ -41,6 +41,13 @@ pub enum Action {
     },
     Rename(Renaming),
     DeleteFile(Text),
+    FollowDisk(DiskReport),
+    /// Gives up the page's side of an unsaved file.
+    TakeFromDisk(Text),
+    /// Gives up the disk's side, which is about to be written over or deleted.
+    OverruleDisk(Text),
+    UnlinkFolder,
+    SetInterruption(Option<Interruption>),
     OpenTab(Text),
     CloseTab(Text),
     SetRoot(String),
@@ -113,6 +120,11 @@ impl State {
             Action::Add { files, apply, notice } => self.step(notice, |session| session.add_files(files, apply)),
             Action::Rename(renaming) => self.rename(renaming),
             Action::DeleteFile(path) => self.step(format!("Deleted `{path}`."), |session| session.delete_file(&path)),
+            Action::FollowDisk(report) => self.follow_disk(report),
+            Action::TakeFromDisk(path) => self.take_from_disk(path),
+            Action::OverruleDisk(path) => self.overrule_disk(path),
+            Action::UnlinkFolder => self.session.folder = None,
+            Action::SetInterruption(interruption) => self.interruption = interruption,
             Action::OpenTab(path) => {
                 self.session.open_tab(path);
                 self.text_in_front = true;

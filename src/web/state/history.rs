@@ -158,23 +158,28 @@ impl Session {
         overwritten
     }
 
+    /// Those that the user took in the page, the latest first.
+    fn own_steps(&self) -> impl Iterator<Item = &Rc<Step>> {
+        self.history.iter().rev().filter(|step| !step.is_from_disk())
+    }
+
     /// The step that the editor's own undo or redo has just crossed, by giving this file this text.
     pub(super) fn step_back_to(&self, path: &str, text: &str) -> Option<u32> {
         let leads_there = |step: &&Rc<Step>| {
             step.other_side.files.get(path).is_some_and(|other| **other == *text)
                 && step.this_side.files.get(path).is_some_and(|this| **this != *text)
         };
-        self.history.iter().rev().find(leads_there).map(|step| step.id)
+        self.own_steps().find(leads_there).map(|step| step.id)
     }
 
     /// What Ctrl+Z undoes, once the editor has nothing to undo.
     pub fn last_step(&self) -> Option<u32> {
-        self.history.iter().rev().find(|step| !step.is_undone).map(|step| step.id)
+        self.own_steps().find(|step| !step.is_undone).map(|step| step.id)
     }
 
     /// What Ctrl+Shift+Z redoes: the earliest of the undone steps at the history's end.
     pub fn next_step(&self) -> Option<u32> {
-        self.history.iter().rev().take_while(|step| step.is_undone).last().map(|step| step.id)
+        self.own_steps().take_while(|step| step.is_undone).last().map(|step| step.id)
     }
 
     /// Whether a file's text is as this step left it. The editor's keys flip no other step.

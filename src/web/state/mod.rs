@@ -1,6 +1,7 @@
 //! All that the page shows and is not computed by the worker. [`Action`]s change it.
 
 mod action;
+mod folder;
 mod history;
 mod pasting;
 mod renaming;
@@ -13,6 +14,7 @@ mod undo;
 use std::rc::Rc;
 
 pub use action::Action;
+pub use folder::{DiskReport, Folder, Interruption, Unsaved};
 pub use history::Step;
 pub use pasting::Edit;
 pub use session::Session;
@@ -62,6 +64,7 @@ pub struct State {
     pub progress: Option<Progress>,
     /// Why the browser is not keeping the workspace.
     pub save_failure: Option<String>,
+    pub interruption: Option<Interruption>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,6 +158,7 @@ impl State {
             notices: Vec::new(),
             progress: None,
             save_failure: None,
+            interruption: None,
         }
     }
 

@@ -1,5 +1,5 @@
-//! A session as the browser stores it: a head, and beside it a record for each file, for each step of the history and
-//! for the old version of a comparison.
+//! A session as the browser stores it: a head, and beside it a record for each file, for each step of the history, for
+//! the old version of a comparison, and for each file of a linked folder as it was last seen.
 //!
 //! Every later release must read each format written here: add fields with defaults, or raise [`FORMAT`] and convert.
 //! Format 1 has records for files alone.
@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Session, Step, view_named};
+use super::{Folder, Session, Step, view_named};
 use crate::analysis::Request;
 use crate::dialect::Dialect;
 use crate::scene::ViewOptions;
@@ -22,6 +22,7 @@ const FORMAT: u32 = 2;
 /// No path starts with a control character.
 const STEP: &str = "\u{1}step ";
 const BASELINE: &str = "\u{1}baseline";
+const ON_DISK: &str = "\u{1}disk ";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -38,6 +39,9 @@ pub struct Head {
     pub file_count: usize,
     pub edited: bool,
     pub request: Request,
+    /// The key of the linked folder, or 0.
+    pub folder: u32,
+    conflicts: Vec<String>,
     tabs: Vec<String>,
     active: String,
     view_options: ViewOptions,
@@ -58,8 +62,11 @@ struct FirstFormat {
 impl Head {
     /// Without the times and the summary, which are added as it is written.
     pub fn of(session: &Session) -> Self {
+        let folder = session.folder.clone().unwrap_or_default();
         Self {
             format: FORMAT,
+            folder: folder.key,
+            conflicts: folder.conflicts.iter().map(|path| path.to_string()).collect(),
             name: session.workspace.name.to_string(),
             removed_at: session.removed_at,
             file_count: session.workspace.files.len(),
@@ -94,6 +101,7 @@ impl Head {
         let baseline: Option<Baseline> = records.remove(BASELINE).and_then(|json| serde_json::from_str(&json).ok());
         let steps = records.extract_if(.., |key, _| key.starts_with(STEP));
         let history: Vec<Rc<Step>> = steps.filter_map(|(_, json)| serde_json::from_str(&json).ok()).collect();
+        let folder = self.take_folder(&mut records);
         let request = self.request;
         let earlier = history.iter().flat_map(|step| step.requests()).chain(baseline.iter().map(|old| &old.request));
         let public_names = inserted(earlier.chain([&request]).flat_map(|request| request.values.keys().cloned()));
@@ -103,6 +111,7 @@ impl Head {
             public_names: Rc::new(public_names),
             edited: self.edited,
             baseline: baseline.map(Rc::new),
+            folder,
             history: Rc::new(history),
             removed_at: self.removed_at,
             ..Session::new(Workspace { name: self.name.into(), files: Rc::new(records), request })
@@ -113,19 +122,56 @@ impl Head {
         }
         session
     }
+
+    fn take_folder(&self, records: &mut FileMap) -> Option<Folder> {
+        let mut on_disk = FileMap::new();
+        for (key, text) in records.clone() {
+            let Some(path) = key.strip_prefix(ON_DISK) else { continue };
+            records.remove(&key);
+            let shared = records.get(path).filter(|here| **here == text).cloned();
+            on_disk.insert(path.into(), shared.unwrap_or(text));
+        }
+        let conflicts = self.conflicts.iter().map(|path| path.as_str().into()).collect();
+        (self.folder != 0).then(|| Folder { key: self.folder, on_disk: Rc::new(on_disk), conflicts })
+    }
+
+    /// Gives a newer copy of the same files what was chosen in this one, and the place that was looked at.
+    pub fn pass_on(self, session: &mut Session) {
+        let files = session.workspace.files.clone();
+        session.workspace.request = self.request;
+        session.workspace.request.environments.retain(|path| files.contains_key(path.as_str()));
+        session.view = self.view_options;
+        session.selection = self.selection;
+        session.tabs.clear();
+        for path in self.tabs.iter().chain([&self.active]).filter(|path| files.contains_key(path.as_str())) {
+            session.open_tab(path.as_str().into());
+        }
+        if session.tabs.is_empty() {
+            session.open_tab(session.workspace.request.root.as_str().into());
+        }
+    }
 }
 
 impl Session {
+    fn on_disk(&self) -> Option<&Rc<FileMap>> {
+        self.folder.as_ref().map(|folder| &folder.on_disk)
+    }
+
     /// Whether the store would hold the same records for both. This reads no text.
     pub fn same_records(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.workspace.files, &other.workspace.files)
             && Rc::ptr_eq(&self.history, &other.history)
             && self.has_baseline_of(other)
+            && self.on_disk().map(Rc::as_ptr) == other.on_disk().map(Rc::as_ptr)
     }
 
     /// The records to write and to remove, in a store that holds those of `stored`.
     pub fn changed_records(&self, stored: &Self) -> Vec<FileChange> {
         let mut changed = changes(&stored.workspace.files, &self.workspace.files);
+        let nothing = Rc::default();
+        for (path, text) in changes(stored.on_disk().unwrap_or(&nothing), self.on_disk().unwrap_or(&nothing)) {
+            changed.push((format!("{ON_DISK}{path}").into(), text));
+        }
         if !self.has_baseline_of(stored) {
             let json = self.baseline.as_ref().map(|baseline| to_json(&self.storable_baseline(baseline)));
             changed.push((BASELINE.into(), json));

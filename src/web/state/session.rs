@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::Folder;
 use super::history::Step;
 use crate::analysis::Request;
 use crate::scene::ViewOptions;
@@ -32,6 +33,8 @@ pub struct Session {
     pub edited: bool,
     /// The version that it is compared with. It is saved, but not shared.
     pub baseline: Option<Rc<Baseline>>,
+    /// The folder on disk that it follows.
+    pub folder: Option<Folder>,
     /// The latest last.
     pub history: Rc<Vec<Rc<Step>>>,
     /// When the user removed it from the saved workspaces, where it can still be restored.
@@ -56,6 +59,7 @@ impl Session {
             public_names: Rc::default(),
             edited: false,
             baseline: None,
+            folder: None,
             history: Rc::default(),
             removed_at: None,
             is_discarded: false,

@@ -1,3 +1,4 @@
+mod folder;
 mod keeping;
 
 use super::*;
