@@ -61,6 +61,8 @@ pub struct Request {
     pub dialect: Option<Dialect>,
     /// What stands in for the secrets that a link's sender left out.
     pub withheld: Withheld,
+    /// The page's record of the project file's deployment that this began as, or nothing. An analysis does not read it.
+    pub deployment: String,
 }
 
 impl Request {

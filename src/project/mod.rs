@@ -1,9 +1,11 @@
 //! A set of files as a project: what each is for, which is the root, and which environment fits it.
 
 pub mod cdk;
+mod comments;
 mod file;
 mod kind;
 mod mistakes;
+mod record;
 mod saving;
 
 use std::cmp::Reverse;

@@ -15,6 +15,7 @@ impl ProjectFile {
         saved.values.retain(|name, _| !is_hidden(name));
         let entry = IndexMap::from_iter([(&saved.name, self.written(&saved))]);
         let text = self.with_entry(&saved.name, &serde_yaml::to_string(&entry).map_err(|error| error.to_string())?);
+        let text = self.with_own_comments(&text);
 
         let mut expected = self.deployments.clone();
         match expected.iter_mut().find(|old| old.name == saved.name) {

@@ -5,6 +5,7 @@ pub mod advice;
 pub mod assist;
 pub mod baseline;
 pub mod changes;
+pub mod deployments;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod editor;
 pub mod explain;
@@ -27,6 +28,8 @@ use self::workspace::FileChange;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::paste::named;
+use crate::project::Deployment;
+use crate::repository::{Repository, prepare};
 use crate::scene::Composer;
 use crate::source::Text;
 use crate::stacks::Joining;
@@ -53,6 +56,8 @@ pub struct Service {
     composer: Composer,
     subject: u32,
     kinds: project::Kinds,
+    /// Holds only the project files.
+    repository: Repository,
     registries: advice::Registries,
     addons: addons::Addons,
     old: Option<Box<baseline::Old>>,
@@ -93,6 +98,10 @@ impl Service {
             self.addons.forget_failures();
             self.analyzer.jinja.renderer = renderer;
         }
+        for change in &files {
+            self.reread_project(change);
+        }
+        self.update_old_files(&files);
         for (path, text) in files {
             match text {
                 Some(text) => {
@@ -103,6 +112,9 @@ impl Service {
         }
         let same_root = request.as_ref().is_none_or(|request| request.root == self.request.root);
         if let Some(request) = request {
+            if request.deployment != self.request.deployment {
+                prepare(&Deployment::recorded(&request.deployment), &mut self.analyzer);
+            }
             self.request = request;
         }
         self.analyze(same_root);
@@ -116,6 +128,8 @@ impl Service {
         let mut analysis = self.analyzer.analyze(&self.request);
         if let Some(review) = &self.review {
             review(&mut self.analyzer, &mut analysis);
+        } else {
+            self.apply_projects(&mut analysis);
         }
         self.current = Rc::new(analysis);
         let emptied = self.current.files.find(&self.request.root).is_none_or(|file| file.text.trim().is_empty());

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::workspace::{archive, choices};
 use super::{Query, Service};
+use crate::analysis::Request;
 use crate::export::report::report;
 use crate::export::svg::{Theme, svg};
 use crate::export::{dot, drawio, mermaid};
 use crate::scene::{Emphasis, Scene, Waiting};
 use crate::share::{Contents, Extras, Redacted, Snapshot, link};
-use crate::source::Text;
+use crate::source::{FileMap, Text};
 use crate::trace::Selection;
 use crate::value::Secrets;
 
@@ -68,7 +69,24 @@ impl Query for MakeZip {
     fn answer(self, service: &mut Service) -> Self::Answer {
         let redacted = self.0.redacted(service);
         let Snapshot { files, request, .. } = redacted.snapshot();
-        archive::write(ZIP_FOLDER, &choices::beside(files, request)).ok()
+        archive::write(ZIP_FOLDER, &choices::for_zip(files, request)).ok()
+    }
+}
+
+/// The user's own copy of a workspace.
+#[derive(Serialize, Deserialize)]
+pub struct MakeOwnZip {
+    pub folder: String,
+    pub files: std::rc::Rc<FileMap>,
+    /// Without hidden values.
+    pub request: Request,
+}
+
+impl Query for MakeOwnZip {
+    type Answer = Option<Vec<u8>>;
+
+    fn answer(self, _: &mut Service) -> Self::Answer {
+        archive::write(&self.folder, &choices::for_zip(&self.files, &self.request)).ok()
     }
 }
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Request};
+use crate::project::Deployment;
 use crate::scene::{View, ViewOptions};
 use crate::secrets::{Omission, Reason};
 use crate::source::Text;
@@ -59,6 +60,7 @@ impl Redacted {
         snapshot.name = analysis.secrets.withhold_copies(&snapshot.name).into();
         // The other version of a comparison stays behind, so this filter would hide everything.
         snapshot.view.filters.unchanged = false;
+        snapshot.request.deployment = Deployment::bare_record(&snapshot.request.deployment);
         let mut redacted = Self { snapshot, contents: Contents::default() };
         for path in paths {
             redacted.add_file(path, analysis, extras);

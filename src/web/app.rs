@@ -1,6 +1,7 @@
 //! One mounted app: its state, and the way to its worker, its store and the browser.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use js_sys::{Date, Promise, Uint8Array};
@@ -28,6 +29,8 @@ pub struct Inner {
     pub host: Host,
     /// The element that carries the theme and holds everything else.
     pub root: HtmlElement,
+    /// Those of the deployment that it was mounted on, which the configured ones go over.
+    pub(super) base_values: RefCell<BTreeMap<String, String>>,
     pub(super) worker: Worker,
     pub(super) saver: Saver,
     state: RefCell<Rc<State>>,
@@ -57,6 +60,7 @@ impl App {
             config,
             host,
             root,
+            base_values: RefCell::default(),
             worker: Worker::default(),
             saver: Saver::default(),
             state: RefCell::new(Rc::new(state)),

@@ -23,6 +23,8 @@ pub struct Config {
     /// The address of the root template, which is fetched with the files that it needs from the same site.
     pub src: Option<String>,
     pub environment_urls: Vec<String>,
+    /// A name in the project file, which is `src`, lies beside it, or is among `files`.
+    pub deployment: Option<String>,
     pub values: BTreeMap<String, String>,
     pub view: Option<String>,
     pub focus: Option<String>,

@@ -230,7 +230,7 @@ fn outputs(project: &mut Project, other: &Analysis) -> Vec<String> {
     }
     let shared = share(project, &Default::default());
     outputs.push(format!("{:?}", received(&shared).request));
-    outputs.push(format!("{:?}", choices::beside(&shared.snapshot().files, &shared.snapshot().request)));
+    outputs.push(format!("{:?}", choices::for_zip(&shared.snapshot().files, &shared.snapshot().request)));
     outputs.push(sarif(&[analysis], &[]).to_string());
     outputs
 }

@@ -8,6 +8,7 @@ export interface Config {
   link?: string;
   src?: string;
   environment_urls?: string[];
+  deployment?: string;
   values?: Record<string, string>;
   view?: View;
   focus?: string;

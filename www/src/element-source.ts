@@ -62,6 +62,7 @@ export function configOf(element: Element, given?: Record<string, string>): Conf
     src: src ? absolute(src) : undefined,
     environments: environments.filter((path) => path in files),
     environment_urls: environments.filter((path) => !(path in files)).map(absolute),
+    deployment: element.getAttribute("deployment") || undefined,
     values: Object.fromEntries(values.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)])),
     view: oneOf(element, "view", ["dependencies", "parameters", "conditions", "architecture", "stacks"]),
     focus: element.getAttribute("focus") || undefined,

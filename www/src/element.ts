@@ -43,7 +43,7 @@ interface Run {
 }
 
 export class HeatScopeElement extends HTMLElement {
-  static readonly observedAttributes = [...LIVE, "height", "src", "link", "environments", "editable", "panel", "editor"];
+  static readonly observedAttributes = [...LIVE, "height", "src", "link", "deployment", "environments", "editable", "panel", "editor"];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #sheet = new CSSStyleSheet();

@@ -13,7 +13,7 @@ const attributes = {
   parameters: JSON.stringify(valuesIn(query)),
   height: "100dvh",
 };
-for (const name of ["view", "focus", "theme", "editable", "panel"]) {
+for (const name of ["deployment", "view", "focus", "theme", "editable", "panel"]) {
   if (query.has(name)) element.setAttribute(name, query.get(name)!);
 }
 for (const [name, value] of Object.entries(attributes)) if (value) element.setAttribute(name, value);

@@ -22,6 +22,7 @@ function source(): Config {
   return {
     src: absolute(url),
     environment_urls: query.getAll("environment").map(absolute),
+    deployment: query.get("deployment") ?? undefined,
     values: valuesIn(query),
     view: (query.get("view") ?? undefined) as View | undefined,
     focus: query.get("focus") ?? undefined,

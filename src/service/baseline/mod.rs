@@ -8,8 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use self::counterpart::counterpart;
 use super::Service;
+use super::workspace::FileChange;
 use crate::analysis::{Analysis, Analyzer, Request};
 use crate::compare::{Comparer, Comparison};
+use crate::project::Deployment;
+use crate::repository::prepare;
 use crate::source::FileMap;
 use crate::stacks::Joining;
 
@@ -17,6 +20,7 @@ use crate::stacks::Joining;
 pub struct Baseline {
     /// Completes "Compared with …". Names stand in backticks.
     pub label: String,
+    /// Without any, it has the live version's, and only the request differs.
     pub files: Rc<FileMap>,
     pub request: Request,
     /// Whether it takes the live version's values and environments, so that only the text differs.
@@ -34,6 +38,16 @@ pub(super) struct Old {
 }
 
 impl Baseline {
+    /// No deployment holds a hidden value, so those that are typed count for both sides.
+    pub fn of_deployment(label: String, request: &Request, live: &Request) -> Self {
+        let mut request = request.clone();
+        for (name, text) in live.values.iter().filter(|(name, _)| live.secret_values.contains(*name)) {
+            request.values.insert(name.clone(), text.clone());
+            request.secret_values.insert(name.clone());
+        }
+        Self { label, files: Rc::default(), request, same_values: false }
+    }
+
     /// What to analyse in the old files. `live_files` are only called for if an environment is not among them.
     pub fn request_beside(&self, live: &Request, live_files: &dyn Fn() -> Rc<FileMap>) -> Request {
         if !self.same_values {
@@ -68,8 +82,26 @@ impl Service {
             for (path, text) in baseline.files.iter() {
                 analyzer.files.set(path, text);
             }
+            if baseline.files.is_empty() {
+                for file in self.analyzer.files.iter() {
+                    analyzer.files.set(&file.path, &file.text);
+                }
+            }
             Box::new(Old { baseline, analyzer, analysis: None, comparer: Comparer::default(), comparison: None })
         });
+    }
+
+    pub(super) fn update_old_files(&mut self, changed: &[FileChange]) {
+        let Some(old) = self.old.as_mut().filter(|old| old.baseline.files.is_empty()) else { return };
+        for (path, text) in changed {
+            old.analysis = None;
+            match text {
+                Some(text) => {
+                    old.analyzer.files.set(path, text);
+                }
+                None => old.analyzer.files.remove(path),
+            }
+        }
     }
 
     /// An addon that has just arrived changes what the old version's analysis gives too.
@@ -100,7 +132,10 @@ impl Service {
             old.analyzer.catalog = self.analyzer.catalog.clone();
             old.analyzer.aws_catalog = self.analyzer.aws_catalog.clone();
             old.analyzer.jinja.renderer = self.analyzer.jinja.renderer.take();
-            let analysis = Rc::new(old.analyzer.analyze(&request));
+            prepare(&Deployment::recorded(&request.deployment), &mut old.analyzer);
+            let mut analysis = old.analyzer.analyze(&request);
+            self.repository.apply_ignores(&mut analysis);
+            let analysis = Rc::new(analysis);
             self.analyzer.jinja.renderer = old.analyzer.jinja.renderer.take();
             (request, analysis)
         });

@@ -67,13 +67,27 @@ impl Archive {
 /// Everything goes inside `folder`.
 pub fn write(folder: &str, files: &FileMap) -> Result<Vec<u8>, rawzip::Error> {
     const LEVEL: u8 = 6;
+    write_packed(folder, files, CompressionMethod::DEFLATE, |bytes| deflate::compress_to_vec(bytes, LEVEL))
+}
+
+/// For the page, which then needs no compressor, when its worker has failed.
+pub fn write_uncompressed(folder: &str, files: &FileMap) -> Result<Vec<u8>, rawzip::Error> {
+    write_packed(folder, files, CompressionMethod::STORE, <[u8]>::to_vec)
+}
+
+fn write_packed(
+    folder: &str,
+    files: &FileMap,
+    method: CompressionMethod,
+    pack: fn(&[u8]) -> Vec<u8>,
+) -> Result<Vec<u8>, rawzip::Error> {
     let mut zip = ZipArchiveWriter::new(Vec::new());
     for (path, text) in files {
         let path = format!("{folder}/{path}");
-        let (mut entry, config) = zip.new_file(path.as_str()).compression_method(CompressionMethod::DEFLATE).start()?;
+        let (mut entry, config) = zip.new_file(path.as_str()).compression_method(method).start()?;
         let mut measured = config.wrap(std::io::sink());
         measured.write_all(text.as_bytes())?;
-        entry.write_all(&deflate::compress_to_vec(text.as_bytes(), LEVEL))?;
+        entry.write_all(&pack(text.as_bytes()))?;
         entry.finish(measured.finish()?.1)?;
     }
     zip.finish()
@@ -96,6 +110,7 @@ pub(super) mod tests {
     fn reads_back_what_it_writes() {
         let files = file_map(&[("env/é.yaml", "a: 1\r\n"), ("env/empty", "")]);
         assert_eq!(read(write("shop", &files).unwrap()).unwrap().files, files);
+        assert_eq!(read(write_uncompressed("shop", &files).unwrap()).unwrap().files, files);
     }
 
     #[test]

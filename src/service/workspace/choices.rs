@@ -1,16 +1,53 @@
-//! The record in a zip of what its files do not say: the root, the environments, the values, and any path that a zip
-//! cannot hold. Every later release must read its first format. A reader passes over lines that it does not know.
+//! How a zip keeps the root, the environments and the values: in a project file or, for what that cannot say, in a
+//! record. Every later release must read the record's first format. A reader passes over lines that it does not know.
 
 use super::import::{is_wanted, safe_path};
 use crate::analysis::Request;
 use crate::dialect::Dialect;
+use crate::project::{Deployment, PROJECT_FILE, ProjectFile};
 use crate::secrets::Withheld;
+use crate::service::deployments::{deployment_of, read_projects};
 use crate::source::{FileMap, Text, inserted};
 
 const PATH: &str = ".heatscope";
 const FIRST_LINE: &str = "format 1";
 /// Holds the workspace's own files, where others lie above them.
 const INNER_FOLDER: &str = "workspace/";
+
+/// The name of the deployment in a project file that is made for a zip.
+const DEPLOYMENT: &str = "default";
+
+/// The files for a zip that opens with this request. The user's own project files stay as they are. Give it no hidden
+/// value.
+pub fn for_zip(files: &FileMap, request: &Request) -> FileMap {
+    let mut zipped = beside(files, request);
+    if files.contains_key(PATH) || files.keys().any(|path| !zipped.contains_key(path)) {
+        return zipped;
+    }
+    let mut wanted = deployment_of(request);
+    let projects = read_projects(files);
+    if projects.iter().all(is_from_a_zip) {
+        wanted.name = DEPLOYMENT.into();
+        if let Some(text) = project_file(&wanted) {
+            zipped.insert(PROJECT_FILE.into(), text.into());
+        }
+    }
+    let first = read_projects(&zipped).into_iter().flat_map(|project| project.deployments).next();
+    if first == Some(wanted) && request.withheld == Withheld::default() {
+        zipped.remove(PATH);
+    }
+    zipped
+}
+
+fn project_file(deployment: &Deployment) -> Option<String> {
+    ProjectFile::read(PROJECT_FILE, "").saving(deployment, &|_| false).ok()
+}
+
+/// Whether an earlier zip brought it, and nobody has touched it since.
+fn is_from_a_zip(project: &ProjectFile) -> bool {
+    let [only] = &project.deployments[..] else { return false };
+    project.path == PROJECT_FILE && only.name == DEPLOYMENT && project_file(only).as_ref() == Some(&project.text)
+}
 
 /// The files under paths that a zip can hold, with a record of the request. Give it no hidden value.
 pub fn beside(files: &FileMap, request: &Request) -> FileMap {
@@ -41,6 +78,9 @@ pub fn beside(files: &FileMap, request: &Request) -> FileMap {
     }
     if request.withheld != Withheld::default() {
         record += &format!("withheld {}\n", serde_json::json!(request.withheld));
+    }
+    if !request.deployment.is_empty() {
+        record += &format!("deployment {}\n", request.deployment);
     }
     if let Some(dialect) = request.dialect {
         record += &format!("dialect {}\n", dialect.rules().name);
@@ -82,6 +122,7 @@ pub fn take(files: &mut FileMap) -> Option<Request> {
             ("value", pair) => request.values.extend(serde_json::from_str::<(String, String)>(pair)),
             ("withheld", json) => request.withheld = serde_json::from_str(json).unwrap_or_default(),
             ("path", pair) => moved.extend(serde_json::from_str::<(String, String)>(pair)),
+            ("deployment", record) => request.deployment = record.into(),
             ("dialect", name) => request.dialect = Dialect::named(name),
             _ => {}
         }
@@ -120,6 +161,35 @@ mod tests {
     }
 
     #[test]
+    fn opens_the_later_lines_of_the_first_format() {
+        let record =
+            "format 1\nroot w/a.yaml\nvalue [\"size\",\"3\"]\ndialect aws\npath [\"w/a.yaml\",\"../a.yaml\"]\n";
+        let mut files = file_map(&[(PATH, record), ("w/a.yaml", "")]);
+        let request = take(&mut files).unwrap();
+        assert_eq!((&*request.root, &*request.values["size"], request.dialect), ("../a.yaml", "3", Some(Dialect::Aws)));
+        assert_eq!(files, file_map(&[("../a.yaml", "")]));
+    }
+
+    #[test]
+    fn a_project_file_takes_the_place_of_the_record_unless_it_is_the_users_own() {
+        let request = |size: &str| Request {
+            root: "a.yaml".into(),
+            values: [("size".into(), size.into())].into(),
+            ..Request::default()
+        };
+        let mut files = file_map(&[("a.yaml", "")]);
+        for size in ["1.10", "two\nlines"] {
+            files = for_zip(&files, &request(size));
+            assert_eq!(Vec::from_iter(files.keys().map(|path| &**path)), ["a.yaml", PROJECT_FILE]);
+            assert_eq!(read_projects(&files)[0].deployments[0].values["size"], size);
+        }
+        files.insert(PROJECT_FILE.into(), format!("# mine\n{}", files[PROJECT_FILE]).into());
+        let mut zipped = for_zip(&files, &request("3"));
+        assert_eq!(take(&mut zipped), Some(request("3")));
+        assert_eq!(zipped, files);
+    }
+
+    #[test]
     fn a_record_without_its_root_is_for_other_files() {
         assert_eq!(take(&mut file_map(&[(PATH, "format 1\nroot gone.yaml\n"), ("a.yaml", "")])), None);
     }
@@ -137,7 +207,7 @@ mod tests {
                 dialect: Some(Dialect::Aws),
                 ..Request::default()
             };
-            let mut unzipped = read(archive::write("shop", &beside(&files, &request)).unwrap()).unwrap().files;
+            let mut unzipped = read(archive::write("shop", &for_zip(&files, &request)).unwrap()).unwrap().files;
             assert_eq!(take(&mut unzipped), Some(request));
             assert_eq!(unzipped, files);
         }

@@ -32,6 +32,11 @@ impl Workspace {
         Self { name, files: Rc::new(files), request: Request { root, environments, ..Request::default() } }
     }
 
+    /// Whether it holds this file, or the Jinja source that renders to it.
+    pub fn has_source_of(&self, path: &str) -> bool {
+        self.files.contains_key(path) || self.files.contains_key(&*path.replace(".yaml", ".j2.yaml"))
+    }
+
     pub fn of_text(text: &str) -> Self {
         Self::suggested("", inserted([("template.yaml".into(), text.into())]))
     }

@@ -13,8 +13,9 @@ use super::arrival::Arrival;
 use super::host::{Picked, describe};
 use crate::limits::IMPORT_BYTES;
 use crate::paste::named;
-use crate::project::FileKind;
+use crate::project::{FileKind, PROJECT_FILE};
 use crate::service::project::{GetEffect, GetMissingFiles};
+use crate::service::sharing::MakeOwnZip;
 use crate::service::workspace::archive::{self, Archive};
 use crate::service::workspace::import::{Import, Imported};
 use crate::service::workspace::{Workspace, choices};
@@ -141,11 +142,14 @@ impl App {
         };
         // An environment is of no use alone, so it joins the template that is open.
         let only_environments = files.iter().all(|(path, text)| FileKind::of(path, text) == FileKind::Environment);
+        let is_addition = only_environments || (files.len() == 1 && files.contains_key(PROJECT_FILE));
         if let Destination::Version(side) = destination {
+            // The zip of one template stands for that template.
+            if files.len() == 2 {
+                files.remove(PROJECT_FILE);
+            }
             self.take_version(folder, files, side).await;
-        } else if link.is_some()
-            || (destination == Destination::NewWorkspace && (request.is_some() || !only_environments))
-        {
+        } else if link.is_some() || (destination == Destination::NewWorkspace && (request.is_some() || !is_addition)) {
             let workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
             if link.is_some() || !self.pair_with_diff(&workspace).await {
                 let is_folder = folder.is_some() && !is_zip;
@@ -202,12 +206,20 @@ impl App {
     }
 
     pub fn download_zip(&self) {
-        let session = &self.state().session;
+        let app = self.clone();
+        let session = self.state().session.clone();
+        self.spawn(async move { app.download_zip_of(&session).await });
+    }
+
+    async fn download_zip_of(&self, session: &Session) {
         let workspace = &session.workspace;
         let request = session.storable(&workspace.request);
         let stem = workspace.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("workspace");
         let folder = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
-        let Ok(bytes) = archive::write(&folder, &choices::beside(&workspace.files, &request)) else {
+        let query = MakeOwnZip { folder: folder.clone(), files: workspace.files.clone(), request: request.clone() };
+        // The files must get out even if the worker has failed.
+        let plain = || archive::write_uncompressed(&folder, &choices::beside(&workspace.files, &request)).ok();
+        let Some(bytes) = self.ask(query).await.unwrap_or_else(plain) else {
             return self.dispatch(Action::warn("The zip file could not be written: a path may be too long."));
         };
         self.host.download(&format!("{folder}.zip"), "application/zip", &bytes);
@@ -215,7 +227,7 @@ impl App {
         if !hidden.is_empty() {
             self.dispatch(Action::inform(format!("The zip leaves out what is typed for {}.", named(&hidden))));
         }
-        if let Some(old) = &session.baseline {
+        if let Some(old) = session.baseline.as_ref().filter(|old| !old.files.is_empty()) {
             let notice = format!("The zip leaves out {}. Swap the versions to download it.", old.label);
             self.dispatch(Action::inform(notice));
         }

@@ -23,6 +23,7 @@ pub const FILE: Icon = Icon("M6 3.5h8l4 4v13H6zM14 3.5v4h4");
 pub const FOLDER: Icon = Icon("M3.5 5.5h6l2 2.5h9v11h-17z");
 pub const HELP: Icon =
     Icon("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-1 .5-1 1-1 1.7M12 16.5v.1");
+pub const LAYERS: Icon = Icon("M12 4l9 5l-9 5l-9-5zM3 14.5l9 5l9-5");
 pub const LOCK: Icon = Icon("M5 11h14v9.5H5zM8 11V7.5a4 4 0 0 1 8 0V11");
 pub const MORE: Icon = Icon("M5 12a.8.8 0 1 0 0-.1M11.2 12a.8.8 0 1 0 0-.1M17.4 12a.8.8 0 1 0 0-.1");
 pub const NOTE: Icon = Icon("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 11v5M12 8v.1");

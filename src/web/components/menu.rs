@@ -26,15 +26,15 @@ pub fn item(label: &str, detail: &str, run: Click) -> Item {
 }
 
 /// `class` is `menu`, with `compact` to show the icon alone, `from-right` to open leftwards, and `upwards`.
-pub fn menu(class: &'static str, icon: Icon, label: &'static str, items: Vec<Item>) -> Html {
-    html! { <Menu {class} {icon} {label} {items} /> }
+pub fn menu(class: &'static str, icon: Icon, label: &str, items: Vec<Item>) -> Html {
+    html! { <Menu {class} {icon} label={label.to_owned()} {items} /> }
 }
 
 #[derive(Properties, PartialEq)]
 struct MenuProps {
     class: &'static str,
     icon: Icon,
-    label: &'static str,
+    label: AttrValue,
     items: Vec<Item>,
 }
 
@@ -92,11 +92,11 @@ fn Menu(props: &MenuProps) -> Html {
     html! {
         <div ref={&holder} class={props.class} {onfocusout} {onmousedown} onkeydown={move |event| { onkeydown.emit(event); }}>
             <button type="button" class="menu-button" aria-haspopup="menu" aria-expanded={flag(*open)}
-                aria-label={props.label} title={props.label} {onclick}>
-                {props.icon.html()}{span("label", props.label)}
+                aria-label={&props.label} title={&props.label} {onclick}>
+                {props.icon.html()}{span("label", &props.label)}
             </button>
             if *open {
-                <div role="menu" aria-label={props.label}>{for items}</div>
+                <div role="menu" aria-label={&props.label}>{for items}</div>
             }
         </div>
     }

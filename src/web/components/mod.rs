@@ -2,6 +2,7 @@
 
 mod advice;
 mod assist;
+mod deployments;
 mod details;
 pub mod dialog;
 mod drop_zone;

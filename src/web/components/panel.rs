@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::deployments::DeploymentMenu;
 use super::details::DetailsPanel;
 use super::form::ParameterForm;
 use super::icons;
@@ -10,6 +11,7 @@ use super::project::ProjectPanel;
 use super::scenarios::ScenarioPanel;
 use super::widgets::*;
 use crate::diagnostic::Severity;
+use crate::project::is_project_file;
 use crate::service::overview::GetOverview;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::review::ChangesPanel;
@@ -48,6 +50,8 @@ pub fn Panel() -> Html {
     let app = use_app();
     let (chosen, open, comparing) =
         use_select(|state| (state.panel, state.panel_open, state.session.baseline.is_some()));
+    let has_project = use_select(|state| state.session.workspace.files.keys().any(|path| is_project_file(path)));
+    let deployments = when(has_project, || html! { <DeploymentMenu /> });
     let shown = if chosen == PanelTab::Changes && !comparing { PanelTab::Parameters } else { chosen };
     let overview = use_watch(GetOverview(Vec::new())).unwrap_or_default();
     let badge = |severity, count: usize| {
@@ -64,7 +68,7 @@ pub fn Panel() -> Html {
         if open { (icons::CHEVRON_DOWN, "Hide the panel") } else { (icons::CHEVRON_UP, "Show the panel") };
     html! {
         <section class="panel" aria-label="Panel">
-            {div("bar", [tabs("Panel", offered.map(tab).collect()), icon_button(icon, label, app.on(Action::TogglePanel))])}
+            {div("bar", [tabs("Panel", offered.map(tab).collect()), deployments, icon_button(icon, label, app.on(Action::TogglePanel))])}
             if open {
                 <div class="panel-body" role="tabpanel" aria-label={shown.title()} tabindex="0">{shown.content()}</div>
             }

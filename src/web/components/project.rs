@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::advice::Choices;
+use super::deployments::save_deployment;
 use super::file_dialogs::{add_environment, create_file, new_environment, pick_path};
 use super::icons;
 use super::widgets::*;
@@ -58,6 +59,9 @@ pub fn ProjectPanel() -> Html {
                 [
                     button("button", "Add an environment…", app.run(choose_environment)),
                     when(editable, || button("button", "New environment…", app.run(new_environment))),
+                    when(editable, || {
+                        button("button", "Save as a deployment…", app.run(|app| save_deployment(app, "")))
+                    }),
                 ],
             ),
             html! { <Choices /> },

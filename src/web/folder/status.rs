@@ -88,9 +88,10 @@ fn UnsavedFiles() -> Html {
         "Whichever side you give up, Open › History can bring it back."
     };
     let can_save = unsaved.iter().any(|file| file.is_here && !file.is_conflict);
+    let has_files = app.state().session.folder.as_ref().is_some_and(|folder| !folder.on_disk.is_empty());
     let commands = [
         when(can_save, || button("button primary", "Save edited and new files", app.run(App::save_to_folder))),
-        when(!unsaved.is_empty(), || button("button", "Compare with the disk", app.run(compare))),
+        when(has_files && !unsaved.is_empty(), || button("button", "Compare with the disk", app.run(compare))),
         button("button", "Unlink", app.run(unlink)),
     ];
     let rows = unsaved.iter().take(MOST_LISTED).map(|file| row(&app, file));

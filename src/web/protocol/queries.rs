@@ -3,8 +3,8 @@
 use super::editor::{AsJson, GetEditorMarks};
 use super::{Listed, Question, decode, encode};
 use crate::service::{
-    Service, advice, assist, changes, explain, form, navigation, overview, pasted, picture, problems, project,
-    renaming, sharing,
+    Service, advice, assist, changes, deployments, explain, form, navigation, overview, pasted, picture, problems,
+    project, renaming, sharing,
 };
 
 macro_rules! queries {
@@ -49,6 +49,9 @@ queries! {
     navigation::Locate,
     navigation::LocateSelection,
     navigation::SelectionAt,
+    deployments::GetDeployments,
+    deployments::ChooseDeployment,
+    deployments::SaveDeployment,
     project::GetFileInfo,
     project::GetProject,
     project::GetEffect,
@@ -57,6 +60,7 @@ queries! {
     sharing::Export,
     sharing::MakeLink,
     sharing::MakeZip,
+    sharing::MakeOwnZip,
     sharing::ReadShared,
     AsJson<assist::GetHover>,
     AsJson<assist::GetCompletions>,

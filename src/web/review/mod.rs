@@ -6,4 +6,5 @@ mod versions;
 
 pub use banners::{ReviewBanners, lone_diff};
 pub use list::ChangesPanel;
+pub use versions::COMPARE;
 pub use versions::{CompareMenu, Side};

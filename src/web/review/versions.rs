@@ -15,7 +15,7 @@ use crate::web::components::menu::{item, menu};
 use crate::web::hooks::{use_app, use_select};
 use crate::web::state::{Action, Session};
 
-pub(super) const COMPARE: Icon = Icon("M8 4v8M4 8h8M12 17h8M19 5L5 19");
+pub const COMPARE: Icon = Icon("M8 4v8M4 8h8M12 17h8M19 5L5 19");
 
 /// Which version the files that are picked are.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,8 @@ impl App {
         }
         let is_named_after_root = *workspace.name == *file_name(&workspace.request.root);
         let name = if is_named_after_root { file_name(&request.root).into() } else { workspace.name.clone() };
-        let new = Workspace { name, files: old.files.clone(), request };
+        let files = if old.files.is_empty() { &workspace.files } else { &old.files }.clone();
+        let new = Workspace { name, files, request };
         let other = baseline("the other version".into(), workspace, old.same_values);
         self.open_comparison(new, other, "Swapped the versions.".into());
     }

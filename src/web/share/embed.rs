@@ -81,9 +81,8 @@ impl App {
             "theme" => Action::SetTheme(config.theme().unwrap_or_default()),
             _ => {
                 let cleared = session.workspace.request.values.into_keys().map(|name| (name, None));
-                Action::SetValues(
-                    cleared.chain(config.values.into_iter().map(|(name, text)| (name, Some(text)))).collect(),
-                )
+                let values = self.base_values.borrow().clone().into_iter().chain(config.values);
+                Action::SetValues(cleared.chain(values.map(|(name, text)| (name, Some(text)))).collect())
             }
         });
         Ok(())

@@ -7,10 +7,11 @@ use super::address::{Site, jinja_source, raw};
 use crate::analysis::Request;
 use crate::jinja;
 use crate::limits::{FETCHED_FILES, IMPORT_BYTES};
+use crate::project::{PROJECT_FILE, is_project_file};
 use crate::service::project::GetMissingFiles;
 use crate::service::workspace::Workspace;
 use crate::share::{Snapshot, link};
-use crate::source::{FileMap, Text, file_name, inserted};
+use crate::source::{FileMap, Text, file_name, inserted, resolve_path};
 use crate::web::app::App;
 use crate::web::browser::Fetcher;
 use crate::web::components::widgets::counted;
@@ -24,10 +25,13 @@ impl App {
             self.open_snapshot(link::decode(code).map_err(|refusal| refusal.to_string())?);
             return Ok(true);
         }
-        let Some(first) = config.src.as_ref().or(config.environment_urls.first()) else { return Ok(false) };
+        let Some(first) = config.src.as_ref().or(config.environment_urls.first()) else {
+            return self.open_deployment(None).await.map(|()| false);
+        };
         let site = Site::of(&raw(first));
         let fetcher = self.host.create_fetcher();
         self.open_snapshot(self.fetch_named_files(&site, &fetcher).await?);
+        self.open_deployment(Some((&site, &fetcher))).await?;
         if let Some(reason) = self.fetch_references(&site, &fetcher).await {
             let warning = format!("Some files were not fetched, so the picture may lack parts: {reason}.");
             self.dispatch(Action::warn(warning));
@@ -45,6 +49,36 @@ impl App {
         self.dispatch(Action::Select(selection));
     }
 
+    /// Turns to the configured deployment of a project file, or to its first. The configured environments come last.
+    async fn open_deployment(&self, source: Option<(&Site, &Fetcher)>) -> Result<(), String> {
+        let mut session = self.state().session.clone();
+        let workspace = &mut session.workspace;
+        let mut request = match self.choose_deployment(&workspace.files, self.config.deployment.clone()).await {
+            Some(Ok(chosen)) => chosen.request,
+            Some(Err(reason)) if self.config.deployment.is_some() || is_project_file(&workspace.request.root) => {
+                return Err(reason);
+            }
+            _ => return Ok(()),
+        };
+        for path in request.environments.iter().chain([&request.root]) {
+            if !workspace.has_source_of(path)
+                && let Some((site, fetcher)) = source
+                && let Some(url) = site.url(path)
+            {
+                self.fetch_named_file(&url, site, fetcher, Rc::make_mut(&mut workspace.files)).await?;
+            }
+        }
+        request.environments.append(&mut workspace.request.environments);
+        self.base_values.replace(request.values.clone());
+        workspace.name = file_name(&request.root).into();
+        session.active = request.root.as_str().into();
+        session.tabs = vec![session.active.clone()];
+        workspace.request = request;
+        self.config.adjust(&mut session);
+        self.dispatch(Action::Resume(Rc::new(session)));
+        Ok(())
+    }
+
     async fn fetch_named_files(&self, site: &Site, fetcher: &Fetcher) -> Result<Snapshot, String> {
         let config = &self.config;
         let mut files: FileMap =
@@ -53,6 +87,12 @@ impl App {
             Some(url) => self.fetch_named_file(url, site, fetcher, &mut files).await?,
             None => config.root.clone().unwrap_or_default(),
         };
+        if config.deployment.is_some()
+            && !files.keys().any(|path| is_project_file(path))
+            && let Some(url) = site.url(&resolve_path(&root, PROJECT_FILE))
+        {
+            self.fetch_named_file(&url, site, fetcher, &mut files).await?;
+        }
         let mut environments = Vec::new();
         for url in &config.environment_urls {
             environments.push(self.fetch_named_file(url, site, fetcher, &mut files).await?);

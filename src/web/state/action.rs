@@ -52,6 +52,14 @@ pub enum Action {
     CloseTab(Text),
     SetRoot(String),
     SetEnvironments(Vec<String>),
+    /// Switches to a deployment or, with the project file's new text, saves one.
+    SetDeployment {
+        request: Rc<Request>,
+        files: FileMap,
+        notice: String,
+    },
+    /// The deployment in use has been edited in its file. What the user has set is in the new request too.
+    FollowProject(Rc<Request>),
     /// Each parameter's text as typed, or `None` to take the form's value away.
     SetValues(Vec<(String, Option<String>)>),
     /// [`SetValues`](Self::SetValues) at a click rather than by typing, as a step that can be undone.
@@ -135,6 +143,8 @@ impl State {
                 let change = |session: &mut Session| session.workspace.request.environments = paths;
                 self.session.record("Changed the environments".into(), self.now, change);
             }
+            Action::SetDeployment { request, files, notice } => self.set_deployment(request, files, notice),
+            Action::FollowProject(request) => self.session.workspace.request = Rc::unwrap_or_clone(request),
             Action::SetValues(values) => self.session.set_values(values, &self.secret_names),
             Action::ReplaceValues(values) => {
                 let names = Vec::from_iter(values.iter().map(|(name, _)| name.clone()));
@@ -225,6 +235,18 @@ impl State {
         {
             let notice = format!("The form's values were for `{old}`, and come back with it.");
             self.offer("Undo", notice, Action::Flip(step));
+        }
+    }
+
+    fn set_deployment(&mut self, request: Rc<Request>, files: FileMap, notice: String) {
+        let has_other_root = request.root != self.session.workspace.request.root;
+        self.step(notice, |session| {
+            session.files_mut().extend(files);
+            session.workspace.request = Rc::unwrap_or_clone(request);
+        });
+        if has_other_root {
+            self.change_subject();
+            self.session.open_tab(self.session.workspace.request.root.as_str().into());
         }
     }
 

@@ -206,6 +206,9 @@ fn revert_request(request: &mut Request, from: &Request, to: &Request) {
     if from.dialect != to.dialect {
         request.dialect = to.dialect;
     }
+    if from.deployment != to.deployment {
+        request.deployment = to.deployment.clone();
+    }
     if from.withheld != to.withheld {
         request.withheld = to.withheld.clone();
     }

@@ -138,8 +138,9 @@ impl Head {
     /// Gives a newer copy of the same files what was chosen in this one, and the place that was looked at.
     pub fn pass_on(self, session: &mut Session) {
         let files = session.workspace.files.clone();
-        session.workspace.request = self.request;
-        session.workspace.request.environments.retain(|path| files.contains_key(path.as_str()));
+        let mut request = self.request;
+        request.environments.retain(|path| session.workspace.has_source_of(path));
+        session.workspace.request = request;
         session.view = self.view_options;
         session.selection = self.selection;
         session.tabs.clear();

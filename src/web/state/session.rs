@@ -214,7 +214,8 @@ impl Session {
         if root == self.workspace.request.root {
             return;
         }
-        let mut request = Request { root, ..self.bare_request() };
+        let mut request =
+            Request { root, deployment: self.workspace.request.deployment.clone(), ..self.bare_request() };
         request.environments.retain(|environment| *environment != request.root);
         if let Some(earlier) = self.request_for_root(&request.root) {
             request.values = earlier.values.clone();
