@@ -22,7 +22,7 @@ pageTest("deployments are switched, compared, saved, kept on reopening, and embe
   await app.settled();
   assert.equal(await host(), "typed_more");
   await app.menu("trial", "Compare with production");
-  assert.match(await page.locator(".review-banner").innerText(), /the deployment production[^]*1 removed/);
+  assert.match(await page.locator(".review-banner").innerText(), /the deployment production[^]*2 changed/);
   await assertAccessible(page);
 
   await app.menu("trial", /^production/);
@@ -34,11 +34,14 @@ pageTest("deployments are switched, compared, saved, kept on reopening, and embe
   await page.getByRole("tab", { name: "Conditions", selected: true }).waitFor();
 
   const attributes = ['src="deployments/heatscope.yaml"', 'src="deployments/main.yaml" deployment="production"', 'src="deployments/heatscope.yaml" deployment="qa"'];
-  const elements = attributes.map((written) => `<heat-scope height="200" ${written}></heat-scope>`).join("");
+  const elements = attributes.map((written) => `<heat-scope height="280" ${written}></heat-scope>`).join("");
   const html = `<!doctype html><link rel="icon" href="node.yaml"><script defer src="${(await siteServer()).address}heat-scope.js"></script>${elements}`;
   await page.goto((await staticServer({ folder: fixture(""), files: { "index.html": html } })).address);
   const [first, second, third] = await page.locator("heat-scope").all();
   await first.locator("[data-node=backup][data-state=disabled]").waitFor();
+  await first.getByRole("button", { name: "staging" }).click();
+  await first.getByRole("menuitem", { name: /^production/ }).click();
+  await first.locator("[data-node=backup][data-state=enabled]").waitFor();
   await second.locator("[data-node=backup][data-state=enabled]").waitFor();
   const { parameters } = await second.evaluate((element) => Object.assign(element, { parameters: { backups: false } }).report());
   assert.deepEqual([parameters.host.value, parameters.backups.value], ["omega", false]);

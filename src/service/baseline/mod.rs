@@ -123,10 +123,14 @@ impl Service {
 
     /// The old version's analysis, and how the one on show differs from it.
     pub fn comparison(&mut self) -> Option<(Rc<Analysis>, Rc<Comparison>)> {
+        let mut baseline = Baseline::clone(&self.old.as_ref()?.baseline);
+        if baseline.files.is_empty() {
+            baseline.request = self.up_to_date(&baseline.request);
+        }
         let old = self.old.as_mut()?;
         let live_files =
             || Rc::new(self.analyzer.files.iter().map(|file| (file.path.clone(), file.text.clone())).collect());
-        let request = old.baseline.request_beside(&self.request, &live_files);
+        let request = baseline.request_beside(&self.request, &live_files);
         old.analysis.take_if(|(answered, _)| *answered != request);
         let (_, analysis) = old.analysis.get_or_insert_with(|| {
             old.analyzer.catalog = self.analyzer.catalog.clone();

@@ -10,6 +10,9 @@ use crate::project::{Deployment, PROJECT_FILE, ProjectFile, is_project_file};
 use crate::repository::{Found, Standing, mistakes};
 use crate::source::{FileMap, Text, file_name};
 
+/// Each costs an embed an analysis before its first picture.
+const MOST_OTHERS: usize = 7;
+
 /// What the page analyses for a deployment. Unlike the command line, it may lack files.
 pub fn request_for(deployment: &Deployment) -> Request {
     Request {
@@ -96,9 +99,22 @@ impl Service {
         projects.flat_map(|project| project.deployments.iter().map(move |deployment| (project, deployment)))
     }
 
-    /// The deployment that the request began as, as its file has it now. Several files may use one name.
+    /// The deployment that the request began as, as its file has it now.
     fn chosen(&self) -> Option<(&ProjectFile, &Deployment)> {
-        let recorded = Deployment::recorded(&self.request.deployment);
+        self.present_version(&Deployment::recorded(&self.request.deployment))
+    }
+
+    /// The request with the edits that its deployment has had since.
+    pub(super) fn up_to_date(&self, request: &Request) -> Request {
+        let recorded = Deployment::recorded(&request.deployment);
+        match self.present_version(&recorded) {
+            Some((_, deployment)) => followed(request, &recorded, deployment),
+            None => request.clone(),
+        }
+    }
+
+    /// Several files may use one name.
+    fn present_version(&self, recorded: &Deployment) -> Option<(&ProjectFile, &Deployment)> {
         let namesakes = self.deployments().filter(|(_, deployment)| deployment.name == recorded.name);
         namesakes.min_by_key(|(_, deployment)| deployment.root != recorded.root)
     }
@@ -123,6 +139,8 @@ pub struct ChooseDeployment {
 pub struct Chosen {
     pub name: String,
     pub request: Request,
+    /// Unless a name was asked for, the next few deployments.
+    pub others: Vec<Request>,
 }
 
 impl Query for ChooseDeployment {
@@ -132,7 +150,9 @@ impl Query for ChooseDeployment {
         let projects = read_projects(&self.files);
         let all = Vec::from_iter(projects.iter().flat_map(|project| &project.deployments));
         if let Some(found) = all.iter().find(|found| self.name.as_ref().is_none_or(|name| *name == found.name)) {
-            return Ok(Chosen { name: found.name.clone(), request: request_for(found) });
+            let wanted = if self.name.is_none() { MOST_OTHERS } else { 0 };
+            let others = all.iter().skip(1).take(wanted).map(|other| request_for(other)).collect();
+            return Ok(Chosen { name: found.name.clone(), request: request_for(found), others });
         }
         for project in &projects {
             if let Some(problem) = project.problems.first() {
@@ -189,6 +209,7 @@ impl Query for GetDeployments {
         let typed = request.values.iter().filter(|(name, text)| recorded.values.get(*name) != Some(text));
         let typed = Vec::from_iter(typed.map(|(name, _)| name));
         let has_own_files = request.root != recorded.root || request.environments != recorded.environments;
+        let is_being_typed = service.repository.projects.iter().any(|project| !project.problems.is_empty());
         if let Some((_, deployment)) = chosen {
             let is_changed = has_own_files
                 || request.dialect != recorded.dialect
@@ -199,8 +220,8 @@ impl Query for GetDeployments {
             if *deployment != recorded {
                 answer.followed = Some(followed(request, &recorded, deployment));
             }
-        } else if service.repository.projects.iter().any(|project| !project.problems.is_empty()) {
-            answer.title = format!("Mistakes in {PROJECT_FILE}");
+        } else if is_being_typed && !recorded.name.is_empty() {
+            answer.title = recorded.name.clone();
         }
 
         let mut left = Vec::new();

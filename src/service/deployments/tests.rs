@@ -103,7 +103,9 @@ fn two_deployments_are_compared_in_the_files_as_they_are_now() {
     })));
     service.comparison();
     edit(&mut service, "main.yaml", &MAIN.replace("disk", "volume"));
+    edit(&mut service, PROJECT_FILE, &PROJECT.replace("main.yaml}", "main.yaml, values: {size: 4}}"));
     let (old, _) = service.comparison().unwrap();
+    assert_eq!(service.old_request().unwrap().values["size"], "4");
     assert!(old.root.as_ref().unwrap().template.resources.contains_key("volume"));
 }
 

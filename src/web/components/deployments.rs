@@ -32,6 +32,11 @@ pub fn DeploymentMenu() -> Html {
     }
     let mut items = Vec::new();
     for ListedDeployment { name, detail, request, notice } in &deployments.listed {
+        let is_there = |path: &String| app.state().session.workspace.has_source_of(path);
+        // A reader cannot add the files that an embed did not fetch.
+        if !app.config.editable && !request.environments.iter().chain([&request.root]).all(is_there) {
+            continue;
+        }
         let request = Rc::new(request.clone());
         let switch =
             app.on(Action::SetDeployment { request: request.clone(), files: [].into(), notice: notice.clone() });

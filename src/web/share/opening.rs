@@ -51,15 +51,30 @@ impl App {
 
     /// Turns to the configured deployment of a project file, or to its first. The configured environments come last.
     async fn open_deployment(&self, source: Option<(&Site, &Fetcher)>) -> Result<(), String> {
-        let mut session = self.state().session.clone();
-        let workspace = &mut session.workspace;
-        let mut request = match self.choose_deployment(&workspace.files, self.config.deployment.clone()).await {
-            Some(Ok(chosen)) => chosen.request,
-            Some(Err(reason)) if self.config.deployment.is_some() || is_project_file(&workspace.request.root) => {
+        let given = self.state().session.workspace.clone();
+        let mut chosen = match self.choose_deployment(&given.files, self.config.deployment.clone()).await {
+            Some(Ok(chosen)) => chosen,
+            Some(Err(reason)) if self.config.deployment.is_some() || is_project_file(&given.request.root) => {
                 return Err(reason);
             }
             _ => return Ok(()),
         };
+        if let Some((site, fetcher)) = source {
+            // The reader may switch to them, and nothing is fetched then.
+            for other in chosen.others {
+                if self.turn_to(other, source).await.is_ok() {
+                    self.fetch_references(site, fetcher).await;
+                }
+            }
+        }
+        chosen.request.environments.extend(given.request.environments);
+        self.base_values.replace(chosen.request.values.clone());
+        self.turn_to(chosen.request, source).await
+    }
+
+    async fn turn_to(&self, request: Request, source: Option<(&Site, &Fetcher)>) -> Result<(), String> {
+        let mut session = self.state().session.clone();
+        let workspace = &mut session.workspace;
         for path in request.environments.iter().chain([&request.root]) {
             if !workspace.has_source_of(path)
                 && let Some((site, fetcher)) = source
@@ -68,8 +83,6 @@ impl App {
                 self.fetch_named_file(&url, site, fetcher, Rc::make_mut(&mut workspace.files)).await?;
             }
         }
-        request.environments.append(&mut workspace.request.environments);
-        self.base_values.replace(request.values.clone());
         workspace.name = file_name(&request.root).into();
         session.active = request.root.as_str().into();
         session.tabs = vec![session.active.clone()];
