@@ -81,7 +81,7 @@ export class Follower {
   private readonly due = new Set<string>();
   private writes: Write[] = [];
   private work: Promise<void> = Promise.resolve();
-  private settling?: ReturnType<typeof setTimeout>;
+  private isLookDue = false;
   private polling?: ReturnType<typeof setTimeout>;
   private readonly ended = new AbortController();
 
@@ -121,7 +121,8 @@ export class Follower {
   private lookSoon(path: string): void {
     if (this.ended.signal.aborted || !this.rules.wanted(path)) return;
     this.due.add(path);
-    this.settling ??= setTimeout(() => this.queue(() => this.look()), SETTLE_MS);
+    if (!this.isLookDue) setTimeout(() => this.queue(() => this.look()), SETTLE_MS);
+    this.isLookDue = true;
   }
 
   private async observe(root: Directory): Promise<void> {
@@ -144,7 +145,7 @@ export class Follower {
   private async look(): Promise<void> {
     const starts = this.due.has("") || !this.stamps ? [""] : [...this.due];
     this.due.clear();
-    this.settling = undefined;
+    this.isLookDue = false;
     const began = performance.now();
     try {
       const root = (this.root ??= await kept(this.key));
