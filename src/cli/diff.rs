@@ -209,7 +209,10 @@ impl Diff {
         let folders = [new_path, &self.old].into_iter().filter(|path| path.is_dir());
         let root = match (&self.root, folders.clone().next()) {
             (Some(_), None) => return Err("--root needs a folder to compare".into()),
-            (None, Some(folder)) => folder::suggest_root(folder, &Boundary::around(&[folder], &self.inputs.allowed)?)?,
+            (None, Some(folder)) => {
+                let both = Vec::from_iter(folders.clone().map(PathBuf::as_path));
+                folder::suggest_root(folder, &self.old, &Boundary::around(&both, &self.inputs.allowed)?)?
+            }
             (root, _) => root.clone().unwrap_or_default(),
         };
         let mut old = self.version(&self.old, &root)?;

@@ -108,10 +108,17 @@ pub fn templates(folder: &Path, boundary: &Boundary) -> Result<Vec<PathBuf>, Str
     Ok(templates.into_iter().map(PathBuf::from).collect())
 }
 
-/// The root that the page would choose for this folder, by its path inside it.
-pub fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
+/// The root that the page would choose for this folder, by its path inside it. Of a CDK application's stacks, one that
+/// differs from its version in `other` comes first.
+pub fn suggest_root(folder: &Path, other: &Path, boundary: &Boundary) -> Result<PathBuf, String> {
+    let prefix = resolve_path("", &with_slashes(folder));
     let root = if assembly::is_assembly(folder) {
-        templates(folder, boundary)?.remove(0)
+        let mut stacks = templates(folder, boundary)?;
+        let differs = |stack: &PathBuf| {
+            let before = boundary.read(&other.join(stack.strip_prefix(&prefix).unwrap_or(stack)));
+            before.is_ok_and(|before| boundary.read(stack).is_ok_and(|after| before != after))
+        };
+        stacks.remove(stacks.iter().position(differs).unwrap_or(0))
     } else {
         let Documents { files, unreadable } = Documents::of(folder, boundary)?;
         // A file that cannot be read may be the root, and the one that changed.
@@ -120,7 +127,7 @@ pub fn suggest_root(folder: &Path, boundary: &Boundary) -> Result<PathBuf, Strin
         }
         project::suggest_root(&files).ok_or_else(|| format!("there is no template in {}", folder.display()))?.into()
     };
-    let root = root.strip_prefix(resolve_path("", &with_slashes(folder))).unwrap_or(&root);
+    let root = root.strip_prefix(&prefix).unwrap_or(&root);
     output::say(&format!("Comparing {}; --root chooses another template.", root.display()));
     Ok(root.into())
 }

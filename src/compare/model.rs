@@ -217,6 +217,14 @@ impl DataLoss {
             Self::Certain => "data will be lost",
         }
     }
+
+    /// Short enough for the narrowest card.
+    pub(super) fn badge(self) -> &'static str {
+        match self {
+            Self::Possible => "data loss?",
+            Self::Certain => "data loss",
+        }
+    }
 }
 
 impl EdgeChange {

@@ -145,7 +145,7 @@ impl Overlay for Marks<'_> {
         let Some(entry) = self.entry(node) else { return marking };
         marking.notes = entry.details.iter().take(DETAILS_IN_NOTES).map(note).collect();
         if let Some(loss) = entry.data_loss {
-            marking.badge = Some(Badge { text: loss.text().into(), opening: Opening::Alert });
+            marking.badge = Some(Badge { text: loss.badge().into(), opening: Opening::Alert });
         } else if let Some(effect) = entry.effect
             && effect != Effect::Updated
             && change != Some(Change::Removed)

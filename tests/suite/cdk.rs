@@ -116,6 +116,16 @@ fn report_takes_the_largest_stack_and_names_the_others() {
 }
 
 #[test]
+fn diff_takes_a_stack_that_differs() {
+    let mut files = assembly();
+    for (path, text) in assembly() {
+        files.push((format!("new/{path}"), text.replace("\"Dead\"", "\"Failed\"")));
+    }
+    let (_, output, errors) = run(&files, "diff cdk.out new/cdk.out");
+    assert!(output.contains("Data will be lost: Dead"), "{output}{errors}");
+}
+
+#[test]
 fn problems_values_and_exports_go_by_constructs() {
     let queue = |path: &str, needs: &str| json!({"Type": "AWS::SQS::Queue", "DependsOn": needs, "Metadata": {"aws:cdk:path": format!("App/{path}/Resource")}});
     let export = json!({"Value": {"Fn::GetAtt": ["Jobs1A2B3C4D", "Arn"]}, "Export": {"Name": "App:Jobs"}});
