@@ -18,12 +18,13 @@ const SETTINGS = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "editor.minimap.enabled": false,
-  "editor.autoIndent": "none",
   "files.autoSave": "afterDelay",
 };
 
-mkdirSync(join(scratch, "data/User"), { recursive: true });
-writeFileSync(join(scratch, "data/User/settings.json"), JSON.stringify(SETTINGS));
+for (const [scope, settings] of [["User", SETTINGS], ["Machine", { "heatscope.path": join(project, "target/debug/heatscope") }]]) {
+  mkdirSync(join(scratch, "data", scope), { recursive: true });
+  writeFileSync(join(scratch, "data", scope, "settings.json"), JSON.stringify(settings));
+}
 const own = ["--config", join(scratch, "config.yaml"), "--user-data-dir", join(scratch, "data"), "--extensions-dir", join(scratch, "extensions")];
 // With no gallery, it asks no registry about extensions.
 const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: scratch };
@@ -42,7 +43,7 @@ async function address() {
 
 /** @type {(what: string, holds: () => Promise<unknown> | unknown) => Promise<void>} */
 async function expect(what, holds) {
-  const deadline = Date.now() + 60_000;
+  const deadline = Date.now() + 30_000;
   while (!(await holds())) {
     assert.ok(Date.now() < deadline, what);
     await pause(100);
@@ -90,10 +91,12 @@ async function use(page) {
 
   await goTo("shop.yaml", 11, 27);
   await expect("the cursor selects in the picture", has("[data-node='network'].p-selected"));
-  await keyboard.insertText("\n\n  router:\n    type: OS::Neutron::Router\n    depends_on: network");
+  await keyboard.press("ArrowDown");
+  await keyboard.insertText("\n  router: {type: OS::Neutron::Router}\n");
   await expect("the picture follows an edit", has("[data-node='router']"));
+  await pick(">View: Toggle Panel Visibility", "Toggle Panel Visibility");
   await picture.locator("[data-node='web']").click();
-  await expect("a click selects in the text", () => page.locator(".statusbar", { hasText: "Ln 17," }).count());
+  await expect("a click selects in the text", () => page.locator(".statusbar", { hasText: "Ln 15," }).count());
   await expect("and in the picture", has("[data-node='web'].p-selected"));
   await page.screenshot({ path: SCREENSHOT });
 
@@ -111,7 +114,7 @@ try {
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   browser = await require("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM, args });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
   await page.goto(`${origin}/?folder=${join(scratch, "shop")}`);
   await use(page).catch(async (error) => {
     await page.screenshot({ path: SCREENSHOT });

@@ -119,7 +119,9 @@ pub fn draw(workspace: &mut Workspace, params: PictureParams) -> Option<Drawn> {
     let overview = GetOverview(scene.stack.clone()).answer(service);
     let views = View::ALL.into_iter().filter(|view| *view != View::Stacks || overview.has_joined_stacks);
     let mut warnings = service.picture_warnings();
-    warnings.extend(overview.obstacle.map(|(message, _)| message));
+    if !service.is_stale() {
+        warnings.extend(overview.obstacle.map(|(message, _)| message));
+    }
     let analysis = service.shown();
     Some(Drawn {
         svg: svg(scene, params.theme, emphasis.as_ref()),

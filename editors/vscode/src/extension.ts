@@ -6,24 +6,18 @@ import type { Deployments } from "./protocol";
 
 /** By name and not by language, which other extensions change for templates. The server passes over other YAML. */
 const FILES = { scheme: "file", pattern: "**/*.{yaml,yml,json,template,hot,env,j2,toml}" };
-const TYPING_PAUSE_MS = 500;
 
 let client: LanguageClient | undefined;
 let panel: PicturePanel | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const output = vscode.window.createOutputChannel("heatscope", { log: true });
-  let timer: NodeJS.Timeout | undefined;
   context.subscriptions.push(
     output,
     vscode.commands.registerCommand("heatscope.showPicture", () => showPicture(context.extensionUri)),
     vscode.commands.registerCommand("heatscope.chooseDeployment", chooseDeployment),
     vscode.commands.registerCommand("heatscope.restart", () => start(output)),
     vscode.window.onDidChangeActiveTextEditor(offerPicture),
-    vscode.workspace.onDidChangeTextDocument(() => {
-      clearTimeout(timer);
-      timer = setTimeout(offerPicture, TYPING_PAUSE_MS);
-    }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("heatscope.path")) void start(output);
     }),
@@ -42,7 +36,7 @@ async function start(outputChannel: vscode.LogOutputChannel): Promise<void> {
   const command = vscode.workspace.getConfiguration("heatscope").get("path", "heatscope");
   const options = { documentSelector: [FILES], outputChannel, initializationOptions: { picture: true } };
   const starting = new LanguageClient("heatscope", { command, args: ["lsp"] }, options);
-  starting.onNotification("heatscope/analysed", () => panel?.act({ kind: "refresh" }));
+  starting.onNotification("heatscope/analysed", refresh);
   try {
     await starting.start();
   } catch {
@@ -50,6 +44,10 @@ async function start(outputChannel: vscode.LogOutputChannel): Promise<void> {
     return;
   }
   client = starting;
+  await refresh();
+}
+
+async function refresh(): Promise<void> {
   panel?.act({ kind: "refresh" });
   await offerPicture();
 }
