@@ -13,6 +13,7 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "remote.autoForwardPorts": false,
   "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
@@ -95,8 +96,9 @@ async function use(page) {
   await keyboard.insertText("\n  router: {type: OS::Neutron::Router}\n");
   await expect("the picture follows an edit", has("[data-node='router']"));
   await pick(">View: Toggle Panel Visibility", "Toggle Panel Visibility");
+  await pick(">View: Toggle Primary Side Bar Visibility", "Side Bar Visibility");
   await picture.locator("[data-node='web']").click();
-  await expect("a click selects in the text", () => page.locator(".statusbar", { hasText: "Ln 15," }).count());
+  await expect("a click selects in the text", () => page.locator(".active-line-number", { hasText: "15" }).count());
   await expect("and in the picture", has("[data-node='web'].p-selected"));
   await page.screenshot({ path: SCREENSHOT });
 
@@ -113,7 +115,7 @@ try {
   // Nothing but this machine is asked for anything.
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   browser = await require("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM, args });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(30_000);
   await page.goto(`${origin}/?folder=${join(scratch, "shop")}`);
   await use(page).catch(async (error) => {

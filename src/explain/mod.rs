@@ -16,6 +16,8 @@ pub use change::{Apply, Change};
 pub use decision::{Cell, Decisions, Heading, decisions};
 pub use details::{Details, Subject, details};
 pub use row::Row;
+#[cfg(not(target_arch = "wasm32"))]
+pub use words::FROM_USER;
 pub use words::{origin_text, truth_text};
 #[cfg(target_arch = "wasm32")]
 pub use {

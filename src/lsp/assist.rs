@@ -5,6 +5,9 @@ use lsp_types as lsp;
 use super::workspace::Workspace;
 use super::{convert, hover, names};
 use crate::editing::{Completion, CompletionKind};
+use crate::explain::FROM_USER;
+use crate::project::PROJECT_FILE;
+use crate::repository::Standing;
 use crate::service::assist::{Fact, GetCompletions, GetHover, GetPlaces};
 use crate::service::editor::{GetFixEdits, GetSymbols, GetVerdicts};
 use crate::service::{Place, Query};
@@ -20,6 +23,9 @@ pub fn hover(workspace: &mut Workspace, params: lsp::HoverParams) -> Option<lsp:
     let session = project.session(&path)?;
     let cursor = session.service.rendered_cursor(&session.cursor(&path, convert::text_position(at.position)));
     let mut found = GetHover(cursor.clone()).answer(&mut session.service)?;
+    for fact in found.facts.iter_mut().filter(|fact| fact.value == FROM_USER) {
+        fact.value = if session.standing == Standing::Part { "its parent" } else { PROJECT_FILE }.into();
+    }
     if has_several && !found.facts.is_empty() {
         found.facts.push(Fact { label: "Deployment".into(), value: session.deployment.name.clone() });
     }

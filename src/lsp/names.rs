@@ -7,6 +7,7 @@ use super::project::Project;
 use super::session::Session;
 use super::workspace::Workspace;
 use crate::checks::edits::scalar;
+use crate::jinja;
 use crate::service::assist::GetPlaces;
 use crate::service::editor::{Edit, GetNamed, GetRenameEdits, Named};
 use crate::service::navigation::Cursor;
@@ -94,6 +95,14 @@ pub fn rename(workspace: &mut Workspace, params: lsp::RenameParams) -> Result<Re
     let mut seen = HashSet::default();
     edits.retain(|Edit { place, .. }| seen.insert((place.path.clone(), place.line, place.column)));
     unchanged.retain(|path| edits.iter().all(|edit| edit.place.path != *path));
+    // A branch that Jinja does not render has no mentions.
+    for path in edits.iter().map(|edit| &edit.place.path).filter(|path| jinja::is_source(path)) {
+        let text = project.text(path).unwrap_or_default();
+        let words = text.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character));
+        if words.filter(|word| *word == name).count() > edits.iter().filter(|edit| edit.place.path == *path).count() {
+            unchanged.push(path.clone());
+        }
+    }
     unchanged.sort_unstable();
     unchanged.dedup();
     Ok(Renaming { remark: remark(&name, &unchanged), edit: workspace_edit(project, edits) })

@@ -101,7 +101,7 @@ struct Tab {
 
 pub fn draw(workspace: &mut Workspace, params: PictureParams) -> Option<Drawn> {
     let (project, path) = workspace.find(&params.uri)?;
-    let session = project.session(&path)?;
+    let session = project.session(&path).filter(|session| !session.deployment.root.is_empty())?;
     let mut clicked = None;
     match params.action {
         Action::Cursor { position } => {

@@ -134,7 +134,21 @@ impl Project {
     fn find_deployments(&mut self) {
         self.is_edited = false;
         self.documents = self.texts.borrow_mut().documents();
-        self.repository = Rc::new(Repository::find(&self.documents));
+        let mut repository = Repository::find(&self.documents);
+        for path in &repository.loose_environments {
+            // Without a root, only Heat's own keys tell that it is meant for Heat.
+            let text = self.documents.get(path).map_or("", |text| text);
+            if text.contains("resource_registry") || text.contains("parameter_defaults") {
+                let deployment = Deployment {
+                    name: path.to_string(),
+                    environments: vec![path.to_string()],
+                    ..Deployment::default()
+                };
+                let files = [path.clone()].into_iter().collect();
+                repository.deployments.push(Found { deployment, standing: Standing::Part, files });
+            }
+        }
+        self.repository = Rc::new(repository);
         let joined = self.documents.iter().filter(|(path, text)| Signs::of(path, text).takes_part);
         self.joined = joined.map(|(path, _)| path.clone()).collect();
         let mut sessions = std::mem::take(&mut self.sessions);

@@ -20,10 +20,11 @@ thread_local! {
 }
 
 pub struct Session {
+    /// Its root is empty for an environment on its own.
     pub deployment: Deployment,
     pub service: Service,
     pub picture: Picture,
-    standing: Standing,
+    pub standing: Standing,
     request: Request,
     texts: Rc<RefCell<Texts>>,
     /// The paths that the service has, or has asked for. A change to any other needs no analysis.
@@ -45,10 +46,12 @@ impl Session {
             asked.borrow_mut().insert(path.into());
             source.borrow_mut().read(path).map(|text| text.to_string())
         }));
+        let mut request = found.prepare(&mut analyzer);
+        request.reject_missing_files &= !request.root.is_empty();
         Self {
             deployment: found.deployment.clone(),
             standing: found.standing,
-            request: found.prepare(&mut analyzer),
+            request,
             service: Service::of(analyzer),
             picture: Picture::default(),
             texts: texts.clone(),
@@ -64,7 +67,15 @@ impl Session {
     /// Takes the ignores, and what else the project file says, from the repository's deployment at this index.
     pub fn belong_to(&mut self, repository: &Rc<Repository>, index: usize) {
         let repository = repository.clone();
+        let request = self.request.clone();
         self.service.set_review(Box::new(move |analyzer, analysis| {
+            if request.root.is_empty() && !analysis.diagnostics.is_empty() {
+                // No template is there to say which values are hidden.
+                let names = analysis.environment.parameters.keys().chain(analysis.environment.defaults.keys());
+                let secret_values = names.map(|name| name.to_string()).collect();
+                *analysis = analyzer.analyze(&Request { secret_values, ..request.clone() });
+            }
+            repository.prefer_heat(&request, analyzer, analysis);
             repository.review(&repository.deployments[index], analyzer, analysis);
         }));
         self.pending.get_or_insert_default();

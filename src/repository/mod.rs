@@ -44,6 +44,7 @@ pub struct Repository {
     pub deployments: Vec<Found>,
     /// Those that no deployment applies.
     pub loose_environments: Vec<Text>,
+    pub is_mostly_heat: bool,
 }
 
 impl Repository {
@@ -52,6 +53,8 @@ impl Repository {
         for (path, text) in files.iter().filter(|(path, _)| is_project_file(path)) {
             repository.projects.push(ProjectFile::read(path, text));
         }
+        let having = |word: &str| files.values().filter(|text| text.contains(word)).count();
+        repository.is_mostly_heat = having("heat_template_version") > having("AWS::");
         let links = Links::of(files);
         let mut named_paths: HashSet<&str> = HashSet::default();
         let mut deployments = Vec::new();

@@ -1,9 +1,10 @@
 //! What a project file, and the lack of a parent, change in an analysis's problems.
 
 use super::{Found, Repository, Standing};
-use crate::analysis::{Analysis, Analyzer, ReadFailure};
+use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
 use crate::checks::{self, ignore::can_ignore};
 use crate::diagnostic::{Diagnostic, Severity, codes};
+use crate::dialect::Dialect;
 use crate::project::{Deployment, ProjectFile};
 use crate::source::{Span, resolve_path};
 use crate::yaml::Node;
@@ -20,6 +21,17 @@ impl Repository {
             add(project, problems, analysis);
         }
         self.apply_ignores(analysis);
+    }
+
+    /// Among Heat's templates, one that only AWS refuses is meant for Heat.
+    pub fn prefer_heat(&self, request: &Request, analyzer: &mut Analyzer, analysis: &mut Analysis) {
+        let is_aws = analysis.root.as_ref().is_some_and(|root| root.template.version.dialect() == Dialect::Aws);
+        if is_aws && request.dialect.is_none() && analysis.has_errors() && self.is_mostly_heat {
+            let as_heat = analyzer.analyze(&Request { dialect: Some(Dialect::Heat), ..request.clone() });
+            if !as_heat.has_errors() {
+                *analysis = as_heat;
+            }
+        }
     }
 
     pub fn apply_ignores(&self, analysis: &mut Analysis) {

@@ -65,6 +65,7 @@ fn hovers_have_the_deployments_values_and_neither_secrets_nor_markup() {
     editor.open("parts/web.yaml");
     assert!(hover(&mut editor, "parts/web.yaml", "get_param: fl§avor").contains("big"));
     editor.open("main.yaml");
+    assert!(hover(&mut editor, "main.yaml", "si§ze").contains("From: `heatscope.yaml`"));
     editor.open("env.yaml");
     for (path, marked) in [("main.yaml", "get_param: pass§word"), ("env.yaml", "pass§word")] {
         let text = hover(&mut editor, path, marked);
@@ -142,6 +143,16 @@ fn the_project_file_ignores_problems_and_has_its_own() {
 }
 
 #[test]
+fn an_environment_that_nothing_uses_is_checked_for_its_form() {
+    let mut editor =
+        Editor::with(&[("extra.yaml", "resource_registry: {A::B: elsewhere.yaml}\nparameter_defaults: {a: 1}\n")]);
+    editor.open("extra.yaml");
+    assert_eq!(editor.errors(), NONE);
+    editor.edit("extra.yaml", "{a: 1}", "{a: 1}}");
+    assert_eq!(editor.errors(), ["extra.yaml:2 syntax"]);
+}
+
+#[test]
 fn works_in_jinja_sources() {
     let source = "heat_template_version: rocky
 parameters:
@@ -152,6 +163,9 @@ resources:
     type: OS::Heat::Value
     properties: {value: {get_param: size}}
 {% endfor %}
+{% if false %}
+outputs: {o: {value: {get_param: size}}}
+{% endif %}
 ";
     let mut editor = Editor::with(&[("roles_data.yaml", "- name: A\n- name: B\n"), ("overcloud.j2.yaml", source)]);
     editor.open("overcloud.j2.yaml");
@@ -159,7 +173,8 @@ resources:
     let found = editor.ask_at("definition", "overcloud.j2.yaml", "get_param: si§ze", json!({}));
     assert_eq!(editor.places(&found), ["overcloud.j2.yaml:3"]);
     let edit = editor.ask_at("rename", "overcloud.j2.yaml", "get_param: si§ze", json!({"newName": "count"}));
-    assert_eq!(editor.applied(&edit)["overcloud.j2.yaml"], source.replace("size", "count"));
+    assert_eq!(editor.applied(&edit)["overcloud.j2.yaml"], source.replacen("size", "count", 2));
+    assert!(editor.received.last().unwrap()["params"]["message"].as_str().unwrap().contains("was left as it is"));
     editor.edit("overcloud.j2.yaml", "get_param: size", "get_param: sizes");
     assert_eq!(editor.errors(), ["overcloud.j2.yaml:8 undeclared-parameter"]);
 }
