@@ -3,18 +3,23 @@
 use std::rc::Rc;
 
 use heatscope::analysis::{Analysis, Analyzer, Request};
-use heatscope::catalog::Catalog;
+use heatscope::catalog::{AwsCatalog, Catalog};
 
 /// The command line's.
 #[cfg(not(target_arch = "wasm32"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+thread_local! {
+    static AWS_CATALOG: Rc<AwsCatalog> = AwsCatalog::built_in().into();
+}
+
 /// Parses, evaluates, builds the graph and runs every check, with nothing remembered from an earlier run.
 fn analyze(text: &str, catalog: Option<&Rc<Catalog>>) -> Analysis {
     let root = String::from("template.yaml");
     let mut analyzer = Analyzer::default();
     analyzer.catalog = catalog.cloned();
+    analyzer.aws_catalog = AWS_CATALOG.with(Rc::clone);
     analyzer.files.set(&root, text);
     analyzer.analyze(&Request { root, ..Request::default() })
 }
