@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use heatscope::analysis::{Analysis, Analyzer, Request};
-use heatscope::catalog::{AwsCatalog, Catalog};
+use heatscope::catalog::Catalog;
 
 /// The command line's.
 #[cfg(not(target_arch = "wasm32"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+// In a browser, AWS's types are fetched by the page.
+#[cfg(not(target_arch = "wasm32"))]
 thread_local! {
-    static AWS_CATALOG: Rc<AwsCatalog> = AwsCatalog::built_in().into();
+    static AWS_CATALOG: Rc<heatscope::catalog::AwsCatalog> = heatscope::catalog::AwsCatalog::built_in().into();
 }
 
 /// Parses, evaluates, builds the graph and runs every check, with nothing remembered from an earlier run.
@@ -19,7 +21,8 @@ fn analyze(text: &str, catalog: Option<&Rc<Catalog>>) -> Analysis {
     let root = String::from("template.yaml");
     let mut analyzer = Analyzer::default();
     analyzer.catalog = catalog.cloned();
-    analyzer.aws_catalog = AWS_CATALOG.with(Rc::clone);
+    #[cfg(not(target_arch = "wasm32"))]
+    AWS_CATALOG.with(|types| analyzer.aws_catalog = types.clone());
     analyzer.files.set(&root, text);
     analyzer.analyze(&Request { root, ..Request::default() })
 }
