@@ -185,7 +185,9 @@ pub fn node_body(out: &mut String, node: &Node, detail: Detail) {
         };
         let size = format!(r#"width="{}" height="{}" rx="{radius}""#, Px(node.rect.width), Px(node.rect.height));
         if card.dress.map_or(card.is_pile(), |dress| dress.is_many) && detail == Detail::Full {
-            let _ = write!(out, r#"<rect class="p-under" x="4" y="-4" {size}/>"#);
+            // In an architecture, arrows arrive from above.
+            let y = if card.dress.is_some() { 4 } else { -4 };
+            let _ = write!(out, r#"<rect class="p-under" x="4" y="{y}" {size}/>"#);
         }
         let _ = write!(out, r#"<rect class="{class}" {size}/>"#);
     }

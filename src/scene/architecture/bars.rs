@@ -10,7 +10,9 @@ use crate::layout::{Direction, Point, Rect};
 use crate::scene::{Family, Figure, Scene};
 
 const ROW_GAP: f64 = 9.0;
-const DROP_PITCH: f64 = 6.0;
+/// Between the drops of one card.
+const LEAST_PITCH: f64 = 6.0;
+const MOST_PITCH: f64 = 10.0;
 /// From the cards to the first bar.
 const REACH: f64 = 24.0;
 const BAR_GAP: f64 = 5.0;
@@ -175,9 +177,12 @@ impl Column<'_> {
     /// Gives a node the next row, and what it holds the rows after that.
     fn add(&mut self, node: usize, x: f64, width: f64) {
         let drops = std::mem::take(&mut self.drops[node]);
-        let span = DROP_PITCH * drops.len().saturating_sub(1) as f64;
+        let gaps = drops.len().saturating_sub(1) as f64;
+        let pitch =
+            ((self.scene.nodes[node].rect.height - 20.0) / gaps.max(1.0)).floor().clamp(LEAST_PITCH, MOST_PITCH);
+        let span = pitch * gaps;
         let height = self.scene.nodes[node].rect.height.max(span + 16.0).max(self.brackets.least_height(node));
-        let offset = |number: usize| ((height - span) / 2.0).round() + DROP_PITCH * number as f64;
+        let offset = |number: usize| ((height - span) / 2.0).round() + pitch * number as f64;
         let mut y = self.top + self.brackets.room_above(node);
         for (number, &edge) in drops.iter().enumerate() {
             let rise = (label_size(&self.scene.edges[edge]).height - LABEL_DEPTH).max(6.0);

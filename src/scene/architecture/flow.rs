@@ -14,7 +14,7 @@ pub fn place(scene: &mut Scene, nodes: &[usize], direction: Direction, aspect_ra
     // Cards of about one size look better when they have exactly one.
     let widest = nodes.iter().map(|node| scene.nodes[*node].rect.width).fold(0.0, f64::max);
     let tallest = nodes.iter().map(|node| scene.nodes[*node].rect.height).fold(0.0, f64::max);
-    let slack = if spacing == Spacing::Roomy { 32.0 } else { 12.0 };
+    let slack = if spacing == Spacing::Roomy { 32.0 } else { 16.0 };
     let evened = |length: f64, most: f64| if most - length <= slack { most } else { length };
     for &node in nodes {
         let rect = scene.nodes[node].rect;

@@ -2,7 +2,7 @@
 
 use crate::architecture::{Architecture, BadgeKind, Exposure, LinkKind, Presence, Thing, ThingKind};
 use crate::scene::text::count;
-use crate::scene::{Dress, Family, Figure, Line, LineStyle, Node, Note, Shape, Tint};
+use crate::scene::{Dress, Family, Figure, Line, LineStyle, Node, Note, Shape, Tint, short_type};
 use crate::value::Truth;
 
 const KINDS_IN_SUMMARY: usize = 4;
@@ -121,7 +121,9 @@ pub fn describe(node: &mut Node, thing: &Thing, dress: Dress, is_in_existing: bo
     match thing.exposure {
         Some(Exposure::Public) => add(LineStyle::Caption, "public"),
         Some(Exposure::Private) => add(LineStyle::Caption, "private"),
+        None if thing.is_external => add(LineStyle::Caption, "external"),
         None if is_evident || thing.caption.is_empty() || letters(&thing.name).eq(letters(&thing.caption)) => {}
+        None if thing.caption.contains("::") => add(LineStyle::Caption, short_type(&thing.caption)),
         None => add(LineStyle::Caption, &thing.caption),
     }
     for detail in &thing.details {

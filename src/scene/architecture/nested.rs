@@ -84,24 +84,21 @@ fn place_frames(scene: &mut Scene, frames: &[usize]) -> Rect {
     bounds
 }
 
-/// Marks what leads to something inside without being led to from there.
+/// Marks each joined set of outside things that leads inside, and that nothing inside leads to.
 fn leading_in(scene: &Scene, is_inside: &[bool]) -> Vec<bool> {
-    let spread = |is_forward: bool| {
-        let mut reached = is_inside.to_vec();
-        let mut pending = Vec::from_iter((0..reached.len()).filter(|node| reached[*node]));
+    let joined_to = |mut pending: Vec<usize>| {
+        let mut is_joined = vec![false; is_inside.len()];
         while let Some(node) = pending.pop() {
-            for edge in &scene.edges {
-                let (near, far) = if is_forward { (edge.from, edge.to) } else { (edge.to, edge.from) };
-                if near == node && !std::mem::replace(&mut reached[far], true) {
-                    pending.push(far);
-                }
+            if !is_inside[node] && !std::mem::replace(&mut is_joined[node], true) {
+                let edges = scene.edges.iter().filter(|edge| edge.from == node || edge.to == node);
+                pending.extend(edges.map(|edge| edge.from + edge.to - node));
             }
         }
-        reached
+        is_joined
     };
-    let downstream = spread(true);
-    let upstream = spread(false);
-    (0..is_inside.len()).map(|node| upstream[node] && !downstream[node]).collect()
+    let before = joined_to(scene.edges.iter().filter(|edge| is_inside[edge.to]).map(|edge| edge.from).collect());
+    let after = joined_to(scene.edges.iter().filter(|edge| is_inside[edge.from]).map(|edge| edge.to).collect());
+    (0..is_inside.len()).map(|node| before[node] && !after[node]).collect()
 }
 
 /// How far to move some nodes to bring them in line with what they are joined to inside.

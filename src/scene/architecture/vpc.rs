@@ -5,6 +5,7 @@ use super::placing::{Spacing, label_size};
 use crate::architecture::LinkKind;
 use crate::layout::Rect;
 use crate::scene::{Family, Figure, Scene, Stroke};
+use crate::source::HashMap;
 
 const PADDING: f64 = 14.0;
 const ZONE_PADDING: f64 = 10.0;
@@ -12,7 +13,7 @@ const ZONE_PADDING: f64 = 10.0;
 const GAP: f64 = 22.0;
 const ROW_GAP: f64 = 28.0;
 /// Subnets without a zone stand in rows of up to this many.
-const MOST_ACROSS: usize = 3;
+const MOST_ACROSS: usize = 4;
 
 pub struct Holders<'a> {
     pub scene: &'a mut Scene,
@@ -35,8 +36,9 @@ impl Holders<'_> {
     pub fn fill(&mut self, holder: usize) {
         let held = self.held;
         let frames = Vec::from_iter(held[holder].iter().copied().filter(|node| self.is_frame(*node)));
-        let cards = Vec::from_iter(held[holder].iter().copied().filter(|node| !self.is_frame(*node)));
+        let mut cards = Vec::from_iter(held[holder].iter().copied().filter(|node| !self.is_frame(*node)));
         if frames.is_empty() {
+            self.put_in_order(&mut cards, None);
             return self.fill_with_cards(holder, &cards);
         }
         let zones = Vec::from_iter(frames.iter().copied().filter(|node| self.is_zone(*node)));
@@ -59,7 +61,7 @@ impl Holders<'_> {
         }
         let mut above = None;
         for tier in &mut tiers {
-            self.order_aisle(&mut tier.aisle, above);
+            self.put_in_order(&mut tier.aisle, above);
             above = tier.aisle.last().copied().or(above);
         }
         let columns = Columns::of(self, &zones, &tiers);
@@ -75,8 +77,8 @@ impl Holders<'_> {
         let mut y = self.shelve(&gateways, if is_beside { PADDING } else { head.height }, width, columns.middle);
         y = y.max(head.height + 2.0);
         y = self.place_zones(&zones, &tiers[..zoned_rows], &columns, y);
-        for tier in &tiers[zoned_rows..] {
-            y += self.place_tier(tier, &columns, y) + ROW_GAP;
+        for (number, tier) in tiers.iter().enumerate().skip(zoned_rows) {
+            y += self.place_tier(tier, &columns, y) + self.gap_after(&tiers, number);
         }
         y = self.shelve(&others, y, width, columns.middle);
         self.scene.nodes[holder].rect = Rect { width, height: y - ROW_GAP + PADDING, ..head };
@@ -109,6 +111,11 @@ impl Holders<'_> {
         let between =
             self.scene.edges.iter().filter(|edge| [(upper, lower), (lower, upper)].contains(&(edge.from, edge.to)));
         between.map(|edge| ROW_GAP + label_size(edge).height).fold(GAP, f64::max)
+    }
+
+    fn gap_after(&self, tiers: &[Tier], number: usize) -> f64 {
+        let next = tiers.get(number + 1).and_then(|tier| tier.aisle.first());
+        tiers[number].aisle.last().zip(next).map_or(ROW_GAP, |(upper, lower)| self.gap(*upper, *lower).max(ROW_GAP))
     }
 
     fn fill_with_cards(&mut self, holder: usize, cards: &[usize]) {
@@ -180,16 +187,20 @@ impl Holders<'_> {
     }
 
     /// Each card comes after those that lead to it, as far as cycles allow, and straight after one if it can.
-    fn order_aisle(&self, aisle: &mut Vec<usize>, mut above: Option<usize>) {
-        let mut left = std::mem::take(aisle);
+    fn put_in_order(&self, cards: &mut Vec<usize>, mut above: Option<usize>) {
+        let mut left = std::mem::take(cards);
+        let mut sources = HashMap::from_iter(left.iter().map(|card| (*card, Vec::new())));
+        for edge in &self.scene.edges {
+            sources.entry(edge.to).or_default().push(edge.from);
+        }
         while !left.is_empty() {
             let rank = |place: &usize| {
-                let sources = self.scene.edges.iter().filter(|edge| edge.to == left[*place]).map(|edge| edge.from);
-                let must_wait = sources.clone().any(|source| left.contains(&source));
-                (must_wait, sources.clone().all(|source| Some(source) != above))
+                let sources = &sources[&left[*place]];
+                let must_wait = sources.iter().any(|source| left.contains(source));
+                (must_wait, above.is_none_or(|above| !sources.contains(&above)))
             };
             let next = left.remove((0..left.len()).min_by_key(rank).unwrap_or(0));
-            aisle.push(next);
+            cards.push(next);
             above = Some(next);
         }
     }
@@ -224,9 +235,9 @@ impl Holders<'_> {
         }
         let mut y = top + zones.iter().map(|zone| self.rect(*zone).height).fold(0.0, f64::max) + 2.0;
         let mut end = y;
-        for tier in tiers {
+        for (number, tier) in tiers.iter().enumerate() {
             end = y + self.place_tier(tier, columns, y);
-            y = end + ROW_GAP;
+            y = end + self.gap_after(tiers, number);
         }
         for (&zone, span) in zones.iter().zip(&columns.spans) {
             let rect = Rect { y: top, height: end + ZONE_PADDING - top, ..span.grown(ZONE_PADDING, 0.0) };

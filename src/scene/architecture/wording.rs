@@ -48,6 +48,7 @@ impl Wording {
         // A range of addresses is what a subnet is drawn for.
         let wording = match dress.figure {
             Figure::Thing | Figure::Tile => self,
+            Figure::Bar if self == Self::WIDE => Self { room: 1.5 * BAR_ROOM, ..Self::FULL },
             Figure::Bar | Figure::Range => Self { room: BAR_ROOM, ..Self::FULL },
             Figure::Area if self.room <= Self::NARROW.room => Self { room: self.room, ..Self::NARROW },
             Figure::Area | Figure::Zone => Self::FULL,
