@@ -173,12 +173,13 @@ fn line(out: &mut String, scene: &Scene, index: usize, edge: &Edge) {
     if let Some(label) = &edge.label {
         let text = Vec::from_iter(label.lines.iter().map(|line| Escaped(line).to_string())).join("<br>");
         let patch = if label.is_plain { "none" } else { colour("card") };
+        let ink = colour("text");
         let centre = label.rect.center();
         let end = edge.route.end();
         let _ = writeln!(
             out,
             "<mxCell id=\"l{index}\" parent=\"e{index}\" vertex=\"1\" connectable=\"0\" value=\"{}\" \
-             style=\"edgeLabel;html=1;fontSize=11;align=center;verticalAlign=middle;labelBackgroundColor={patch};\">\
+             style=\"edgeLabel;html=1;fontSize=11;fontColor={ink};align=center;labelBackgroundColor={patch};\">\
              <mxGeometry x=\"1\" relative=\"1\" as=\"geometry\"><mxPoint x=\"{}\" y=\"{}\" as=\"offset\"/>\
              </mxGeometry></mxCell>",
             Escaped(&text),

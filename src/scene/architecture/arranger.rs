@@ -14,13 +14,15 @@ use crate::scene::{Figure, LineStyle, Pane, READABLE_ZOOM, Scene};
 /// Above this size, only one style is tried, and VPCs are drawn as a column, which takes no search for routes.
 const MOST_NODES: usize = 150;
 const MOST_EDGES: usize = 250;
+/// With no more than this, each machine has a row of its own.
+const FEW_NODES: usize = 14;
 /// How much larger a picture that cannot be read anyway must come out, to be preferred to an earlier style.
 const GAIN: f64 = 1.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Plan {
-    /// With the side on which what has no network stands.
-    Bars(Side),
+    /// With the side on which what has no network stands, and how many machines may share a row.
+    Bars(Side, usize),
     /// With the side on which what is outside the VPCs stands.
     Nested(Side),
     Flow(Direction),
@@ -129,9 +131,15 @@ fn styles(draft: &Scene, medium: Medium) -> Vec<Style> {
         }
     };
     if has(Figure::Bar) || (has_areas && is_large) {
+        if is_large {
+            add(Plan::Bars(Side::Below, (draft.nodes.len() / 8).isqrt().clamp(1, 8)), Wording::FULL, Spacing::Close);
+        }
         for wording in [Wording::WIDE, Wording::FULL, Wording::NARROW, Wording::LOW, Wording::BRIEF, Wording::NAMES] {
-            add(Plan::Bars(Side::Below), wording, Spacing::Close);
-            add(Plan::Bars(Side::Right), wording, Spacing::Close);
+            add(Plan::Bars(Side::Below, 1), wording, Spacing::Close);
+            add(Plan::Bars(Side::Right, 1), wording, Spacing::Close);
+            if draft.nodes.len() > FEW_NODES && [Wording::FULL, Wording::BRIEF].contains(&wording) {
+                (2..=4).for_each(|abreast| add(Plan::Bars(Side::Below, abreast), wording, Spacing::Close));
+            }
         }
     } else if has_areas {
         add(Plan::Nested(Side::Below), Wording::FULL, Spacing::Roomy);
@@ -183,7 +191,7 @@ impl Trial {
         let (width, height) = pane.room();
         let mut nesting = None;
         match style.plan {
-            Plan::Bars(side) => bars::place(&mut placed, side),
+            Plan::Bars(side, abreast) => bars::place(&mut placed, side, abreast),
             Plan::Nested(side) => nesting = Some(nested::place(&mut placed, side, style.spacing)),
             Plan::Flow(direction) => {
                 let all = Vec::from_iter(0..placed.nodes.len());
@@ -221,7 +229,7 @@ fn choose(draft: &Scene, trays: &[Tray], pane: Pane, medium: Medium) -> Arranged
     if let Some(nesting) = best.nesting.take()
         && !nesting.connect(&mut best.arranged.placed)
     {
-        best = Trial::of(draft, trays, Style { plan: Plan::Bars(Side::Below), ..best.arranged.style }, room);
+        best = Trial::of(draft, trays, Style { plan: Plan::Bars(Side::Below, 1), ..best.arranged.style }, room);
     }
     best.arranged
 }

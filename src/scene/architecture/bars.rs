@@ -35,14 +35,21 @@ struct Column<'a> {
     floor: f64,
 }
 
-pub fn place(scene: &mut Scene, side: Side) {
+/// Up to `abreast` machines share a row, if they have no lines but their drops.
+pub fn place(scene: &mut Scene, side: Side, abreast: usize) {
     let held = placing::held(&scene.nodes);
     let is_bar = Vec::from_iter(scene.nodes.iter().map(|node| node.card.figure().is_some_and(Figure::is_bar)));
     let outermost = Vec::from_iter((0..is_bar.len()).filter(|node| scene.nodes[*node].parent.is_none()));
     let networks = Vec::from_iter(outermost.iter().copied().filter(|node| is_bar[*node]));
     let machines = machines(scene, &outermost, &is_bar, &held);
+    let mut needs_row = Vec::from_iter(held.iter().map(|held| abreast == 1 || !held.is_empty()));
+    for edge in scene.edges.iter().filter(|edge| !is_bar[edge.from] && !is_bar[edge.to]) {
+        needs_row[edge.from] = true;
+        needs_row[edge.to] = true;
+    }
+    let (single, sharing): (Vec<usize>, Vec<usize>) = machines.iter().partition(|node| needs_row[**node]);
     let mut rows = Vec::new();
-    let mut pending = Vec::from_iter(machines.iter().rev().copied());
+    let mut pending = Vec::from_iter(single.iter().rev().copied());
     while let Some(node) = pending.pop() {
         rows.push(node);
         pending.extend(held[node].iter().rev());
@@ -60,8 +67,11 @@ pub fn place(scene: &mut Scene, side: Side) {
     }
     let brackets = Brackets::plan(scene, &rows, &held);
     let mut column = Column { scene, held, drops, brackets, top: 0.0, floor: heads };
-    for &node in &machines {
+    for &node in &single {
         column.add(node, 0.0, width);
+    }
+    for row in sharing.chunks(abreast) {
+        column.add_abreast(row, width);
     }
     let Column { brackets, top, floor, .. } = column;
     brackets.draw(scene);
@@ -72,12 +82,13 @@ pub fn place(scene: &mut Scene, side: Side) {
     }
 
     let mut is_placed = is_bar;
-    rows.iter().for_each(|row| is_placed[*row] = true);
+    rows.iter().chain(&sharing).for_each(|row| is_placed[*row] = true);
     let rest = Vec::from_iter(outermost.into_iter().filter(|node| !is_placed[*node]));
     let far_side = networks.last().map_or(width, |last| right(scene.nodes[*last].rect));
     if side == Side::Below {
         flow::place(scene, &rest, Direction::LeftRight, 6.0, Spacing::Close);
-        placing::shift(scene, &rest, 0.0, height + SECTION_GAP);
+        let left = sharing.first().map_or(0.0, |first| scene.nodes[*first].rect.x);
+        placing::shift(scene, &rest, left, height + SECTION_GAP);
     } else {
         flow::place(scene, &rest, Direction::LeftRight, 0.5, Spacing::Close);
         placing::shift(scene, &rest, far_side + SECTION_GAP, 0.0);
@@ -185,25 +196,12 @@ impl Column<'_> {
         let offset = |number: usize| ((height - span) / 2.0).round() + pitch * number as f64;
         let mut y = self.top + self.brackets.room_above(node);
         for (number, &edge) in drops.iter().enumerate() {
-            let rise = (label_size(&self.scene.edges[edge]).height - LABEL_DEPTH).max(6.0);
-            y = y.max(self.floor + rise - offset(number));
+            y = y.max(self.highest_level(edge) - offset(number));
         }
         let rect = Rect { x, y, width, height };
         self.scene.nodes[node].rect = rect;
         for (number, &edge) in drops.iter().enumerate() {
-            let level = y + offset(number);
-            let edge = &mut self.scene.edges[edge];
-            let bar = self.scene.nodes[edge.from + edge.to - node].rect;
-            let mut ends = [Point::new(right(rect), level), Point::new(bar.x, level)];
-            if edge.to == node {
-                ends.reverse();
-            }
-            edge.route = placing::rounded(&ends);
-            if let Some(label) = &mut edge.label {
-                label.is_plain = true;
-                label.rect = Rect { x: bar.x + LABEL_INDENT, y: level + LABEL_DEPTH - label.rect.height, ..label.rect };
-            }
-            self.floor = level + LABEL_DEPTH;
+            self.draw_drop(edge, node, vec![Point::new(right(rect), y + offset(number))]);
         }
         self.brackets.note_row(node, rect);
         self.top = bottom(rect) + ROW_GAP;
@@ -215,5 +213,49 @@ impl Column<'_> {
             self.scene.nodes[node].rect.height = self.top - y;
             self.top += ROW_GAP;
         }
+    }
+
+    /// The last card stands in the column, and the others left of it. Their drops run under the row.
+    fn add_abreast(&mut self, row: &[usize], width: f64) {
+        let Some((&last, others)) = row.split_last() else { return };
+        let tallest = row.iter().map(|node| self.scene.nodes[*node].rect.height).fold(0.0, f64::max);
+        self.scene.nodes[last].rect.height = tallest;
+        self.add(last, 0.0, width);
+        let mut rect = self.scene.nodes[last].rect;
+        let mut level = bottom(rect) + LEAST_PITCH;
+        for &node in others.iter().rev() {
+            rect.x -= width + ROW_GAP + 3.0;
+            self.scene.nodes[node].rect = rect;
+            let drops = std::mem::take(&mut self.drops[node]);
+            let pitch = (width / 2.0 / drops.len() as f64).min(MOST_PITCH);
+            for (number, &edge) in drops.iter().enumerate() {
+                let x = rect.center().x - pitch * number as f64;
+                level = (level + LEAST_PITCH).max(self.highest_level(edge));
+                self.draw_drop(edge, node, vec![Point::new(x, bottom(rect)), Point::new(x, level)]);
+            }
+        }
+        self.top = level + ROW_GAP + 3.0;
+    }
+
+    /// At which a drop and its label are clear of those above.
+    fn highest_level(&self, edge: usize) -> f64 {
+        self.floor + (label_size(&self.scene.edges[edge]).height - LABEL_DEPTH).max(LEAST_PITCH)
+    }
+
+    /// From a node through some corners, and from the last of them level to the bar.
+    fn draw_drop(&mut self, edge: usize, node: usize, mut corners: Vec<Point>) {
+        let edge = &mut self.scene.edges[edge];
+        let bar = self.scene.nodes[edge.from + edge.to - node].rect;
+        let level = corners[corners.len() - 1].y;
+        corners.push(Point::new(bar.x, level));
+        if edge.to == node {
+            corners.reverse();
+        }
+        edge.route = placing::rounded(&corners);
+        if let Some(label) = &mut edge.label {
+            label.is_plain = true;
+            label.rect = Rect { x: bar.x + LABEL_INDENT, y: level + LABEL_DEPTH - label.rect.height, ..label.rect };
+        }
+        self.floor = level + LABEL_DEPTH;
     }
 }

@@ -204,7 +204,7 @@ fn assert_tidy(architecture: &Architecture, is_heat: bool, seed: u32) {
 #[test]
 fn machines_beside_bars_are_tidy() {
     for seed in 1..60 {
-        assert_tidy(&Maker::new(seed).networks(1 + seed as usize % 14), true, seed);
+        assert_tidy(&Maker::new(seed).networks(1 + seed as usize % 30), true, seed);
     }
 }
 
