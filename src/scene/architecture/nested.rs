@@ -7,9 +7,11 @@ use super::{flow, labels};
 use crate::layout::{Direction, Point, Rect};
 use crate::scene::{Family, Figure, Scene};
 
-const SECTION_GAP: f64 = 40.0;
+const SECTION_GAP: f64 = 32.0;
 /// Holders stand side by side up to this width.
 const ROW_WIDTH: f64 = 920.0;
+/// So many things that lead in stay above, even if the rest stands beside.
+const FEW_THINGS: usize = 2;
 /// Kept around the picture, for lines that go round it.
 const MARGIN: f64 = 20.0;
 
@@ -34,8 +36,8 @@ pub fn place(scene: &mut Scene, side: Side, spacing: Spacing) -> Nesting {
 
     let is_inside = Vec::from_iter((0..sizes.len()).map(|node| is_frame[node] || scene.nodes[node].parent.is_some()));
     let leads_in = leading_in(scene, &is_inside);
-    let is_above =
-        |node: usize| scene.nodes[node].card.family == Family::Gateway || (side == Side::Below && leads_in[node]);
+    let stays_above = side == Side::Below || leads_in.iter().filter(|leads| **leads).count() <= FEW_THINGS;
+    let is_above = |node: usize| scene.nodes[node].card.family == Family::Gateway || (stays_above && leads_in[node]);
     let outside = outermost.into_iter().filter(|node| !is_inside[*node]);
     let (before, after): (Vec<usize>, Vec<usize>) = outside.partition(|node| is_above(*node));
     let block = flow::place(scene, &before, Direction::LeftRight, 8.0, Spacing::Close);
@@ -53,8 +55,9 @@ pub fn place(scene: &mut Scene, side: Side, spacing: Spacing) -> Nesting {
 
     let bounds = Rect::around(&Vec::from_iter(scene.nodes.iter().map(|node| node.rect)), &[]).grown(MARGIN, MARGIN);
     placing::shift(scene, &Vec::from_iter(0..sizes.len()), -bounds.x, -bounds.y);
-    scene.width = bounds.width;
-    scene.height = bounds.height;
+    // Few lines go round, so the size that a style is chosen by has little of the margin.
+    scene.width = bounds.width - MARGIN;
+    scene.height = bounds.height - MARGIN;
     let head = |node: usize| {
         let rect = scene.nodes[node].rect;
         if is_frame[node] { Rect { x: rect.x, y: rect.y, ..sizes[node] } } else { rect }
@@ -120,6 +123,8 @@ fn pull(scene: &Scene, nodes: &[usize], is_inside: &[bool]) -> Option<Point> {
 impl Nesting {
     /// Draws the lines and places their labels. False if that takes too long a search.
     pub fn connect(&self, scene: &mut Scene) -> bool {
+        scene.width += MARGIN;
+        scene.height += MARGIN;
         let Some(mut paths) = Paths::new(scene, &self.heads) else { return false };
         let mut corners = vec![Vec::new(); scene.edges.len()];
         for &index in &self.level_edges {

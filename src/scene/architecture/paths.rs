@@ -160,7 +160,8 @@ impl Paths {
             let towards = if target.y < source.y { 3 } else { 1 };
             for port in &mut starts {
                 let aside = (port.border.x - source.center().x).abs() as u32;
-                port.cost = if port.outward == towards { 3 * aside } else { port.cost + 5 * BEND_COST };
+                port.cost =
+                    if port.outward == towards { (3 * aside).min(90 + aside / 4) } else { port.cost + 5 * BEND_COST };
             }
         }
         let goals = self.ports(target);
