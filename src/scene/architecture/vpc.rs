@@ -72,7 +72,7 @@ impl Holders<'_> {
         // A lone gateway stands beside the name, over the aisle, if there is room.
         let is_beside = matches!(gateways[..], [gateway] if {
             let half = self.rect(gateway).width / 2.0;
-            head.width + 8.0 <= columns.middle - half && columns.middle + half + PADDING <= width
+            columns.aisle.width > 0.0 && head.width + 8.0 <= columns.middle - half && columns.middle + half + PADDING <= width
         });
         let mut y = self.shelve(&gateways, if is_beside { PADDING } else { head.height }, width, columns.middle);
         y = y.max(head.height + 2.0);
