@@ -20,12 +20,14 @@ mod wording;
 
 pub(super) use arranger::Arranger;
 
-use super::draft::Draft;
+use super::draft::{Draft, condition_index};
 use super::text::{count, listed};
 use super::{Card, Edge, Family, Figure, Node, Note, Owner, Shape, Stroke, short_type};
 use crate::architecture::{Architecture, Link, LinkKind, Thing};
+use crate::eval::Stack;
 use crate::layout::Rect;
 use crate::source::HashSet;
+use crate::template::Item;
 use crate::trace::Selection;
 use crate::value::Truth;
 
@@ -73,9 +75,7 @@ fn draw_things(draft: &mut Draft, architecture: &Architecture) {
     let disabled = draft.stack.resources.iter().filter(|resource| resource.enabled == Truth::False).count();
     let scene = &mut draft.scene;
     scene.summary = match (things.len(), order.len()) {
-        (0, _) if disabled > 0 => {
-            format!("Nothing to draw: these values disable {}. Dependencies shows all.", count(disabled, "resource"))
-        }
+        (0, _) if disabled > 0 => why_disabled(draft.stack, disabled),
         (0, _) => "This stack has no machines, networks or services. Dependencies shows what it has.".to_owned(),
         (_, 0) => "Nothing that this view draws is in focus.".to_owned(),
         _ => looks::summary(order.iter().map(|index| &things[*index])),
@@ -93,6 +93,19 @@ fn draw_things(draft: &mut Draft, architecture: &Architecture) {
     }
     let unexpanded = draft.stack.template.expansion.unexpanded_transforms();
     scene.notices.extend(unexpanded.map(|name| format!("{name} is not expanded.")));
+}
+
+/// Names the first false condition, since that is what to change.
+fn why_disabled(stack: &Stack, disabled: usize) -> String {
+    let sentence = format!("Nothing to draw: these values disable {}.", count(disabled, "resource"));
+    for (resource, state) in stack.template.resources.values().zip(&stack.resources) {
+        if state.enabled == Truth::False
+            && let Some(condition) = resource.condition().and_then(|condition| condition_index(stack, condition))
+        {
+            return format!("{sentence} The condition {} is false.", stack.title(Item::Condition(condition)));
+        }
+    }
+    sentence
 }
 
 /// For each thing, the resources that are folded into it, its badges and its links.
@@ -197,8 +210,12 @@ fn add_part(draft: &mut Draft, part: &Selection, owner: usize) {
 
 fn add_link(draft: &mut Draft, link: &Link, from: usize, to: usize) {
     let nodes = &draft.scene.nodes;
-    let is_range = |node: &Node| node.parent == Some(to) && node.card.figure() == Some(Figure::Range);
-    let to = if link.kind == LinkKind::Attachment && nodes.get(to + 1).is_some_and(is_range) { to + 1 } else { to };
+    // A network and its only subnet are one bar.
+    let bar = |end: usize| match nodes.get(end + 1) {
+        Some(next) if next.parent == Some(end) && next.card.figure() == Some(Figure::Range) => end + 1,
+        _ => end,
+    };
+    let [from, to] = [from, to].map(bar);
     // The picture says that already.
     if placing::is_within(nodes, from, to) || placing::is_within(nodes, to, from) {
         return;

@@ -61,3 +61,18 @@ fn a_value_of_the_same_size_needs_no_layout() {
     assert_eq!(scene.edge("server", "subnet").unwrap().label.as_ref().unwrap().lines, ["10.0.0.8"]);
     assert_eq!(composer.layouts_run(), 1);
 }
+
+#[test]
+fn a_reference_to_a_network_ends_on_its_bar() {
+    let text = format!("{NETWORK}  probe: {{type: Acme::Probe, properties: {{watches: {{get_resource: net}}}}}}");
+    let scene = draw(&Analysis::of_text(&text, &[]), whole());
+    let bar = scene.node("net").unwrap().rect.x;
+    assert_eq!(Vec::from_iter(scene.edges.iter().map(|edge| edge.route.end().x)), [bar; 3]);
+}
+
+#[test]
+fn an_empty_picture_names_the_condition_that_empties_it() {
+    let text = "conditions: {live: false}\nresources: {net: {type: OS::Neutron::Net, condition: live}}";
+    let scene = draw(&tree(&[("main.yaml", text)]), whole());
+    assert_eq!(scene.summary, "Nothing to draw: these values disable 1 resource. The condition live is false.");
+}
