@@ -78,7 +78,12 @@ impl<'a> Checker<'a> {
         }
         for (done, template) in templates.iter().enumerate() {
             self.progress.show(done, templates.len(), &template.to_string_lossy());
-            match self.inputs.analyze_with(&mut analyzer, template) {
+            let is_joined =
+                input::read(template).is_ok_and(|text| Signs::of(&with_slashes(template), &text).takes_part);
+            let mut own = self.fresh();
+            // What one of them hides in the options' values stays hidden in the problems of the next.
+            let analyzer = if is_joined || self.inputs.describes_root() { &mut analyzer } else { &mut own };
+            match self.inputs.analyze_with(analyzer, template) {
                 Ok(analysis) => {
                     self.roots.insert(with_slashes(template).into());
                     self.keep(analysis);

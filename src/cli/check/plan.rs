@@ -143,7 +143,7 @@ impl Plan {
             self.failures.push(failure.describe(&with_slashes(path)));
         } else if inputs.deployment.is_some() || is_root(Standing::Named) || self.repository.ignores(&key, None) {
             self.wanted.push(key);
-        } else if !path.exists()
+        } else if (!path.exists() && (inputs.describes_root() || self.repository.reached_by(&[&key]).is_empty()))
             || is_pasted_template(path)
             || (*scope == Scope::CurrentFolder && is_root(Standing::Root))
             || (inputs.describes_root() && self.kind(&key) == FileKind::Template)

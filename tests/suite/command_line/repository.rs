@@ -63,6 +63,10 @@ fn changed_files_stand_for_their_deployments() {
     }
     let (_, output, _) = run_in(&folder.path().join("env"), "check prod.yaml", "");
     assert!(output.contains("--> prod.yaml:1:"), "{output}");
+
+    std::fs::remove_file(folder.path().join("parts/boot.sh")).unwrap();
+    let (status, output, _) = run_in(folder.path(), "check parts/boot.sh", "");
+    assert!(status == 1 && output.contains("--> parts/web.yaml:5:"), "{output}");
 }
 
 #[test]
