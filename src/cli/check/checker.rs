@@ -10,7 +10,6 @@ use crate::cli::boundary::{Boundary, absolute, relative};
 use crate::cli::input::{self, Inputs, with_slashes};
 use crate::cli::neighbours;
 use crate::diagnostic::{Diagnostic, Severity, codes};
-use crate::dialect::Dialect;
 use crate::jinja;
 use crate::project::{FileKind, cdk, is_project_file};
 use crate::repository::{self, Found, Standing};
@@ -148,14 +147,7 @@ impl<'a> Checker<'a> {
             self.inputs.add_to(&mut request, analyzer)?;
         }
         let mut analysis = analyzer.analyze(&request);
-        // Among Heat's templates, one that only AWS refuses is meant for Heat.
-        let is_aws = analysis.root.as_ref().is_some_and(|root| root.template.version.dialect() == Dialect::Aws);
-        if is_aws && request.dialect.is_none() && analysis.has_errors() && plan.is_mostly_heat {
-            let as_heat = analyzer.analyze(&Request { dialect: Some(Dialect::Heat), ..request });
-            if !as_heat.has_errors() {
-                analysis = as_heat;
-            }
-        }
+        plan.repository.prefer_heat(&request, analyzer, &mut analysis);
         plan.repository.review(found, analyzer, &mut analysis);
 
         // A value on the command line is for whichever deployments declare it.

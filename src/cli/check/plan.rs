@@ -56,7 +56,6 @@ pub struct Plan {
     pub failures: Vec<String>,
     /// Why some files in the named folders cannot.
     pub warnings: Vec<String>,
-    pub is_mostly_heat: bool,
     /// The top of the scope, as the paths in `files` start.
     top: PathBuf,
 }
@@ -90,8 +89,6 @@ impl Plan {
         }
         plan.repository = Repository::find(&documents.files);
         plan.files = std::mem::take(&mut documents.files);
-        let having = |word: &str| plan.files.values().filter(|text| text.contains(word)).count();
-        plan.is_mostly_heat = having("heat_template_version") > having("AWS::");
         for path in named {
             if path.is_dir() {
                 plan.want_folder(path, &documents);

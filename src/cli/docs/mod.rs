@@ -19,7 +19,8 @@ use crate::source::file_name;
 
 #[derive(clap::Args)]
 pub struct Docs {
-    /// The template's path, a cdk.out folder, or - for standard input
+    /// The template's path, a cdk.out folder, or - for standard input [default: the deployment's root]
+    #[arg(default_value = ".", hide_default_value = true)]
     template: PathBuf,
     #[command(flatten)]
     inputs: Inputs,

@@ -96,6 +96,7 @@ fn every_command_takes_a_deployment_and_options_add_to_it() {
         assert_eq!(report["parameters"]["size"]["value"], size);
     }
     assert_eq!(run(&files, "graph --deployment prod", "").0, 0);
+    assert_eq!(run(&files, "docs --deployment prod", "").0, 0);
     assert!(run(&files, "diff . --deployment prod --new-parameter size=3", "").1.contains('7'));
     assert_eq!(run(&files, "check --deployment prod --parameter size=10", "").0, 1);
     assert!(run(&files, "check --deployment prd", "").2.contains("did you mean `prod`"));
