@@ -8,7 +8,7 @@ mod tests;
 
 use self::links::Links;
 pub use self::review::mistakes;
-use crate::analysis::{Analysis, Analyzer, Request};
+use crate::analysis::{Analyzer, Request};
 use crate::project::{Deployment, ProjectFile, cdk, has_yaml_ending, is_project_file};
 use crate::source::{FileMap, HashSet, Text, file_name};
 
@@ -106,13 +106,6 @@ impl Repository {
     /// Whether a project file leaves out this code in this file. Without a code, whether it leaves out the file.
     pub fn ignores(&self, path: &str, code: Option<&str>) -> bool {
         self.projects.iter().any(|project| project.ignores(path, code))
-    }
-
-    pub fn analyze(&self, found: &Found, analyzer: &mut Analyzer) -> Analysis {
-        let request = found.prepare(analyzer);
-        let mut analysis = analyzer.analyze(&request);
-        self.review(found, analyzer, &mut analysis);
-        analysis
     }
 }
 

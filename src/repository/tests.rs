@@ -1,4 +1,5 @@
 use super::*;
+use crate::analysis::Analysis;
 use crate::source::file_map;
 
 const MAIN: &str = "heat_template_version: rocky
@@ -41,8 +42,11 @@ fn analyze(files: &FileMap, name: &str) -> Analysis {
     for (path, text) in files {
         analyzer.files.set(path, text);
     }
-    repository
-        .analyze(repository.deployments.iter().find(|found| found.deployment.name == name).unwrap(), &mut analyzer)
+    let found = repository.deployments.iter().find(|found| found.deployment.name == name).unwrap();
+    let request = found.prepare(&mut analyzer);
+    let mut analysis = analyzer.analyze(&request);
+    repository.review(found, &mut analyzer, &mut analysis);
+    analysis
 }
 
 #[test]
