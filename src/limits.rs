@@ -1,5 +1,6 @@
 //! The most work that one input may cause. `docs/limits.md` gives the reasons.
 
+/// The size of one file.
 pub const FILE_BYTES: usize = 16 << 20;
 /// Scalars, lists and maps in a file, with aliases expanded.
 pub const YAML_NODES: usize = 1_000_000;

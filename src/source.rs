@@ -11,7 +11,9 @@ pub type Text = Rc<str>;
 /// Things by name, in the order written.
 pub type Named<T> = indexmap::IndexMap<Text, T, foldhash::fast::FixedState>;
 pub(crate) type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+/// With a fixed seed, so that results are the same on every run.
 pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
+/// Like [`HashMap`].
 pub type HashSet<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
 
 /// Names one path for as long as its [`Files`] lives, whatever happens to the text.
@@ -27,10 +29,12 @@ pub struct Span {
 }
 
 impl Span {
+    /// These bytes of a file.
     pub fn new(file: FileId, range: Range<usize>) -> Self {
         Self { file, start: range.start as u32, end: range.end as u32 }
     }
 
+    /// Its bytes, to index the file's text with.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -45,6 +49,7 @@ impl Span {
         (self.start..=self.end).contains(&offset)
     }
 
+    /// Whether the other lies wholly inside it.
     pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
@@ -100,6 +105,7 @@ impl Mark {
 /// Marks are evenly spaced, not one a line, so that a minified file is as quick as any other.
 const BYTES_PER_MARK: usize = 128;
 
+/// A path and its text.
 #[derive(Debug)]
 pub struct File {
     pub id: FileId,
@@ -109,21 +115,24 @@ pub struct File {
 }
 
 impl File {
+    /// A file that is in no [`Files`] yet.
     pub fn new(id: FileId, path: Text, text: Text) -> Self {
         Self { id, path, text, marks: OnceCell::new() }
     }
 
+    /// The line and column of a byte, as messages give them.
     pub fn position(&self, byte: u32) -> Position {
         let mark = self.first_mark(|mark| mark.byte >= byte);
         Position { line: mark.line + 1, column: mark.column + 1 }
     }
 
+    /// The line and character of a byte, as editors count them.
     pub fn text_position(&self, byte: u32) -> TextPosition {
         let mark = self.first_mark(|mark| mark.byte >= byte);
         TextPosition { line: mark.line, character: mark.utf16_column }
     }
 
-    pub fn text_range(&self, span: Span) -> TextRange {
+    pub(crate) fn text_range(&self, span: Span) -> TextRange {
         TextRange { start: self.text_position(span.start), end: self.text_position(span.end) }
     }
 
@@ -201,20 +210,24 @@ impl Files {
         }
     }
 
+    /// Takes a file out, if it is there.
     pub fn remove(&mut self, path: &str) {
         if let Some(slot) = self.0.get_mut(resolve_path("", path).as_str()) {
             *slot = None;
         }
     }
 
+    /// The file that a span's id stands for.
     pub fn get(&self, id: FileId) -> Option<&Rc<File>> {
         self.0.get_index(id.0 as usize)?.1.as_ref()
     }
 
+    /// The file at a path.
     pub fn find(&self, path: &str) -> Option<&Rc<File>> {
         self.0.get(path).or_else(|| self.0.get(resolve_path("", path).as_str()))?.as_ref()
     }
 
+    /// Every file.
     pub fn iter(&self) -> impl Iterator<Item = &Rc<File>> {
         self.0.values().flatten()
     }

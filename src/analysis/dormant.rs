@@ -12,6 +12,7 @@ use crate::source::{HashSet, Named, Text, is_url, resolve_path};
 use crate::template::{Expr, Reading};
 use crate::value::{Value, python};
 
+/// A template that these values leave out of the tree.
 #[derive(Debug)]
 pub struct Dormant {
     pub path: Text,
@@ -21,6 +22,7 @@ pub struct Dormant {
     pub route: Vec<Step>,
 }
 
+/// One resource on the way from the root to a dormant template.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub stack: Rc<Stack>,

@@ -98,6 +98,7 @@ pub struct Analyzer {
     caches: Caches,
 }
 
+/// All that is known of a root, its environments and its values. It does not change once made.
 #[derive(Debug, Default)]
 pub struct Analysis {
     /// The files as they were analysed.
@@ -130,6 +131,7 @@ pub struct Analysis {
 }
 
 impl Analyzer {
+    /// Analyses the files as they are now. A fault in them gives diagnostics.
     pub fn analyze(&mut self, request: &Request) -> Analysis {
         let (secrets, named_files) = self.find_secrets(request);
         let mut analysis = self.analyze_with(request, &secrets);
@@ -481,6 +483,7 @@ impl Analysis {
         paths
     }
 
+    /// Whether the engine would refuse it, or fail on it, with these values.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

@@ -23,6 +23,7 @@ pub struct ReadFailure {
 }
 
 impl ReadFailure {
+    /// There is no such file.
     pub fn absent() -> Self {
         Self {
             exists: false,
@@ -31,6 +32,7 @@ impl ReadFailure {
         }
     }
 
+    /// A message that names the file and the cause.
     pub fn describe(&self, path: &str) -> String {
         format!("`{path}` {}. {}", self.reason, self.hint)
     }

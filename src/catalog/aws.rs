@@ -243,7 +243,7 @@ impl From<usize> for Table {
 }
 
 impl Table {
-    pub fn entries(&self) -> &Named<Property> {
+    pub(crate) fn entries(&self) -> &Named<Property> {
         self.entries.get_or_init(|| {
             let Some(lines) = &self.lines else { return Named::default() };
             let mut entries: Named<Property> = serde_json::from_str(lines.get(self.line)).unwrap_or_default();

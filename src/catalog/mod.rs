@@ -18,6 +18,7 @@ use crate::source::{Named, Text};
 
 const REFERENCE: &str = "https://docs.openstack.org/heat/latest/template_guide";
 
+/// Facts about Heat's built-in resource types.
 #[derive(Debug, Default, Deserialize)]
 pub struct Catalog {
     /// The release of openstack-heat that the facts come from.
@@ -27,6 +28,7 @@ pub struct Catalog {
     pub types: Named<ResourceType>,
 }
 
+/// What a type takes, and what it gives.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ResourceType {
@@ -52,6 +54,7 @@ pub struct ResourceType {
     pub(crate) aws: Option<Lifecycle>,
 }
 
+/// Something that can be read of a resource once it exists.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Attribute {
@@ -59,6 +62,7 @@ pub struct Attribute {
     pub status: Status,
 }
 
+/// How far the engine still supports something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -71,6 +75,7 @@ pub enum Status {
 }
 
 impl Status {
+    /// As messages spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Supported => "supported",
@@ -89,6 +94,7 @@ impl Catalog {
         Ok(catalog)
     }
 
+    /// The catalogue that is compiled into the library.
     #[cfg(any(test, not(target_arch = "wasm32")))]
     pub fn built_in() -> Self {
         Self::parse(include_str!("resource-types.json")).expect("the generated catalogue is valid")

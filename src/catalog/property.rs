@@ -9,6 +9,7 @@ use super::aws::Table;
 use crate::source::{Named, Text};
 use crate::value::Value;
 
+/// The schema of a property, or of a part of one.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Property {
@@ -54,6 +55,7 @@ fn value<'de, D: Deserializer<'de>>(source: D) -> Result<Value, D::Error> {
     serde_json::Value::deserialize(source).map(|json| Value::from(&json))
 }
 
+/// The type of value that a property takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -85,6 +87,7 @@ pub enum Update {
 pub struct Bounds(pub Option<f64>, pub Option<f64>);
 
 impl Kind {
+    /// As messages spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Any => "any",
@@ -111,6 +114,7 @@ impl Update {
 }
 
 impl Bounds {
+    /// Whether a number lies within them.
     pub fn admits(self, number: f64) -> bool {
         !(self.0.is_some_and(|least| number < least) || self.1.is_some_and(|most| number > most))
     }

@@ -35,6 +35,7 @@ pub enum Severity {
 }
 
 impl Severity {
+    /// As reports spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Error => "error",
@@ -67,6 +68,7 @@ pub struct Diagnostic {
     pub cause: Option<Cause>,
 }
 
+/// What several problems have in common, so that they are told once.
 #[derive(Clone, Debug)]
 pub struct Cause {
     /// Only compared, never shown.
@@ -83,6 +85,7 @@ pub struct Fix {
 }
 
 impl Diagnostic {
+    /// A problem with no hint, fix or witness yet.
     pub fn new(severity: Severity, code: &'static Code, span: Span, message: String) -> Self {
         let (related, fixes, witness, witness_defaults, stack_path) = Default::default();
         Self {
@@ -101,38 +104,41 @@ impl Diagnostic {
         }
     }
 
+    /// Something that the engine refuses, or fails on.
     pub fn error(code: &'static Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, span, message.into())
     }
 
+    /// Something that is probably a mistake, or fails with other values.
     pub fn warning(code: &'static Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, span, message.into())
     }
 
+    /// Something worth knowing.
     pub fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Note, code, span, message.into())
     }
 
     #[must_use]
-    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
     }
 
     #[must_use]
-    pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
+    pub(crate) fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
         self.related.push((span, message.into()));
         self
     }
 
     #[must_use]
-    pub fn with_fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
+    pub(crate) fn with_fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
         self.fixes.push(Fix { title: title.into(), edits: vec![(span, replacement.into())] });
         self
     }
 
     #[must_use]
-    pub fn caused_by(mut self, name: impl Into<Text>) -> Self {
+    pub(crate) fn caused_by(mut self, name: impl Into<Text>) -> Self {
         self.cause = Some(Cause { name: name.into(), is_origin: false });
         self
     }
@@ -144,7 +150,7 @@ impl Diagnostic {
         self
     }
 
-    pub fn is_origin(&self) -> bool {
+    pub(crate) fn is_origin(&self) -> bool {
         self.cause.as_ref().is_some_and(|cause| cause.is_origin)
     }
 
@@ -165,6 +171,7 @@ impl Diagnostic {
         if bare { hinted.with_fix(format!("Change to `{meant}`"), span, meant) } else { hinted }
     }
 
+    /// Whether it has this code.
     pub fn is(&self, code: &Code) -> bool {
         self.code.name == code.name
     }
@@ -174,6 +181,7 @@ impl Diagnostic {
         self.is(&codes::SYNTAX) || self.is(&codes::JINJA)
     }
 
+    /// Whether its severity is [`Severity::Error`].
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -95,6 +95,7 @@ fn dot_string(text: &str, is_label: bool) -> String {
     quoted
 }
 
+/// The scene in Graphviz's language.
 pub fn dot(scene: &Scene) -> String {
     // Graphviz refuses very long strings, and names that differ only in their controls must stay apart.
     let name = |index: usize| {
@@ -182,6 +183,7 @@ fn mermaid_text(text: &str) -> String {
     out
 }
 
+/// The scene as a Mermaid flowchart.
 pub fn mermaid(scene: &Scene) -> String {
     let mut out = format!("flowchart {}\n", if scene.direction == Direction::LeftRight { "LR" } else { "TB" });
     let mut styles = String::new();

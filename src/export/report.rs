@@ -12,6 +12,7 @@ use crate::source::{Files, Span, Text};
 use crate::template::Item;
 use crate::value::{Secrets, Value};
 
+/// What `heatscope report` prints.
 pub fn report(analysis: &Analysis, secrets: Secrets) -> Json {
     let mut writer = Writer { analysis, secrets, room: limits::REPORT_BYTES, declaration_room: limits::REPORT_BYTES };
     let mut report = match &analysis.root {

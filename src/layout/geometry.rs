@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+/// A place in pixels, with `y` growing downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     pub x: f64,
@@ -11,6 +12,7 @@ pub struct Point {
 }
 
 impl Point {
+    /// The point at `x`, `y`.
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -64,6 +66,7 @@ pub enum Segment {
 }
 
 impl Segment {
+    /// Where it ends.
     pub fn end(&self) -> Point {
         let (Self::Line(end) | Self::Curve(_, _, end)) = *self;
         end
@@ -89,6 +92,7 @@ pub struct Route {
 const CURVE_STEPS: u32 = 8;
 
 impl Route {
+    /// Where its arrowhead is.
     pub fn end(&self) -> Point {
         self.segments.last().map_or(self.start, Segment::end)
     }

@@ -52,6 +52,7 @@ pub struct Node {
 }
 
 impl Node {
+    /// A box of this size, with no other demands.
     pub fn new(width: f64, height: f64) -> Self {
         Self { width, height, previous: None, is_entry: false }
     }
@@ -64,6 +65,7 @@ pub struct Edge {
     pub to: usize,
 }
 
+/// The direction, gaps and effort of a layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
     pub direction: Direction,

@@ -64,7 +64,7 @@ struct Remembered {
 }
 
 impl Layouts {
-    pub fn arrange(&mut self, scene: &mut Scene, pane: Pane, medium: Medium) {
+    pub(crate) fn arrange(&mut self, scene: &mut Scene, pane: Pane, medium: Medium) {
         if scene.is_list {
             return super::page::arrange(scene, pane);
         }

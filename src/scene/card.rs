@@ -21,6 +21,7 @@ const VALUE_ROOM: f64 = 136.0;
 /// The most of a value that any card has room for.
 const VALUE_CHARACTERS: usize = 48;
 
+/// What a box shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     pub shape: Shape,
@@ -90,6 +91,7 @@ pub struct Fold {
     pub members: Vec<Member>,
 }
 
+/// One resource in a fold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub subject: Selection,
@@ -97,6 +99,7 @@ pub struct Member {
     pub wave: Option<u32>,
 }
 
+/// The kind of box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     /// An icon and text.
@@ -111,12 +114,14 @@ pub enum Shape {
     Junction,
 }
 
+/// One line of a card's text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub style: LineStyle,
     pub text: String,
 }
 
+/// What a line of text is, which gives its font.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LineStyle {
     Title,
@@ -158,7 +163,7 @@ impl LineStyle {
     /// Room for the mark before a guard or a verdict.
     pub const MARK: f64 = 16.0;
 
-    pub fn font(self) -> Font {
+    pub(crate) fn font(self) -> Font {
         match self {
             Self::Title => Font { size: 13.0, monospace: false },
             Self::Code | Self::Value | Self::Branch(_) => Font { size: 11.0, monospace: true },
@@ -167,11 +172,12 @@ impl LineStyle {
         }
     }
 
+    /// In pixels.
     pub fn height(self) -> f64 {
         if matches!(self, Self::Caption | Self::Tag(_)) { 14.0 } else { 16.0 }
     }
 
-    pub fn mark(self) -> Option<Truth> {
+    pub(crate) fn mark(self) -> Option<Truth> {
         if let Self::Guard(truth) | Self::Verdict(truth) | Self::Branch(truth) = self { Some(truth) } else { None }
     }
 }
@@ -188,6 +194,7 @@ impl Shape {
 }
 
 impl Card {
+    /// A card with no text yet.
     pub fn new(shape: Shape, family: Family, subject: Option<Selection>) -> Self {
         Self {
             shape,
@@ -225,7 +232,7 @@ impl Card {
         self.family == Family::Import
     }
 
-    pub fn figure(&self) -> Option<Figure> {
+    pub(crate) fn figure(&self) -> Option<Figure> {
         self.dress.map(|dress| dress.figure)
     }
 
@@ -336,7 +343,7 @@ impl Card {
         self.verdict(truth, ["true", "false", "undecided"])
     }
 
-    pub fn text_height(&self) -> f64 {
+    pub(crate) fn text_height(&self) -> f64 {
         self.drawn_lines().iter().map(|line| line.style.height()).sum::<f64>()
     }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::LineStyle;
 use crate::layout::Rect;
 
+/// How a card looks in the Architecture view.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dress {
     pub figure: Figure,
@@ -16,6 +17,7 @@ pub struct Dress {
     pub is_many: bool,
 }
 
+/// The outline of a thing in the Architecture view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Figure {
     /// A card with its icon beside its text.
@@ -59,11 +61,12 @@ impl Figure {
         }
     }
 
+    /// Whether other things stand inside it or are plugged into it.
     pub fn is_holder(self) -> bool {
         !matches!(self, Self::Thing | Self::Tile)
     }
 
-    pub fn is_bar(self) -> bool {
+    pub(crate) fn is_bar(self) -> bool {
         matches!(self, Self::Bar | Self::Range)
     }
 
@@ -85,23 +88,23 @@ impl Figure {
 impl Tint {
     /// Neighbours differ well.
     const HUES: [&str; 8] = ["blue", "green", "violet", "orange", "teal", "pink", "amber", "indigo"];
-    pub const BLUE: Self = Self(0);
-    pub const GREEN: Self = Self(1);
-    pub const VIOLET: Self = Self(2);
-    pub const INDIGO: Self = Self(7);
+    pub(crate) const BLUE: Self = Self(0);
+    pub(crate) const GREEN: Self = Self(1);
+    pub(crate) const VIOLET: Self = Self(2);
+    pub(crate) const INDIGO: Self = Self(7);
 
     /// The colours in turn.
     pub fn nth(number: usize) -> Self {
         Self((number % Self::HUES.len()) as u8)
     }
 
-    pub fn hue(self) -> &'static str {
+    pub(crate) fn hue(self) -> &'static str {
         Self::HUES[usize::from(self.0) % Self::HUES.len()]
     }
 }
 
 impl Label {
-    pub const LINE_HEIGHT: f64 = 13.0;
+    pub(crate) const LINE_HEIGHT: f64 = 13.0;
     /// On each side of the text.
     pub const INSET: f64 = 4.0;
 

@@ -6,6 +6,7 @@ use crate::source::{HashSet, Text};
 use crate::trace::Selection;
 use crate::value::Truth;
 
+/// How a node or an edge stands out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Light {
     #[default]
@@ -28,11 +29,12 @@ pub struct Emphasis {
 }
 
 impl Emphasis {
+    /// Nothing stands out.
     pub fn none(scene: &Scene) -> Self {
         Self { nodes: vec![Light::None; scene.nodes.len()], edges: vec![Light::None; scene.edges.len()], dims: false }
     }
 
-    pub fn of_selection(scene: &Scene, selection: &Selection) -> Self {
+    pub(crate) fn of_selection(scene: &Scene, selection: &Selection) -> Self {
         let selected = holding(scene, selection);
         let upstream = reached(scene, &selected, Light::Upstream);
         let downstream = reached(scene, &selected, Light::Downstream);

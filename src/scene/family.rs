@@ -102,6 +102,7 @@ impl Family {
         resolved.filter(|family| *family == Self::Nothing).or(written).or(resolved).unwrap_or(Self::Other)
     }
 
+    /// As in the legend.
     pub fn label(self) -> &'static str {
         LOOKS[self as usize].0
     }

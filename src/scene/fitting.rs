@@ -61,11 +61,11 @@ const STYLES: [Style; 9] = [
 const CALM_STYLES: usize = 3;
 
 impl Look {
-    pub fn is_summary(self) -> bool {
+    pub(crate) fn is_summary(self) -> bool {
         matches!(self.folding, Folding::Summary(_))
     }
 
-    pub fn is_plain(self) -> bool {
+    pub(crate) fn is_plain(self) -> bool {
         !self.is_summary() && self.style.density == Density::Full
     }
 

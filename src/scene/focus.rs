@@ -15,6 +15,7 @@ pub struct Target {
 }
 
 impl Target {
+    /// What the options' focus means in this analysis, if it still exists.
     pub fn of(analysis: &Analysis, options: &ViewOptions) -> Option<Self> {
         let (selection, property) = match options.focus.as_ref()? {
             Focus::Named(name) => return named(analysis, options, name),

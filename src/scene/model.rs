@@ -11,6 +11,7 @@ use crate::trace::Influence;
 use crate::trace::Selection;
 use crate::value::Truth;
 
+/// One view of an analysis, as boxes and lines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     pub options: ViewOptions,
@@ -53,6 +54,7 @@ pub struct Scene {
     pub titles: Vec<(String, String)>,
 }
 
+/// A box at its place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     /// Unique in the scene, and the same after an edit elsewhere. A resource's is its path.
@@ -67,6 +69,7 @@ pub struct Node {
     pub notes: Vec<Note>,
 }
 
+/// A line between two nodes, which are given by their indexes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edge {
     pub from: usize,
@@ -141,10 +144,12 @@ pub struct Note {
 }
 
 impl Note {
+    /// A note with no place in the text.
     pub fn new(label: &str, text: impl Into<String>) -> Self {
         Self { label: label.to_owned(), text: text.into(), span: None }
     }
 
+    /// Gives it the text to reveal.
     #[must_use]
     pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
@@ -152,6 +157,7 @@ impl Note {
 }
 
 impl Scene {
+    /// The node with this id.
     pub fn node(&self, id: &str) -> Option<&Node> {
         self.nodes.iter().find(|node| node.id == id)
     }
@@ -167,6 +173,7 @@ impl Scene {
         self.construct(path).unwrap_or(path).to_owned()
     }
 
+    /// The edge between the nodes with these ids.
     pub fn edge(&self, from: &str, to: &str) -> Option<&Edge> {
         self.edges.iter().find(|edge| self.nodes[edge.from].id == from && self.nodes[edge.to].id == to)
     }
@@ -189,6 +196,7 @@ impl Scene {
 }
 
 impl Edge {
+    /// An edge with no route yet.
     pub fn new(from: usize, to: usize, stroke: Stroke, active: Truth) -> Self {
         Self {
             from,
@@ -235,6 +243,7 @@ impl Edge {
 }
 
 impl Stroke {
+    /// In the legend's order.
     pub const ALL: [Stroke; 19] = [
         Self::Link(LinkKind::Attachment),
         Self::Link(LinkKind::Flow),

@@ -6,6 +6,7 @@ use crate::graph::EdgeKind;
 use crate::layout::Direction;
 use crate::trace::{Kind, Selection};
 
+/// Which picture to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -21,9 +22,11 @@ pub enum View {
 }
 
 impl View {
+    /// In the order of the page's tabs.
     pub const ALL: [View; 5] =
         [Self::Dependencies, Self::Parameters, Self::Conditions, Self::Architecture, Self::Stacks];
 
+    /// As in `--view` and links.
     pub fn name(self) -> &'static str {
         match self {
             Self::Dependencies => "dependencies",
@@ -34,6 +37,7 @@ impl View {
         }
     }
 
+    /// As on its tab.
     pub fn title(self) -> &'static str {
         match self {
             Self::Dependencies => "Dependencies",
@@ -55,6 +59,7 @@ pub enum Focus {
     Property(Selection, String),
 }
 
+/// What to draw. The default is the root's whole dependency view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ViewOptions {
@@ -108,11 +113,12 @@ impl ViewOptions {
         self.close_folds();
     }
 
-    pub fn close_folds(&mut self) {
+    pub(crate) fn close_folds(&mut self) {
         self.filters.unfolded.clear();
         self.filters.exceptions.clear();
     }
 
+    /// Opens all nested stacks, or closes them again.
     pub fn switch_all_stacks(&mut self) {
         self.opens_all ^= true;
         self.open.clear();
@@ -144,7 +150,7 @@ impl ViewOptions {
         options
     }
 
-    pub fn take_other_focus(&mut self, view: View) -> Option<Focus> {
+    pub(crate) fn take_other_focus(&mut self, view: View) -> Option<Focus> {
         let index = self.other_focuses.iter().position(|(owner, _)| *owner == view)?;
         Some(self.other_focuses.remove(index).1)
     }
@@ -189,6 +195,7 @@ impl ViewOptions {
 }
 
 impl Filters {
+    /// Whether any filter is on.
     pub fn hide_something(&self) -> bool {
         Self { unfolded: Vec::new(), exceptions: Vec::new(), ..self.clone() } != Self::default()
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Badge, Edge, Node, Note, Opening, Scene};
 
+/// Something that puts marks on a scene, such as a comparison.
 pub trait Overlay {
     fn node(&self, node: &Node) -> Marking;
     fn edge(&self, from: &Node, to: &Node) -> Option<Mark>;
@@ -36,6 +37,7 @@ pub enum Change {
 }
 
 impl Change {
+    /// For classes and exports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -49,6 +51,7 @@ impl Mark {
     /// The attributes that marks can give to a node's element.
     pub const ATTRIBUTES: [&str; 1] = ["data-change"];
 
+    /// The `data-` attribute that carries it in SVG.
     pub fn attribute(self) -> &'static str {
         match self {
             Self::Change(_) => "data-change",
@@ -76,7 +79,7 @@ impl Mark {
         }
     }
 
-    pub fn sign(self) -> &'static str {
+    pub(crate) fn sign(self) -> &'static str {
         match self {
             Self::Change(Change::Added) => "+",
             Self::Change(Change::Removed) => "−",
@@ -86,7 +89,7 @@ impl Mark {
 }
 
 impl Scene {
-    pub fn lay_over(&mut self, overlay: &dyn Overlay) {
+    pub(crate) fn lay_over(&mut self, overlay: &dyn Overlay) {
         for node in &mut self.nodes {
             let marking = overlay.node(node);
             node.card.marks.extend(marking.mark);

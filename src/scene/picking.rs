@@ -11,7 +11,7 @@ pub enum Hit {
 }
 
 impl Rect {
-    pub fn meets(&self, other: &Rect) -> bool {
+    pub(crate) fn meets(&self, other: &Rect) -> bool {
         self.x <= other.x + other.width
             && other.x <= self.x + self.width
             && self.y <= other.y + other.height
@@ -26,7 +26,7 @@ impl Rect {
     }
 
     #[must_use]
-    pub fn grown(&self, x: f64, y: f64) -> Rect {
+    pub(crate) fn grown(&self, x: f64, y: f64) -> Rect {
         Rect { x: self.x - x, y: self.y - y, width: self.width + 2.0 * x, height: self.height + 2.0 * y }
     }
 
@@ -69,7 +69,7 @@ impl Edge {
 }
 
 impl Scene {
-    pub fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         Rect { x: 0.0, y: 0.0, width: self.width, height: self.height }
     }
 

@@ -10,6 +10,7 @@ use crate::eval::Stack;
 use crate::template::Item;
 use crate::trace::{self, Kind, Selection};
 
+/// Something that matches a search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Found {
     pub selection: Selection,

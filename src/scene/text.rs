@@ -42,14 +42,14 @@ impl Font {
         characters.take_while(fits).map(char::len_utf8).sum()
     }
 
-    pub fn keep_start(self, text: &str, room: f64) -> String {
+    pub(crate) fn keep_start(self, text: &str, room: f64) -> String {
         if self.fitting(text.chars(), room) == text.len() {
             return text.to_owned();
         }
         [&text[..self.fitting(text.chars(), room - self.advance('…'))], "…"].concat()
     }
 
-    pub fn keep_end(self, text: &str, room: f64) -> String {
+    pub(crate) fn keep_end(self, text: &str, room: f64) -> String {
         if self.fitting(text.chars(), room) == text.len() {
             return text.to_owned();
         }

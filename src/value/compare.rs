@@ -17,14 +17,17 @@ pub enum Truth {
 }
 
 impl Truth {
+    /// False if either is, else undecided if either is.
     pub fn and(self, other: Self) -> Self {
         self.min(other)
     }
 
+    /// True if either is, else undecided if either is.
     pub fn or(self, other: Self) -> Self {
         self.max(other)
     }
 
+    /// [`Self::and`] of them all.
     pub fn all(truths: impl IntoIterator<Item = Self>) -> Self {
         let mut all = Self::True;
         for truth in truths {
@@ -36,11 +39,12 @@ impl Truth {
         all
     }
 
+    /// [`Self::or`] of them all.
     pub fn any(truths: impl IntoIterator<Item = Self>) -> Self {
         !Self::all(truths.into_iter().map(Not::not))
     }
 
-    pub fn decided(self) -> Option<bool> {
+    pub(crate) fn decided(self) -> Option<bool> {
         (self != Self::Undecided).then_some(self == Self::True)
     }
 

@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Data, MASK, Value, python};
 
+/// Whether hidden values are written out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Secrets {
     Masked,

@@ -25,6 +25,7 @@ pub struct Value {
     holds_unknown: bool,
 }
 
+/// What a [`Value`] is.
 #[derive(Clone, Default)]
 pub enum Data {
     #[default]
@@ -59,8 +60,10 @@ pub enum Shape {
 }
 
 impl Value {
+    /// YAML's `null`.
     pub const NULL: Value = Value { data: Data::Null, size: 0, depth: 0, holds_secret: false, holds_unknown: false };
 
+    /// Wraps data, and measures it.
     pub fn new(data: Data) -> Self {
         let mut value = Self { size: 8, ..Self::NULL };
         match &data {
@@ -92,10 +95,12 @@ impl Value {
         self.holds_unknown |= item.holds_unknown;
     }
 
+    /// A list of these items.
     pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
         Self::new(Data::List(items.into_iter().collect()))
     }
 
+    /// A map that keeps the order of these entries.
     pub fn map(entries: impl IntoIterator<Item = (Text, Value)>) -> Self {
         entries.into_iter().collect::<Named<Value>>().into()
     }
@@ -105,10 +110,11 @@ impl Value {
         Self::unknown_shaped(&format!("‹{label}›"), Shape::Any)
     }
 
-    pub fn unknown_shaped(text: &str, shape: Shape) -> Self {
+    pub(crate) fn unknown_shaped(text: &str, shape: Shape) -> Self {
         Self::new(Data::Unknown(Rc::new(Unknown { text: text.into(), shape, content: None })))
     }
 
+    /// What it is, to match on.
     pub fn data(&self) -> &Data {
         &self.data
     }
@@ -118,6 +124,7 @@ impl Value {
         self.size as usize
     }
 
+    /// How many lists and maps lie inside one another; 0 for a scalar.
     pub fn depth(&self) -> usize {
         self.depth.into()
     }
@@ -132,7 +139,7 @@ impl Value {
         self.as_unknown().is_some()
     }
 
-    pub fn may_be_absent(&self) -> bool {
+    pub(crate) fn may_be_absent(&self) -> bool {
         self.as_unknown().is_some_and(|unknown| unknown.shape == Shape::MaybeAbsent)
     }
 
@@ -148,19 +155,19 @@ impl Value {
         }
     }
 
-    pub fn is_null(&self) -> bool {
+    pub(crate) fn is_null(&self) -> bool {
         matches!(self.data, Data::Null)
     }
 
-    pub fn as_unknown(&self) -> Option<&Unknown> {
+    pub(crate) fn as_unknown(&self) -> Option<&Unknown> {
         if let Data::Unknown(unknown) = &self.data { Some(unknown) } else { None }
     }
 
-    pub fn as_bool(&self) -> Option<bool> {
+    pub(crate) fn as_bool(&self) -> Option<bool> {
         if let Data::Bool(flag) = self.data { Some(flag) } else { None }
     }
 
-    pub fn as_int(&self) -> Option<i64> {
+    pub(crate) fn as_int(&self) -> Option<i64> {
         if let Data::Int(number) = self.data { Some(number) } else { None }
     }
 
@@ -174,10 +181,11 @@ impl Value {
         }
     }
 
-    pub fn as_text(&self) -> Option<&Text> {
+    pub(crate) fn as_text(&self) -> Option<&Text> {
         if let Data::Str(text) = &self.data { Some(text) } else { None }
     }
 
+    /// Its text, if it is a string.
     pub fn as_str(&self) -> Option<&str> {
         self.as_text().map(|text| &**text)
     }
@@ -190,14 +198,16 @@ impl Value {
         }
     }
 
-    pub fn as_list(&self) -> Option<&[Value]> {
+    pub(crate) fn as_list(&self) -> Option<&[Value]> {
         if let Data::List(items) = &self.data { Some(items) } else { None }
     }
 
+    /// Its entries, if it is a map.
     pub fn as_map(&self) -> Option<&Named<Value>> {
         if let Data::Map(entries) = &self.data { Some(entries) } else { None }
     }
 
+    /// The entry under a key, if it is a map that has one.
     pub fn get(&self, key: &str) -> Option<Value> {
         self.as_map()?.get(key).cloned()
     }

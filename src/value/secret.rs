@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Data, Shape, Unknown, Value, python};
 
+/// What is shown in a secret's place.
 pub const MASK: &str = "******";
 /// Stands in a shared file for text that was left out. It reads as a secret whose content is unknown.
 pub const WITHHELD: &str = "<withheld>";

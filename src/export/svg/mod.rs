@@ -20,6 +20,7 @@ const MARGIN: f64 = 24.0;
 const LEAST_WIDTH: f64 = 320.0;
 const FOOTER_LINE: f64 = 20.0;
 
+/// The colours of a drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Theme {

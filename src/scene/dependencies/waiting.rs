@@ -9,6 +9,7 @@ use crate::source::Text;
 use crate::template::Item;
 use crate::trace::{Kind, Selection};
 
+/// What a resource waits for, and what waits for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waiting {
     pub resource: Selection,

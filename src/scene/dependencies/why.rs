@@ -40,6 +40,7 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// The chain of edges that makes one wait for the other.
     pub fn steps(&self) -> &[Wait] {
         match self {
             Self::Waits(steps) | Self::HoldsUp(steps) => steps,

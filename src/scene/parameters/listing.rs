@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::scene::text::count;
 use crate::scene::{Card, LineStyle, Mark, Scene, Shape};
 
+/// How the table of parameters is filtered and sorted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
     /// Words that a row's name or value must all hold, in any case.
@@ -14,6 +15,7 @@ pub struct Listing {
     pub is_reversed: bool,
 }
 
+/// Which parameters the table lists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Subset {
     #[default]
@@ -23,6 +25,7 @@ pub enum Subset {
     Changed,
 }
 
+/// What the table is sorted by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Column {
     Name,
@@ -33,6 +36,7 @@ pub enum Column {
 }
 
 impl Column {
+    /// From left to right.
     pub const ALL: [Self; 3] = [Self::Name, Self::Value, Self::Reach];
 
     /// What a row shows in this column.
