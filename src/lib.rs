@@ -56,7 +56,6 @@ pub use trace::{Kind, Selection};
 mod architecture;
 mod cdk;
 mod checks;
-mod compare;
 mod dialect;
 mod editing;
 mod environment;
@@ -64,21 +63,28 @@ mod eval;
 mod expand;
 mod explain;
 mod graph;
-mod jinja;
 #[cfg(not(target_arch = "wasm32"))]
 mod lsp;
 mod parsing;
 mod paste;
 mod pattern;
 mod project;
-mod repository;
 mod scenario;
-mod secrets;
 mod share;
 mod stacks;
 mod template;
 mod trace;
 mod yaml;
+
+// Only the command line uses some parts of these. The native build finds what nothing uses.
+#[cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+mod compare;
+#[cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+mod jinja;
+#[cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+mod repository;
+#[cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+mod secrets;
 
 // Not part of the library: only for this crate's own programs, tests and fuzzers.
 #[cfg(not(target_arch = "wasm32"))]

@@ -21,7 +21,6 @@ const FOLDED_CONSEQUENCES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only the command line prints it"))]
     Plain,
     /// Plain, with nothing folded away.
     Full,

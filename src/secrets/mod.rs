@@ -18,9 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-#[cfg(not(target_arch = "wasm32"))]
-pub use self::blank::Blanked;
-pub use self::blank::{Omission, Reason};
+pub use self::blank::{Blanked, Omission, Reason};
 use self::copies::{Copies, add_value};
 use self::search::{Found, Search};
 use self::source::{Purpose, Source};
