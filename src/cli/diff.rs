@@ -110,7 +110,13 @@ impl Diff {
         if let Some(range) = &self.git {
             return revisions::run(&self, range);
         }
+        let covers_folder = self.old.is_dir() && self.root.is_none() && self.inputs.deployment.is_none();
         self.choose_deployment()?;
+        self.compare(covers_folder)
+    }
+
+    /// `covers_folder` says that the user chose no root, and so expects `--fail-on` to speak for every file.
+    fn compare(mut self, covers_folder: bool) -> Verdict {
         let mut versions = self.versions()?;
         let [old, new] = self.analyze(&mut versions)?;
         for (side, name) in [(&old, "old"), (&new, "new")] {
@@ -130,11 +136,11 @@ impl Diff {
         if is_guessed
             && !comparison.review.has_changes()
             && self.inputs.paths().next().is_none()
-            && let Some(other) = unused.iter().find(|name| versions[1].has_template(name))
+            && let Some(other) = unused.iter().find(|name| versions.iter().all(|version| version.has_template(name)))
         {
             output::say(&format!("No change was found there, so {other} is compared instead."));
             self.root = Some(PathBuf::from(&**other));
-            return self.run();
+            return self.compare(covers_folder);
         }
         if !unused.is_empty() {
             let files = count(unused.len(), "changed file");
@@ -156,11 +162,10 @@ impl Diff {
             }
         };
         output::write(self.output.as_deref(), &text)?;
-        if is_guessed && !self.fail_on.is_empty() && unused.iter().any(|name| versions[1].has_template(name)) {
-            output::say("error: --fail-on: a changed template is not compared. Choose one with --root, or use --git.");
-            return Ok(false);
-        }
-        Ok(gate::passes(&self.fail_on, &labels[1], &comparison) && !new.has_errors())
+        let unjudged = Vec::from_iter(unused.iter().filter(|_| covers_folder).map(|path| &**path));
+        let has_seen_all =
+            gate::passes_unseen(&self.fail_on, &unjudged, "Choose a template with --root, or use --git.");
+        Ok(gate::passes(&self.fail_on, &labels[1], &comparison) && has_seen_all && !new.has_errors())
     }
 
     /// Unasked, only one that is the only deployment on both sides: else the sides would differ by it.
@@ -287,12 +292,15 @@ fn unused_changes([old, new]: &[Version; 2], analyses: [&Analysis; 2]) -> Result
     let is_used = |path: &Text| old_used.contains(path) || new_used.contains(path);
     let mut unused: Vec<Text> = old.patched.iter().chain(&new.patched).filter(|path| !is_used(path)).cloned().collect();
     if let (Some(old_folder), Some(new_folder)) = (&old.folder, &new.folder) {
-        for name in folder::document_names(new_folder)? {
+        // One that only the new folder has can be no stack's yet.
+        for name in folder::document_names(old_folder)? {
             let paths = [old_folder.join(&name), new_folder.join(&name)];
-            if !paths.iter().any(|path| is_used(&resolve_path("", &input::with_slashes(path)).into()))
-                && let (Ok(before), Ok(after)) = (old.boundary.read(&paths[0]), new.boundary.read(&paths[1]))
-                && before != after
-                && FileKind::of(&name, &after) != FileKind::Other
+            if paths.iter().any(|path| is_used(&resolve_path("", &input::with_slashes(path)).into())) {
+                continue;
+            }
+            let texts = [old.boundary.read(&paths[0]).ok(), new.boundary.read(&paths[1]).ok()];
+            if texts[0] != texts[1]
+                && texts.iter().flatten().any(|text| FileKind::among_strangers(&name, text) != FileKind::Other)
             {
                 unused.push(name.into());
             }

@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::print;
+use crate::dialect::VERSION_KEYS;
+use crate::project::{FileKind, has_yaml_ending, is_project_file};
 
 /// Programs would take a file with one of these extensions for a damaged one.
 const FOREIGN_EXTENSIONS: &[&str] =
@@ -34,7 +36,27 @@ pub fn write_image(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {
 
 fn write_bytes(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {
     let Some(path) = named_file(path) else { return print(bytes) };
+    if is_source(path) {
+        return Err(format!("{} is one of your sources, so it is left as it is; give -o another name", path.display()));
+    }
     std::fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+/// A slip after `-o` must not cost a template, an environment or the project file.
+fn is_source(path: &Path) -> bool {
+    let name = super::input::with_slashes(path);
+    if !has_yaml_ending(&name) || !path.is_file() {
+        return false;
+    }
+    let Ok(text) = std::fs::read_to_string(path) else { return false };
+    match serde_json::from_str::<serde_json::Value>(&text) {
+        // What an earlier run wrote has `parameters` and `resources` too.
+        Ok(json) => {
+            VERSION_KEYS.iter().chain(&["Resources", "Parameters"]).any(|key| json.get(key).is_some())
+                || json[0].get("ParameterKey").is_some()
+        }
+        Err(_) => is_project_file(&name) || FileKind::among_strangers(&name, &text) != FileKind::Other,
+    }
 }
 
 fn named_file(path: Option<&Path>) -> Option<&Path> {

@@ -61,7 +61,26 @@ impl FileKind {
             Some((_, "parameters")) => keys.iter().all(|key| key.contains('#') || ENVIRONMENT_SECTIONS.contains(key)),
             _ => true,
         };
-        if is_ours { kind } else { Self::Other }
+        match (is_ours, kind) {
+            (true, Self::Template) => kind,
+            _ if path.ends_with(".j2") => Self::Other,
+            _ => Self::despite_slips(text).unwrap_or(if is_ours { kind } else { Self::Other }),
+        }
+    }
+
+    /// A telling key may be misspelt, indented or without its colon. Such a file needs checking most of all.
+    fn despite_slips(text: &str) -> Option<Self> {
+        let words = first_words(text);
+        let has = |key: &str| words.iter().any(|word| is_nearly(word, key));
+        let has_type = |prefix: &str| super::types_used(text).any(|name| name.starts_with(prefix));
+        // The Serverless Framework has AWS's types under `resources`.
+        let is_template = VERSION_KEYS.iter().any(|key| has(key))
+            || (has("resources") && has_type("OS::"))
+            || (has("Resources") && !words.contains(&"resources") && has_type("AWS::"));
+        if is_template {
+            return Some(Self::Template);
+        }
+        (has("resource_registry") || has("parameter_defaults")).then_some(Self::Environment)
     }
 
     /// The kind of a file with these top-level keys, and the key that tells it.
@@ -85,6 +104,22 @@ fn is_list_of_assignments(text: &str) -> bool {
     !items.is_empty() && items.iter().all(|item| item.contains('='))
 }
 
+/// The first word of each line that is indented no further than the first.
+fn first_words(text: &str) -> Vec<&str> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let is_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '-', '{']);
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    let first = lines.clone().find(|line| is_content(line) || line.starts_with(['{', '[']) || line.starts_with("- "));
+    let top = first.map_or(0, indent);
+    let outermost = lines.filter(|line| indent(line) <= top).filter(is_content);
+    outermost.filter_map(|line| line.trim_start().split([':', ' ', '=']).next()).collect()
+}
+
+fn is_nearly(word: &str, key: &str) -> bool {
+    let most_slips = if key.len() > 10 { 2 } else { 1 };
+    word.len().abs_diff(key.len()) <= most_slips && strsim::osa_distance(word, key) <= most_slips
+}
+
 /// The keys that start a line of YAML, or all those of JSON.
 fn sections(text: &str) -> Vec<&str> {
     let text = text.trim_start_matches('\u{feff}');
@@ -98,6 +133,24 @@ fn sections(text: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_slip_does_not_make_a_stranger() {
+        for (text, kind) in [
+            ("heat_template_versoin: rocky\nparameters: {}", FileKind::Template),
+            ("heat_template_version rocky\nparameters: {}", FileKind::Template),
+            ("# web\n---\n heat_template_version: rocky\n resources: {}", FileKind::Template),
+            ("resources\n  a:\n    type: OS::Nova::Server", FileKind::Template),
+            ("Resouces:\n  A:\n    Type: AWS::S3::Bucket", FileKind::Template),
+            ("parameters: {}\nresource_registy: {}", FileKind::Environment),
+            ("service: a\nresources:\n  Resources:\n    A:\n      Type: AWS::S3::Bucket", FileKind::Other),
+            ("- copy:\n  heat_template_version: rocky", FileKind::Other),
+            ("data: |\n  heat_template_version: rocky", FileKind::Other),
+            ("kind: Kustomization\nresources: [a.yaml]", FileKind::Other),
+        ] {
+            assert_eq!(FileKind::among_strangers("f.yaml", text), kind, "{text}");
+        }
+    }
 
     #[test]
     fn tells_templates_from_environments() {

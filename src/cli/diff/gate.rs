@@ -41,3 +41,12 @@ pub fn passes(forbidden: &[Forbidden], name: &str, comparison: &Comparison) -> b
     }
     passes
 }
+
+/// A changed file that was not compared may do anything.
+pub fn passes_unseen(forbidden: &[Forbidden], paths: &[&str], advice: &str) -> bool {
+    if forbidden.is_empty() || paths.is_empty() {
+        return true;
+    }
+    output::say(&format!("error: --fail-on: changed, but not compared: {}. {advice}", paste::named(paths)));
+    false
+}

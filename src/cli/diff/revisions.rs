@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::git::{ChangedFiles, Git, Range};
+use super::git::{ChangedFiles, Entry, Git, Range};
 use super::pairing::{self, Pair};
 use super::revision::Revision;
 use super::snapshot::Snapshot;
@@ -68,7 +68,11 @@ pub(super) fn run(options: &Diff, range: &str) -> Verdict {
         _ => changeset.text(if options.all { Style::Full } else { Style::Plain }),
     };
     output::write(options.output.as_deref(), &text)?;
-    Ok(passes(options, &changeset) && !run.is_new_unreadable)
+    let mut unjudged = Vec::from_iter(changeset.skipped.iter().map(|skipped| skipped.path.as_str()));
+    unjudged.retain(|path| !options.chooses() && run.may_be_deployed(path));
+    let advice = "Name its deployment in heatscope.yaml, or list it under `ignore` there.";
+    let has_seen_all = gate::passes_unseen(&options.fail_on, &unjudged, advice);
+    Ok(passes(options, &changeset) && has_seen_all && !run.is_new_unreadable)
 }
 
 fn read(git: &Git, range: &Range, changed: &ChangedFiles, options: &Diff) -> Result<[Revision; 2], String> {
@@ -205,18 +209,39 @@ impl Run<'_> {
         })
     }
 
+    /// In the new version, or else in the old. `None` for a file that has nothing to do with templates.
+    fn kind(&self, path: &str) -> Option<FileKind> {
+        let texts = self.revisions.iter().rev().filter_map(|side| side.documents.get(path));
+        texts.map(|text| FileKind::among_strangers(path, text)).find(|kind| *kind != FileKind::Other)
+    }
+
+    fn is_used_submodule(&self, path: &str) -> bool {
+        let new = &self.revisions[1];
+        let mut used = new.repository.deployments.iter().flat_map(|found| &found.files);
+        matches!(new.snapshot.entries.get(path), Some(Entry::Submodule))
+            && used.any(|file| file.strip_prefix(path).is_some_and(|rest| rest.starts_with('/')))
+    }
+
+    fn may_be_deployed(&self, path: &str) -> bool {
+        let new = &self.revisions[1];
+        new.snapshot.entries.contains_key(path)
+            && !new.repository.ignores(path, None)
+            && (self.kind(path).is_some() || self.is_used_submodule(path))
+    }
+
     /// `None` for a file that has nothing to do with templates.
     fn reason_to_skip(&self, path: &str) -> Option<String> {
-        let [old, new] = &self.revisions;
+        let new = &self.revisions[1];
+        if self.is_used_submodule(path) {
+            return Some("is a submodule that a deployment uses. Its files are not read.".into());
+        }
         if is_document(path)
             && let Err(failure) = new.snapshot.read(path)
             && failure.exists
         {
             return Some(failure.reason);
         }
-        let mut kinds =
-            [new, old].into_iter().filter_map(|side| Some(FileKind::among_strangers(path, side.documents.get(path)?)));
-        let kind = kinds.find(|kind| *kind != FileKind::Other)?;
+        let kind = self.kind(path)?;
         let reason = if new.repository.ignores(path, None) {
             "is left out by the project file."
         } else if !new.documents.contains_key(path) {

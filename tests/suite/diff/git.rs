@@ -166,6 +166,35 @@ fn what_is_not_compared_is_named() {
     assert_eq!(found["not_compared"][0]["file"], "stray.yaml");
     assert_eq!(found["other_files"], json!(["notes.txt"]));
     assert!(!checkout.diff("HEAD").1.contains("No change"));
+
+    assert_eq!(checkout.diff("HEAD").0, 0);
+    let (status, _, errors) = checkout.diff("HEAD --fail-on delete");
+    assert!(status == 1 && errors.contains("not compared: `stray.yaml`"), "{errors}");
+    assert_eq!(checkout.diff("HEAD --fail-on delete --root site.yaml").0, 0);
+    checkout.write("heatscope.yaml", "ignore: [{paths: [stray.yaml]}]");
+    assert_eq!(checkout.diff("HEAD --fail-on delete").0, 0);
+}
+
+#[test]
+fn a_moved_submodule_that_holds_a_template_does_not_pass_the_gate() {
+    let checkout = Checkout::new();
+    checkout.git("rm -qr heat/parts");
+    for digit in ["1", "2"] {
+        checkout.git(&format!("update-index --add --cacheinfo 160000,{},heat/parts", digit.repeat(40)));
+        checkout.git("commit -q -m move");
+    }
+    let (status, output, _) = checkout.diff("HEAD~..HEAD --fail-on replace");
+    assert!(status == 1 && output.contains("is a submodule"), "{output}");
+}
+
+#[test]
+fn the_output_takes_the_place_of_an_earlier_one_but_not_of_a_template() {
+    let checkout = Checkout::new();
+    assert_eq!(checkout.diff("HEAD -o site.yaml").0, 2);
+    assert_eq!(fs::read_to_string(checkout.0.path().join("heat/site.yaml")).unwrap(), SITE);
+    for _ in 0..2 {
+        assert_eq!(run_in(checkout.0.path(), "diff heat/site.yaml heat/site.yaml -o out.json", "").0, 0);
+    }
 }
 
 #[cfg(unix)]

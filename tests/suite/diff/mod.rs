@@ -133,3 +133,19 @@ fn of_two_folders_the_root_that_differs_is_compared() {
     let (status, output, _) = run(&files.map(|(path, text)| (path, text.as_bytes())), "diff a b --fail-on delete", "");
     assert!(status == 1 && output.contains("deleted: only"), "{output}");
 }
+
+#[test]
+fn the_gate_on_two_folders_passes_nothing_that_is_not_compared() {
+    let small = "heat_template_version: wallaby\nresources: {only: {type: OS::Heat::None}}";
+    let (described, renamed) = (format!("{small}\ndescription: new"), small.replace("only", "other"));
+    let removed = vec![("a/z.yaml", small)];
+    let second = vec![("a/y.yaml", small), ("b/y.yaml", &described), ("a/z.yaml", small), ("b/z.yaml", &renamed)];
+    let environment = vec![("a/z.yaml", "parameters: {size: 1}"), ("b/z.yaml", "parameters: {size: 2}")];
+    for mut files in [removed, second, environment] {
+        files.extend([("a/big.yaml", OLD), ("b/big.yaml", OLD)]);
+        let files = Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_bytes())));
+        let (status, _, errors) = run(&files, "diff a b --fail-on delete", "");
+        assert!(status == 1 && errors.contains("but not compared: `z.yaml`"), "{errors}");
+        assert_eq!(run(&files, "diff a b --fail-on delete --root big.yaml", "").0, 0);
+    }
+}
