@@ -70,7 +70,8 @@ impl FileKind {
 
     /// A telling key may be misspelt, indented or without its colon. Such a file needs checking most of all.
     fn despite_slips(text: &str) -> Option<Self> {
-        let words = first_words(text);
+        let json = serde_json::from_str::<HashMap<String, IgnoredAny>>(text);
+        let words = json.as_ref().map_or_else(|_| first_words(text), |top| top.keys().map(String::as_str).collect());
         let has = |key: &str| words.iter().any(|word| is_nearly(word, key));
         let has_type = |prefix: &str| super::types_used(text).any(|name| name.starts_with(prefix));
         // The Serverless Framework has AWS's types under `resources`.
@@ -80,7 +81,8 @@ impl FileKind {
         if is_template {
             return Some(Self::Template);
         }
-        (has("resource_registry") || has("parameter_defaults")).then_some(Self::Environment)
+        let has_only_values = json.is_err() && words.len() == 1 && has("parameters");
+        (has("resource_registry") || has("parameter_defaults") || has_only_values).then_some(Self::Environment)
     }
 
     /// The kind of a file with these top-level keys, and the key that tells it.
@@ -142,6 +144,8 @@ mod tests {
             ("# web\n---\n heat_template_version: rocky\n resources: {}", FileKind::Template),
             ("resources\n  a:\n    type: OS::Nova::Server", FileKind::Template),
             ("Resouces:\n  A:\n    Type: AWS::S3::Bucket", FileKind::Template),
+            ("{\"Resouces\": {\"A\": {\"Type\": \"AWS::S3::Bucket\"}}}", FileKind::Template),
+            ("paramters:\n  size: 1", FileKind::Environment),
             ("parameters: {}\nresource_registy: {}", FileKind::Environment),
             ("service: a\nresources:\n  Resources:\n    A:\n      Type: AWS::S3::Bucket", FileKind::Other),
             ("- copy:\n  heat_template_version: rocky", FileKind::Other),

@@ -177,7 +177,8 @@ impl<'a> Checker<'a> {
         self.gaps.environments.push(path.clone());
         let text = &plan.files[path];
         let is_heat = ["resource_registry", "parameter_defaults", "\nparameters:"].iter().any(|key| text.contains(key));
-        if !is_heat && !text.starts_with("parameters:") {
+        let is_misspelt = FileKind::of(path, text) == FileKind::Other && !jinja::is_source(path);
+        if !is_heat && !is_misspelt && !text.starts_with("parameters:") {
             return;
         }
         let mut on_disk = self.fresh();

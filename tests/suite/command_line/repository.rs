@@ -152,3 +152,17 @@ fn warnings_fail_when_asked_unless_the_project_ignores_them() {
         }
     }
 }
+
+#[test]
+fn a_slip_in_the_telling_key_is_an_error_that_shows_no_value() {
+    for text in [
+        "heat_template_versoin: rocky\nparameters: {size: {type: number}}",
+        "parameter_default: {key: swordfish}",
+        "paramters:\n  key: swordfish",
+    ] {
+        for command in ["check", "check new.yaml"] {
+            let (status, output, _) = run(&shop(&[("new.yaml", text.as_bytes())]), command, "");
+            assert!(status == 1 && output.contains("new.yaml:1") && !output.contains("swordfish"), "{text}: {output}");
+        }
+    }
+}
