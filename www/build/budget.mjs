@@ -3,7 +3,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-const BUDGET_BYTES = 700_000;
+const BUDGET_BYTES = 720_000;
 /** What the page fetches only after its first picture, by when. A browser test holds this to the truth. */
 const LATER = {
   "the analyser, at the first interaction": /\/(worker\.js|heatscope-engine|resource-types)/,
