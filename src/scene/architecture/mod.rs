@@ -20,6 +20,7 @@ mod wording;
 
 pub(super) use arranger::Arranger;
 
+use super::dependencies::Gaps;
 use super::draft::{Draft, condition_index};
 use super::text::{count, listed};
 use super::{Card, Edge, Family, Figure, Node, Note, Owner, Shape, Stroke, short_type};
@@ -91,6 +92,13 @@ fn draw_things(draft: &mut Draft, architecture: &Architecture) {
     if order.len() < things.len() {
         scene.hidden.push(count(things.len() - order.len(), "thing"));
     }
+    let mut gaps = Gaps::default();
+    for resource in draft.analysis.stacks.iter().flat_map(|stack| &stack.resources) {
+        if resource.enabled != Truth::False {
+            gaps.note(resource);
+        }
+    }
+    scene.notices.extend(gaps.notices());
     let unexpanded = draft.stack.template.expansion.unexpanded_transforms();
     scene.notices.extend(unexpanded.map(|name| format!("{name} is not expanded.")));
 }

@@ -10,6 +10,7 @@ mod why;
 
 use std::borrow::Cow;
 
+pub(super) use nesting::Gaps;
 pub(crate) use order::Order;
 use order::Pair;
 pub(super) use order::{adjacency, surroundings};
@@ -52,7 +53,7 @@ struct Tally {
     edges_of_hidden: usize,
     edges_by_kind: usize,
     implied: usize,
-    gaps: nesting::Gaps,
+    gaps: Gaps,
 }
 
 pub(super) fn draw(draft: &mut Draft) {
@@ -147,7 +148,8 @@ fn draw_stack(
         let mut node = Node { parent, ..draft.item(path, stack, Item::Resource(index)) };
         let wanted = nesting::is_open(options, stack, index, &node.id) && draft.scene.nodes.len() < OPEN_NODES;
         let inner = state.nested.stack().filter(|inner| wanted && !inner.resources.is_empty());
-        nesting::describe(&mut node, state, inner.is_some(), &mut tally.gaps);
+        nesting::describe(&mut node, state, inner.is_some());
+        tally.gaps.note(state);
         if let Some(Some(Belonging { owner, construct, depth })) = belongings.get(index).cloned() {
             let id = Selection::of(path, &stack.template, Item::Resource(owner)).map(|owner| owner.path());
             node.card.owner = id.map(|id| Box::new(Owner { id, construct, depth }));

@@ -11,12 +11,20 @@ use crate::template::{Field, Item};
 
 /// What keeps nested stacks from being shown.
 #[derive(Default)]
-pub(super) struct Gaps {
+pub(in crate::scene) struct Gaps {
     files: HashSet<Text>,
     types: HashSet<Text>,
 }
 
 impl Gaps {
+    pub fn note(&mut self, state: &ResourceState) {
+        match &state.nested {
+            Nested::Placeholder(Placeholder::MissingFile(path)) => _ = self.files.insert(path.clone()),
+            Nested::Placeholder(Placeholder::UnmappedType) => _ = self.types.insert(state.resolved_type.clone()),
+            _ => {}
+        }
+    }
+
     pub fn notices(&self) -> impl Iterator<Item = String> {
         let named = |names: &HashSet<Text>, noun: &str| {
             let first = names.iter().next()?;
@@ -68,7 +76,7 @@ pub(super) fn partial_group(stack: &Stack) -> Option<String> {
     Some(format!("The first {} of {} are shown.", stack.resources.len(), count(size, "member")))
 }
 
-pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool, gaps: &mut Gaps) {
+pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool) {
     let (text, opening, note) = match &state.nested {
         Nested::None => return,
         Nested::Stack(inner) => {
@@ -93,13 +101,11 @@ pub(super) fn describe(node: &mut Node, state: &ResourceState, open: bool, gaps:
             return;
         }
         Nested::Placeholder(Placeholder::MissingFile(path)) => {
-            gaps.files.insert(path.clone());
             let verb = if is_url(path) { "Fetch" } else { "Add" };
             let badge = format!("{} {}", verb.to_lowercase(), path.rsplit('/').next().unwrap_or(path));
             (badge, Opening::Notice, format!("{verb} {path} to see inside"))
         }
         Nested::Placeholder(Placeholder::UnmappedType) => {
-            gaps.types.insert(state.resolved_type.clone());
             let advice = "Add an environment whose resource_registry maps this type";
             ("unmapped".to_owned(), Opening::Notice, advice.to_owned())
         }

@@ -47,6 +47,13 @@ fn a_folded_port_lights_its_server_and_opens_on_it() {
 }
 
 #[test]
+fn says_what_it_could_not_look_into() {
+    let text = format!("{NETWORK}  tier: {{type: tier.yaml}}\n  cache: {{type: Shop::Cache}}\n");
+    let notices = draw(&Analysis::of_text(&text, &[]), whole()).notices.clone();
+    assert_eq!(notices, ["Add tier.yaml to see inside.", "Add an environment that maps Shop::Cache to see inside."]);
+}
+
+#[test]
 fn a_focus_keeps_the_neighbours_and_their_holders() {
     let scene = draw(&Analysis::of_text(NETWORK, &[]), focused(View::Architecture, "server"));
     assert_eq!(ids(&scene), ["net", "server", "subnet"]);

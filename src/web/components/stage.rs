@@ -49,7 +49,7 @@ pub fn Stage() -> Html {
             {when(!stack.is_empty() && shown != View::Stacks, || breadcrumbs(&app, &root, &stack, &overview))}
             <WhatIfBanner />
             <ReviewBanners {reading} />
-            if shown == View::Dependencies && !has_banner {
+            if matches!(shown, View::Dependencies | View::Architecture) && !has_banner {
                 <AdviceBanner />
             }
             {div("stage-body", [html! { <Picture /> }, status])}
