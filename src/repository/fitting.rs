@@ -12,6 +12,8 @@ use crate::source::{File, FileId, HashSet, Text, file_name};
 use crate::yaml::outline::{Outline, ROOT};
 
 const TRIPLEO_TYPE: &str = "OS::TripleO::";
+/// An environment with one of these in its name is meant to be applied under the others.
+const BASE_WORDS: [&str; 6] = ["base", "common", "shared", "defaults", "global", "globals"];
 
 struct Root<'a> {
     path: &'a str,
@@ -119,6 +121,10 @@ fn give<'a>(offer: &Offer<'a>, roots: &mut [Root<'a>]) {
     }
 }
 
+fn is_base(path: &str) -> bool {
+    file_name(path).split(['-', '_', '.']).any(|word| BASE_WORDS.contains(&word))
+}
+
 fn shared_folders(first: &str, second: &str) -> usize {
     let pairs = folder(first).split_terminator('/').zip(folder(second).split_terminator('/'));
     pairs.take_while(|(one, other)| one == other).count()
@@ -153,14 +159,20 @@ impl<'a> Root<'a> {
         root
     }
 
-    /// The registry that maps the most goes under each file of values. Rivals are deployments of their own.
+    /// The registry that maps the most, and then any base, go under each file of values. Rivals are deployments of
+    /// their own.
     fn deployments(&self) -> Vec<Deployment> {
         let most = self.fits.iter().map(|fit| fit.types).max().unwrap_or(0);
         let best = Vec::from_iter(self.fits.iter().filter(|fit| fit.types == most));
-        let base = match best[..] {
+        let mut base = match best[..] {
             [only] if most > 0 && !only.has_parameters => vec![only.path],
             _ => Vec::new(),
         };
+        for fit in &self.fits {
+            if self.dialect == Dialect::Heat && is_base(fit.path) && !base.contains(&fit.path) {
+                base.push(fit.path);
+            }
+        }
         let mut deployments = Vec::new();
         for fit in self.fits.iter().filter(|fit| !base.contains(&fit.path)) {
             if fit.has_parameters || fit.types == 0 || fit.types == most {

@@ -65,6 +65,16 @@ fn finds_a_deployment_for_each_file_of_values_and_passes_over_other_yaml() {
 }
 
 #[test]
+fn a_base_environment_goes_under_the_others() {
+    let mut files = shop();
+    files.insert("env/common.yaml".into(), "parameters:\n  size: 2\n".into());
+    let repository = Repository::find(&files);
+    let first = "main.yaml + env/registry.yaml + env/common.yaml + env/prod.yaml";
+    assert_eq!(names(repository.reached_by(&["env/prod.yaml"])), [first]);
+    assert_eq!(repository.reached_by(&["env/common.yaml"]).len(), 2);
+}
+
+#[test]
 fn a_part_is_not_judged_by_defaults_that_its_parent_may_replace() {
     assert!(Analysis::of_text(STORE, &[]).has_errors());
     assert!(!analyze(&shop(), "parts/spare.yaml").has_errors());
