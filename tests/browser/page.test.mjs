@@ -251,7 +251,7 @@ pageTest("menus, tabs and the split work from the keyboard", async (app, page) =
   assert.equal(await textOf(page, ".workspace-name"), "TripleO-style role");
   await page.getByRole("tab", { name: "Dependencies" }).focus();
   await app.press("End");
-  assert.equal(await textOf(page, ".stage [aria-selected=true]"), "Conditions");
+  assert.equal(await textOf(page, ".stage [aria-selected=true]"), "Architecture");
   const width = async () => (await page.locator("section.source").boundingBox()).width;
   const before = await width();
   await page.getByRole("separator", { name: "Width of the text" }).focus();
