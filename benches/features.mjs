@@ -92,7 +92,8 @@ function timeCommands({ text }) {
   const times = Object.entries(COMMANDS).map(([name, command]) => {
     const start = performance.now();
     const { status } = spawnSync(join(project, "target/release/heatscope"), command(file), { stdio: "ignore" });
-    if (status !== 0) throw new Error(`heatscope ${name} ended with ${status}`);
+    // 1 means that the template has errors, which takes as long to find.
+    if (status !== 0 && status !== 1) throw new Error(`heatscope ${name} ended with ${status}`);
     return [name, performance.now() - start];
   });
   rmSync(folder, { recursive: true });
