@@ -48,14 +48,15 @@ export async function megabytes(page) {
  * A new resource called `Added` that waits for `prerequisite`, and where to insert it. None for a template in JSON.
  * @param {string} template
  * @param {string} prerequisite
+ * @param {{ heat: string, aws: string }} [types]
  * @returns {{ at: number, text: string } | undefined}
  */
-export function insertion(template, prerequisite) {
+export function insertion(template, prerequisite, types = { heat: "OS::Heat::None", aws: "AWS::CloudFormation::WaitConditionHandle" }) {
   // The editor counts every line break as one character.
   const section = /^([rR])esources:.*\n(?=(?:\s*(?:#.*)?\n)*( +)\S)/m.exec(template.replaceAll("\r\n", "\n"));
   if (!section) return undefined;
   const [heading, initial, indent] = section;
   const name = JSON.stringify(prerequisite);
-  const body = initial === "r" ? `type: OS::Heat::None, depends_on: ${name}` : `Type: AWS::CloudFormation::WaitConditionHandle, DependsOn: ${name}`;
+  const body = initial === "r" ? `type: ${types.heat}, depends_on: ${name}` : `Type: ${types.aws}, DependsOn: ${name}`;
   return { at: section.index + heading.length, text: `${indent}Added: {${body}}\n` };
 }

@@ -14,11 +14,14 @@ const MERMAID_BUDGET_MS = 2500;
 const MERMAID_PATIENCE_MS = 45_000;
 /** Below this many resources, both take about a frame. */
 const LARGE_GRAPH = 70;
+/** Types that get a card in the Architecture view. */
+const STORES = { heat: "OS::Swift::Container", aws: "AWS::S3::Bucket" };
 
-/** Until a new resource is drawn, and until a comment is, which no picture can be sooner than. @type {(input: Input, edit: { at: number, text: string }) => Promise<number[]>} */
-function timeEdits(input, { at, text }) {
-  return inApp(async (page) => {
+/** Until a new resource is drawn, and until a comment is, which no picture can be sooner than. @type {(input: Input, edit: { at: number, text: string }, view: string) => Promise<number[]>} */
+function timeEdits(input, { at, text }, view) {
+  return inApp(async (page, app) => {
     await call(page, "app", "open", input.text);
+    await app.view(view);
     await call(page, "app", "churn", at, text, 100, WARMING_EDITS);
     const [times, floors] = [[], []];
     for (let number = 0; number < TIMED_EDITS; number++) {
@@ -57,10 +60,13 @@ export async function measureEdits(inputs) {
       rows.push({ ...row, ours: "needs block-style YAML" });
       continue;
     }
-    const [[ours, floor], mermaid] = [await timeEdits(input, edit), await timeMermaid(input.graph)];
+    const [ours, floor] = await timeEdits(input, edit, "Dependencies");
+    const mermaid = await timeMermaid(input.graph);
     const peerMs = mermaid ?? MERMAID_PATIENCE_MS;
     const ratio = input.graph.names.length >= LARGE_GRAPH ? atLeast(peerMs / ours, 2) : { ratio: `${figure(peerMs / ours)}x` };
     rows.push({ ...row, ours: `${figure(ours)}; the text alone ${figure(floor)}`, peers: `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`, ...ratio });
+    const [architecture] = await timeEdits(input, insertion(input.text, input.graph.names.at(-1), STORES), "Architecture");
+    rows.push({ ...row, input: `${input.name}, Architecture`, ours: figure(architecture) });
   }
   return rows;
 }
