@@ -3,6 +3,7 @@
 use super::origins::Follower;
 use super::rules::{Fact, Role};
 use super::slot::Slot;
+use super::targets::Identity;
 use super::tree::Tree;
 use super::{Architecture, Badge, BadgeKind, Link, LinkKind, Presence, Thing, ThingKind};
 use crate::source::{HashMap, HashSet, IndexMap};
@@ -43,7 +44,7 @@ pub(super) struct Builder<'a> {
     pub is_shown: Vec<bool>,
     /// The nodes that have each physical name.
     pub named: HashMap<String, Vec<usize>>,
-    pub existing: HashMap<(ThingKind, String), usize>,
+    pub existing: HashMap<Identity, usize>,
     pub ids: HashSet<String>,
     /// The subnets in each of Neutron's networks.
     pub subnets: HashMap<usize, Vec<usize>>,

@@ -83,6 +83,8 @@ impl<'a> Builder<'a> {
     }
 
     fn flows(&mut self, node: usize, direction: Direction, kind: Option<ThingKind>, paths: &str, format: &str) {
+        let switch = self.properties[node].text("State DesiredState Enabled").unwrap_or_default().to_lowercase();
+        let format = if matches!(&*switch, "disabled" | "stopped" | "false") { "disabled" } else { format };
         for path in paths.split_whitespace() {
             let (around, key) = path.rsplit_once('.').unwrap_or((".", path));
             for holder in self.properties[node].at(around) {

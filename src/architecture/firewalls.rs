@@ -1,6 +1,6 @@
 //! What security groups open: a badge for each source, or in AWS an arrow from the things in a source group.
 
-use super::builder::{Builder, End};
+use super::builder::{Builder, End, Mention, Target};
 use super::facts::Direction;
 use super::rules::Fact;
 use super::slot::Slot;
@@ -37,7 +37,10 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        for (Audience { thing, source, is_undecided }, opening) in openings {
+        // A card may not have room for all, and what is open to everyone matters most.
+        let (public, private): (Vec<_>, Vec<_>) =
+            openings.into_iter().partition(|(audience, _)| audience.source == ANYWHERE);
+        for (Audience { thing, source, is_undecided }, opening) in public.into_iter().chain(private) {
             let opened = Vec::from_iter(opening.ports.iter().map(|(protocol, ports)| describe(protocol, ports)));
             let text = format!("{} from {source}", opened.join("; "));
             for node in opening.nodes {
@@ -55,34 +58,40 @@ impl<'a> Builder<'a> {
         if rule.text("direction").as_deref() == Some("egress") {
             return;
         }
-        let (protocol, ports) = protocol_and_ports(rule);
         let groups = Vec::from_iter(rule.at(GROUP_KEYS).iter().flat_map(Slot::resources));
-        if let [(group, is_undecided)] = groups[..]
-            && rule.value.get("IpProtocol").is_some()
-            && self.owners[group].iter().any(|sender| self.owners[node].iter().any(|owner| owner.thing != sender.thing))
-        {
-            let is_undecided = is_undecided || rule.is_undecided();
-            let sender = |end: &End| End { thing: end.thing, is_undecided: end.is_undecided || is_undecided };
-            let senders = Vec::from_iter(self.owners[group].iter().map(sender));
-            return self.link_owners(
-                node,
-                Direction::In,
-                &senders,
-                LinkKind::Grant,
-                &[describe(&protocol, ports.as_slice())],
-            );
+        if groups.is_empty() {
+            let outside_group = rule.at(GROUP_KEYS).first().and_then(|group| self.given_by(group));
+            let source = outside_group.map_or_else(|| source(rule), |group| format!("group {}", group.name));
+            self.open(node, rule, &source, rule.is_undecided(), openings);
         }
-        let source = match groups.first() {
-            Some((group, _)) => self.tree.title(*group),
-            None => {
-                let outside_group = rule.at(GROUP_KEYS).first().and_then(|group| self.given_by(group));
-                outside_group.map_or_else(|| source(rule), |group| format!("group {}", group.name))
+        for (group, is_undecided) in groups {
+            let is_undecided = is_undecided || rule.is_undecided();
+            let is_other = |sender: &End| self.owners[node].iter().any(|owner| owner.thing != sender.thing);
+            if rule.value.get("IpProtocol").is_none() || !self.owners[group].iter().any(is_other) {
+                self.open(node, rule, &self.tree.title(group), is_undecided, openings);
+                continue;
             }
-        };
+            let senders = self.ends(Mention { target: Target::Node(group), is_undecided });
+            let (protocol, ports) = protocol_and_ports(rule, None);
+            self.link_owners(node, Direction::In, &senders, LinkKind::Grant, &[describe(&protocol, ports.as_slice())]);
+        }
+    }
+
+    fn open(
+        &self,
+        node: usize,
+        rule: &Slot,
+        source: &str,
+        is_undecided: bool,
+        openings: &mut IndexMap<Audience, Opening>,
+    ) {
+        // In Heat, only a rule that is a resource of its own has a default.
+        let is_resource = self.tree.nodes[node].type_name.ends_with("::SecurityGroupRule");
+        let (protocol, ports) = protocol_and_ports(rule, is_resource.then_some("tcp"));
         for owner in &self.owners[node] {
-            let is_undecided = owner.is_undecided || rule.is_undecided();
+            let is_undecided = owner.is_undecided || is_undecided;
             let opening =
-                openings.entry(Audience { thing: owner.thing, source: source.clone(), is_undecided }).or_default();
+                openings.entry(Audience { thing: owner.thing, source: source.into(), is_undecided }).or_default();
             let listed = opening.ports.entry(protocol.clone()).or_default();
             // No ports stand for all of them.
             let ports = ports.clone().unwrap_or_default();
@@ -116,11 +125,12 @@ fn source(rule: &Slot) -> String {
     }
 }
 
-fn protocol_and_ports(rule: &Slot) -> (String, Option<String>) {
+fn protocol_and_ports(rule: &Slot, default: Option<&str>) -> (String, Option<String>) {
     let read = |keys| rule.text(keys).or_else(|| rule.at(keys).first().map(|_| "?".to_owned()));
     let protocol = match read("protocol IpProtocol")
         .map(|name| if name.starts_with('‹') { name } else { name.to_lowercase() })
         .as_deref()
+        .or(default)
     {
         None if rule.value.as_map().is_none() => "?".to_owned(),
         None | Some("-1" | "any") => return ("all".into(), None),

@@ -24,6 +24,8 @@ const DATA_TYPES: &[(&str, &str)] = &[
     ("states:", "AWS::StepFunctions::StateMachine"),
 ];
 
+const FUNCTIONS: (&str, &str) = ("lambda:", "AWS::Lambda::Function");
+
 /// What an action is called by how its name starts. Any other one writes.
 const VERBS: &[(&str, &str)] = &[
     ("Describe List GetQueue GetBucket GetTopic", DESCRIBE),
@@ -50,7 +52,8 @@ const TEMPLATE_VERBS: &[(&str, &str)] = &[
 ];
 
 fn verb(action: &str) -> &'static str {
-    let fits = |starts: &str| starts.split(' ').any(|start| action.starts_with(start));
+    let name = action.rsplit(':').next().unwrap_or_default();
+    let fits = |starts: &str| starts.split(' ').any(|start| name.starts_with(&start.to_lowercase()));
     VERBS.iter().find(|(starts, _)| fits(starts)).map_or("write", |(_, verb)| verb)
 }
 
@@ -90,14 +93,28 @@ impl<'a> Builder<'a> {
         if !allows(statement) {
             return;
         }
-        let service = statement.text("Action").and_then(|action| service_kind(action.split_once(':')?.0));
+        let actions = actions(statement);
+        let service = actions.first().and_then(|action| service_kind(action.split_once(':')?.0));
         for resource in statement.at("Resource") {
             if resource.value.as_str() == Some("*") {
                 self.grant_on_any(node, statement);
-            } else {
-                let ends = self.granted(&resource, service);
-                self.link_owners(node, Direction::Out, &ends, LinkKind::Grant, &verbs(statement, ""));
+                continue;
             }
+            for end in self.granted(&resource, service) {
+                let labels = verbs(statement, |action| self.acts_on(action, end.thing));
+                if !labels.is_empty() || actions.is_empty() {
+                    self.link_owners(node, Direction::Out, &[end], LinkKind::Grant, &labels);
+                }
+            }
+        }
+    }
+
+    /// A statement may mix services, and an ARN may hold another thing's name, as a function's log group does.
+    fn acts_on(&self, action: &str, thing: usize) -> bool {
+        let type_name = self.node_of[thing].map_or("", |node| &self.tree.nodes[node].type_name);
+        match DATA_TYPES.iter().chain([&FUNCTIONS]).find(|(_, listed)| *listed == type_name) {
+            Some((service, _)) => is_of(action, service),
+            None => !action.starts_with("logs:") || self.things[thing].kind == ThingKind::Monitor,
         }
     }
 
@@ -105,7 +122,7 @@ impl<'a> Builder<'a> {
     fn grant_on_any(&mut self, node: usize, statement: &Slot<'a>) {
         const MOST_ENDS: usize = 3;
         for (service, type_name) in DATA_TYPES {
-            let mut labels = verbs(statement, service);
+            let mut labels = verbs(statement, |action| is_of(action, service));
             if labels.iter().all(|label| label == DESCRIBE) || statement.value.get("Condition").is_some() {
                 continue;
             }
@@ -151,11 +168,16 @@ impl<'a> Builder<'a> {
     /// A policy on a bucket, a queue or a topic names who may use it as a principal, or in a condition.
     pub fn admit(&mut self, node: usize, document: &Slot<'a>) {
         for statement in document.at("Statement").iter().filter(|statement| allows(statement)) {
-            let named = Vec::from_iter(
-                statement.at("Principal Condition SourceArn").iter().flat_map(|slot| self.nodes_in(slot)),
-            );
+            let mut sources = statement.at("Principal SourceArn");
+            for condition in statement.at("Condition") {
+                // `ArnNotEquals` names who is kept out.
+                sources.extend(
+                    condition.entries().filter(|(operator, _)| !operator.contains("Not")).map(|(_, test)| test),
+                );
+            }
+            let named = Vec::from_iter(sources.iter().flat_map(|slot| self.nodes_in(slot)));
             let ends = Vec::from_iter(named.into_iter().flat_map(|mention| self.ends(mention)));
-            self.link_owners(node, Direction::In, &ends, LinkKind::Grant, &verbs(statement, ""));
+            self.link_owners(node, Direction::In, &ends, LinkKind::Grant, &verbs(statement, |_| true));
         }
     }
 }
@@ -164,18 +186,22 @@ fn allows(statement: &Slot) -> bool {
     statement.text("Effect").as_deref() != Some("Deny")
 }
 
-/// For the actions that start with `service`.
-fn verbs(statement: &Slot, service: &str) -> Vec<String> {
+/// In lower case, since IAM ignores case.
+fn actions(statement: &Slot) -> Vec<String> {
+    let Some(actions) = statement.value.get("Action") else { return Vec::new() };
+    let actions = actions.as_list().unwrap_or(std::slice::from_ref(&actions));
+    actions.iter().filter_map(|action| Some(action.as_str()?.to_lowercase())).collect()
+}
+
+fn is_of(action: &str, service: &str) -> bool {
+    action == "*" || action.starts_with(service)
+}
+
+/// For the actions that count.
+fn verbs(statement: &Slot, counts: impl Fn(&str) -> bool) -> Vec<String> {
     let mut verbs = Vec::new();
-    for action in statement
-        .value
-        .get("Action")
-        .iter()
-        .flat_map(|actions| actions.as_list().unwrap_or(std::slice::from_ref(actions)))
-    {
-        if let Some(action) = action.as_str().filter(|action| action.starts_with(service)) {
-            verbs.push(verb(action.rsplit(':').next().unwrap_or_default()).to_owned());
-        }
+    for action in actions(statement).iter().filter(|action| counts(action)) {
+        verbs.push(verb(action).to_owned());
     }
     // A connector of SAM's has `Read` and `Write` in place of actions.
     verbs.extend(statement.at("Permissions").iter().filter_map(|access| Some(access.text(".")?.to_lowercase())));

@@ -45,6 +45,11 @@ impl<'a> Builder<'a> {
     pub fn plug(&mut self, node: usize, paths: &str) {
         let is_gateway = paths == "external_gateway_info" || self.tree.nodes[node].type_name.ends_with("RouterGateway");
         for port in self.properties[node].at(paths) {
+            if port.value.as_map().is_none() {
+                for owner in &self.owners[node] {
+                    self.things[owner.thing].details.push("network unknown".into());
+                }
+            }
             let networks = self.ends_at(&port, NETWORK_KEYS, Some(ThingKind::Network));
             for network in &networks {
                 self.things[network.thing].is_external |= is_gateway;

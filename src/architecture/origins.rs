@@ -178,6 +178,12 @@ impl<'a> Follower<'a> {
             return member.map(|member| self.attribute(member, &selectors)).unwrap_or_default();
         }
         if scope.stack.group.is_some() {
+            if let ("refs", [position]) = (key, path)
+                && let Ok(position) = position.parse::<usize>()
+                && let Some(&Some(member)) = scope.nodes.get(position)
+            {
+                return self.attribute(member, &[]);
+            }
             let of_each = match key {
                 "OS::stack_id" | "refs" | "refs_map" => &[],
                 "attributes" | "outputs" | "outputs_list" => path,
@@ -278,7 +284,9 @@ impl<'a> Follower<'a> {
                     if expr.constant.is_none() && seen.insert((scope, std::ptr::from_ref(expr))) =>
                 {
                     let inside = Vec::from_iter(expr.children().flat_map(|child| self.resolve(scope, child)));
-                    pending.extend(undecided(inside, origin.is_undecided).into_iter().rev());
+                    // A query may keep any part of its data.
+                    let is_query = expr.as_call().is_some_and(|call| call.function == Function::Yaql);
+                    pending.extend(undecided(inside, origin.is_undecided || is_query).into_iter().rev());
                 }
                 _ => {}
             }

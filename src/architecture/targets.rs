@@ -130,11 +130,20 @@ impl<'a> Builder<'a> {
         let literal = text.filter(|text| is_literal && !text.contains('*'));
         let key = literal.clone().or_else(|| given.as_ref().map(|given| given.name.clone()))?;
         let kind = known_kind.unwrap_or(ThingKind::Plain);
-        if let Some(thing) = self.existing.get(&(kind, key.clone())) {
-            return Some(Target::Existing(*thing));
+        let identity = match &given {
+            Some(given) if literal.is_none() => Identity::Given { name: key.clone(), stack: given.stack.clone() },
+            _ => Identity::Named(kind, key.clone()),
+        };
+        if let Some(&thing) = self.existing.get(&identity) {
+            // Only some of the properties that name it tell what it is.
+            if self.things[thing].kind == ThingKind::Plain {
+                self.things[thing].kind = kind;
+                self.things[thing].caption = caption(kind).into();
+            }
+            return Some(Target::Existing(thing));
         }
         let thing = self.add_thing(format!("existing:{key}"), kind, key.clone(), None);
-        self.existing.insert((kind, key.clone()), thing);
+        self.existing.insert(identity, thing);
         let existing = &mut self.things[thing];
         existing.caption = caption(kind).into();
         if let Some(given) = given {
@@ -176,6 +185,17 @@ impl<'a> Builder<'a> {
             _ => None,
         }
     }
+}
+
+/// What makes two mentions of something outside the tree mean the same thing.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Named(ThingKind, String),
+    /// By a parameter, or by an import from a stack.
+    Given {
+        name: String,
+        stack: Option<String>,
+    },
 }
 
 /// The parameter or the import that names something.

@@ -87,7 +87,7 @@ impl<'a> Tree<'a> {
         let type_name = member_type.clone().unwrap_or_else(|| state.resolved_type.clone());
         let rule = match (Rule::of(&type_name), &state.nested) {
             (Some(rule), _) if rule.role == Role::LeftOut => rule,
-            (_, Nested::Stack(_)) if node < limits::ARCHITECTURE_RESOURCES => &OPEN_STACK,
+            (_, Nested::Stack(_)) if member_type.is_none() && node < limits::ARCHITECTURE_RESOURCES => &OPEN_STACK,
             (Some(rule), _) => rule,
             (None, Nested::None | Nested::Placeholder(Placeholder::UnmappedType)) => &NO_RULE,
             (None, _) => &CLOSED_STACK,
@@ -142,6 +142,12 @@ impl<'a> Tree<'a> {
         Selection { kind: Kind::Resource, stack: scope.path.clone(), name }
     }
 
+    /// The name of the condition that it is under.
+    pub fn condition(&self, node: usize) -> Option<&'a str> {
+        let resource = &self.scope(node).stack.template.resources[self.nodes[node].index];
+        resource.condition()?.as_call()?.arguments.as_str()
+    }
+
     /// Its own name or, for a group's member, the group's.
     pub fn title(&self, node: usize) -> String {
         let scope = self.scope(node);
@@ -157,9 +163,14 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// The type of the members of a group whose size is not known.
+/// The type of the members of a group whose size is not known, or that scales up from none.
 fn unknown_members_type(state: &ResourceState) -> Option<Text> {
-    let Nested::Placeholder(_) = state.nested else { return None };
-    let key = GroupKind::of(&state.resolved_type)?.member_properties_path().first()?;
+    let kind = GroupKind::of(&state.resolved_type)?;
+    match &state.nested {
+        Nested::Placeholder(_) => {}
+        Nested::Stack(members) if kind == GroupKind::Scaling && members.resources.is_empty() => {}
+        _ => return None,
+    }
+    let key = kind.member_properties_path().first()?;
     state.properties.get(key)?.get("type")?.as_text().cloned()
 }

@@ -5,7 +5,8 @@ use super::builder::{Builder, End, Mention};
 use super::origins::Source;
 use super::{Exposure, LinkKind, Presence, ThingKind};
 use crate::dialect::Function;
-use crate::source::{HashMap, IndexMap};
+use crate::source::{HashMap, HashSet, IndexMap};
+use crate::value::Truth;
 
 /// Where a thing and its parts say that it is. Each subnet comes with the node that says so.
 #[derive(Default)]
@@ -55,7 +56,9 @@ impl Builder<'_> {
 
     fn put_in_subnets(&mut self, thing: usize, subnets: &[(usize, End)]) {
         let Some((_, first)) = subnets.first() else { return };
-        if subnets.iter().all(|(_, subnet)| subnet.thing == first.thing) {
+        let is_sure = self.things[thing].presence == Presence::Undecided
+            || subnets.iter().any(|(_, subnet)| !subnet.is_undecided);
+        if is_sure && subnets.iter().all(|(_, subnet)| subnet.thing == first.thing) {
             self.things[thing].parent = Some(first.thing);
             return;
         }
@@ -85,11 +88,14 @@ impl Builder<'_> {
                 }
             }
         }
+        let routed_apart = self.subnets_routed_under_other_conditions();
         for route in self.links.values().filter(|link| link.kind == LinkKind::Route) {
             let gateway = &self.things[route.to];
             let is_outside = self.node_of[route.to].is_none();
             let is_internet = gateway.caption == INTERNET_GATEWAY || gateway.id.starts_with("existing:igw-");
-            let is_as_sure_as_subnet = !route.is_undecided || self.things[route.from].presence == Presence::Undecided;
+            let shares_condition =
+                self.things[route.from].presence == Presence::Undecided && !routed_apart.contains(&route.from);
+            let is_as_sure_as_subnet = !route.is_undecided || shares_condition;
             let exposure = exposures.entry(route.from).or_default();
             if is_internet && is_as_sure_as_subnet {
                 *exposure = Some(Exposure::Public);
@@ -102,6 +108,23 @@ impl Builder<'_> {
                 self.things[subnet].exposure = exposure;
             }
         }
+    }
+
+    /// Those with a route, table or association whose condition is open, and is not the subnet's own.
+    fn subnets_routed_under_other_conditions(&self) -> HashSet<usize> {
+        let tree = self.tree;
+        let mut subnets = HashSet::default();
+        for (node, own) in tree.nodes.iter().enumerate() {
+            if !own.type_name.contains("Route") || tree.state(node).enabled == Truth::True {
+                continue;
+            }
+            for owner in &self.owners[node] {
+                if self.node_of[owner.thing].is_some_and(|subnet| tree.condition(subnet) != tree.condition(node)) {
+                    subnets.insert(owner.thing);
+                }
+            }
+        }
+        subnets
     }
 
     fn add_zones(&mut self) {

@@ -36,6 +36,9 @@ pub fn scene_json(scene: &Scene) -> Value {
         if card.dress.is_some_and(|dress| dress.is_existing) {
             json["existing"] = true.into();
         }
+        if card.dress.is_some() {
+            json["details"] = node.notes.iter().map(|note| json!({"label": note.label, "text": note.text})).collect();
+        }
         if let Some(wave) = card.wave {
             json["wave"] = wave.into();
         }

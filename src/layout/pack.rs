@@ -70,9 +70,10 @@ fn cells(pieces: &[Piece], options: &Options) -> Vec<Point> {
     let typical = lone.get(lone.len() / 2).map_or(0.0, |&index| pieces[index].width);
     let common =
         lone.iter().map(|&index| pieces[index].width).filter(|&width| width <= 1.6 * typical).fold(0.0, f64::max);
+    let margin = 2.0 * options.node_gap;
     let cell = |piece: &Piece| match piece.node_count {
         1 => Point::new((piece.width.max(common) + options.node_gap).ceil(), (piece.height + options.node_gap).ceil()),
-        _ => Point::new((piece.width + options.layer_gap).ceil(), (piece.height + 2.0 * options.node_gap).ceil()),
+        _ => Point::new((piece.width + options.layer_gap.max(margin)).ceil(), (piece.height + margin).ceil()),
     };
     let mut cells: Vec<Point> = pieces.iter().map(cell).collect();
     if lone.len() >= GRID_FROM {

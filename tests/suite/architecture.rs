@@ -294,3 +294,132 @@ fn cycles_and_long_chains_end() {
     assert_eq!(model.outline(), ["Server host"]);
     assert!(model.is_partial);
 }
+
+#[test]
+fn a_group_that_scales_from_none_is_drawn_and_an_index_means_one_member() {
+    let project = Project::hot(
+        "parameters: {plugs: {type: json}}
+resources:
+  net: {type: OS::Neutron::Net}
+  spare:
+    type: OS::Heat::AutoScalingGroup
+    properties: {min_size: 0, max_size: 4, resource: {type: OS::Nova::Server, properties: {networks: [{network: {get_resource: net}}]}}}
+  ports:
+    type: OS::Heat::ResourceGroup
+    properties:
+      count: 2
+      resource_def: {type: OS::Neutron::Port, properties: {network: {get_resource: net}, fixed_ips: [{ip_address: 10.0.0.2%index%}]}}
+  left: {type: OS::Nova::Server, properties: {networks: [{port: {get_attr: [ports, refs, 0]}}]}}
+  right: {type: OS::Nova::Server, properties: {networks: [{port: {get_attr: [ports, refs, 1]}}]}}
+  wall: {type: OS::Neutron::SecurityGroup, properties: {rules: [{protocol: udp, remote_ip_prefix: 10.0.0.0/8}]}}
+  ssh: {type: OS::Neutron::SecurityGroupRule, properties: {security_group: {get_resource: wall}, port_range_min: 22, port_range_max: 22}}
+  loose: {type: OS::Nova::Server, properties: {networks: {get_param: plugs}, security_groups: [{get_resource: wall}]}}",
+    );
+    assert_outline(
+        project,
+        "
+Network net
+Server spare ×0–4
+Server left
+Server right
+Server loose (network unknown) [tcp 22 from anywhere] [all udp from 10.0.0.0/8]
+spare -Attachment-> net
+left -Attachment-> net 10.0.0.20
+right -Attachment-> net 10.0.0.21",
+    );
+}
+
+#[test]
+fn what_exists_is_one_thing_for_each_parameter_or_stack() {
+    let project = aws("Parameters: {Blue: {Type: String}, Green: {Type: String}, Alerts: {Type: String}}
+Resources:
+  One: {Type: AWS::EC2::Instance, Properties: {SubnetId: {Fn::ImportValue: !Sub '${Blue}-Inner'}}}
+  Two: {Type: AWS::EC2::Instance, Properties: {SubnetId: {Fn::ImportValue: !Sub '${Green}-Inner'}}}
+  Tick: {Type: AWS::Events::Rule, Properties: {State: DISABLED, Targets: [{Arn: !Ref Alerts}]}}
+  Inbox: {Type: AWS::SQS::Queue}
+  Feed: {Type: AWS::SNS::Subscription, Properties: {TopicArn: !Ref Alerts, Endpoint: !GetAtt Inbox.Arn}}");
+    assert_outline(
+        project,
+        "
+Server One in Inner
+Server Two in Inner
+Event Tick
+Queue Inbox
+Subnet Inner existing (from ‹Blue›)
+Subnet Inner existing (from ‹Green›)
+Topic Alerts existing
+Tick -Flow-> Alerts disabled
+Alerts -Flow-> Inbox",
+    );
+}
+
+#[test]
+fn an_action_counts_only_for_the_things_of_its_service() {
+    let project = aws("Resources:
+  Files: {Type: AWS::S3::Bucket}
+  Orders: {Type: AWS::DynamoDB::Table}
+  News: {Type: AWS::SNS::Topic}
+  Other: {Type: AWS::Lambda::Function}
+  Job: {Type: AWS::Lambda::Function, Properties: {Role: !GetAtt Role.Arn}}
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      Policies:
+        - PolicyDocument:
+            Statement:
+              - {Action: [s3:getobject, dynamodb:PutItem], Resource: [!Sub '${Files.Arn}/${News}', !GetAtt Orders.Arn]}
+              - {Action: logs:GetLogEvents, Resource: !Sub 'arn:aws:logs:::log-group:/aws/lambda/${Other}'}
+  Guard:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Files
+      PolicyDocument: {Statement: [{Action: s3:PutObject, Condition: {ArnNotEquals: {aws:SourceArn: !Ref News}}}]}");
+    assert_outline(
+        project,
+        "
+Bucket Files
+Database Orders
+Topic News
+Function Other
+Function Job
+Job -Grant-> Files read
+Job -Grant-> Orders write",
+    );
+}
+
+#[test]
+fn a_place_a_source_or_a_route_under_an_open_condition_is_undecided() {
+    let project = aws("Parameters: {A: {Type: String}, B: {Type: String}}
+Conditions: {IsA: !Equals [!Ref A, 'on'], IsB: !Equals [!Ref B, 'on']}
+Resources:
+  Vpc: {Type: AWS::EC2::VPC}
+  Door: {Type: AWS::EC2::InternetGateway}
+  Edge: {Type: AWS::EC2::Subnet, Condition: IsA, Properties: {VpcId: !Ref Vpc}}
+  Core: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Vpc}}
+  Table: {Type: AWS::EC2::RouteTable}
+  Out: {Type: AWS::EC2::Route, Condition: IsB, Properties: {RouteTableId: !Ref Table, GatewayId: !Ref Door}}
+  Tie: {Type: AWS::EC2::SubnetRouteTableAssociation, Condition: IsA, Properties: {SubnetId: !Ref Edge, RouteTableId: !Ref Table}}
+  Web: {Type: AWS::EC2::SecurityGroup}
+  Admin: {Type: AWS::EC2::SecurityGroup}
+  Data:
+    Type: AWS::EC2::SecurityGroup
+    Properties: {SecurityGroupIngress: [{IpProtocol: tcp, FromPort: 5432, ToPort: 5432, SourceSecurityGroupId: !If [IsA, !Ref Web, !Ref Admin]}]}
+  Site: {Type: AWS::EC2::Instance, Properties: {SecurityGroupIds: [!Ref Web]}}
+  Jump: {Type: AWS::EC2::Instance, Properties: {SecurityGroupIds: [!Ref Admin]}}
+  Store: {Type: AWS::EC2::Instance, Properties: {SubnetId: !If [IsB, !Ref Core, !Ref AWS::NoValue], SecurityGroupIds: [!Ref Data]}}");
+    assert_outline(
+        project,
+        "
+Vpc Vpc
+Gateway Door
+Subnet Edge? in Vpc
+Subnet Core Private in Vpc
+Server Site
+Server Jump
+Server Store in Vpc
+Edge -Route?-> Door
+Site -Grant?-> Store tcp 5432
+Jump -Grant?-> Store tcp 5432
+Store -Attachment?-> Core",
+    );
+}

@@ -65,8 +65,13 @@ impl Wording {
         for text in packed(captions.map(|line| &*line.text), room, wording.most_captions) {
             card.lines.push(cut(LineStyle::Caption, &text, widest));
         }
-        for tag in facts.iter().filter(|line| matches!(line.style, LineStyle::Tag(_))).take(wording.most_tags) {
-            card.lines.push(cut(tag.style, &tag.text, widest - LineStyle::MARK));
+        let tags = Vec::from_iter(facts.iter().filter(|line| matches!(line.style, LineStyle::Tag(_))));
+        for (index, tag) in tags.iter().enumerate().take(wording.most_tags) {
+            let rest = if index + 1 == wording.most_tags { tags.len() - wording.most_tags } else { 0 };
+            let more = if rest > 0 { format!(" +{rest}") } else { String::new() };
+            let mut line = cut(tag.style, &tag.text, widest - LineStyle::MARK - tag.style.font().width(&more));
+            line.text += &more;
+            card.lines.push(line);
         }
         card.lines.extend(facts.into_iter().filter(|line| matches!(line.style, LineStyle::Guard(_))));
     }
@@ -108,4 +113,21 @@ pub fn label(edge: &Edge) -> Option<Label> {
         lines.push(format!("and {} more", edge.labels.len() - written));
     }
     Some(Label::new(lines))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Dress, Family, Shape};
+
+    #[test]
+    fn the_last_tag_counts_those_without_room() {
+        let mut card = Card::new(Shape::Card, Family::Compute, None);
+        card.dress = Some(Dress { figure: Figure::Thing, tint: None, is_existing: false, is_many: false });
+        for port in [22, 80, 443, 8080] {
+            card.lines.push(Line { style: LineStyle::Tag(Family::Security), text: format!("tcp {port}") });
+        }
+        Wording::LOW.fit(&mut card);
+        assert_eq!(card.phrases(), ["tcp 22", "tcp 80 +2"]);
+    }
 }
