@@ -75,7 +75,7 @@ let [actedAt, answeredAt] = [0, 0];
 /** Notes the last click or key, and the end of the last frame that followed it or an answer from the worker. @type {() => void} */
 export function watchInput() {
   const answered = () => painted().then(() => (answeredAt = performance.now()));
-  for (const type of ["pointerup", "keydown", "beforeinput"]) addEventListener(type, ({ timeStamp }) => ((actedAt = timeStamp), answered()), true);
+  for (const type of ["pointerup", "click", "keydown", "beforeinput"]) addEventListener(type, ({ timeStamp }) => ((actedAt = timeStamp), answered()), true);
   new MutationObserver(() => isIdle() && answered()).observe(root(), { attributeFilter: ["data-busy"] });
 }
 
