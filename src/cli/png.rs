@@ -22,11 +22,39 @@ pub fn png(svg: &str) -> Result<Vec<u8>, String> {
 }
 
 fn fonts() -> Database {
-    let mut fonts = Database::new();
+    let mut fonts = own_fonts();
     fonts.load_system_fonts();
-    // Among the last fonts that the drawing asks for. A build machine often has none of its own.
-    for font in [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold(), dejavu::sans_mono::regular()] {
-        fonts.load_font_data(font.to_vec());
-    }
     fonts
+}
+
+/// Among the last fonts that the drawing asks for. A build machine often has none of its own.
+fn own_fonts() -> Database {
+    let mut fonts = Database::new();
+    fonts.load_font_data(dejavu::sans_condensed::regular().to_vec());
+    fonts.load_font_data(dejavu::sans_condensed::bold().to_vec());
+    // These call themselves "DejaVu Sans", which is also the name of a face too wide for the cards.
+    let faces: Vec<_> = fonts.faces().cloned().collect();
+    for mut face in faces {
+        face.families[0].0 = "DejaVu Sans Condensed".into();
+        fonts.push_face_info(face);
+    }
+    fonts.load_font_data(dejavu::sans_mono::regular().to_vec());
+    fonts
+}
+
+#[cfg(test)]
+mod tests {
+    use resvg::usvg::fontdb::{Family, Query};
+
+    #[test]
+    fn every_text_has_a_font_on_a_machine_with_none() {
+        let fonts = super::own_fonts();
+        let lists: Vec<_> = include_str!("../export/svg/drawing.css").split("font-family:").skip(1).collect();
+        assert!(!lists.is_empty());
+        for list in lists {
+            let (list, _) = list.split_once(';').unwrap();
+            let families: Vec<_> = list.split(',').map(|name| Family::Name(name.trim_matches([' ', '"']))).collect();
+            assert!(fonts.query(&Query { families: &families, ..Query::default() }).is_some(), "{list}");
+        }
+    }
 }
