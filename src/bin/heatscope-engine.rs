@@ -3,8 +3,6 @@
 #[cfg(target_arch = "wasm32")]
 mod exports {
     use heatscope::web::browser;
-    use heatscope::web::protocol::encode;
-    use heatscope::web::protocol::opening::Opening;
     use wasm_bindgen::prelude::*;
 
     #[wasm_bindgen]
@@ -20,12 +18,6 @@ mod exports {
         pub fn handle(&self, message: &[u8]) {
             self.0.handle(message);
         }
-    }
-
-    /// For the build, which ships the result as `opening.bin`.
-    #[wasm_bindgen(js_name = recordOpening)]
-    pub fn record_opening(catalog: String) -> Vec<u8> {
-        encode(&Opening::record(catalog))
     }
 }
 

@@ -224,8 +224,7 @@ impl App {
     pub(super) fn mark_root(&self) {
         let busy = self.tasks.get() > 0 || self.worker.link.borrow().is_busy();
         let theme = if self.state().is_dark() { "dark" } else { "light" };
-        let outdated = flag(busy && self.shows_outdated_record());
-        for (name, value) in [("data-busy", flag(busy)), ("data-awaiting-engine", outdated), ("data-theme", theme)] {
+        for (name, value) in [("data-busy", flag(busy)), ("data-theme", theme)] {
             if self.root.get_attribute(name).as_deref() != Some(value) {
                 self.root.set_attribute(name, value).ok();
             }

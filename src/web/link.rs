@@ -21,13 +21,12 @@ struct Entry {
     receiver: Receiver,
     once: bool,
     sent: bool,
-    foretold: bool,
     held: Option<Vec<u8>>,
 }
 
 impl Entry {
     fn new(question: Question, receiver: Receiver) -> Self {
-        Self { question, receiver, once: false, sent: false, foretold: false, held: None }
+        Self { question, receiver, once: false, sent: false, held: None }
     }
 
     /// The answer that is held back, if the worker has the text on show and this very question.
@@ -62,9 +61,7 @@ impl Link {
     pub fn watch(&mut self, id: u32, question: Question, receiver: Receiver) -> bool {
         match self.entries.get_mut(&id) {
             Some(entry) if entry.question == question => return false,
-            Some(entry) => {
-                *entry = Entry { foretold: entry.foretold, held: entry.held.take(), ..Entry::new(question, receiver) }
-            }
+            Some(entry) => *entry = Entry { held: entry.held.take(), ..Entry::new(question, receiver) },
             None => {
                 self.entries.insert(id, Entry::new(question, receiver));
             }
@@ -81,21 +78,6 @@ impl Link {
     pub fn ask(&mut self, question: Question, receiver: Receiver) {
         let id = self.new_id();
         self.entries.insert(id, Entry { once: true, ..Entry::new(question, receiver) });
-    }
-
-    pub fn has_asks(&self) -> bool {
-        self.entries.values().any(|entry| entry.once)
-    }
-
-    /// Gives each watch, once, an answer that is known without the worker.
-    pub fn foretell(&mut self, answer: impl Fn(&Question) -> Option<Vec<u8>>) -> Vec<Delivery> {
-        let unanswered = self.entries.values_mut().filter(|entry| !entry.once && !entry.foretold);
-        let deliveries = unanswered.filter_map(|entry| {
-            let answer = answer(&entry.question)?;
-            entry.foretold = true;
-            Some((entry.receiver.clone(), Some(answer)))
-        });
-        deliveries.collect()
     }
 
     pub fn is_busy(&self) -> bool {

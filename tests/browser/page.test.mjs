@@ -176,20 +176,9 @@ pageTest("text pasted outside the editor opens as a template", async (app, page)
   assert.deepEqual(await app.resources(), DRAWN);
 });
 
-pageTest("a first visit is drawn before the engine is fetched, and nothing moves when it comes", async (app, page) => {
-  const picture = () => page.locator("[data-node]").evaluateAll((nodes) => nodes.map((node) => [node.textContent, node.getBoundingClientRect()]));
-  const recorded = await picture();
-  assert.equal(page.workers().length, 0);
-  assert.equal(recorded.length, 10);
-  assert.equal(await app.field("flavor").locator("input").inputValue(), "m1.small");
-  await page.mouse.move(700, 20);
-  await app.settled();
-  assert.equal(page.workers().length, 1);
-  assert.deepEqual(await picture(), recorded);
-});
-
 pageTest("an engine that cannot be downloaded is reported, and the next edit tries again", async (app, page) => {
   await page.route("**/heatscope-engine_bg.wasm", (route) => route.abort());
+  await app.reload();
   await app.paste(NODE);
   assert.match(await textOf(page, ".notice"), /could not be loaded/);
   await page.unrouteAll();

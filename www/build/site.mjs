@@ -31,17 +31,6 @@ async function bundleAssets(outdir) {
 }
 
 /**
- * Runs the engine on the opening example, so that a first visit need not wait for it.
- * @param {string} folder
- */
-async function recordOpening(folder) {
-  /** @type {typeof import("../src/heatscope-engine.js")} */
-  const engine = await import(`data:text/javascript,${encodeURIComponent(textOf(folder, "heatscope-engine.js"))}`);
-  await engine.default({ module_or_path: new WebAssembly.Module(readFileSync(join(folder, "heatscope-engine_bg.wasm"))) });
-  writeFileSync(join(folder, "opening.bin"), engine.recordOpening(textOf(folder, "resource-types.json")));
-}
-
-/**
  * Writes each service's types as a file, so that a first visit or an embed fetches only what its template uses.
  * @param {string} folder
  */
@@ -61,7 +50,6 @@ const unnamed = join(site, "assets");
 const built = readdirSync(site).filter((name) => name !== "index.html");
 mkdirSync(unnamed);
 for (const name of built) renameSync(join(site, name), join(unnamed, name));
-await recordOpening(unnamed);
 await bundleAssets(unnamed);
 cpSync(join(www, "static"), site, { recursive: true });
 

@@ -6,5 +6,3 @@ export class Service {
   constructor(scope: object);
   handle(message: Uint8Array): void;
 }
-
-export function recordOpening(catalog: string): Uint8Array;

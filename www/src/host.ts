@@ -1,7 +1,6 @@
 // The browser, as src/web/browser/host.rs sees it.
 import type { Signal, Surroundings } from "./config";
 import { blobOf, copy } from "./deliver";
-import { download } from "./download";
 import { Editor } from "./editor";
 import type { EditorListener } from "./events";
 import { Fetcher } from "./fetcher";
@@ -51,11 +50,6 @@ export class Host {
       () => worker.dispatchEvent(new Event("error")),
     );
     return worker;
-  }
-
-  /** What src/web/protocol/opening.rs recorded. */
-  async downloadOpening(): Promise<ArrayBuffer> {
-    return (await download(new URL("opening.bin", import.meta.url))).arrayBuffer();
   }
 
   createEditor(parent: HTMLElement, listener: EditorListener): Editor {

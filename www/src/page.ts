@@ -56,6 +56,6 @@ addEventListener("hashchange", () => hasLink() && location.reload());
 const asked = source();
 
 /** Held for the life of the page. */
-export const app = compiled(Boolean(asked.link ?? asked.src))
+export const app = compiled()
   .then(() => mount(element, { ...asked, persistent: true, editable: true, panel: true }, { home: new URL(".", location.href).href, listen }))
   .catch(fail);

@@ -5,10 +5,10 @@ import { compile, engineModule } from "./modules";
 
 let starting: Promise<unknown> | undefined;
 
-/** Resolves once apps can be mounted. The engine is fetched alongside, unless the app may do without it at first. */
-export function compiled(withEngine = true): Promise<unknown> {
+/** Resolves once apps can be mounted. The engine is fetched alongside. */
+export function compiled(): Promise<unknown> {
   starting ??= compile(new URL("heatscope-web_bg.wasm", import.meta.url)).then((module) => init({ module_or_path: module }));
-  if (withEngine) void engineModule();
+  void engineModule();
   return starting;
 }
 

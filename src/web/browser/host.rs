@@ -13,8 +13,6 @@ extern "C" {
     pub type Host;
     #[wasm_bindgen(method, catch, js_name = spawnWorker)]
     pub(super) fn spawn_worker(this: &Host) -> Result<web_sys::Worker, JsValue>;
-    #[wasm_bindgen(method, js_name = downloadOpening)]
-    pub(super) fn download_opening(this: &Host) -> Promise;
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(this: &Host, parent: &Element, listener: &Function) -> Editor;
     #[wasm_bindgen(method, js_name = pickFiles)]

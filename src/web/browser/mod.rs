@@ -4,7 +4,6 @@ mod arrival;
 mod fetching;
 mod host;
 mod mount;
-mod opening;
 mod saved;
 mod service;
 mod store;

@@ -74,7 +74,6 @@ impl Mounted {
             } else if app.config.persistent && app.config.files.is_empty() {
                 match app.last_session().await {
                     Ok(Some(session)) => app.dispatch(Action::Resume(Rc::new(session))),
-                    Ok(None) if app.state().notices.is_empty() => app.open_from_record().await,
                     Ok(None) => {}
                     Err(error) => app.dispatch(Action::SetSaveFailure(Some(super::describe(error)))),
                 }

@@ -9,7 +9,6 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::MessageEvent;
 
-use super::opening::FirstVisit;
 use crate::service::workspace::Workspace;
 use crate::web::app::App;
 use crate::web::link::{Delivery, Link};
@@ -25,7 +24,6 @@ const IDLE_POLL_MS: u32 = 20;
 #[derive(Default)]
 pub struct Worker {
     pub link: RefCell<Link>,
-    pub(super) first_visit: FirstVisit,
     running: RefCell<Option<Running>>,
     /// Failures since the last finished message.
     failures: Cell<u32>,
@@ -55,7 +53,7 @@ impl Drop for Running {
     }
 }
 
-pub(super) fn deliver(deliveries: Vec<Delivery>) {
+fn deliver(deliveries: Vec<Delivery>) {
     for (receiver, answer) in deliveries {
         receiver(answer.as_deref());
     }
@@ -82,7 +80,6 @@ impl App {
 
     pub(super) fn stop_worker(&self) {
         self.worker.stopped.set(true);
-        self.forget_record();
         self.end_worker();
     }
 
@@ -93,9 +90,6 @@ impl App {
             return self.end_worker();
         }
         worker.fatal.take();
-        if self.answer_from_record() {
-            return;
-        }
         let is_idle = worker.running.borrow().is_some() && !worker.link.borrow().is_loading();
         let message = worker.link.borrow_mut().next_message(&state.session);
         if let Some(message) = message {
@@ -151,7 +145,6 @@ impl App {
             self.dispatch(Action::warn(text));
         }
         if matches!(reply, Reply::Done { .. }) {
-            self.forget_record();
             self.worker.failures.set(0);
             self.worker.watchdog.take();
         }

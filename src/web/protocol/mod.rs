@@ -1,7 +1,6 @@
 //! What the page and the worker say to each other, in postcard's encoding. Both come from the same build.
 
 pub mod editor;
-pub mod opening;
 mod queries;
 mod responder;
 
