@@ -71,6 +71,7 @@ mod pattern;
 mod project;
 mod scenario;
 mod share;
+mod sorting;
 mod stacks;
 mod template;
 mod trace;

@@ -29,6 +29,7 @@ use crate::graph::Graph;
 use crate::jinja::{Jinja, Rendering};
 use crate::parsing::{Fetch, Parsed, Parser};
 use crate::secrets::{Finder, Secrets, Typed, Withheld};
+use crate::sorting::Sorting;
 use crate::source::{File, FileId, Files, HashMap, HashSet, Text, resolve_path};
 use crate::stacks::{Joining, Joins, Neighbours};
 use crate::template::{Reading, Template};
@@ -365,7 +366,7 @@ impl Caches {
             fetch,
         ));
         analysis.missing_files.extend(survey.stacks.iter().flat_map(|stack| stack.missing_files()));
-        analysis.missing_files.sort_unstable();
+        analysis.missing_files.order();
         analysis.missing_files.dedup();
         analysis.root = Some(root);
         analysis.graphs = survey.graphs;

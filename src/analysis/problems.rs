@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::eval::Stack;
 use crate::graph::Graph;
 use crate::limits;
+use crate::sorting::Sorting;
 use crate::source::{FileId, HashMap, HashSet, Span, Text};
 use crate::template::Template;
 use crate::value::Truth;
@@ -160,7 +161,7 @@ fn too_deep(root: &Stack) -> Option<Diagnostic> {
 
 /// By severity and then by place, each problem once.
 pub(super) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.sort_by_key(|problem| (problem.severity, problem.span));
+    diagnostics.order_by_key(|problem| (problem.severity, problem.span));
     let mut seen = HashSet::default();
     diagnostics.retain(|problem| seen.insert((problem.span, problem.code.name, problem.message.clone())));
     let mut counts = HashMap::<&str, usize>::default();

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, closest, codes};
 use crate::environment::Environment;
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::source::{FileId, HashMap, HashSet, Text};
 
 const MOST_EDITS: usize = 2;
@@ -33,7 +34,7 @@ pub(super) fn check(stacks: &[Rc<Stack>], environment: &Environment) -> Vec<Diag
                 other.contains("::") && !files_of.get(other).is_some_and(|files| files.contains(&span.file))
             };
             let mut names: Vec<&Text> = used.iter().copied().filter(is_other).collect();
-            names.sort_unstable();
+            names.order();
             names
         });
         if let Some(meant) = closest(name, candidates.iter().copied()).filter(|meant| is_slip(name, meant)) {

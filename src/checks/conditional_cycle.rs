@@ -8,6 +8,7 @@ use super::{Subject, cycle, witness};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::{Edge, Graph, Reason};
 use crate::scenario::{Choice, Formula, Solver};
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet};
 use crate::template::Item;
 use crate::value::Truth;
@@ -56,7 +57,7 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let mut reported = HashSet::default();
     // A loop is best told from an edge that is written in the text.
     let mut dormant: Vec<_> = knotted().filter(|(_, edge)| edge.active() != Truth::True).collect();
-    dormant.sort_by_key(|(_, edge)| edge.main_reason().reference.is_none());
+    dormant.order_by_key(|(_, edge)| edge.main_reason().reference.is_none());
     for (index, _) in dormant {
         if !reported.contains(&index)
             && let Some((ring, problem)) = search.close(index)

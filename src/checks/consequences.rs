@@ -2,6 +2,7 @@
 
 use super::missing_path;
 use crate::diagnostic::{Cause, Diagnostic, codes};
+use crate::sorting::Sorting;
 use crate::source::{HashMap, Span};
 use crate::template::Template;
 
@@ -14,7 +15,7 @@ pub fn link_failures(template: &Template, problems: &mut [Diagnostic]) {
     if misses.is_empty() {
         return;
     }
-    misses.sort_by_key(|(span, _)| *span);
+    misses.order_by_key(|(span, _)| *span);
     let mut cause_of_call = HashMap::default();
     for item in template.items() {
         template.visit_calls(item, &mut |_, expr, call| {

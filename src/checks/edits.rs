@@ -1,5 +1,6 @@
 //! Small changes to YAML or JSON text that leave the rest as it was.
 
+use crate::sorting::Sorting;
 use crate::source::{File, FileId, Span};
 use crate::template::{Declaration, Template};
 use crate::yaml::{self, Entry, Node};
@@ -7,7 +8,7 @@ use crate::yaml::{self, Entry, Node};
 /// The text after those of the edits that are in this file. They must not overlap.
 pub fn apply(file: &File, edits: &[(Span, String)]) -> String {
     let mut here: Vec<_> = edits.iter().filter(|(span, _)| span.file == file.id).collect();
-    here.sort_by_key(|(span, _)| std::cmp::Reverse(*span));
+    here.order_by_key(|(span, _)| std::cmp::Reverse(*span));
     let mut text = file.text.to_string();
     for (span, replacement) in here {
         text.replace_range(span.range(), replacement);

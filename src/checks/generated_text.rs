@@ -4,6 +4,7 @@ use super::{redundant_depends_on, unused_condition, unused_parameter};
 use crate::cdk::is_boilerplate;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::template::Item;
 
 /// Errors always stay, and so does whatever the application's author can mend.
@@ -17,7 +18,7 @@ pub fn drop_style_notes(stack: &Stack, problems: &mut Vec<Diagnostic>) {
     if boilerplate.is_empty() && stack.constructs.is_empty() {
         return;
     }
-    boilerplate.sort_unstable();
+    boilerplate.order();
     let style = [&redundant_depends_on::CODE, &unused_condition::CODE, &unused_parameter::CODE];
     problems.retain(|problem| {
         let after =

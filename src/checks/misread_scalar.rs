@@ -4,6 +4,7 @@ use super::Subject;
 use crate::catalog::{Kind, Property};
 use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
 use crate::dialect::{Function, ParameterType};
+use crate::sorting::Sorting;
 use crate::source::{File, Named, Span};
 use crate::template::{Expr, ExprKind, Item};
 use crate::value::{Data, Value, python};
@@ -63,7 +64,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         let mut fixes: Vec<_> =
             reader.problems[before..].iter_mut().flat_map(|problem| &mut problem.fixes).take(MENDED_TOGETHER).collect();
         let mut edits: Vec<_> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
-        edits.sort_unstable();
+        edits.order();
         edits.dedup();
         for fix in &mut fixes {
             fix.edits.clone_from(&edits);

@@ -10,6 +10,7 @@ use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::{Dialect, Function, GroupKind, passed_path, stack_properties};
 use crate::eval::{Budget, Stack, as_parameter};
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet, Span, Text};
 use crate::template::{Expr, Field, Item, ReferenceKind};
 use crate::value::{Truth, Value, python};
@@ -162,7 +163,7 @@ impl Walk<'_> {
                 changes.push((index, converted.unwrap_or_default()));
             }
         }
-        changes.sort_by_key(|(index, _)| *index);
+        changes.order_by_key(|(index, _)| *index);
         self.visit(child, changes);
     }
 

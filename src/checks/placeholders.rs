@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::dialect::Function;
 use crate::eval::{Budget, Stack};
+use crate::sorting::Sorting;
 use crate::source::{Span, Text};
 use crate::template::{Call, Expr};
 use crate::yaml::Entry;
@@ -71,7 +72,7 @@ fn replacement<'a>(stack: &Stack, call: &'a Call, budget: &Budget) -> Option<Rep
         return None;
     }
     keys.retain(|key| !key.text.is_empty());
-    keys.sort_by_cached_key(|key| (std::cmp::Reverse(key.text.chars().count()), key.text.clone()));
+    keys.order_by_cached_key(|key| (std::cmp::Reverse(key.text.chars().count()), key.text.clone()));
     let mut is_taken = vec![false; text.len()];
     for key in &mut keys {
         for (at, found) in text.match_indices(&*key.text) {

@@ -1,6 +1,7 @@
 //! The reference page, generated from the codes' explanations.
 
 use crate::diagnostic::Code;
+use crate::sorting::Sorting;
 
 const INTRODUCTION: &str = "# Problems
 
@@ -39,7 +40,7 @@ file. The page and the command line both honour them. `heatscope check --ignore 
 /// The text of `docs/problems.md`.
 pub fn reference_page() -> String {
     let mut codes: Vec<&Code> = super::all_codes().collect();
-    codes.sort_by_key(|code| code.name);
+    codes.order_by_key(|code| code.name);
     let index = codes.iter().map(|code| format!("| [`{0}`](#{0}) | {1} |\n", code.name, code.summary()));
     let sections = codes.iter().map(|code| format!("\n### {}\n\n{}\n", code.name, code.explanation));
     format!("{INTRODUCTION}\n| Code | Summary |\n|---|---|\n{}", index.chain(sections).collect::<String>())

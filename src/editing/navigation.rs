@@ -4,6 +4,7 @@ use super::Caret;
 use super::nested::nested_templates;
 use crate::dialect::Function;
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::source::{Span, resolve_path};
 use crate::template::{Expr, Item};
 use crate::yaml::{self, Node, NodeKind};
@@ -45,7 +46,7 @@ impl Caret<'_> {
                 places.extend(self.spelling(&mention).into_iter().map(|span| (is_use, span)));
             }
         }
-        places.sort_unstable();
+        places.order();
         places.dedup();
         places.into_iter().map(|(_, span)| span).collect()
     }

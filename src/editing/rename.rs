@@ -8,6 +8,7 @@ use crate::analysis::{Analyzer, Request};
 use crate::checks::edits;
 use crate::dialect::Release;
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, Span};
 use crate::template::{Item, Template};
 use crate::yaml::{Node, NodeKind};
@@ -54,7 +55,7 @@ impl Caret<'_> {
             let start = |span: Span| Span { end: span.start + target.name().len() as u32, ..span };
             changes.extend(self.spelling(other).into_iter().map(|span| (start(span), new.to_owned())));
         }
-        changes.sort_unstable();
+        changes.order();
         changes.dedup();
         let is_changed = |span: &Span| changes.binary_search_by_key(span, |(changed, _)| *changed).is_ok();
         let shares_text =

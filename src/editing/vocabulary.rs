@@ -10,6 +10,7 @@ use crate::dialect::heat::RELEASES;
 use crate::dialect::{Availability, Release, Spelling, Version};
 use crate::expand::{EventKeys, SERVERLESS, global_keys};
 use crate::project::FileKind;
+use crate::sorting::Sorting;
 use crate::source::{File, resolve_path};
 use crate::template::Resource;
 use crate::value::python;
@@ -319,7 +320,7 @@ fn status(status: Status) -> &'static str {
 }
 
 fn distinct(mut items: Vec<Completion>) -> Vec<Completion> {
-    items.sort_by(|left, right| left.label.cmp(&right.label));
+    items.order_by(|left, right| left.label.cmp(&right.label));
     items.dedup_by(|later, first| later.label == first.label);
     items
 }

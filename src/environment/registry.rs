@@ -3,6 +3,7 @@
 use super::entries;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::pattern;
+use crate::sorting::Sorting;
 use crate::source::{Named, Span, Text, is_url, resolve_path};
 use crate::yaml::{Entry, Node};
 
@@ -255,7 +256,7 @@ impl Registry {
         // Heat tries names in alphabetical order, which puts a wildcard before the exact name.
         let mut names: Vec<&Text> =
             self.wildcards_for(type_name).chain([type_name]).filter(|name| !scope.withdrawn.contains(name)).collect();
-        names.sort_unstable();
+        names.order();
         let mut dead_end = None;
         for (name, Mapping { target, span, is_unsent }) in
             own.into_iter().chain(names.into_iter().filter_map(|name| self.types.get_key_value(name)))

@@ -6,6 +6,7 @@ use super::{Change, Instance};
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::scenario::{self, Column, Scenario, Table, Variable};
+use crate::sorting::Sorting;
 use crate::template::Item;
 use crate::trace::Selection;
 use crate::value::Truth;
@@ -78,7 +79,7 @@ fn describe(analysis: &Analysis, instance: &Instance, table: &Table) -> Decision
     let scenarios: Vec<&Scenario> = what_if.iter().chain(&table.scenarios).collect();
     let mut variables: Vec<&Variable> =
         table.scenarios.iter().flat_map(|one| &one.witness).map(|choice| &choice.variable).collect();
-    variables.sort();
+    variables.order();
     variables.dedup();
     let mut rows = Vec::new();
     for variable in variables {

@@ -12,6 +12,7 @@ use crate::dialect::Function;
 use crate::eval::{Nested, Placeholder};
 use crate::graph::Edge;
 use crate::scenario::{self, Outcome, Solver};
+use crate::sorting::Sorting;
 use crate::source::{Span, Text};
 use crate::template::{Expr, Field, Item, Output};
 use crate::trace::{Kind, Selection};
@@ -185,7 +186,7 @@ fn of_item(analysis: &Analysis, selection: &Selection) -> Option<(Details, Vec<N
         Item::Assertion(_) => {}
     }
     let mut fields = template.fields(item);
-    fields.sort_by_key(|(field, _)| *field != Field::Condition);
+    fields.order_by_key(|(field, _)| *field != Field::Condition);
     let types = std::mem::take(&mut sections);
     for (field, expr) in fields.into_iter().filter(|(field, _)| !matches!(field, Field::DependsOn | Field::Definition))
     {

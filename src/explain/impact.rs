@@ -4,6 +4,7 @@ use super::derivation::Source;
 use super::row::{Node, Tone};
 use crate::analysis::Analysis;
 use crate::catalog::Update;
+use crate::sorting::Sorting;
 use crate::template::Item;
 use crate::trace::{Kind, Role, Selection, Step, Trace, Tracer, Way};
 
@@ -15,7 +16,7 @@ pub(super) fn sections(analysis: &Analysis, start: &Selection) -> Vec<Node> {
     let is_live = live_steps(&trace);
     let mut steps: Vec<(&Step, bool)> =
         trace.steps.iter().zip(is_live).filter(|(step, _)| step.owner != *start).collect();
-    steps.sort_by_key(|(step, is_live)| (!is_live, step.owner.stack.len()));
+    steps.order_by_key(|(step, is_live)| (!is_live, step.owner.stack.len()));
     let section = |title: &str, belongs: &dyn Fn(&Step) -> bool| {
         let own = steps.iter().filter(|(step, _)| belongs(step));
         let nodes = Vec::from_iter(own.map(|(step, is_live)| describe(analysis, start, step, *is_live)));

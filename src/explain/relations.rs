@@ -4,6 +4,7 @@ use super::Instance;
 use super::derivation::{self, Source};
 use super::row::{Node, Tone};
 use crate::graph::{Edge, EdgeKind, Graph, Reason};
+use crate::sorting::Sorting;
 use crate::template::Item;
 use crate::value::Truth;
 
@@ -13,7 +14,7 @@ pub(super) fn neighbours(instance: &Instance, graph: &Graph, resource: usize, pr
         if prerequisites { (edge.dependent, edge.prerequisite) } else { (edge.prerequisite, edge.dependent) }
     };
     let mut edges: Vec<&Edge> = graph.edges.iter().filter(|edge| ends(edge).0 == resource).collect();
-    edges.sort_by_key(|edge| std::cmp::Reverse(edge.active()));
+    edges.order_by_key(|edge| std::cmp::Reverse(edge.active()));
     let describe = |edge: &Edge| {
         let other = Item::Resource(ends(edge).1);
         let main = edge.main_reason();

@@ -8,6 +8,7 @@ use crate::dialect::Dialect;
 use crate::dialect::aws::samconfig::is_samconfig;
 use crate::environment::Environment;
 use crate::project::{self, Deployment};
+use crate::sorting::Sorting;
 use crate::source::{File, FileId, HashSet, Text, file_name};
 use crate::yaml::outline::{Outline, ROOT};
 
@@ -90,7 +91,7 @@ fn tripleo_trees<'a>(links: &Links<'a>) -> Vec<(&'a str, &'a str)> {
             pairs.push((folder(root), Reverse(used.intersection(&mapped).count()), *root, registry));
         }
     }
-    pairs.sort_unstable();
+    pairs.order();
     let mut trees: Vec<(&str, &str)> = Vec::new();
     for (_, Reverse(shared), root, registry) in pairs {
         if shared > 0 && !trees.iter().any(|(outer, _)| root.starts_with(folder(outer))) {

@@ -6,6 +6,7 @@ use crate::checks::{self, ignore::can_ignore};
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::dialect::Dialect;
 use crate::project::{Deployment, ProjectFile};
+use crate::sorting::Sorting;
 use crate::source::{Span, resolve_path};
 use crate::yaml::Node;
 
@@ -70,7 +71,7 @@ fn add(project: &ProjectFile, mut problems: Vec<Diagnostic>, analysis: &mut Anal
         }
     }
     analysis.diagnostics.extend(problems);
-    analysis.diagnostics.sort_by_key(|problem| problem.severity);
+    analysis.diagnostics.order_by_key(|problem| problem.severity);
 }
 
 fn check_paths(
@@ -139,5 +140,5 @@ fn excuse_part(analysis: &mut Analysis) {
             problem.message += ", though its parent may not read this output";
         }
     }
-    analysis.diagnostics.sort_by_key(|problem| problem.severity);
+    analysis.diagnostics.order_by_key(|problem| problem.severity);
 }

@@ -8,6 +8,7 @@ use super::{Formula, Solver, Witness};
 use crate::cdk::is_boilerplate;
 use crate::dialect::Function;
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet};
 use crate::template::{Expr, Item};
 use crate::value::Truth;
@@ -71,7 +72,7 @@ pub fn tables(stack: &Stack) -> Vec<Table> {
     if tables.len() > 1 && together <= MERGED_SCENARIOS {
         return vec![table(&mut solver, columns)];
     }
-    tables.sort_by_key(|table| {
+    tables.order_by_key(|table| {
         std::cmp::Reverse(table.columns.iter().map(|column| column.resources.len()).sum::<usize>())
     });
     tables
@@ -115,7 +116,7 @@ fn table(solver: &mut Solver, columns: Vec<Column>) -> Table {
             }
         }
         // Where some must go, those nearest to the current values stay.
-        longer.sort_by_key(|(_, scenario)| scenario.witness.len());
+        longer.order_by_key(|(_, scenario)| scenario.witness.len());
         is_cut_short |= longer.len() > SCENARIOS;
         longer.truncate(SCENARIOS);
         partial = longer;
@@ -123,7 +124,7 @@ fn table(solver: &mut Solver, columns: Vec<Column>) -> Table {
     let mut scenarios: Vec<Scenario> = partial.into_iter().map(|(_, scenario)| scenario).collect();
     // A few keep their places whichever is current. Of many, the nearest come first.
     if scenarios.len() <= MERGED_SCENARIOS {
-        scenarios.sort_unstable_by(|left, right| right.values.cmp(&left.values));
+        scenarios.order_by(|left, right| right.values.cmp(&left.values));
     }
     Table { columns, scenarios, is_cut_short }
 }

@@ -10,6 +10,7 @@ use crate::dialect::{Function, GroupKind};
 use crate::eval::{Origin, Stack};
 use crate::expand::SERVERLESS;
 use crate::layout::Rect;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, Span};
 use crate::template::{Expr, Item};
 use crate::trace::Selection;
@@ -49,7 +50,7 @@ impl<'a> Draft<'a> {
             let holders = problem.stack_path.iter().map(|(_, span)| *span);
             problems.extend(holders.chain([problem.rendered_span.unwrap_or(problem.span)]).map(|span| (span, problem)));
         }
-        problems.sort_by_key(|(span, _)| *span);
+        problems.order_by_key(|(span, _)| *span);
         let focus = target.as_ref().map(|target| target.title(stack));
         let mut scene = Scene { options: options.clone(), stack: path, focus, ..Scene::default() };
         scene.is_cloudformation = !stack.template.version.is_hot();
@@ -74,7 +75,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(mut self) -> Scene {
-        self.scene.titles.sort_unstable();
+        self.scene.titles.order();
         self.scene
     }
 

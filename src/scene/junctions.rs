@@ -8,6 +8,7 @@ use super::text::listed;
 use super::{Card, Edge, Family, LineStyle, Mark, Node, Note, Scene, Shape, Stroke};
 use crate::graph::EdgeKind;
 use crate::layout::Rect;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet};
 use crate::value::Truth;
 
@@ -101,7 +102,7 @@ fn classes(scene: &Scene, meeting: Meeting) -> Vec<(Class, Vec<usize>)> {
             enter(Some(edge.stroke), edge.active);
         }
     }
-    classes.sort_by_key(|(class, _)| class.stroke != Some(IMPLICIT));
+    classes.order_by_key(|(class, _)| class.stroke != Some(IMPLICIT));
     classes.retain(|(_, edges)| edges.len() >= 6);
     classes
 }
@@ -194,7 +195,7 @@ impl Search {
 
     fn best_around(&mut self, target: usize) -> Crossing {
         let mut candidates = self.before[target].clone();
-        candidates.sort_by_key(|source| Reverse(self.after[*source].len()));
+        candidates.order_by_key(|source| Reverse(self.after[*source].len()));
         let mut best = Crossing::default();
         for start in 0..candidates.len().saturating_sub(1).min(STARTS) {
             let first = candidates[start];

@@ -4,6 +4,7 @@ use super::fitting::Look;
 use super::level::{Contents, Level};
 use super::{Scene, inlets};
 use crate::layout::{self, Direction, Point};
+use crate::sorting::Sorting;
 use crate::source::HashMap;
 
 /// From the bottom of a frame's text to its contents.
@@ -44,7 +45,7 @@ impl Picture {
             frames.entry(scene.nodes[edge.from].parent).or_default().edges.push(index);
         }
         let mut frames: Vec<_> = frames.into_iter().collect();
-        frames.sort_unstable_by_key(|(frame, _)| *frame);
+        frames.order_by_key(|(frame, _)| *frame);
 
         let mut corners = HashMap::default();
         let mut earlier = std::mem::take(&mut self.levels);

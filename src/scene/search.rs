@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::View;
 use crate::analysis::Analysis;
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::template::Item;
 use crate::trace::{self, Kind, Selection};
 
@@ -82,7 +83,7 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
             matches.push((rank, found));
         }
     }
-    matches.sort_by_key(|(rank, _)| *rank);
+    matches.order_by_key(|(rank, _)| *rank);
     let total = matches.len();
     (matches.into_iter().take(limit).map(|(_, found)| found).collect(), total)
 }

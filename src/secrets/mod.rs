@@ -23,6 +23,7 @@ use self::copies::{Copies, add_value};
 use self::search::{Found, Search};
 use self::source::{Purpose, Source};
 pub use self::withheld::{Answers, SentProblem, Withheld};
+use crate::sorting::Sorting;
 use crate::source::{File, FileId, HashMap, HashSet, Text};
 use crate::value::WITHHELD;
 
@@ -117,7 +118,7 @@ impl Finder {
 
     pub fn find<'a>(&mut self, files: impl Iterator<Item = &'a Rc<File>>, typed: &Typed) -> Rc<Secrets> {
         let mut sources: Vec<Rc<Source>> = files.map(|file| self.source(file)).collect();
-        sources.sort_by(|left, right| left.file.path.cmp(&right.file.path));
+        sources.order_by(|left, right| left.file.path.cmp(&right.file.path));
         sources.dedup_by_key(|source| source.file.id);
         if self.last.typed != *typed || !sources.iter().map(Rc::as_ptr).eq(self.last.sources.iter().map(Rc::as_ptr)) {
             let found = search(&sources, typed).finish(&typed.names());
@@ -157,7 +158,7 @@ fn declared_names(sources: &[Rc<Source>]) -> HashSet<&str> {
 
 /// Sorts the marks, and joins those that overlap.
 fn tidy(marks: &mut Vec<Mark>) {
-    marks.sort_by(|left, right| (left.range.start, &left.name).cmp(&(right.range.start, &right.name)));
+    marks.order_by(|left, right| (left.range.start, &left.name).cmp(&(right.range.start, &right.name)));
     marks.dedup_by(|later, earlier| {
         let overlaps = later.range.start < earlier.range.end;
         if overlaps {

@@ -9,6 +9,7 @@ use super::name::{self, fill, words};
 use super::{Joins, Link, Match, Offer, Source};
 use crate::eval::Stack;
 use crate::project::has_yaml_ending;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet, IndexMap, Text, file_name};
 
 /// More sources than this, that nothing ties to a stack, become one.
@@ -54,7 +55,7 @@ impl Index {
             }
         }
         offers.retain(|offer| offer.fit == best[&offer.member]);
-        offers.sort_by_key(|offer| (offer.member, offer.export.output));
+        offers.order_by_key(|offer| (offer.member, offer.export.output));
         offers
     }
 }

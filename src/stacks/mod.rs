@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::member::{Export, IMPORT, Import, Member};
 pub(crate) use self::neighbours::{Joining, Neighbours};
 use crate::eval::{Imported, Stack};
+use crate::sorting::Sorting;
 use crate::source::{FileId, HashMap, Span, Text};
 use crate::value::{Shape, Truth, Value};
 
@@ -153,7 +154,7 @@ impl Joins {
     /// Which template a source is, as a label and its text.
     pub fn origin(&self, source: &Source) -> (&'static str, String) {
         let mut titles = self.titles_of(&source.candidates);
-        titles.sort_unstable();
+        titles.order();
         let titles = titles.join(", ");
         match source.certainty {
             Match::Named => ("From", titles),

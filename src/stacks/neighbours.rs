@@ -9,6 +9,7 @@ use crate::eval::{Cache, RootInputs, Stack, evaluate_tree};
 use crate::parsing::Parser;
 use crate::project::{FileKind, cdk};
 use crate::secrets::Secrets;
+use crate::sorting::Sorting;
 use crate::source::{File, FileId, FileMap, Files, HashMap, HashSet, Named, Text};
 use crate::template::Reading;
 use crate::value::Value;
@@ -125,7 +126,7 @@ impl Neighbours {
         let nested = members.iter().flat_map(|member| &member.parts[1..]);
         let nested: HashSet<FileId> = nested.map(|part| part.stack.template.file.id).collect();
         members.retain(|member| !nested.contains(&member.file().id));
-        members.sort_by(|left, right| left.file().path.cmp(&right.file().path));
+        members.order_by(|left, right| left.file().path.cmp(&right.file().path));
         members.insert(0, Rc::new(own));
         Joins::new(members, unreadable)
     }

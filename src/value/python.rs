@@ -5,6 +5,7 @@
 use std::fmt::Write;
 
 use super::{Data, Value};
+use crate::sorting::Sorting;
 
 /// `str(value)`.
 pub fn text(value: &Value) -> String {
@@ -68,7 +69,7 @@ fn write_value(out: &mut String, value: &Value, style: Style) {
         Data::Map(entries) => {
             let mut entries: Vec<_> = entries.iter().collect();
             if style == Style::SortedJson {
-                entries.sort_unstable_by_key(|(key, _)| *key);
+                entries.order_by_key(|(key, _)| *key);
             }
             out.push('{');
             for (index, (key, item)) in entries.into_iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use super::plan::{Plan, Written};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::sorting::Sorting;
 
 pub static CODE: Code = Code {
     name: "overlapping-subnets",
@@ -13,7 +14,7 @@ pub(super) fn check(plan: &Plan) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     for (_, subnets) in plan.subnet_ranges.iter().filter(|(network, _)| network.is_some()) {
         let mut subnets = Vec::from_iter(subnets.iter().flatten().filter(|subnet| subnet.is_certain));
-        subnets.sort_by_key(|subnet| (subnet.range.is_v6, subnet.range.first, std::cmp::Reverse(subnet.range.last)));
+        subnets.order_by_key(|subnet| (subnet.range.is_v6, subnet.range.first, std::cmp::Reverse(subnet.range.last)));
         // Two ranges overlap only if one holds the other.
         let mut widest: Option<&Written> = None;
         for subnet in subnets {

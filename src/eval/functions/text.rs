@@ -6,6 +6,7 @@ use sha2::Digest;
 
 use super::{Budget, Fault, Outcome, TextBuilder, check_size, fixed_list, list, map, string, template_text, wrong};
 use crate::dialect::{Function, Release, Version};
+use crate::sorting::Sorting;
 use crate::value::{Data, Value, python};
 
 pub fn join(arguments: &Value, version: Version) -> Outcome {
@@ -77,7 +78,7 @@ enum Piece<'a> {
 /// Longer placeholders go first, and nothing is replaced twice.
 pub fn replace(template: &Value, params: &Value, function: Function, version: Version, budget: &Budget) -> Outcome {
     let mut placeholders: Vec<_> = map(params, "`params`")?.iter().collect();
-    placeholders.sort_by_cached_key(|(name, _)| (std::cmp::Reverse(name.chars().count()), *name));
+    placeholders.order_by_cached_key(|(name, _)| (std::cmp::Reverse(name.chars().count()), *name));
     let takes_any = version.since(Release::Liberty) && function != Function::Replace;
     for (name, value) in &placeholders {
         let is_container = matches!(value.data(), Data::List(_) | Data::Map(_));

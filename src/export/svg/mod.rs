@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use self::draw::{Detail, Escaped, Px};
 use crate::scene::{Emphasis, LineStyle, Note, Scene, Shape, View};
+use crate::sorting::Sorting;
 
 const PALETTE: &str = include_str!("palette.css");
 const DRAWING: &str = include_str!("drawing.css");
@@ -93,7 +94,7 @@ pub fn svg(scene: &Scene, theme: Theme, emphasis: Option<&Emphasis>) -> String {
     };
     nodes(&mut out, true);
     let mut edges = Vec::from_iter(scene.edges.iter().zip(&emphasis.edges));
-    edges.sort_by_key(|(edge, light)| draw::edge_rank(edge, **light));
+    edges.order_by_key(|(edge, light)| draw::edge_rank(edge, **light));
     for (edge, light) in edges {
         let (from, to) = (&*scene.nodes[edge.from].id, &*scene.nodes[edge.to].id);
         draw::open_edge(&mut out, scene, edge, *light);

@@ -8,6 +8,7 @@ use super::flow;
 use super::placing::{self, Side, Spacing, bottom, label_size, right};
 use crate::layout::{Direction, Point, Rect};
 use crate::scene::{Family, Figure, Scene};
+use crate::sorting::Sorting;
 
 const ROW_GAP: f64 = 9.0;
 /// Between the drops of one card.
@@ -63,7 +64,7 @@ pub fn place(scene: &mut Scene, side: Side, abreast: usize) {
     }
     for (node, drops) in drops.iter_mut().enumerate() {
         let bar = |edge: usize| scene.edges[edge].from + scene.edges[edge].to - node;
-        drops.sort_by_key(|edge| scene.nodes[bar(*edge)].rect.x as usize);
+        drops.order_by_key(|edge| scene.nodes[bar(*edge)].rect.x as usize);
     }
     let brackets = Brackets::plan(scene, &rows, &held);
     let mut column = Column { scene, held, drops, brackets, top: 0.0, floor: heads };
@@ -108,7 +109,7 @@ fn machines(scene: &Scene, outermost: &[usize], is_bar: &[bool], held: &[Vec<usi
         }
     }
     let mut anchored = Vec::from_iter(outermost.iter().copied().filter(|node| is_anchored[*node] && !is_bar[*node]));
-    anchored.sort_by_key(|node| match scene.nodes[*node].card.family {
+    anchored.order_by_key(|node| match scene.nodes[*node].card.family {
         Family::Router | Family::Gateway => 0,
         Family::Balancer => 1,
         _ => 2_usize,

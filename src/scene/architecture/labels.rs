@@ -3,6 +3,7 @@
 use super::placing::centred;
 use crate::layout::{Point, Rect};
 use crate::scene::Scene;
+use crate::sorting::Sorting;
 
 const STEP: f64 = 6.0;
 const MOST_STEPS: usize = 40;
@@ -43,7 +44,7 @@ fn spot(point: Point) -> Rect {
 /// The best first: on a long piece, near its middle, and on the line rather than beside it.
 fn places(corners: &[Point], size: Rect) -> Vec<Rect> {
     let mut pieces = Vec::from_iter(corners.windows(2).map(|piece| Rect::between(piece[0], piece[1])));
-    pieces.sort_by_key(|piece| usize::MAX - (piece.width + piece.height) as usize);
+    pieces.order_by_key(|piece| usize::MAX - (piece.width + piece.height) as usize);
     let mut places = Vec::new();
     for aside in [0.0, 1.0, -1.0] {
         for piece in &pieces {

@@ -3,6 +3,7 @@
 use crate::architecture::{Architecture, BadgeKind, Exposure, LinkKind, Presence, Thing, ThingKind};
 use crate::scene::text::count;
 use crate::scene::{Dress, Family, Figure, Line, LineStyle, Node, Note, Shape, Tint, short_type};
+use crate::sorting::Sorting;
 use crate::value::Truth;
 
 const KINDS_IN_SUMMARY: usize = 4;
@@ -187,7 +188,7 @@ pub fn summary<'a>(things: impl Iterator<Item = &'a Thing>) -> String {
             None => tallies.push((noun, 1)),
         }
     }
-    tallies.sort_by_key(|(_, number)| usize::MAX - number);
+    tallies.order_by_key(|(_, number)| usize::MAX - number);
     others += tallies.iter().skip(KINDS_IN_SUMMARY).map(|(_, number)| number).sum::<usize>();
     let mut phrases = Vec::from_iter(tallies.iter().take(KINDS_IN_SUMMARY).map(|(noun, number)| count(*number, noun)));
     if others > 0 {

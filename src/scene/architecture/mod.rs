@@ -27,6 +27,7 @@ use super::{Card, Edge, Family, Figure, Node, Note, Owner, Shape, Stroke, short_
 use crate::architecture::{Architecture, Link, LinkKind, Thing};
 use crate::eval::Stack;
 use crate::layout::Rect;
+use crate::sorting::Sorting;
 use crate::source::HashSet;
 use crate::template::Item;
 use crate::trace::Selection;
@@ -66,7 +67,7 @@ fn draw_things(draft: &mut Draft, architecture: &Architecture) {
         }
     }
     let mut links = Vec::from_iter(&architecture.links);
-    links.sort_by_key(|link| link.kind);
+    links.order_by_key(|link| link.kind);
     for link in links {
         if let Some((from, to)) = node_of[link.from].zip(node_of[link.to]) {
             add_link(draft, link, from, to);

@@ -6,6 +6,7 @@ use super::vpc::Holders;
 use super::{flow, labels};
 use crate::layout::{Direction, Point, Rect};
 use crate::scene::{Family, Figure, Scene};
+use crate::sorting::Sorting;
 
 const SECTION_GAP: f64 = 32.0;
 /// Holders stand side by side up to this width.
@@ -137,7 +138,7 @@ impl Nesting {
         }
         // Short lines first, so that they come out straight.
         let mut order = Vec::from_iter((0..scene.edges.len()).filter(|edge| corners[*edge].is_empty()));
-        order.sort_by_key(|edge| {
+        order.order_by_key(|edge| {
             let [from, to] = [scene.edges[*edge].from, scene.edges[*edge].to].map(|end| scene.nodes[end].rect.center());
             ((from.x - to.x).abs() + (from.y - to.y).abs()) as usize
         });

@@ -5,6 +5,7 @@ use super::placing::{Spacing, label_size};
 use crate::architecture::LinkKind;
 use crate::layout::Rect;
 use crate::scene::{Family, Figure, Scene, Stroke};
+use crate::sorting::Sorting;
 use crate::source::HashMap;
 
 const PADDING: f64 = 14.0;
@@ -182,7 +183,7 @@ impl Holders<'_> {
             let own = Vec::from_iter(left.extract_if(.., |subnet| group.contains(subnet)).map(Some));
             tiers.extend(own.chunks(MOST_ACROSS).map(|row| Tier { subnets: row.to_vec(), aisle: Vec::new() }));
         }
-        tiers.sort_by_key(|tier| !tier.subnets.iter().flatten().any(|subnet| self.is_public(*subnet)));
+        tiers.order_by_key(|tier| !tier.subnets.iter().flatten().any(|subnet| self.is_public(*subnet)));
         tiers
     }
 

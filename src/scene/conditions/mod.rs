@@ -13,6 +13,7 @@ use super::text::count;
 use super::{Edge, LineStyle, Node, Note, Stroke};
 use crate::cdk::is_boilerplate;
 use crate::eval::Stack;
+use crate::sorting::Sorting;
 use crate::source::HashMap;
 use crate::template::Item;
 use crate::value::Truth;
@@ -52,7 +53,7 @@ pub(super) fn draw(draft: &mut Draft) {
         draw_tree(draft, tree, &readers);
     }
     // Lines share a trunk, on which those that count must lie on top.
-    draft.scene.edges.sort_by_key(|edge| (edge.active, matches!(edge.stroke, Stroke::Deciding(_))));
+    draft.scene.edges.order_by_key(|edge| (edge.active, matches!(edge.stroke, Stroke::Deciding(_))));
     if draft.target.is_none() {
         nested::draw(draft, has_trees);
     }

@@ -4,6 +4,7 @@ use crate::dialect::Function;
 use crate::eval::Stack;
 use crate::scene::draft::condition_index;
 use crate::scene::parameters::Users;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet, Span, Text};
 use crate::template::{Expr, Field, Item};
 use crate::trace::{self, Selection};
@@ -67,7 +68,7 @@ pub(super) fn of(stack: &Stack) -> Vec<Tree> {
         }
     }
     for tree in &mut trees {
-        tree.controlled.sort_by_key(|controlled| controlled.branching.is_some());
+        tree.controlled.order_by_key(|controlled| controlled.branching.is_some());
     }
     trees
 }

@@ -4,6 +4,7 @@ use super::Users;
 use super::overview::Source;
 use crate::scene::draft::Draft;
 use crate::scene::{Edge, LineStyle, Note, Stroke, short_type};
+use crate::sorting::Sorting;
 use crate::source::HashMap;
 use crate::template::Item;
 use crate::trace;
@@ -34,7 +35,7 @@ fn mean(places: impl Iterator<Item = usize>) -> f64 {
 
 fn sorted_by<T: Copy>(items: &[T], place: impl Fn(usize) -> f64) -> Vec<T> {
     let mut order: Vec<(f64, T)> = items.iter().enumerate().map(|(index, item)| (place(index), *item)).collect();
-    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    order.order_by(|a, b| a.0.total_cmp(&b.0));
     order.into_iter().map(|(_, item)| item).collect()
 }
 
@@ -121,7 +122,7 @@ impl<'s> Flow<'s> {
             }
         }
         // Lines share an arrowhead, and the one on top must not say that nothing arrives.
-        draft.scene.edges.sort_by_key(|edge| edge.active);
+        draft.scene.edges.order_by_key(|edge| edge.active);
     }
 }
 

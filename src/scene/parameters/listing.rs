@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::text::count;
 use crate::scene::{Card, LineStyle, Mark, Scene, Shape};
+use crate::sorting::Sorting;
 
 /// How the table of parameters is filtered and sorted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,7 +64,7 @@ impl Listing {
             let mut rows: Vec<_> = section[1..].iter().filter(|row| self.keeps(&row.card, &filter)).collect();
             left_out += section.len() - 1 - rows.len();
             if self.sorted_by != Column::Reach {
-                rows.sort_by_cached_key(|row| self.sorted_by.text(&row.card).to_lowercase());
+                rows.order_by_cached_key(|row| self.sorted_by.text(&row.card).to_lowercase());
             }
             if self.is_reversed {
                 rows.reverse();

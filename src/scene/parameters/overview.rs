@@ -12,6 +12,7 @@ use crate::eval::{Origin, Stack};
 use crate::scene::draft::Draft;
 use crate::scene::text::count;
 use crate::scene::{LineStyle, Node, Note};
+use crate::sorting::Sorting;
 use crate::source::{FileId, HashSet, Named};
 use crate::template::Item;
 use crate::trace::{self, Kind, Selection};
@@ -141,7 +142,7 @@ impl From<Source> for Entry {
 
 /// The entries under their heading, those that reach furthest first.
 fn add_section(draft: &mut Draft, heading: Node, mut entries: Vec<Entry>) {
-    entries.sort_by_key(|entry| Reverse(entry.extent));
+    entries.order_by_key(|entry| Reverse(entry.extent));
     let Some(first) = entries.first() else { return };
     let full = first.extent.max(FULL_METER);
     draft.add(heading);

@@ -12,6 +12,7 @@ use super::draft::{Draft, description};
 use super::text::{count, listed};
 use super::{Card, Density, Edge, Family, LineStyle, Node, Note, Order, Shape, Stroke};
 use crate::cdk::created_resources;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, Span};
 use crate::stacks::{Joins, Match};
 use crate::trace::{Kind, Selection};
@@ -93,7 +94,7 @@ fn shown_members(draft: &mut Draft, plan: &mut Plan) -> Vec<usize> {
             || members[*member].imports().next().is_some()
     };
     let mut shown = Vec::from_iter((0..members.len()).filter(takes_part));
-    shown.sort_by_key(|member| &members[*member].file().path);
+    shown.order_by_key(|member| &members[*member].file().path);
     let Some(focus) = draft.target.as_ref().and_then(|target| analysis.joins.find(&target.selection.name)) else {
         return shown;
     };

@@ -6,6 +6,7 @@ use super::Kinship;
 use super::groups::Groups;
 use super::names::{last_word, splits, without_numbers};
 use crate::scene::Family;
+use crate::sorting::Sorting;
 use crate::source::{HashSet, IndexMap};
 
 /// Types that people make up differ from role to role, but end alike.
@@ -33,7 +34,7 @@ pub(super) fn fold_roles(groups: &mut Groups) {
         }
     }
     let mut endings = Vec::from_iter(endings.into_iter().filter(|(_, members)| members.len() > 1));
-    endings.sort_by_key(|((_, ending), members)| std::cmp::Reverse((members.len(), ending.len())));
+    endings.order_by_key(|((_, ending), members)| std::cmp::Reverse((members.len(), ending.len())));
     let mut taken = HashSet::default();
     let mut roles = HashSet::default();
     for ((_, ending), mut members) in endings {

@@ -9,6 +9,7 @@ use super::folds::Pile;
 use super::{Kinship, Merge, plumbing};
 use crate::scene::Scene;
 use crate::scene::dependencies::Order;
+use crate::sorting::Sorting;
 use crate::source::{HashMap, HashSet};
 
 /// The search stops after this many steps for each line, and keeps the lines that it has not come to.
@@ -31,7 +32,7 @@ pub(super) fn merges(scene: &Scene) -> Vec<Merge> {
             merges.push((Reverse(owner.depth), into, from));
         }
     }
-    merges.sort_unstable();
+    merges.order();
     // In a comparison, owners come from two versions, and may not agree on which is the outer one.
     let mut is_taken = vec![false; scene.nodes.len()];
     merges.retain(|&(_, into, from)| {
@@ -71,7 +72,7 @@ pub(super) fn returning(scene: &Scene, leads: &[usize]) -> HashSet<(usize, usize
         let own = &scene.edges[edge];
         own.in_cycle || (ends(edge) == (own.from, own.to) && scene.nodes[own.to].card.owner.is_none())
     };
-    edges.sort_by_cached_key(|edge| {
+    edges.order_by_cached_key(|edge| {
         let dependent = scene.edges[*edge].to;
         Reverse((is_direct(*edge), leads[dependent] == dependent, plumbing::weight(&scene.nodes[dependent].card)))
     });

@@ -4,6 +4,7 @@ use super::Kinship;
 use super::groups::Groups;
 use super::names::{is_named_after, last_word, shared_words};
 use crate::scene::{Card, Family};
+use crate::sorting::Sorting;
 
 /// How much a reader wants to see a resource.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,7 +141,7 @@ pub(super) fn fold_loosely(groups: &mut Groups, weights: &[Weight]) {
 pub(super) fn fold_down_to(groups: &mut Groups, weights: &[Weight], goal: usize) {
     let mut order = groups.all();
     let mut left = order.len();
-    order.sort_by_key(|group| (weights[*group], groups.sizes[*group]));
+    order.order_by_key(|group| (weights[*group], groups.sizes[*group]));
     let mut loners = None;
     for own in order {
         if left <= goal {

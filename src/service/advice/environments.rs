@@ -11,6 +11,7 @@ use crate::environment::Environment;
 use crate::eval::{Nested, Placeholder, Stack};
 use crate::project::FileKind;
 use crate::service::{Query, Service};
+use crate::sorting::Sorting;
 use crate::source::{File, FileId, HashMap, Text};
 use crate::template::Item;
 use crate::trace::{self, Selection};
@@ -160,7 +161,7 @@ fn choices(service: &mut Service, types: &Types) -> Vec<Choice> {
     }
     let analysis = service.shown();
     let mut files: Vec<&Rc<File>> = analysis.files.iter().collect();
-    files.sort_by_key(|file| &file.path);
+    files.order_by_key(|file| &file.path);
     let mut mappers = Vec::new();
     for file in files {
         let names = service.registries.of(file);
@@ -171,7 +172,7 @@ fn choices(service: &mut Service, types: &Types) -> Vec<Choice> {
         mappers.push(Mapper { alternative: Alternative { path: file.path.clone(), in_use }, names });
     }
     let mut choices: Vec<Choice> = alternatives(mappers).into_iter().map(|group| choice(group, types)).collect();
-    choices.sort_by_key(|choice| Reverse(if choice.is_unmapped { choice.types.len() } else { 0 }));
+    choices.order_by_key(|choice| Reverse(if choice.is_unmapped { choice.types.len() } else { 0 }));
     choices
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Analysis;
 use crate::explain::{Apply, Change};
 use crate::scenario::{self, Formula, Solver, Witness};
+use crate::sorting::Sorting;
 use crate::template::Item;
 use crate::value::Truth;
 
@@ -52,7 +53,7 @@ pub(super) fn offers(analysis: &Analysis, path: &[String]) -> Vec<Offer> {
             offers.push(Offer { change, resources });
         }
     }
-    offers.sort_by_key(|offer| Reverse(offer.resources));
+    offers.order_by_key(|offer| Reverse(offer.resources));
     offers.truncate(MOST_OFFERS);
     offers
 }

@@ -8,6 +8,7 @@ use crate::analysis::{Analysis, Request};
 use crate::paste::{listed, named};
 use crate::project::{Deployment, PROJECT_FILE, ProjectFile, is_project_file};
 use crate::repository::{Found, Standing, mistakes};
+use crate::sorting::Sorting;
 use crate::source::{FileMap, Text, file_name};
 
 /// Each costs an embed an analysis before its first picture.
@@ -38,7 +39,7 @@ pub fn deployment_of(request: &Request) -> Deployment {
 
 /// Puts the files nearest the top first.
 fn sort(projects: &mut [ProjectFile]) {
-    projects.sort_by_key(|project| (project.path.matches('/').count(), project.path.clone()));
+    projects.order_by_key(|project| (project.path.matches('/').count(), project.path.clone()));
 }
 
 pub fn read_projects(files: &FileMap) -> Vec<ProjectFile> {

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::dialog::{Choice, picker, prompt};
 use crate::service::Place;
 use crate::service::renaming::RenameFile;
+use crate::sorting::Sorting;
 use crate::source::{Text, file_name, inserted};
 use crate::web::app::App;
 use crate::web::state::Action;
@@ -12,7 +13,7 @@ use crate::web::state::Action;
 const NEW_ENVIRONMENT: &str = "parameter_defaults:\n  # Name: value\n";
 
 pub fn pick_path(app: &App, title: &str, mut paths: Vec<Text>, pick: fn(&App, Text)) {
-    paths.sort_unstable();
+    paths.order();
     let choice = |path: &Text| {
         let name = file_name(path);
         Choice { label: name.into(), detail: path[..path.len() - name.len()].trim_end_matches('/').into() }

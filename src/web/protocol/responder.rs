@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Message, Question, Reply, queries};
 use crate::service::Service;
+use crate::sorting::Sorting;
 
 #[derive(Default)]
 pub struct Responder {
@@ -48,7 +49,7 @@ impl Responder {
         }
         let now = Some(self.service.revision());
         let mut due = Vec::from_iter(self.watches.iter_mut().filter(|(_, watch)| watch.answered_at != now));
-        due.sort_by_key(|(_, watch)| watch.question.kind);
+        due.order_by_key(|(_, watch)| watch.question.kind);
         for (id, watch) in due {
             watch.answered_at = now;
             let answer = queries::answer(&watch.question, &mut self.service);
