@@ -41,9 +41,9 @@ file. The page and the command line both honour them. `heatscope check --ignore 
 pub fn reference_page() -> String {
     let mut codes: Vec<&Code> = super::all_codes().collect();
     codes.order_by_key(|code| code.name);
-    let index = codes.iter().map(|code| format!("| [`{0}`](#{0}) | {1} |\n", code.name, code.summary()));
+    let index = Vec::from_iter(codes.iter().map(|code| format!("[`{0}`](#{0})", code.name)));
     let sections = codes.iter().map(|code| format!("\n### {}\n\n{}\n", code.name, code.explanation));
-    format!("{INTRODUCTION}\n| Code | Summary |\n|---|---|\n{}", index.chain(sections).collect::<String>())
+    format!("{INTRODUCTION}\n{}\n{}", index.join(" ·\n"), sections.collect::<String>())
 }
 
 #[cfg(test)]

@@ -32,7 +32,7 @@ export async function serve() {
   return origin + PREFIX;
 }
 
-export function launch() {
+export function launch({ args = [] } = {}) {
   const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
-  return require("playwright-core").chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  return require("playwright-core").chromium.launch({ executablePath, args: ["--disable-gpu", ...args] });
 }

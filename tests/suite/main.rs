@@ -16,6 +16,7 @@ mod language;
 mod limits;
 mod listing;
 mod lsp;
+mod manual;
 mod masking;
 mod module_order;
 mod nesting;

@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 const BUDGET_BYTES = 2_800_000;
 /** What the page fetches only after its first picture, by when. A browser test holds this to the truth. */
 const LATER = {
+  "the manual": /^manual\//,
   "the renderer, for a Jinja template": /\/heatscope-jinja/,
   "AWS's types, of which a template needs a few services": /\/aws-types-/,
   "following a folder, once one is linked": /\/folder\.js/,

@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, www } from "./bundle.mjs";
+import { buildManual } from "./manual.mjs";
 
 const site = process.env.TRUNK_STAGING_DIR ?? process.argv[2];
 if (!site) throw new Error("Usage: node www/build/site.mjs FOLDER");
@@ -80,3 +81,6 @@ if (!isServed) {
   const define = { BUILD: JSON.stringify(build) };
   await bundle({ entryPoints: { "service-worker": "service-worker/index.ts" }, format: "iife", define, minify, outdir: site });
 }
+
+// Last, so that the service worker does not fetch it.
+buildManual(site);

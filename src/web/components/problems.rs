@@ -64,6 +64,8 @@ fn show(app: &App, problem: &Problem) -> Html {
         button("button", &title.replace('`', ""), app.run(move |app| apply_fix(app, index, &fix)))
     });
     let actions = fixes.chain(problem.witness.iter().map(|change| apply_button(app, "Try these values", change)));
+    let explanation = manual_link(app, &format!("problems.html#{}", problem.code), &problem.code);
+    let code = tag("span", "code", [explanation.unwrap_or_else(|| text(&problem.code))]);
     let body = div(
         "problem-body",
         [
@@ -72,10 +74,7 @@ fn show(app: &App, problem: &Problem) -> Html {
             when(!problem.related.is_empty(), || tag("ol", "related", related)),
             when(!problem.others.is_empty(), || other_places(app, problem)),
             when(!problem.chain.is_empty(), || tag("p", "chain", [text("In the stack")].into_iter().chain(chain))),
-            div(
-                "problem-foot",
-                [place_link(app, &problem.place), span("code", &problem.code)].into_iter().chain(actions),
-            ),
+            div("problem-foot", [place_link(app, &problem.place), code].into_iter().chain(actions)),
         ],
     );
     let class = if problem.severity == Severity::Error { "problem error" } else { "problem" };

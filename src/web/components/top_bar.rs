@@ -39,7 +39,7 @@ pub fn TopBar() -> Html {
             export_menu(&app, "menu from-right"),
             share_button(&app),
             theme_menu(&app, theme),
-            icon_button(icons::HELP, "Help", app.run(|app| app.open_dialog(help()))),
+            icon_button(icons::HELP, "Help", app.run(|app| app.open_dialog(help(app)))),
         ],
     )
 }
@@ -100,14 +100,17 @@ const SHORTCUTS: &[(&str, &str)] = &[
     ("Escape, then Tab", "Leave the editor"),
 ];
 
-fn help() -> Html {
+fn help(app: &App) -> Html {
     let about = "Paste a Heat or CloudFormation template, or drop a folder of them, and see what gets created in which order, \
                  where each parameter ends up, and which way each condition falls. Everything runs in this browser.";
+    let pages =
+        [("tutorial.html", "Ten-minute tutorial"), ("views.html", "Reading the pictures"), ("index.html", "Manual")];
+    let links = pages.into_iter().filter_map(|(page, label)| manual_link(app, page, label));
     let keys = SHORTCUTS.iter().flat_map(|(keys, effect)| [tag("dt", "", [text(effect)]), tag("dd", "", [text(keys)])]);
     let note = format!("On a Mac, use ⌘ for Ctrl. Version {}.", env!("CARGO_PKG_VERSION"));
     html! {
         <Dialog title="About heatscope">
-            {tag("p", "", [text(about)])}{tag("dl", "shortcuts", keys)}{tag("p", "muted", [text(&note)])}
+            {tag("p", "", [text(about)])}{tag("p", "manual-links", links)}{tag("dl", "shortcuts", keys)}{tag("p", "muted", [text(&note)])}
         </Dialog>
     }
 }

@@ -194,3 +194,9 @@ pub fn setter<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
     let setter = state.setter();
     Callback::from(move |value| setter.set(value))
 }
+
+/// A link to a page of the manual, which lies beside the full editor. The npm package may know of neither.
+pub fn manual_link(app: &App, page: &str, label: &str) -> Option<Html> {
+    let href = format!("{}manual/{page}", app.host.home()?);
+    Some(html! { <a class="link" {href} target="_blank" rel="noreferrer">{text(label)}</a> })
+}

@@ -32,12 +32,19 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
         keys.push(("Why does it wait?", "Shift-click the other"));
     }
     let keys = keys.into_iter().map(|(action, how)| div("p-row", [span("p-name", action), span("muted", how)]));
+    let page = match scene.options.view {
+        View::Architecture => "architecture-view.html",
+        View::Stacks => "several-stacks.html",
+        _ => "views.html",
+    };
+    let manual = manual_link(&explorer.app, page, "More in the manual");
     let samples = edge_samples(scene).into_iter().chain(lights(scene.options.view)).chain(node_samples(scene));
     [tag("p", "p-row muted", [text(reading)])]
         .into_iter()
         .chain(samples.map(sample))
         .chain([tag("h2", "", [text("Moving about")])])
         .chain(keys)
+        .chain(manual.map(|link| tag("p", "p-row", [link])))
         .collect()
 }
 

@@ -1,0 +1,6 @@
+deployments:
+  staging:
+    root: site.yaml
+  production:
+    root: site.yaml
+    environments: [production.yaml]

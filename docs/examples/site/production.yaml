@@ -1,0 +1,5 @@
+parameters:
+  workers: 4
+  backups: true
+parameter_defaults:
+  flavor: m1.medium
