@@ -120,3 +120,15 @@ pageTest("Enter keeps the level elsewhere", async (app) => {
     assert.equal(await app.editor(({ state }) => /^ */.exec(state.doc.lineAt(state.selection.main.head).text)[0].length), column, marked);
   }
 });
+
+pageTest(
+  "lines that are inserted at once, as by dictation, change nothing else",
+  async (app) => {
+    const line = "    type: OS::Heat::RandomString";
+    const before = await app.text();
+    await app.moveTo(`${line}|`);
+    await app.type("\n\n  logs:");
+    assert.equal(await app.text(), before.replace(line, `${line}\n\n  logs:`));
+  },
+  { viewport: { width: 1180, height: 700 } },
+);

@@ -9,7 +9,7 @@ function replacesAll(change: Transaction): boolean {
   return kept.trim() === "";
 }
 
-export const pasting: Extension = EditorState.transactionExtender.of((change) => {
+const pastes = EditorState.transactionExtender.of((change) => {
   if (!change.isUserEvent("input.paste")) return null;
   return {
     // Otherwise typing that follows at once is undone together with the paste.
@@ -18,3 +18,17 @@ export const pasting: Extension = EditorState.transactionExtender.of((change) =>
     effects: replacesAll(change) ? EditorView.scrollIntoView(0, { y: "start", yMargin: 20 }) : [],
   };
 });
+
+/**
+ * Dictation and text expanders insert several lines as if they were typed. Left to Chromium, that can also join two
+ * other lines of a long text, far from the cursor.
+ */
+const typedLines = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data?.includes("\n") || view.state.readOnly) return false;
+    view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+    return true;
+  },
+});
+
+export const pasting: Extension = [pastes, typedLines];
