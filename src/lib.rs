@@ -42,6 +42,7 @@
 
 pub mod analysis;
 pub mod catalog;
+pub mod deployment;
 pub mod diagnostic;
 pub mod export;
 pub mod layout;

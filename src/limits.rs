@@ -2,6 +2,8 @@
 
 /// The size of one file.
 pub const FILE_BYTES: usize = 16 << 20;
+/// The size of all the logs of a deployment together.
+pub const LOG_BYTES: usize = 64 << 20;
 /// Scalars, lists and maps in a file, with aliases expanded.
 pub const YAML_NODES: usize = 1_000_000;
 /// Levels of lists and maps in a file.
