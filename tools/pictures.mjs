@@ -1,6 +1,8 @@
 // Makes the pictures in docs/images from the examples: all of them, or those that are named.
 //
 //     ./dev run cargo build && ./dev build --debug && node tools/pictures.mjs [NAME...]
+//
+// Screenshots take the system's fonts. Those in the repository have Inter and Liberation Mono.
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -26,6 +28,7 @@ const DRAWINGS = {
   "change.svg": "diff orders.yaml orders-new.yaml",
   "cluster.svg": "graph cluster.yaml --summary --direction right",
   "conditions.svg": "graph ../../www/examples/template.yaml --view conditions",
+  "junction.svg": "graph junction.yaml --direction right",
   "lines.svg": "graph lines.yaml --direction right",
   "nested.svg": "graph site/site.yaml --deployment staging --open-all --hide disabled --direction down",
   "parameters.svg": "graph site/site.yaml --deployment staging --view parameters",
@@ -85,7 +88,8 @@ const SCENES = {
     await app.panel("Changes");
     await shoot();
   },
-  async "scenarios.png"(app, shoot) {
+  async "scenarios.png"(app, shoot, page) {
+    await page.setViewportSize({ width: 1560, height: 1000 });
     await app.panel("Scenarios");
     await shoot(0, ".panel");
   },

@@ -110,3 +110,41 @@ for (const colorScheme of ["light", "dark"]) {
     { colorScheme, viewport: { width: 375, height: 700 } },
   );
 }
+
+pageTest("the tutorial can be followed from its first step to its last", async (app, page) => {
+  const shown = (selector) => page.locator(selector).first().innerText();
+  const trace = () => page.locator(".stage [data-node=database]").first().textContent();
+  await app.menu("Examples", "Web application");
+  const original = await app.text();
+  await app.node("database").click();
+  await app.settled();
+  assert.match(await shown(".panel"), /db_password\.value/);
+
+  await app.press("Escape");
+  await app.setValue("stage", "production");
+  assert.equal((await app.resources()).db_volume, "enabled");
+
+  await app.field("stage").getByRole("button", { name: /reset/i }).click();
+  await app.view("Parameters");
+  await app.node("flavor").click();
+  await app.settled();
+  assert.match(await trace(), /m1\.small/);
+  await app.setValue("stage", "production");
+  assert.match(await trace(), /m1\.large/);
+
+  await app.view("Dependencies");
+  await app.moveTo("{get_resource: fire|wall}");
+  await app.type("e");
+  await app.panel("Problems");
+  await app.click("Change to firewall");
+  assert.equal(await app.text(), original);
+
+  await app.menu("Compare", "Pin this version");
+  await app.moveTo("cidr: 10.20|.0.0/24");
+  await app.press("Backspace");
+  await app.type("1");
+  assert.match(await shown(".panel"), /replaces 1 resource and may replace 1/);
+
+  await app.view("Architecture");
+  assert.match(await shown(".stage"), /10\.21\.0\.0\/24/);
+});
