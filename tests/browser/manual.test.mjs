@@ -15,7 +15,7 @@ function targets(html, from) {
   const tags = html.match(/<[a-z][^>]*>/g).join("");
   const written = [...tags.matchAll(/ (?:href|src|srcset)="([^"]*)"/g)].map((match) => match[1]);
   return written.filter((href) => !/^https?:/.test(href)).map((href) => {
-    const [path, anchor] = href.split("#");
+    const [path, anchor] = href.replace("../?url=manual/", "").split("#");
     return { href, path: path ? posix.join(posix.dirname(from), path) : from, anchor };
   });
 }
@@ -66,6 +66,12 @@ pageTest("every live example draws", async (app, page) => {
       await example.locator("[data-node]").first().waitFor({ timeout: 120_000 });
     }
   }
+});
+
+pageTest("a link to an example opens it in the page", async (app, page) => {
+  await page.goto(`${address}manual/review.html`);
+  const [opened] = await Promise.all([page.context().waitForEvent("page"), page.getByRole("link", { name: "The new version" }).click()]);
+  await opened.locator("[data-node=Failed]").waitFor({ timeout: 120_000 });
 });
 
 async function follow(page, link) {

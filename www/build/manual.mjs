@@ -76,7 +76,10 @@ export function render(source) {
       link({ href, tokens }) {
         const html = this.parser.parseInline(tokens);
         const address = addressOf(source, href);
-        return address ? `<a href="${escaped(address)}">${html}</a>` : html;
+        if (!address) return html;
+        // A browser would only download an example, so the page opens it.
+        if (/^examples\/.*\.yaml$/.test(address)) return `<a href="../?url=manual/${escaped(address)}" target="_blank">${html}</a>`;
+        return `<a href="${escaped(address)}">${html}</a>`;
       },
       image({ href, text }) {
         const address = escaped(addressOf(source, href) ?? href);
