@@ -16,6 +16,7 @@ use super::neighbours;
 use super::project::{self, Choice};
 use crate::analysis::{Analysis, Analyzer, ReadFailure, Request};
 use crate::catalog::{AwsCatalog, Catalog};
+use crate::deployment::is_log;
 use crate::dialect::Dialect;
 use crate::source::{HashMap, decode, is_url};
 use crate::{jinja, limits};
@@ -132,6 +133,9 @@ impl Inputs {
         self.jinja.give_to(analyzer)?;
         request.root = add(analyzer, template)?;
         self.add_to(&mut request, analyzer)?;
+        if analyzer.files.find(&request.root).is_some_and(|file| is_log(&file.text)) {
+            return Err(log_for_template(template));
+        }
         let mut analysis = analyzer.analyze(&request);
         repository.review(&found, analyzer, &mut analysis);
         for project in &repository.projects {
@@ -165,6 +169,10 @@ impl Inputs {
         let has_values = self.paths().next().is_some() || !self.parameters.is_empty() || self.config_env.is_some();
         has_values || self.dialect.is_some() || !self.neighbours.is_empty()
     }
+}
+
+pub fn log_for_template(path: &Path) -> String {
+    format!("{0} is a deployment's log, not a template; try `heatscope deployment [TEMPLATE] {0}`", path.display())
 }
 
 /// Of a root that cannot be read, nothing says that it does not.

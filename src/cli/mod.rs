@@ -6,6 +6,7 @@
 mod assembly;
 mod boundary;
 mod check;
+mod deployment;
 mod diff;
 mod docs;
 mod folder;
@@ -62,6 +63,8 @@ enum Command {
     Render(render::Render),
     /// Compare two versions by their meaning
     Diff(diff::Diff),
+    /// Show why a deployment failed and where its time went, from what your client printed
+    Deployment(deployment::Explain),
     /// Write a template's parameters, conditions, outputs and resources as Markdown
     Docs(docs::Docs),
     /// Serve an editor over the Language Server Protocol, on standard input and output
@@ -95,6 +98,7 @@ fn run(command: Command) -> Verdict {
         Command::Graph(graph) => graph.run(),
         Command::Render(render) => render.run(),
         Command::Diff(diff) => diff.run(),
+        Command::Deployment(explain) => explain.run(),
         Command::Docs(docs) => docs.run(),
         Command::Lsp(lsp) => lsp.run(),
         Command::Completions { shell } => {

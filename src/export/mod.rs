@@ -9,6 +9,7 @@ pub mod sarif;
 pub mod svg;
 #[cfg(test)]
 mod tests;
+pub mod timeline;
 
 pub use diagram::{dot, mermaid};
 pub use drawio::drawio;

@@ -1,6 +1,6 @@
 //! `heatscope docs`.
 
-mod markdown;
+pub(super) mod markdown;
 mod reference;
 mod section;
 mod uses;
