@@ -54,7 +54,7 @@ fn label_lines(card: &Card) -> Vec<String> {
         remarks
             .into_iter()
             .flatten()
-            .chain(card.marks.iter().map(|mark| mark.name()))
+            .chain(card.mark_words())
             .filter(|remark| !lines.iter().any(|line| line == remark))
             .map(|remark| format!("({remark})"))
             .collect::<Vec<_>>(),
@@ -65,7 +65,7 @@ fn label_lines(card: &Card) -> Vec<String> {
 
 pub(super) fn node_colour(card: &Card) -> &'static str {
     Theme::Light.colour(match card.marks.last() {
-        Some(mark) => mark.name(),
+        Some(mark) => mark.colour(),
         None if card.in_cycle => "error",
         None if card.state == Truth::False => "muted",
         None => card.hue(),
@@ -75,7 +75,7 @@ pub(super) fn node_colour(card: &Card) -> &'static str {
 /// A colour's name, for an edge that is not drawn in the usual one.
 pub(super) fn edge_colour(edge: &Edge) -> Option<&'static str> {
     match edge.marks.last() {
-        Some(mark) => Some(mark.name()),
+        Some(mark) => Some(mark.colour()),
         None if edge.in_cycle => Some("error"),
         None if edge.active == Truth::False => Some("ghost"),
         None => edge.tint.map(Tint::hue),

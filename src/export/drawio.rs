@@ -79,7 +79,7 @@ fn label(card: &Card) -> String {
 fn remarks(out: &mut String, index: usize, node: &Node) {
     let card = &node.card;
     let badge = card.printed_badge();
-    let text = Vec::from_iter(badge.into_iter().chain(card.marks.iter().map(|mark| mark.name()))).join(", ");
+    let text = Vec::from_iter(badge.into_iter().chain(card.mark_words())).join(", ");
     if text.is_empty() {
         return;
     }

@@ -155,7 +155,7 @@ pub enum Opening {
     Folded,
     /// Something that the user should know or supply; there is nothing to open.
     Notice,
-    /// In a comparison: an update would replace or delete it, or be refused.
+    /// It failed or, in a comparison, an update would replace or delete it, or be refused.
     Alert,
 }
 
@@ -414,7 +414,7 @@ impl Card {
             self.problem.map(|severity| if severity == Severity::Error { "has an error" } else { "has a warning" }),
         ];
         parts.extend(remarks.into_iter().flatten().map(str::to_owned));
-        parts.extend(self.marks.iter().map(|mark| mark.name().to_owned()));
+        parts.extend(self.mark_words().map(str::to_owned));
         parts.extend(self.wave.map(|wave| format!("wave {wave}")));
         parts.join(", ")
     }

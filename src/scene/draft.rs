@@ -268,11 +268,7 @@ fn condition_text(expr: &Expr) -> String {
 }
 
 pub(super) fn description(text: &str) -> Note {
-    let mut words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some((end, _)) = words.char_indices().nth(NOTE_CHARACTERS) {
-        words.replace_range(end.., "…");
-    }
-    Note::new("About", words)
+    Note::new("About", super::text::shortened(text, NOTE_CHARACTERS))
 }
 
 pub(super) fn origin_name(origin: Origin) -> &'static str {

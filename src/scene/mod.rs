@@ -9,9 +9,11 @@ mod arrange;
 mod card;
 mod conditions;
 mod dependencies;
+mod deployment;
 mod draft;
 mod dress;
 mod emphasis;
+mod error_search;
 mod family;
 mod fitting;
 mod focus;
@@ -50,6 +52,7 @@ pub use page::{Cell, ROW_HEIGHT};
 pub use parameters::{Column, Listing, Subset};
 pub use picking::Hit;
 pub use search::{Found, search};
+pub use deployment::{MARKED_STATES, causes_to_show};
 
 pub use crate::stacks::Match;
 

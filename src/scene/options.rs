@@ -83,6 +83,8 @@ pub struct ViewOptions {
     /// Number each resource with the wave in which it can be created.
     pub waves: bool,
     pub longest_chain: bool,
+    /// Which of a log's operations is shown, counted from the oldest; `None` for the last.
+    pub operation: Option<usize>,
 }
 
 /// What the dependency view leaves out.
@@ -191,6 +193,32 @@ impl ViewOptions {
         if matches!(selection.kind, Kind::Resource | Kind::Template) {
             self.filters.let_through(selection.path());
         }
+    }
+
+    /// Opens the stacks and folds on the way to each, as far as they lie in the stack on show.
+    pub fn open_ways_to(&mut self, resources: &[Selection]) {
+        for resource in resources {
+            if self.opens_all || !resource.stack.starts_with(&self.stack) {
+                continue;
+            }
+            for depth in self.stack.len()..resource.stack.len() {
+                let holder = resource.stack[..=depth].join("/");
+                if !self.open.contains(&holder) {
+                    self.open.push(holder);
+                }
+            }
+            self.filters.let_through(resource.path());
+        }
+    }
+
+    /// Draws a resource where it stands among the stacks that hold it.
+    pub fn show_in_place(&mut self, resource: &Selection) {
+        *self = self.switched_to(View::Dependencies);
+        self.enter(if resource.stack.starts_with(&self.stack) { self.stack.clone() } else { Vec::new() });
+        if self.opens_all {
+            self.switch_all_stacks();
+        }
+        self.open_ways_to(std::slice::from_ref(resource));
     }
 }
 

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Badge, Edge, Node, Note, Opening, Scene};
+use super::{Badge, Card, Edge, Node, Note, Opening, Scene, deployment};
+use crate::deployment::State;
 
 /// Something that puts marks on a scene, such as a comparison.
 pub trait Overlay {
@@ -26,6 +27,8 @@ pub struct Marking {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mark {
     Change(Change),
+    /// How it fared in a deployment.
+    Status(State),
 }
 
 /// How a node or an edge differs between two versions.
@@ -49,12 +52,13 @@ impl Change {
 
 impl Mark {
     /// The attributes that marks can give to a node's element.
-    pub const ATTRIBUTES: [&str; 1] = ["data-change"];
+    pub const ATTRIBUTES: [&str; 2] = ["data-change", "data-status"];
 
     /// The `data-` attribute that carries it in SVG.
     pub fn attribute(self) -> &'static str {
         match self {
             Self::Change(_) => "data-change",
+            Self::Status(_) => "data-status",
         }
     }
 
@@ -63,10 +67,28 @@ impl Mark {
         self.attribute().trim_start_matches("data-")
     }
 
-    /// Also its class, and its colour in the palette.
+    /// Also its class.
     pub fn name(self) -> &'static str {
         match self {
             Self::Change(change) => change.name(),
+            Self::Status(state) => state.key(),
+        }
+    }
+
+    /// In a label or a sentence.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Change(change) => change.name(),
+            Self::Status(State::Failed) => "failed",
+            Self::Status(state) => state.label(),
+        }
+    }
+
+    /// Its colour in the palette.
+    pub(crate) fn colour(self) -> &'static str {
+        match self {
+            Self::Change(change) => change.name(),
+            Self::Status(state) => deployment::colour(state),
         }
     }
 
@@ -76,15 +98,52 @@ impl Mark {
             Self::Change(Change::Added) => "Added",
             Self::Change(Change::Removed) => "Removed",
             Self::Change(Change::Changed) => "Changed",
+            Self::Status(State::Failed) => "Failed: a cause",
+            Self::Status(State::PassedOn) => "Passed a failure on",
+            Self::Status(State::RollbackFailed) => "Rollback failed",
+            Self::Status(State::Cancelled) => "Cancelled",
+            Self::Status(State::InProgress) => "In progress",
+            Self::Status(State::Blocked) => "Never started",
+            Self::Status(State::RolledBack) => "Rolled back",
+            Self::Status(State::NotStarted) => "Not reached",
+            Self::Status(State::Deleted) => "Deleted",
+            Self::Status(State::Complete) => "Complete",
+            Self::Status(State::Unchanged) => "Unchanged",
+            Self::Status(State::Unknown) => "Not in the log",
         }
     }
 
+    /// A character or, for a status, an SVG path to stroke.
     pub(crate) fn sign(self) -> &'static str {
         match self {
             Self::Change(Change::Added) => "+",
             Self::Change(Change::Removed) => "−",
             Self::Change(Change::Changed) => "~",
+            Self::Status(state) => deployment::icon(state),
         }
+    }
+}
+
+impl Card {
+    /// Takes on the mark of something that is folded into it. Of two statuses, the worse stays.
+    pub(super) fn take_mark(&mut self, mark: Mark) {
+        for own in &mut self.marks {
+            if let (Mark::Status(held), Mark::Status(state)) = (*own, mark) {
+                if deployment::rank(state) < deployment::rank(held) {
+                    *own = mark;
+                }
+                return;
+            }
+        }
+        if !self.marks.contains(&mark) {
+            self.marks.push(mark);
+        }
+    }
+
+    /// The words for its marks, but for one that its badge says already.
+    pub(crate) fn mark_words(&self) -> impl Iterator<Item = &str> {
+        let badge = self.badge.as_ref().map(|badge| &*badge.text);
+        self.marks.iter().map(|mark| mark.word()).filter(move |word| Some(*word) != badge)
     }
 }
 

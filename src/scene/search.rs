@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::View;
+use super::error_search::resources_named_in;
 use crate::analysis::Analysis;
 use crate::eval::Stack;
 use crate::sorting::Sorting;
@@ -19,6 +20,8 @@ pub struct Found {
     pub title: String,
     /// A resource's type; otherwise the kind of thing.
     pub detail: String,
+    /// Whether an error's path leads to it. It is then shown inside the stacks that the path names.
+    pub is_by_error: bool,
 }
 
 /// What has been typed, in lower case.
@@ -84,8 +87,24 @@ pub fn search(analysis: &Analysis, view: View, shown: &[String], text: &str, lim
         }
     }
     matches.order_by_key(|(rank, _)| *rank);
-    let total = matches.len();
-    (matches.into_iter().take(limit).map(|(_, found)| found).collect(), total)
+    let mut all = Vec::from_iter(matches.into_iter().map(|(_, found)| found));
+    if all.is_empty() {
+        all = by_error(analysis, text);
+    }
+    let total = all.len();
+    all.truncate(limit);
+    (all, total)
+}
+
+fn by_error(analysis: &Analysis, text: &str) -> Vec<Found> {
+    let mut found = Vec::new();
+    for selection in resources_named_in(analysis, text) {
+        if let Some((stack, item @ Item::Resource(index))) = selection.resolve(analysis) {
+            let detail = stack.template.resources[index].type_name.to_string();
+            found.push(Found { title: stack.title(item).to_string(), detail, selection, is_by_error: true });
+        }
+    }
+    found
 }
 
 fn templates(analysis: &Analysis, words: &Words, limit: usize) -> (Vec<Found>, usize) {
@@ -96,6 +115,7 @@ fn templates(analysis: &Analysis, words: &Words, limit: usize) -> (Vec<Found>, u
                 title: title.clone(),
                 selection: Selection::new(Kind::Template, title),
                 detail: member.file().path.to_string(),
+                is_by_error: false,
             });
         }
     }
@@ -132,13 +152,13 @@ fn matches_in(path: &[String], stack: &Stack, words: &Words) -> Vec<Found> {
             && let Some(selection) = Selection::of(path, template, item)
         {
             let detail = if type_name.is_empty() { selection.kind.name() } else { type_name };
-            matches.push(Found { title: title.to_string(), detail: detail.to_owned(), selection });
+            matches.push(Found { title: title.to_string(), detail: detail.to_owned(), selection, is_by_error: false });
         }
     }
     for name in template.pseudo_uses().keys() {
         if words.find(path, name, "") {
             let selection = Selection { kind: Kind::Parameter, stack: path.to_vec(), name: name.to_string() };
-            matches.push(Found { selection, title: name.to_string(), detail: Kind::Parameter.name().to_owned() });
+            matches.push(Found { selection, title: name.to_string(), detail: Kind::Parameter.name().to_owned(), is_by_error: false });
         }
     }
     matches

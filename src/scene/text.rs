@@ -139,6 +139,15 @@ pub fn grouped(number: usize) -> String {
     digits
 }
 
+/// On one line, and cut with an ellipsis after this many characters.
+pub fn shortened(text: &str, characters: usize) -> String {
+    let mut words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = words.char_indices().nth(characters) {
+        words.replace_range(end.., "…");
+    }
+    words
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

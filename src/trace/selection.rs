@@ -60,6 +60,13 @@ impl Selection {
         Self { kind, stack: Vec::new(), name: name.into() }
     }
 
+    /// The resource at a path such as `workers/1/install`.
+    pub fn of_resource(path: &str) -> Self {
+        let mut stack = Vec::from_iter(path.split('/').map(String::from));
+        let name = stack.pop().unwrap_or_default();
+        Self { kind: Kind::Resource, stack, name }
+    }
+
     /// `None` for a rule's assertion, which no view draws.
     pub fn of(stack: &[String], template: &Template, item: Item) -> Option<Self> {
         let kind = match item {

@@ -287,10 +287,16 @@ pub(super) fn text_lines(out: &mut String, lines: &[Line], corner: Point, room: 
 
 /// Small signs along the top edge, from its left corner. From afar only their colours show.
 fn pins(out: &mut String, card: &Card, detail: Detail) {
-    let marks = card.marks.iter().map(|mark| (mark.name(), mark.sign().to_owned()));
+    let changes = card.marks.iter().filter(|mark| matches!(mark, Mark::Change(_)));
+    let marks = changes.map(|mark| (mark.name(), mark.sign().to_owned()));
     let problem =
         card.problem.map(|severity| (severity.name(), if severity.name() == "error" { "×" } else { "!" }.to_owned()));
     let mut x = -5.0;
+    for mark in card.marks.iter().filter(|mark| matches!(mark, Mark::Status(_))) {
+        let scale = if detail == Detail::Full { 1.0 } else { 1.5 };
+        status_pin(out, *mark, Point::new(x + 7.5, 0.5), scale);
+        x += 10.0 + 7.5 * scale;
+    }
     for (class, sign) in marks.chain(card.wave.map(|wave| ("wave", wave.to_string()))).chain(problem) {
         if detail != Detail::Full {
             if class != "wave" {
@@ -309,6 +315,19 @@ fn pins(out: &mut String, card: &Card, detail: Detail) {
         );
         x += width + 2.0;
     }
+}
+
+/// A disc with a sign, 16 pixels wide at scale 1.
+pub fn status_pin(out: &mut String, mark: Mark, centre: Point, scale: f64) {
+    let _ = write!(
+        out,
+        r#"<g class="p-pin p-fate p-{}" transform="translate({} {}) scale({})"><circle r="7.5"/><path d="{}"/></g>"#,
+        mark.name(),
+        Px(centre.x),
+        Px(centre.y),
+        Px(scale),
+        mark.sign()
+    );
 }
 
 /// On a card's bottom edge, where no arrowhead arrives, and on a frame's or a row's top edge.

@@ -1,8 +1,8 @@
 //! Samples of the lines and boxes that a scene uses.
 
-use super::draw::{edge_body, edge_class, node_class};
+use super::draw::{edge_body, edge_class, node_class, status_pin};
 use crate::layout::{Point, Route, Segment};
-use crate::scene::{Card, Edge, Family, Light, Scene, Shape, Stroke};
+use crate::scene::{Card, Edge, Family, Light, MARKED_STATES, Mark, Scene, Shape, Stroke};
 use crate::value::Truth;
 
 /// A sample is 16 pixels high.
@@ -40,6 +40,22 @@ pub fn edge_samples(scene: &Scene) -> Vec<(String, &'static str)> {
     let mut samples = Vec::from_iter(samples.iter().map(|(edge, meaning)| (markup(edge), *meaning)));
     if scene.edges.iter().any(|edge| edge.ends_at_junction && edge.inlet.is_none()) {
         samples.push((JUNCTION.to_owned(), "Each line out waits for every line in"));
+    }
+    samples
+}
+
+/// The same for the statuses from a deployment's log.
+pub fn status_samples(scene: &Scene) -> Vec<(String, &'static str)> {
+    let mut samples = Vec::new();
+    for mark in MARKED_STATES.map(Mark::Status) {
+        if scene.nodes.iter().any(|node| node.card.marks.contains(&mark)) {
+            let mut markup = format!(
+                r#"<g class="p-{}"><rect class="p-box" x="9" y="1.5" width="24" height="13" rx="4"/></g>"#,
+                mark.name()
+            );
+            status_pin(&mut markup, mark, Point::new(9.0, 8.0), 1.0);
+            samples.push((markup, mark.meaning()));
+        }
     }
     samples
 }

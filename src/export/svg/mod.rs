@@ -135,7 +135,7 @@ fn footer(scene: &Scene, width: f64) -> (String, f64) {
     let mut out = String::new();
     let mut x = 0.0;
     let mut y = 0.0;
-    for (sample, meaning) in legend::edge_samples(scene) {
+    for (sample, meaning) in legend::status_samples(scene).into_iter().chain(legend::edge_samples(scene)) {
         let length = legend::SAMPLE_WIDTH + 6.0 + font.width(meaning);
         if x + length > width {
             (x, y) = (0.0, y + FOOTER_LINE);

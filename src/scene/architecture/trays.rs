@@ -1,5 +1,6 @@
 //! Folds ports, roles and the like into their thing, or lists them on it once it is opened.
 
+use crate::deployment::State;
 use crate::layout::Rect;
 use crate::scene::{Badge, Card, Change, Density, Fold, Mark, Member, Node, Opening, Scene, Shape};
 use crate::source::{HashMap, HashSet};
@@ -66,13 +67,17 @@ fn take_over(card: &mut Card, part: &Card) {
     card.problem = card.problem.into_iter().chain(part.problem).min();
     card.is_focus |= part.is_focus;
     for mark in &part.marks {
-        if card.marks.iter().all(|own| own.key() != mark.key()) {
+        if matches!(mark, Mark::Status(_)) {
+            card.take_mark(*mark);
+        } else if card.marks.iter().all(|own| own.key() != mark.key()) {
             // A thing that gains or loses a part has changed.
-            card.marks.push(if matches!(mark, Mark::Change(_)) { Mark::Change(Change::Changed) } else { *mark });
+            card.marks.push(Mark::Change(Change::Changed));
         }
     }
     if card.badge.is_none() && part.badge.as_ref().is_some_and(|badge| badge.opening == Opening::Alert) {
-        card.badge = Some(Badge { text: "a part is affected".to_owned(), opening: Opening::Alert });
+        let has_failed = part.marks.contains(&Mark::Status(State::Failed));
+        let text = if has_failed { "a part failed" } else { "a part is affected" };
+        card.badge = Some(Badge { text: text.to_owned(), opening: Opening::Alert });
     }
 }
 

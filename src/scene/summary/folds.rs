@@ -108,9 +108,7 @@ pub(super) fn node(nodes: &[Node], pile: &Pile) -> Node {
     card.on_longest_chain = members().any(|member| member.card.on_longest_chain);
     card.marks.clear();
     for mark in members().flat_map(|member| &member.card.marks) {
-        if !card.marks.contains(mark) {
-            card.marks.push(*mark);
-        }
+        card.take_mark(*mark);
     }
     let mut remarks = Vec::new();
     for mark in &card.marks {

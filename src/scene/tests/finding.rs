@@ -83,3 +83,35 @@ fn one_nested_parameter_does_not_pass_for_all_of_its_name() {
     let all = draw(&site(), focused(View::Parameters, "flavor"));
     assert_eq!((&*all.summary, all.namesakes), ("flavor reaches 2 resources", 0));
 }
+
+#[test]
+fn heats_error_paths_find_their_resource() {
+    for text in [
+        "resources.web.resources[1].resources.Server",
+        "Resource CREATE failed: ValueError: resources.web.resources[1].resources.Server: No valid host.",
+        "resources.web: resources[1]: resources.Server: No valid host",
+        "resources[1]: resources.Server",
+        "site.web.1.Server:",
+        "2026-03-01 10:00:00Z [site.web]: CREATE_FAILED  Error: resources[1].resources.Server: No valid host",
+        "2026-03-01 10:00:00Z [site.web.1.Server]: CREATE_FAILED  Error: resources.Server: No valid host",
+    ] {
+        assert_eq!(found(text), ["web/1/Server"], "{text}");
+    }
+    assert_eq!(found("resources.Server: No valid host"), ["db/Server", "web/0/Server"]);
+    assert_eq!(found("resources.web.resources[7].resources.Server"), ["web"]);
+    assert!(found("resources.gone").is_empty());
+}
+
+#[test]
+fn showing_in_place_opens_the_stacks_on_the_way() {
+    for mut options in [
+        ViewOptions::default(),
+        ViewOptions { opens_all: true, ..ViewOptions::default() },
+        ViewOptions { stack: vec!["db".into()], view: View::Conditions, ..ViewOptions::default() },
+    ] {
+        options.show_in_place(&Selection::of_resource("web/1/Server"));
+        let scene = draw(&site(), options);
+        assert!(scene.node("web/1/Server").is_some() && scene.node("db").is_some());
+        assert!(scene.node("web/0/Server").is_none());
+    }
+}

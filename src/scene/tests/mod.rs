@@ -1,6 +1,7 @@
 mod architecture;
 mod conditions;
 mod dependencies;
+mod deployment;
 mod finding;
 mod owners;
 mod parameters;

@@ -110,6 +110,15 @@ impl Explorer {
 
     /// Goes to something, in this picture if it is drawn there, or else in the view that is about its kind.
     pub fn go_to(&self, selection: &Selection) {
+        self.go_to_by(selection, ViewOptions::show);
+    }
+
+    /// The same for a resource, but the stacks that hold it are opened instead of entered.
+    pub fn go_to_in_place(&self, resource: &Selection) {
+        self.go_to_by(resource, ViewOptions::show_in_place);
+    }
+
+    fn go_to_by(&self, selection: &Selection, show: fn(&mut ViewOptions, &Selection)) {
         let Some(canvas) = self.canvas() else { return };
         let scene = canvas.scene();
         canvas.go_to(selection);
@@ -119,7 +128,7 @@ impl Explorer {
         let holds = |card: &&Card| card.dress.is_some() && card.subjects().any(|subject| subject == selection);
         match scene.nodes.iter().map(|node| &node.card).find(holds).and_then(|card| card.fold.as_ref()) {
             Some(fold) => self.change_view(&|options| toggle(&mut options.filters.unfolded, &fold.id)),
-            None => self.change_view(&|options| options.show(selection)),
+            None => self.change_view(&|options| show(options, selection)),
         }
     }
 

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::explorer::Explorer;
-use crate::export::svg::legend::{edge_samples, node_samples};
+use crate::export::svg::legend::{edge_samples, node_samples, status_samples};
 use crate::scene::{Scene, View};
 use crate::web::components::widgets::*;
 
@@ -38,7 +38,8 @@ pub fn legend(explorer: &Explorer, scene: &Scene) -> Html {
         _ => "views.html",
     };
     let manual = manual_link(&explorer.app, page, "More in the manual");
-    let samples = edge_samples(scene).into_iter().chain(lights(scene.options.view)).chain(node_samples(scene));
+    let samples = status_samples(scene).into_iter().chain(edge_samples(scene));
+    let samples = samples.chain(lights(scene.options.view)).chain(node_samples(scene));
     [tag("p", "p-row muted", [text(reading)])]
         .into_iter()
         .chain(samples.map(sample))

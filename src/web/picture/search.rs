@@ -5,7 +5,6 @@ use yew::prelude::*;
 use super::explorer::Explorer;
 use crate::scene::{Found, ViewOptions, short_type};
 use crate::service::picture::Search;
-use crate::trace::Selection;
 use crate::web::components::widgets::*;
 use crate::web::hooks::use_watch;
 
@@ -16,10 +15,14 @@ pub fn search(explorer: &Explorer, text: &str, options: &ViewOptions) -> Html {
     });
     let onchoose = Callback::from({
         let explorer = explorer.clone();
-        move |selection: Selection| {
+        move |Found { selection, is_by_error, .. }| {
             explorer.update(|local| local.search.clear());
             explorer.app.select_and_reveal(selection.clone());
-            explorer.go_to(&selection);
+            if is_by_error {
+                explorer.go_to_in_place(&selection);
+            } else {
+                explorer.go_to(&selection);
+            }
             explorer.canvas().inspect(|canvas| canvas.focus(None));
         }
     });
@@ -42,7 +45,7 @@ pub fn search(explorer: &Explorer, text: &str, options: &ViewOptions) -> Html {
                     let query = query(&explorer.local.borrow().search, &options);
                     let onchoose = onchoose.clone();
                     explorer.app.ask_then(query, move |_, (found, _)| {
-                        found.into_iter().take(1).for_each(|best| onchoose.emit(best.selection))
+                        found.into_iter().take(1).for_each(|best| onchoose.emit(best))
                     });
                 }
                 _ => {}
@@ -67,15 +70,16 @@ fn query(text: &str, options: &ViewOptions) -> Search {
 struct Props {
     text: String,
     options: ViewOptions,
-    onchoose: Callback<Selection>,
+    onchoose: Callback<Found>,
 }
 
 #[component]
 fn Matches(props: &Props) -> Html {
     let answer = use_watch(query(&props.text, &props.options));
     let Some((found, total)) = answer.as_deref() else { return Html::default() };
-    let row = |Found { selection, title, detail }: &Found| {
-        let chosen = selection.clone();
+    let row = |found: &Found| {
+        let Found { selection, title, detail, .. } = found;
+        let chosen = found.clone();
         let onclick = props.onchoose.reform(move |_| chosen.clone());
         html! {
             <button type="button" class="p-row p-found" {onclick}>
