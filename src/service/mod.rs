@@ -5,6 +5,7 @@ pub mod advice;
 pub mod assist;
 pub mod baseline;
 pub mod changes;
+pub mod deployment;
 pub mod deployments;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod editor;
@@ -31,7 +32,7 @@ use crate::paste::named;
 use crate::project::Deployment;
 use crate::repository::{Repository, prepare};
 use crate::scene::Composer;
-use crate::source::Text;
+use crate::source::{FileMap, Text};
 use crate::stacks::Joining;
 
 /// Something that a client wants to know.
@@ -62,6 +63,9 @@ pub struct Service {
     addons: addons::Addons,
     old: Option<Box<baseline::Old>>,
     review: Option<Review>,
+    /// A deployment's logs, by name.
+    logs: FileMap,
+    reading: Option<Box<deployment::Reading>>,
 }
 
 impl Service {
@@ -118,6 +122,17 @@ impl Service {
             self.request = request;
         }
         self.analyze(same_root);
+    }
+
+    pub fn update_logs(&mut self, changes: Vec<FileChange>) {
+        for (name, text) in changes {
+            match text {
+                Some(text) => self.logs.insert(name, text),
+                None => self.logs.remove(&name),
+            };
+            self.reading = None;
+            self.revision += 1;
+        }
     }
 
     fn analyze(&mut self, same_root: bool) {

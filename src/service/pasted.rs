@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::{Role, Row};
 use super::workspace::import::safe_path;
 use super::{Query, Service};
+use crate::analysis::{Analyzer, Request};
 use crate::diagnostic::codes;
 use crate::paste::{self, Edit, Patch};
 use crate::scene::Change;
@@ -27,6 +28,31 @@ impl Query for GetCleanText {
         let file = analysis.files.find(&self.0)?;
         let mut problems = analysis.diagnostics.iter().filter(|problem| problem.span.file == file.id);
         problems.find_map(paste::clean_up).map(|(clutter, text)| (clutter.into(), text.into()))
+    }
+}
+
+/// Asks whether some text is clearly of no use here.
+#[derive(Serialize, Deserialize)]
+pub struct IsStray(pub Text);
+
+impl Query for IsStray {
+    /// Why, in a sentence or two. `None` for what may be a template, an environment or a diff, however broken.
+    type Answer = Option<String>;
+
+    fn answer(self, _: &mut Service) -> Self::Answer {
+        const PATH: &str = "text.yaml";
+        let mut analyzer = Analyzer::default();
+        analyzer.files.set(PATH, &self.0);
+        let analysis = analyzer.analyze(&Request { root: PATH.into(), ..Request::default() });
+        let problem = analysis.diagnostics.iter().find(|problem| problem.is_error())?;
+        if analysis.root.is_some() || problem.is(&codes::DIFF) {
+            return None;
+        }
+        let mut why = "That is neither a template nor a log that heatscope can read.".to_owned();
+        if problem.is(&codes::NOT_A_TEMPLATE) && problem.message.ends_with(", not a template") {
+            why = format!("{}.", problem.message);
+        }
+        Some(why)
     }
 }
 

@@ -39,7 +39,10 @@ impl Query for GetScene {
             None => composer.draft(&analysis, &self.options),
         };
         self.listing.apply(&mut draft);
-        Some((self.subject, composer.fit(draft, pane)))
+        if !service.logs.is_empty() {
+            super::deployment::show_statuses(service, &mut draft);
+        }
+        Some((self.subject, service.composer.fit(draft, pane)))
     }
 }
 

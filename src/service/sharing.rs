@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::workspace::{archive, choices};
+use super::workspace::{archive, choices, logs};
 use super::{Query, Service};
 use crate::analysis::Request;
 use crate::export::report::report;
@@ -32,7 +32,9 @@ pub struct MadeLink {
 }
 
 impl MakeLink {
-    fn redacted(self, service: &Service) -> Redacted {
+    fn redacted(mut self, service: &Service) -> Redacted {
+        // They may be large, so the page does not send them again.
+        self.snapshot.logs = service.logs.clone();
         Redacted::new(self.snapshot, &service.current(), &self.extras)
     }
 }
@@ -47,7 +49,7 @@ impl Query for MakeLink {
     }
 }
 
-/// One file's text as the link has it.
+/// One file's or log's text as the link has it.
 #[derive(Serialize, Deserialize)]
 pub struct ReadShared(pub MakeLink, pub Text);
 
@@ -55,7 +57,9 @@ impl Query for ReadShared {
     type Answer = Text;
 
     fn answer(self, service: &mut Service) -> Text {
-        self.0.redacted(service).snapshot().files.get(&self.1).cloned().unwrap_or_default()
+        let redacted = self.0.redacted(service);
+        let Snapshot { files, logs, .. } = redacted.snapshot();
+        files.get(&self.1).or(logs.get(&self.1)).cloned().unwrap_or_default()
     }
 }
 
@@ -68,8 +72,10 @@ impl Query for MakeZip {
 
     fn answer(self, service: &mut Service) -> Self::Answer {
         let redacted = self.0.redacted(service);
-        let Snapshot { files, request, .. } = redacted.snapshot();
-        archive::write(ZIP_FOLDER, &choices::for_zip(files, request)).ok()
+        let snapshot = redacted.snapshot();
+        let mut zipped = choices::for_zip(&snapshot.files, &snapshot.request);
+        logs::put(&mut zipped, &snapshot.logs);
+        archive::write(ZIP_FOLDER, &zipped).ok()
     }
 }
 
@@ -78,6 +84,7 @@ impl Query for MakeZip {
 pub struct MakeOwnZip {
     pub folder: String,
     pub files: std::rc::Rc<FileMap>,
+    pub logs: std::rc::Rc<FileMap>,
     /// Without hidden values.
     pub request: Request,
 }
@@ -86,7 +93,9 @@ impl Query for MakeOwnZip {
     type Answer = Option<Vec<u8>>;
 
     fn answer(self, _: &mut Service) -> Self::Answer {
-        archive::write(&self.folder, &choices::for_zip(&self.files, &self.request)).ok()
+        let mut zipped = choices::for_zip(&self.files, &self.request);
+        logs::put(&mut zipped, &self.logs);
+        archive::write(&self.folder, &zipped).ok()
     }
 }
 

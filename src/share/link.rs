@@ -97,7 +97,7 @@ mod tests {
     /// Never change the fixture: links like it are in people's documents.
     #[test]
     fn opens_the_first_format() {
-        let Snapshot { name, files, request, view, selection } =
+        let Snapshot { name, files, request, view, selection, .. } =
             decode(include_str!("../../tests/fixtures/share/format-1.txt")).unwrap();
         let server = Selection::new(Kind::Resource, "server");
         assert_eq!((&*name, files.len(), &*request.root), ("café", 2, "main.yaml"));

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Request};
+use crate::deployment::{is_log, masked_log};
 use crate::project::Deployment;
 use crate::scene::{View, ViewOptions};
 use crate::secrets::{Omission, Reason};
@@ -24,6 +25,8 @@ pub struct Snapshot {
     pub request: Request,
     pub view: ViewOptions,
     pub selection: Option<Selection>,
+    /// A deployment's logs, by name.
+    pub logs: BTreeMap<Text, Text>,
 }
 
 /// What the user has ticked in, though it is left out by default.
@@ -32,6 +35,7 @@ pub struct Extras {
     pub files: BTreeSet<Text>,
     /// By their parameters' names.
     pub values: BTreeSet<Text>,
+    pub logs: BTreeSet<Text>,
 }
 
 /// What a link holds and what it does not, for the user to look over.
@@ -44,6 +48,8 @@ pub struct Contents {
     pub unreached_files: Vec<Text>,
     /// The values that are left out unless they are ticked in. The name is empty for text that has none.
     pub doubtful_values: BTreeMap<Text, Reason>,
+    /// All of the workspace's, ticked in or not.
+    pub logs: Vec<Text>,
 }
 
 /// A snapshot without secrets, unused files or values that nothing vouches for. Only this can become a link.
@@ -57,6 +63,7 @@ impl Redacted {
     /// `analysis` is that of the snapshot. The text comes from its secrets, never from the snapshot itself.
     pub fn new(mut snapshot: Snapshot, analysis: &Analysis, extras: &Extras) -> Self {
         let paths = std::mem::take(&mut snapshot.files).into_keys();
+        let logs = std::mem::take(&mut snapshot.logs);
         snapshot.name = analysis.secrets.withhold_copies(&snapshot.name).into();
         // The other version of a comparison stays behind, so this filter would hide everything.
         snapshot.view.filters.unchanged = false;
@@ -68,6 +75,12 @@ impl Redacted {
         redacted.choose_values(analysis, extras);
         if !redacted.contents.doubtful_values.is_empty() {
             answers::add(&mut redacted.snapshot, analysis, extras);
+        }
+        for (name, text) in logs {
+            if extras.logs.contains(&name) {
+                redacted.snapshot.logs.insert(name.clone(), masked_log(&text, analysis).into());
+            }
+            redacted.contents.logs.push(name);
         }
         redacted
     }
@@ -91,7 +104,9 @@ impl Redacted {
             self.contents.doubtful_values.insert(name, reason);
         }
         let blanked = analysis.secrets.withhold(file, &extras.values);
-        self.snapshot.files.insert(path.clone(), blanked.text().into());
+        let text = blanked.text();
+        let text = if is_log(text) { masked_log(text, analysis).into() } else { text.into() };
+        self.snapshot.files.insert(path.clone(), text);
         self.contents.files.push(path);
     }
 

@@ -59,6 +59,6 @@ impl Example {
         let files = inserted(self.files.iter().map(|(path, text)| ((*path).into(), (*text).into())));
         let environments = self.environments.iter().map(|path| path.to_string()).collect();
         let request = Request { root: self.files[0].0.into(), environments, ..Request::default() };
-        Workspace { name: self.title.into(), files: Rc::new(files), request }
+        Workspace { name: self.title.into(), files: Rc::new(files), request, logs: Rc::default() }
     }
 }

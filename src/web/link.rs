@@ -89,6 +89,7 @@ impl Link {
         self.sent.as_ref().is_some_and(|(id, sent)| {
             *id == session.id
                 && Rc::ptr_eq(&sent.files, &session.workspace.files)
+                && Rc::ptr_eq(&sent.logs, &session.workspace.logs)
                 && sent.request == session.workspace.request
                 && self.has_baseline_of(session)
         })
@@ -109,6 +110,7 @@ impl Link {
         let mut message = Message { reset: known.is_none(), ..Message::default() };
         let known = known.map(|(_, workspace)| workspace).unwrap_or_default();
         message.files = changes(&known.files, &workspace.files);
+        message.logs = changes(&known.logs, &workspace.logs);
         if message.reset || known.request != workspace.request {
             message.request = Some(workspace.request.clone());
         }

@@ -18,6 +18,8 @@ pub mod browser;
 #[cfg(target_arch = "wasm32")]
 pub mod components;
 #[cfg(target_arch = "wasm32")]
+pub mod deployment;
+#[cfg(target_arch = "wasm32")]
 pub mod folder;
 #[cfg(target_arch = "wasm32")]
 pub mod hooks;

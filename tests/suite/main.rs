@@ -23,6 +23,7 @@ mod nesting;
 mod page;
 mod page_aws_types;
 mod page_compare;
+mod page_logs;
 mod page_views;
 mod planted_secrets;
 mod project;

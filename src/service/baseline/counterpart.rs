@@ -66,7 +66,7 @@ impl Workspace {
         let mut request = self.request.clone();
         request.root = renamed(&self.request.root)?;
         request.environments = self.request.environments.iter().filter_map(renamed).collect();
-        Some(Self { name: name.into(), files: Rc::new(files.clone()), request })
+        Some(Self { name: name.into(), files: Rc::new(files.clone()), request, logs: self.logs.clone() })
     }
 }
 

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod choices;
 pub mod import;
 pub mod likeness;
+pub mod logs;
 
 use std::rc::Rc;
 
@@ -21,6 +22,8 @@ pub struct Workspace {
     pub files: Rc<FileMap>,
     /// Its paths are those of `files`, so a Jinja template goes by its source's name.
     pub request: Request,
+    /// What a client printed about a deployment of it, by name.
+    pub logs: Rc<FileMap>,
 }
 
 impl Workspace {
@@ -29,7 +32,13 @@ impl Workspace {
         let root = project::suggest_root(&files).unwrap_or_default();
         let environments = project::suggest_environment(&files, &root).into_iter().collect();
         let name = if name.is_empty() { file_name(&root) } else { name }.into();
-        Self { name, files: Rc::new(files), request: Request { root, environments, ..Request::default() } }
+        let request = Request { root, environments, ..Request::default() };
+        Self { name, files: Rc::new(files), request, logs: Rc::default() }
+    }
+
+    /// Whether any file has text.
+    pub fn has_files(&self) -> bool {
+        self.files.values().any(|text| !text.trim().is_empty())
     }
 
     /// Whether it holds this file, or the Jinja source that renders to it.

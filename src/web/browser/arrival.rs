@@ -65,6 +65,9 @@ impl App {
         }
         // They were in a file or in the store, so they are no secrets.
         session.public_names = Rc::new(inserted(session.workspace.request.values.keys().cloned()));
+        // Otherwise a saved copy of the same files, without logs, could pass for this one.
+        session.edited |= !session.workspace.logs.is_empty();
+        self.state().pass_on_logs(&mut session);
         let notice = format!("{} {what}{how}.", if link.is_some() { "Linked" } else { "Opened" });
         if let Some(key) = link {
             session.folder = Some(Folder { key, on_disk: session.workspace.files.clone(), conflicts: Vec::new() });

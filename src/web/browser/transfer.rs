@@ -14,16 +14,18 @@ use super::host::{Picked, describe};
 use crate::limits::IMPORT_BYTES;
 use crate::paste::named;
 use crate::project::{FileKind, PROJECT_FILE};
+use crate::service::pasted::IsStray;
 use crate::service::project::{GetEffect, GetMissingFiles};
 use crate::service::sharing::MakeOwnZip;
 use crate::service::workspace::archive::{self, Archive};
 use crate::service::workspace::import::{Import, Imported};
-use crate::service::workspace::{Workspace, choices};
-use crate::source::{Text, file_name, inserted};
+use crate::service::workspace::{Workspace, choices, logs};
+use crate::source::{FileMap, Text, file_name, inserted};
 use crate::web::app::App;
 use crate::web::components::dialog::{Choice, picker};
+use crate::web::components::widgets::counted;
 use crate::web::files::placing::{Placed, place};
-use crate::web::state::{Action, Progress, Session};
+use crate::web::state::{Action, Notice, Progress, Session};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination {
@@ -50,6 +52,23 @@ impl App {
         session.view.view = self.state().session.view.view;
         session.public_names = Rc::new(inserted(session.workspace.request.values.keys().cloned()));
         self.dispatch(Action::Open(Rc::new(session), notice));
+    }
+
+    /// Keeps the user's work on show when one text that is clearly no template would take its place. Returns whether it
+    /// did.
+    pub(in crate::web) async fn refuse_stray(&self, given: &Workspace) -> bool {
+        let path = &*given.request.root;
+        let Some(text) = given.files.get(path).filter(|text| !text.trim().is_empty()) else { return false };
+        let may_be_stray = given.files.len() == 1 && FileKind::of(path, text) == FileKind::Other;
+        if !may_be_stray || !self.state().session.is_worth_keeping() {
+            return false;
+        }
+        let Some(why) = self.ask(IsStray(text.clone())).await.flatten() else { return false };
+        let session = Rc::new(Session { edited: true, ..Session::new(given.clone()) });
+        let offer = Some(("Open it anyway", Action::Open(session, "Opened it as a new workspace.".into())));
+        let text = format!("{why} Nothing was changed.");
+        self.dispatch(Action::Notify(Rc::new(Notice { text, is_warning: true, offer })));
+        true
     }
 
     pub fn pick_files(&self, folder: bool, destination: Destination) {
@@ -136,6 +155,8 @@ impl App {
         let link = if let Destination::LinkedFolder(key) = destination { Some(key) } else { None };
         // A linked folder's files stay where they are.
         let request = if link.is_some() { None } else { choices::take(&mut files) };
+        let mut logs = if link.is_some() { FileMap::new() } else { logs::take(&mut files, folder.is_none()) };
+        let other_logs = logs::among(&files);
         let what = match files.keys().next() {
             Some(path) if files.len() == 1 => format!("`{path}`"),
             _ => format!("{} files", files.len()),
@@ -143,15 +164,19 @@ impl App {
         // An environment is of no use alone, so it joins the template that is open.
         let only_environments = files.iter().all(|(path, text)| FileKind::of(path, text) == FileKind::Environment);
         let is_addition = only_environments || (files.len() == 1 && files.contains_key(PROJECT_FILE));
-        if let Destination::Version(side) = destination {
+        if files.is_empty() {
+            // There were only logs.
+        } else if let Destination::Version(side) = destination {
             // The zip of one template stands for that template.
             if files.len() == 2 {
                 files.remove(PROJECT_FILE);
             }
             self.take_version(folder, files, side).await;
         } else if link.is_some() || (destination == Destination::NewWorkspace && (request.is_some() || !is_addition)) {
-            let workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
-            if link.is_some() || !self.pair_with_diff(&workspace).await {
+            let mut workspace = Workspace::suggested(folder.as_deref().unwrap_or_default(), files);
+            let is_kept_out = async || self.pair_with_diff(&workspace).await || self.refuse_stray(&workspace).await;
+            if link.is_some() || !logs.is_empty() || !is_kept_out().await {
+                workspace.logs = Rc::new(std::mem::take(&mut logs));
                 let is_folder = folder.is_some() && !is_zip;
                 self.open_arrival(Arrival { workspace, what, request, is_folder, link }).await;
             }
@@ -164,6 +189,13 @@ impl App {
                 }
                 _ => self.add_files(placed, only_environments),
             }
+        }
+        if !logs.is_empty() {
+            self.dispatch(Action::AddLogs(logs));
+        } else if !other_logs.is_empty() {
+            let text = format!("Among the files: {} of a deployment.", counted(other_logs.len(), "log"));
+            let offer = Some(("Show", Action::AddLogs(other_logs)));
+            self.dispatch(Action::Notify(Rc::new(Notice { text, is_warning: false, offer })));
         }
         if let Some(skipped) = skipped {
             self.dispatch(Action::warn(skipped));
@@ -216,7 +248,8 @@ impl App {
         let request = session.storable(&workspace.request);
         let stem = workspace.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("workspace");
         let folder = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
-        let query = MakeOwnZip { folder: folder.clone(), files: workspace.files.clone(), request: request.clone() };
+        let files = workspace.files.clone();
+        let query = MakeOwnZip { folder: folder.clone(), files, logs: workspace.logs.clone(), request: request.clone() };
         // The files must get out even if the worker has failed.
         let plain = || archive::write_uncompressed(&folder, &choices::beside(&workspace.files, &request)).ok();
         let Some(bytes) = self.ask(query).await.unwrap_or_else(plain) else {

@@ -176,6 +176,8 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &EditorEvent) -> JsValue {
             if let Some(step) = step.filter(|step| session.has_text_from(*step, &path)) {
                 shown.borrow_mut().awaits_flip = true;
                 app.dispatch(Action::Flip(step));
+            } else if let Some(step) = step.filter(|step| session.step(*step).is_some_and(|step| step.is_of_logs())) {
+                app.dispatch(Action::Flip(step));
             }
         }
         "paste" => app.follow_paste(path, event.text().into()),

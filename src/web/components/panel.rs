@@ -13,17 +13,19 @@ use super::widgets::*;
 use crate::diagnostic::Severity;
 use crate::project::is_project_file;
 use crate::service::overview::GetOverview;
+use crate::web::deployment::LogPanel;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::review::ChangesPanel;
 use crate::web::state::{Action, PanelTab};
 
 impl PanelTab {
-    const ALL: [Self; 6] =
-        [Self::Changes, Self::Parameters, Self::Details, Self::Scenarios, Self::Problems, Self::Project];
+    const ALL: [Self; 7] =
+        [Self::Changes, Self::Log, Self::Parameters, Self::Details, Self::Scenarios, Self::Problems, Self::Project];
 
     fn title(self) -> &'static str {
         match self {
             Self::Changes => "Changes",
+            Self::Log => "Log",
             Self::Parameters => "Parameters",
             Self::Details => "Details",
             Self::Scenarios => "Scenarios",
@@ -36,6 +38,7 @@ impl PanelTab {
     fn content(self) -> Html {
         match self {
             Self::Changes => html! { <ChangesPanel /> },
+            Self::Log => html! { <LogPanel /> },
             Self::Parameters => html! { <ParameterForm /> },
             Self::Details => html! { <DetailsPanel /> },
             Self::Scenarios => html! { <ScenarioPanel /> },
@@ -52,7 +55,13 @@ pub fn Panel() -> Html {
         use_select(|state| (state.panel, state.panel_open, state.session.baseline.is_some()));
     let has_project = use_select(|state| state.session.workspace.files.keys().any(|path| is_project_file(path)));
     let deployments = when(has_project, || html! { <DeploymentMenu /> });
-    let shown = if chosen == PanelTab::Changes && !comparing { PanelTab::Parameters } else { chosen };
+    let has_logs = use_select(|state| !state.session.workspace.logs.is_empty());
+    let is_offered = |tab: &PanelTab| match tab {
+        PanelTab::Changes => comparing,
+        PanelTab::Log => has_logs,
+        _ => true,
+    };
+    let shown = if is_offered(&chosen) { chosen } else { PanelTab::Parameters };
     let overview = use_watch(GetOverview(Vec::new())).unwrap_or_default();
     let badge = |severity, count: usize| {
         when(count > 0, || tag("span", "badge", [severity_icon(severity), text(&count.to_string())]))
@@ -63,7 +72,7 @@ pub fn Panel() -> Html {
         let content = Html::from_iter([text(tab.title()), when(tab == PanelTab::Problems, badges)]);
         Tab { content, selected: tab == shown, onclick: app.on(Action::ShowPanel(tab)) }
     };
-    let offered = PanelTab::ALL.into_iter().filter(|tab| comparing || *tab != PanelTab::Changes);
+    let offered = PanelTab::ALL.into_iter().filter(is_offered);
     let (icon, label) =
         if open { (icons::CHEVRON_DOWN, "Hide the panel") } else { (icons::CHEVRON_UP, "Show the panel") };
     html! {

@@ -1,5 +1,6 @@
 //! The frame: where each part goes, and the keys and pastes that belong to no single part.
 
+use gloo::events::EventListenerPhase::{Bubble, Capture};
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, EventTarget};
@@ -15,10 +16,12 @@ use super::splitter::{Split, Splitter};
 use super::stage::Stage;
 use super::top_bar::TopBar;
 use super::widgets::{chip, div, flag, when};
+use crate::deployment::is_log;
 use crate::service::form::GetNames;
+use crate::source::inserted;
 use crate::web::app::App;
 use crate::web::hooks::{use_app, use_select, use_trigger, use_watch};
-use crate::web::state::Action;
+use crate::web::state::{Action, PASTED_LOG};
 
 #[derive(Properties, PartialEq)]
 pub struct RootProps {
@@ -49,18 +52,19 @@ pub fn Root(RootProps { app }: &RootProps) -> Html {
     }
 }
 
-fn listen(app: &App) -> [EventListener; 2] {
+fn listen(app: &App) -> [EventListener; 3] {
     let target: EventTarget =
         if app.config.persistent { gloo::utils::document().into() } else { app.root.clone().into() };
-    let on = |name: &'static str, handler: fn(&App, &Event) -> Option<()>| {
+    let on = |name: &'static str, phase, handler: fn(&App, &Event) -> Option<()>| {
         let app = app.clone();
-        EventListener::new_with_options(&target, name, EventListenerOptions::enable_prevent_default(), move |event| {
+        let options = EventListenerOptions { phase, passive: false };
+        EventListener::new_with_options(&target, name, options, move |event| {
             if !event.default_prevented() && handler(&app, event).is_some() {
                 event.prevent_default();
             }
         })
     };
-    [on("keydown", take_shortcut), on("paste", take_paste)]
+    [on("keydown", Bubble, take_shortcut), on("paste", Capture, take_log), on("paste", Bubble, take_paste)]
 }
 
 fn take_shortcut(app: &App, event: &Event) -> Option<()> {
@@ -89,13 +93,28 @@ fn take_shortcut(app: &App, event: &Event) -> Option<()> {
 
 /// Whether the event is in something that has its own pasting and undo.
 fn takes_text(event: &Event) -> bool {
+    is_inside(event, "input, textarea, dialog, .cm-editor")
+}
+
+fn is_inside(event: &Event, selector: &str) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest("input, textarea, dialog, .cm-editor"), Ok(Some(_))))
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+}
+
+fn pasted_text(event: &Event) -> Option<String> {
+    event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()
+}
+
+/// Comes before the editor's own turn, so that a log never gets into a template. One line in a field is a search.
+fn take_log(app: &App, event: &Event) -> Option<()> {
+    let text = pasted_text(event)?;
+    let is_for_field = is_inside(event, "textarea, dialog") || (is_inside(event, "input") && !text.trim().contains('\n'));
+    (!is_for_field && is_log(&text)).then(|| app.dispatch(Action::AddLogs(inserted([(PASTED_LOG.into(), text.into())]))))
 }
 
 /// Text pasted where nothing takes text opens as a new template.
 fn take_paste(app: &App, event: &Event) -> Option<()> {
-    let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
+    let text = pasted_text(event)?;
     (!takes_text(event) && !text.trim().is_empty()).then(|| app.open_pasted(&text))
 }
 
@@ -113,6 +132,11 @@ fn Panes() -> Html {
             app.dispatch(Action::LearnConditions(conditions.clone()));
         }
     });
+    let (has_logs, has_only_logs) = use_select(|state| {
+        let workspace = &state.session.workspace;
+        (!workspace.logs.is_empty(), !workspace.logs.is_empty() && !workspace.has_files())
+    });
+    let rows = if has_logs { Split::LogRows } else { Split::Rows };
     let editable = app.config.editable;
     let switch = |label, front| chip(label, None, front == text_in_front, app.on(Action::PutTextInFront(front)));
     let source = || {
@@ -132,10 +156,10 @@ fn Panes() -> Html {
     html! {
         <@{if app.config.persistent { "main" } else { "div" }} class="panes" data-editable={flag(editable)}
             data-tree={flag(tree)} data-text-in-front={flag(text_in_front)} data-panel-open={flag(panel_open)}
-            data-picture-alone={flag(picture_alone)}>
+            data-picture-alone={flag(picture_alone)} data-only-logs={flag(has_only_logs)}>
             {when(editable, source)}
             <Stage />
-            <Splitter split={Split::Rows} />
+            <><Splitter key={flag(has_logs)} split={rows} /></>
             <Panel />
         </@>
     }

@@ -11,6 +11,8 @@ pub enum Split {
     Columns,
     /// Above the panel.
     Rows,
+    /// The same while the panel has a log to show, which needs more room.
+    LogRows,
 }
 
 #[derive(Properties, PartialEq)]
@@ -27,11 +29,14 @@ pub fn Splitter(&SplitterProps { split }: &SplitterProps) -> Html {
     let app = use_app();
     // On a phone, the picture shares its height with the panel.
     let rows = if app.config.persistent && app.root.client_width() < NARROW { 70 } else { 60 };
+    let log_rows = if app.config.editable && app.root.client_width() >= NARROW { 26 } else { 56 };
     let (variable, class, orientation, label, usual) = match split {
         Split::Columns => ("--columns", "splitter columns", "vertical", "Width of the text", 42),
         Split::Rows => ("--rows", "splitter rows", "horizontal", "Height above the panel", rows),
+        Split::LogRows => ("--rows", "splitter rows", "horizontal", "Height above the panel", log_rows),
     };
-    let remembered = || app.host.recall(variable, false).ok()??.parse().ok();
+    let setting = if split == Split::LogRows { "--log-rows" } else { variable };
+    let remembered = || app.host.recall(setting, false).ok()??.parse().ok();
     let percent = use_state_eq(|| if app.config.persistent { remembered().unwrap_or(usual) } else { usual });
     use_effect_with((app.clone(), *percent), move |(app, percent)| {
         app.root.style().set_property(variable, &format!("{percent}%")).ok();
@@ -41,7 +46,7 @@ pub fn Splitter(&SplitterProps { split }: &SplitterProps) -> Html {
         let wanted = wanted.clamp(LEAST, MOST);
         percent.set(wanted);
         if app.config.persistent {
-            app.host.remember(variable, &wanted.to_string(), false).ok();
+            app.host.remember(setting, &wanted.to_string(), false).ok();
         }
     });
     let onpointerdown = |event: PointerEvent| {
@@ -56,7 +61,7 @@ pub fn Splitter(&SplitterProps { split }: &SplitterProps) -> Html {
         let panes = line.parent_element()?.get_bounding_client_rect();
         let share = match split {
             Split::Columns => (f64::from(event.client_x()) - panes.x()) / panes.width(),
-            Split::Rows => (f64::from(event.client_y()) - panes.y()) / panes.height(),
+            Split::Rows | Split::LogRows => (f64::from(event.client_y()) - panes.y()) / panes.height(),
         };
         Some((share * 100.0).round() as u32)
     });

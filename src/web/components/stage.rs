@@ -12,6 +12,7 @@ use crate::service::overview::{GetOverview, Overview, Status};
 use crate::service::pasted::GetReading;
 use crate::source::file_name;
 use crate::web::app::App;
+use crate::web::deployment::LogBanner;
 use crate::web::hooks::{use_app, use_select, use_watch};
 use crate::web::picture::Picture;
 use crate::web::review::{ReviewBanners, lone_diff};
@@ -41,7 +42,8 @@ pub fn Stage() -> Html {
     let status = reading.diff.as_ref().map_or_else(|| status(&app, &overview), |diff| lone_diff(&app, diff));
     let drawn = reading.diff.is_none() && matches!(overview.status, Status::Drawn | Status::Stale);
     let is_forcing = use_select(|state| !state.session.workspace.request.forced_conditions.is_empty());
-    let has_banner = comparing || is_forcing;
+    let has_logs = use_select(|state| !state.session.workspace.logs.is_empty());
+    let has_banner = comparing || is_forcing || has_logs;
     html! {
         <section class="stage" aria-label="Picture" data-stale={flag(overview.status == Status::Stale)} data-drawn={flag(drawn)}
             data-comparing={flag(comparing)}>
@@ -49,6 +51,9 @@ pub fn Stage() -> Html {
             {when(!stack.is_empty() && shown != View::Stacks, || breadcrumbs(&app, &root, &stack, &overview))}
             <WhatIfBanner />
             <ReviewBanners {reading} />
+            if has_logs {
+                <LogBanner />
+            }
             if matches!(shown, View::Dependencies | View::Architecture) && !has_banner {
                 <AdviceBanner />
             }

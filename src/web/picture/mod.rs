@@ -107,6 +107,12 @@ pub fn Picture() -> Html {
         }
     });
 
+    let destination = use_select(|state| state.destination.as_ref().map(Rc::as_ptr));
+    use_effect_with(destination, {
+        let explorer = explorer.clone();
+        move |_| explorer.app.state().destination.iter().for_each(|resource| explorer.go_to_in_place(resource))
+    });
+
     let label = format!(
         "{}: {} Arrow keys move between nodes, Enter opens one, and plus and minus zoom.",
         scene.options.view.title(),

@@ -44,6 +44,7 @@ pub struct Message {
     /// Another workspace: forget every file first.
     pub reset: bool,
     pub files: Vec<FileChange>,
+    pub logs: Vec<FileChange>,
     pub request: Option<Request>,
     /// The inner `None` ends a comparison.
     pub baseline: Option<Option<Rc<Baseline>>>,

@@ -3,7 +3,7 @@
 use super::editor::{AsJson, GetEditorMarks};
 use super::{Listed, Question, decode, encode};
 use crate::service::{
-    Service, advice, assist, changes, deployments, explain, form, navigation, overview, pasted, picture, problems,
+    Service, advice, assist, changes, deployment, deployments, explain, form, navigation, overview, pasted, picture, problems,
     project, renaming, sharing,
 };
 
@@ -31,6 +31,10 @@ queries! {
     pasted::GetReading,
     pasted::GetCleanText,
     pasted::ApplyDiff,
+    pasted::IsStray,
+    deployment::GetLogSummary,
+    deployment::GetLogReport,
+    deployment::GetTimeline,
     changes::GetTotals,
     changes::GetChanges,
     changes::GetOldText,

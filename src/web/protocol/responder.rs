@@ -36,6 +36,7 @@ impl Responder {
             }
         }
         self.service.update(message.reset, message.files, message.request);
+        self.service.update_logs(message.logs);
         if let Some(baseline) = message.baseline {
             self.service.set_baseline(baseline);
         }

@@ -81,7 +81,7 @@ impl App {
         let is_named_after_root = *workspace.name == *file_name(&workspace.request.root);
         let name = if is_named_after_root { file_name(&request.root).into() } else { workspace.name.clone() };
         let files = if old.files.is_empty() { &workspace.files } else { &old.files }.clone();
-        let new = Workspace { name, files, request };
+        let new = Workspace { name, files, request, logs: workspace.logs.clone() };
         let other = baseline("the other version".into(), workspace, old.same_values);
         self.open_comparison(new, other, "Swapped the versions.".into());
     }
@@ -180,9 +180,11 @@ impl App {
         let app = self.clone();
         let given = Workspace::of_text(text);
         self.spawn(async move {
-            if !app.pair_with_diff(&given).await {
+            if !app.pair_with_diff(&given).await && !app.refuse_stray(&given).await {
                 // Unlike a file, it cannot be opened again.
-                app.open_session(Session { edited: true, ..Session::new(given) }, "Opened the pasted text.".into());
+                let mut session = Session { edited: true, ..Session::new(given) };
+                app.state().pass_on_logs(&mut session);
+                app.open_session(session, "Opened the pasted text.".into());
             }
         });
     }

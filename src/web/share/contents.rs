@@ -25,8 +25,9 @@ pub struct ContentsProps {
 pub fn ContentsList(props: &ContentsProps) -> Html {
     let opened = use_state(|| None::<Text>);
     let Contents { files, values, .. } = &props.made.contents;
+    let files = Vec::from_iter(files.iter().chain(&props.made.extras.logs));
     let mut rows = Vec::new();
-    for path in files {
+    for &path in &files {
         let is_open = opened.as_ref() == Some(path);
         let toggled = if is_open { None } else { Some(path.clone()) };
         let onclick = setter(&opened).reform(move |_| toggled.clone());
@@ -38,7 +39,7 @@ pub fn ContentsList(props: &ContentsProps) -> Html {
         rows.push(tag("li", "", [span("name", name), span("muted", value)]));
     }
     let reader = match &*opened {
-        Some(path) if files.contains(path) => {
+        Some(path) if files.contains(&path) => {
             html! { <SharedFile key={&**path} query={props.query.clone()} path={path.clone()} /> }
         }
         _ => Html::default(),
@@ -50,8 +51,11 @@ pub fn ContentsList(props: &ContentsProps) -> Html {
 }
 
 fn left_out(props: &ContentsProps) -> Html {
-    let Contents { unreached_files, doubtful_values, .. } = &props.made.contents;
+    let Contents { unreached_files, doubtful_values, logs, .. } = &props.made.contents;
     let mut rows = Vec::new();
+    for name in logs {
+        rows.push(tick_box(props, name, "log, which may quote more than hidden values", |extras| &mut extras.logs));
+    }
     // Files come first: ticking one can add values, and no row should move from under the pointer.
     for path in unreached_files {
         rows.push(tick_box(props, path, "file that nothing uses", |extras| &mut extras.files));
@@ -71,6 +75,8 @@ fn left_out(props: &ContentsProps) -> Html {
     let is_secret_sent = props.extras.values.iter().any(|name| doubtful_values.get(name) == Some(&Reason::Hidden));
     let advice = if is_secret_sent {
         "Anyone who gets the link can read the hidden values that you have ticked."
+    } else if !props.extras.logs.is_empty() {
+        "The hidden values that are known here are masked in a log. Read the rest under “What goes in”."
     } else {
         "Tick what you want to send all the same."
     };

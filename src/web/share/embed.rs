@@ -46,7 +46,12 @@ pub fn EmbedControls() -> Html {
 fn EditorLink() -> Html {
     let app = use_app();
     use_trigger(Box::new(|_| true));
-    let made = use_watch(app.state().link());
+    let mut link = app.state().link();
+    // Only the link that it was opened from can have brought them, and there they were ticked.
+    if !app.config.editable {
+        link.extras.logs.extend(app.state().session.workspace.logs.keys().cloned());
+    }
+    let made = use_watch(link);
     let Some(href) = made.and_then(|made| app.editor_address(made.code.as_deref())) else { return Html::default() };
     let label = "Open in the full editor";
     html! {

@@ -25,10 +25,10 @@ use crate::share::Snapshot;
 impl State {
     /// The query for a link with nothing ticked in.
     pub fn link(&self) -> MakeLink {
-        let Workspace { name, files, request } = self.session.workspace.clone();
+        let Workspace { name, files, request, .. } = self.session.workspace.clone();
         let view = self.session.view.clone();
         let selection = self.selection.clone();
-        let snapshot = Snapshot { name, files: Rc::unwrap_or_clone(files), request, view, selection };
+        let snapshot = Snapshot { name, files: Rc::unwrap_or_clone(files), request, view, selection, ..Snapshot::default() };
         MakeLink { snapshot, extras: Default::default() }
     }
 }

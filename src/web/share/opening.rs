@@ -15,7 +15,7 @@ use crate::source::{FileMap, Text, file_name, inserted, resolve_path};
 use crate::web::app::App;
 use crate::web::browser::Fetcher;
 use crate::web::components::widgets::counted;
-use crate::web::state::{Action, Session};
+use crate::web::state::{Action, PanelTab, Session};
 
 impl App {
     /// Returns whether there was anything to open.
@@ -40,13 +40,16 @@ impl App {
     }
 
     /// As a new session, so that it is saved beside the recipient's own.
-    fn open_snapshot(&self, Snapshot { name, files, request, view, selection }: Snapshot) {
+    fn open_snapshot(&self, Snapshot { name, files, request, view, selection, logs }: Snapshot) {
         let public_names = Rc::new(inserted(request.values.keys().cloned()));
-        let workspace = Workspace { name, files: Rc::new(files), request };
+        let workspace = Workspace { name, files: Rc::new(files), request, logs: Rc::new(logs) };
         let mut session = Session { view, public_names, ..Session::new(workspace) };
         self.config.adjust(&mut session);
         self.dispatch(Action::Resume(Rc::new(session)));
         self.dispatch(Action::Select(selection));
+        if !self.state().session.workspace.logs.is_empty() {
+            self.dispatch(Action::ShowPanel(PanelTab::Log));
+        }
     }
 
     /// Turns to the configured deployment of a project file, or to its first. The configured environments come last.

@@ -41,6 +41,11 @@ pub enum Action {
     },
     Rename(Renaming),
     DeleteFile(Text),
+    /// A deployment's logs, by name. None takes the place of one that is there.
+    AddLogs(FileMap),
+    RemoveLogs(Vec<Text>),
+    /// Turns to one of the logs' operations; `None` is the last.
+    ShowOperation(Option<usize>),
     FollowDisk(DiskReport),
     /// Gives up the page's side of an unsaved file.
     TakeFromDisk(Text),
@@ -82,6 +87,8 @@ pub enum Action {
     /// Selects the dependency of the second resource on the first.
     SelectEdge(Selection, Selection),
     SelectByCursor(Option<Selection>),
+    /// Brings a resource into the picture, and the camera to it.
+    GoTo(Selection),
     /// Shows text in the editor; `true` also moves the keyboard there. Line 0 leaves the cursor alone.
     Reveal(Place, bool),
     ShowPanel(PanelTab),
@@ -128,6 +135,9 @@ impl State {
             Action::Add { files, apply, notice } => self.step(notice, |session| session.add_files(files, apply)),
             Action::Rename(renaming) => self.rename(renaming),
             Action::DeleteFile(path) => self.step(format!("Deleted `{path}`."), |session| session.delete_file(&path)),
+            Action::AddLogs(logs) => self.add_logs(logs),
+            Action::RemoveLogs(names) => self.remove_logs(names),
+            Action::ShowOperation(operation) => self.show_operation(operation),
             Action::FollowDisk(report) => self.follow_disk(report),
             Action::TakeFromDisk(path) => self.take_from_disk(path),
             Action::OverruleDisk(path) => self.overrule_disk(path),
@@ -181,6 +191,7 @@ impl State {
             }
             Action::SelectByCursor(selection) if selection == self.selection => {}
             Action::SelectByCursor(selection) => (self.selection, self.selected_by_cursor) = (selection, true),
+            Action::GoTo(resource) => self.destination = Some(Rc::new(resource)),
             Action::Reveal(place, focus) => {
                 self.session.open_tab(place.path.clone());
                 self.text_in_front |= focus;

@@ -34,12 +34,20 @@ pub struct Step {
 pub(super) struct Side {
     /// Only those that the step changed. One that the other side alone has does not exist on this one.
     pub files: FileMap,
+    /// Likewise.
+    #[serde(default)]
+    pub logs: FileMap,
     pub request: Request,
     /// `None` on both sides unless the step changed it.
     pub baseline: Option<Rc<Baseline>>,
 }
 
 impl Step {
+    /// Whether it added or removed logs.
+    pub fn is_of_logs(&self) -> bool {
+        !self.this_side.logs.is_empty() || !self.other_side.logs.is_empty()
+    }
+
     pub(super) fn sides_mut(&mut self) -> [&mut Side; 2] {
         [&mut self.this_side, &mut self.other_side]
     }
@@ -58,18 +66,20 @@ impl Session {
         change(self);
         let changed = changes(&before.workspace.files, &self.workspace.files);
         let changes_baseline = !before.has_baseline_of(self);
-        if changed.is_empty() && !changes_baseline && before.workspace.request == self.workspace.request {
+        let changed_logs = changes(&before.workspace.logs, &self.workspace.logs);
+        if changed.is_empty() && changed_logs.is_empty() && !changes_baseline && before.workspace.request == self.workspace.request {
             return None;
         }
         let paths = Vec::from_iter(changed.iter().map(|(path, _)| &**path));
+        let logs = Vec::from_iter(changed_logs.iter().map(|(name, _)| &**name));
         let id = self.history.last().map_or(0, |last| last.id + 1);
         let step = Step {
             id,
             label,
             time,
             is_undone: false,
-            this_side: self.side(&paths, changes_baseline),
-            other_side: before.side(&paths, changes_baseline),
+            this_side: self.side(&paths, &logs, changes_baseline),
+            other_side: before.side(&paths, &logs, changes_baseline),
             renamed: None,
         };
         self.edited = true;
@@ -79,10 +89,10 @@ impl Session {
         Some(id)
     }
 
-    fn side(&self, paths: &[&str], with_baseline: bool) -> Side {
-        let held = paths.iter().filter_map(|path| self.workspace.files.get_key_value(*path));
+    fn side(&self, paths: &[&str], logs: &[&str], with_baseline: bool) -> Side {
         Side {
-            files: inserted(held.map(|(path, text)| (path.clone(), text.clone()))),
+            files: some_of(&self.workspace.files, paths),
+            logs: some_of(&self.workspace.logs, logs),
             request: self.workspace.request.clone(),
             baseline: if with_baseline { self.baseline.clone() } else { None },
         }
@@ -105,8 +115,15 @@ impl Session {
         let only_in_from = from.files.keys().filter(|path| !to.files.contains_key(*path));
         let paths = Vec::from_iter(to.files.keys().chain(only_in_from).map(|path| &**path));
         let changes_baseline = from.baseline.is_some() || to.baseline.is_some();
-        let left = self.side(&paths, changes_baseline);
+        let logs = Vec::from_iter(from.logs.keys().chain(to.logs.keys()).map(|name| &**name));
+        let left = self.side(&paths, &logs, changes_baseline);
 
+        if !logs.is_empty() {
+            let held = Rc::make_mut(&mut self.workspace.logs);
+            held.retain(|name, _| !logs.contains(&&**name));
+            held.extend(to.logs.clone());
+            self.edited = true;
+        }
         revert_request(&mut self.workspace.request, &from.request, &to.request);
         if changes_baseline {
             self.baseline = to.baseline.clone();
@@ -148,7 +165,7 @@ impl Session {
             self.open_tab(path.into());
         }
 
-        let entered = self.side(&paths, changes_baseline);
+        let entered = self.side(&paths, &logs, changes_baseline);
         if let Some(step) = self.step_mut(id) {
             step.is_undone = !step.is_undone;
             step.this_side = entered;
@@ -193,6 +210,11 @@ impl Session {
         let left_it = |step: &&Rc<Step>| step.other_side.request.root == root && step.this_side.request.root != root;
         self.history.iter().rev().find(left_it).map(|step| &step.other_side.request)
     }
+}
+
+fn some_of(files: &FileMap, paths: &[&str]) -> FileMap {
+    let held = paths.iter().filter_map(|path| files.get_key_value(*path));
+    inserted(held.map(|(path, text)| (path.clone(), text.clone())))
 }
 
 /// Takes from `to` only what differs between the two, so that what was set since stays.

@@ -3,6 +3,7 @@
 mod action;
 mod folder;
 mod history;
+mod logs;
 mod pasting;
 mod renaming;
 pub mod saved;
@@ -16,6 +17,7 @@ use std::rc::Rc;
 pub use action::Action;
 pub use folder::{DiskReport, Folder, Interruption, Unsaved};
 pub use history::Step;
+pub use logs::PASTED_LOG;
 pub use pasting::Edit;
 pub use session::Session;
 
@@ -46,6 +48,8 @@ pub struct State {
     pub selected_by_cursor: bool,
     /// The last text to bring into view. Each request is a new `Rc`.
     pub reveal: Option<Rc<Reveal>>,
+    /// The last resource to go to in the picture. Each request is a new `Rc`.
+    pub destination: Option<Rc<Selection>>,
     /// How the table of parameters is filtered and sorted. It is neither saved nor shared.
     pub listing: Listing,
     pub panel: PanelTab,
@@ -71,6 +75,8 @@ pub struct State {
 pub enum PanelTab {
     /// Only during a comparison.
     Changes,
+    /// Only once a log has been given.
+    Log,
     Parameters,
     Details,
     Scenarios,
@@ -146,6 +152,7 @@ impl State {
             edge: None,
             selected_by_cursor: false,
             reveal: None,
+            destination: None,
             listing: Listing::default(),
             panel: PanelTab::Parameters,
             panel_open: true,

@@ -1,4 +1,4 @@
-//! A session as the browser stores it: a head, and beside it a record for each file, for each step of the history, for
+//! A session as the browser stores it: a head, and beside it a record for each file and log, for each step of the history, for
 //! the old version of a comparison, and for each file of a linked folder as it was last seen.
 //!
 //! Every later release must read each format written here: add fields with defaults, or raise [`FORMAT`] and convert.
@@ -22,6 +22,7 @@ const FORMAT: u32 = 2;
 /// No path starts with a control character.
 const STEP: &str = "\u{1}step ";
 const BASELINE: &str = "\u{1}baseline";
+const LOG: &str = "\u{1}log ";
 const ON_DISK: &str = "\u{1}disk ";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +103,8 @@ impl Head {
         let steps = records.extract_if(.., |key, _| key.starts_with(STEP));
         let history: Vec<Rc<Step>> = steps.filter_map(|(_, json)| serde_json::from_str(&json).ok()).collect();
         let folder = self.take_folder(&mut records);
+        let logs = records.extract_if(.., |key, _| key.starts_with(LOG));
+        let logs = Rc::new(inserted(logs.map(|(key, text)| (key[LOG.len()..].into(), text))));
         let request = self.request;
         let earlier = history.iter().flat_map(|step| step.requests()).chain(baseline.iter().map(|old| &old.request));
         let public_names = inserted(earlier.chain([&request]).flat_map(|request| request.values.keys().cloned()));
@@ -114,7 +117,7 @@ impl Head {
             folder,
             history: Rc::new(history),
             removed_at: self.removed_at,
-            ..Session::new(Workspace { name: self.name.into(), files: Rc::new(records), request })
+            ..Session::new(Workspace { name: self.name.into(), files: Rc::new(records), request, logs })
         };
         if self.tabs.contains(&self.active) {
             session.tabs = self.tabs.iter().map(|tab| tab.as_str().into()).collect();
@@ -161,6 +164,7 @@ impl Session {
     /// Whether the store would hold the same records for both. This reads no text.
     pub fn same_records(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.workspace.files, &other.workspace.files)
+            && Rc::ptr_eq(&self.workspace.logs, &other.workspace.logs)
             && Rc::ptr_eq(&self.history, &other.history)
             && self.has_baseline_of(other)
             && self.on_disk().map(Rc::as_ptr) == other.on_disk().map(Rc::as_ptr)
@@ -169,6 +173,9 @@ impl Session {
     /// The records to write and to remove, in a store that holds those of `stored`.
     pub fn changed_records(&self, stored: &Self) -> Vec<FileChange> {
         let mut changed = changes(&stored.workspace.files, &self.workspace.files);
+        for (name, text) in changes(&stored.workspace.logs, &self.workspace.logs) {
+            changed.push((format!("{LOG}{name}").into(), text));
+        }
         let nothing = Rc::default();
         for (path, text) in changes(stored.on_disk().unwrap_or(&nothing), self.on_disk().unwrap_or(&nothing)) {
             changed.push((format!("{ON_DISK}{path}").into(), text));

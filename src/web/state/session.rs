@@ -92,9 +92,13 @@ impl Session {
 
     /// An untouched example or empty template is a click away.
     pub fn is_worth_keeping(&self) -> bool {
-        let is_example = || EXAMPLES.iter().any(|example| *example.title == *self.workspace.name);
-        let is_blank = || self.workspace.files.values().all(|text| text.is_empty());
-        !self.is_discarded && (self.edited || !(is_example() || is_blank()))
+        let is_blank = || self.workspace.files.values().all(|text| text.is_empty()) && self.workspace.logs.is_empty();
+        !self.is_discarded && (self.edited || !(self.is_untouched_example() || is_blank()))
+    }
+
+    pub(super) fn is_untouched_example(&self) -> bool {
+        let is_example = EXAMPLES.iter().any(|example| *example.title == *self.workspace.name);
+        is_example && !self.edited && self.workspace.logs.is_empty()
     }
 
     /// A parameter has become hidden, so no value that it was ever given may be saved.

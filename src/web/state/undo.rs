@@ -25,6 +25,8 @@ impl State {
             self.tree_open = None;
             if session.baseline.is_some() {
                 self.panel = PanelTab::Changes;
+            } else if !session.workspace.logs.is_empty() {
+                self.panel = PanelTab::Log;
             }
         }
         self.session = session;
@@ -90,6 +92,9 @@ impl State {
         let Some(step) = self.session.step(id).cloned() else { return };
         let root = self.session.workspace.request.root.clone();
         let overwritten = self.session.flip(id);
+        if step.is_of_logs() {
+            self.session.view.operation = None;
+        }
         self.is_typing = false;
         match &step.renamed {
             Some(Renamed::Item { old, new }) => self.rename_in_view(old, new),

@@ -1,5 +1,6 @@
 mod folder;
 mod keeping;
+mod logs;
 
 use super::*;
 use crate::service::workspace::Workspace;
