@@ -3,7 +3,7 @@
 use gloo::events::EventListenerPhase::{Bubble, Capture};
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, Element, EventTarget};
+use web_sys::{ClipboardEvent, Element, EventTarget, HtmlElement};
 use yew::prelude::*;
 
 use super::drop_zone::DropZone;
@@ -109,7 +109,15 @@ fn pasted_text(event: &Event) -> Option<String> {
 fn take_log(app: &App, event: &Event) -> Option<()> {
     let text = pasted_text(event)?;
     let is_for_field = is_inside(event, "textarea, dialog") || (is_inside(event, "input") && !text.trim().contains('\n'));
-    (!is_for_field && is_log(&text)).then(|| app.dispatch(Action::AddLogs(inserted([(PASTED_LOG.into(), text.into())]))))
+    if is_for_field || !is_log(&text) {
+        return None;
+    }
+    app.dispatch(Action::AddLogs(inserted([(PASTED_LOG.into(), text.into())])));
+    // In the editor, Ctrl+Z would now undo the last edit instead.
+    if let Ok(Some(panel)) = app.root.query_selector(".panel > .bar > .icon-button") {
+        panel.unchecked_into::<HtmlElement>().focus().ok();
+    }
+    Some(())
 }
 
 /// Text pasted where nothing takes text opens as a new template.
