@@ -16,6 +16,7 @@ const PARTS = {
   memory: ["./editing.mjs", "measureLeaks"],
   features: ["./features.mjs", "measureFeatures"],
   project: ["./project.mjs", "measureProject"],
+  timeline: ["./timeline.mjs", "measureTimeline"],
   legibility: ["./legibility.mjs", "measureLegibility"],
   crossings: ["./crossings.mjs", "measureCrossings"],
 };

@@ -45,6 +45,14 @@ export function open(text) {
   return time(replace, () => painted().then(complete));
 }
 
+/** Milliseconds from pasting a log to the frame with its timeline and its cause's card. @type {(text: string, cause: string) => Promise<number>} */
+export function pasteLog(text, cause) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const paste = () => root().dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  return time(paste, () => until(() => isDrawn(cause) && scope().querySelector(".timeline li") !== null).then(painted));
+}
+
 /** Milliseconds from an insertion to the frame that shows the node. @type {(at: number, text: string, name: string) => Promise<number>} */
 export function add(at, text, name) {
   return time(() => editor().dispatch({ changes: { from: at, insert: text } }), () => until(() => isDrawn(name)).then(painted));
