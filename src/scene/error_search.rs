@@ -6,19 +6,27 @@ use crate::trace::{self, Kind, Selection};
 
 /// The likeliest first. Empty if the text names no resource in either of Heat's ways.
 pub(super) fn resources_named_in(analysis: &Analysis, text: &str) -> Vec<Selection> {
+    // Some releases put a colon between the stacks' parts of the path, and some repeat a part.
+    let mut joined = Vec::new();
+    for steps in text.split(": ").map(error_path) {
+        if steps.starts_with(&joined) {
+            joined.clear();
+        }
+        joined.extend(steps);
+    }
+    let steps = &joined[..];
     let Some(root) = &analysis.root else { return Vec::new() };
-    let steps = error_path(text);
     // An event's reason goes on from the event's own resource.
     if let Some(reporter) = dotted_resource(analysis, text) {
-        let deeper = [&reporter.inner_stack(), &reporter.stack].map(|stack| resource_at(analysis, stack, &steps));
+        let deeper = [&reporter.inner_stack(), &reporter.stack].map(|stack| resource_at(analysis, stack, steps));
         return vec![deeper.into_iter().flatten().next().unwrap_or(reporter)];
     }
-    if let Some(resource) = resource_at(analysis, &[], &steps) {
+    if let Some(resource) = resource_at(analysis, &[], steps) {
         return vec![resource];
     }
     // A nested stack's own errors start at that stack.
     let stacks = if steps.is_empty() { Vec::new() } else { trace::distinct_stacks(root) };
-    let nested = Vec::from_iter(stacks.iter().filter_map(|(stack, _)| resource_at(analysis, stack, &steps)));
+    let nested = Vec::from_iter(stacks.iter().filter_map(|(stack, _)| resource_at(analysis, stack, steps)));
     if !nested.is_empty() {
         return nested;
     }

@@ -40,6 +40,7 @@ pub use arrange::Pane;
 pub use card::{Badge, Card, Density, Fold, Line, LineStyle, Member, Opening, Owner, Shape};
 pub(crate) use dependencies::Order;
 pub use dependencies::{Relation, Wait, Waiting, relation};
+pub use deployment::{MARKED_STATES, causes_to_show};
 pub use dress::{Dress, Figure, Label, Tint};
 pub use emphasis::{Emphasis, Light};
 pub use family::{Family, short_type};
@@ -52,7 +53,6 @@ pub use page::{Cell, ROW_HEIGHT};
 pub use parameters::{Column, Listing, Subset};
 pub use picking::Hit;
 pub use search::{Found, search};
-pub use deployment::{MARKED_STATES, causes_to_show};
 
 pub use crate::stacks::Match;
 

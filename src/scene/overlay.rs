@@ -79,7 +79,6 @@ impl Mark {
     pub fn word(self) -> &'static str {
         match self {
             Self::Change(change) => change.name(),
-            Self::Status(State::Failed) => "failed",
             Self::Status(state) => state.label(),
         }
     }
@@ -99,13 +98,13 @@ impl Mark {
             Self::Change(Change::Removed) => "Removed",
             Self::Change(Change::Changed) => "Changed",
             Self::Status(State::Failed) => "Failed: a cause",
-            Self::Status(State::PassedOn) => "Passed a failure on",
-            Self::Status(State::RollbackFailed) => "Rollback failed",
+            Self::Status(State::PassedOn) => "Failed inside",
+            Self::Status(State::RollbackFailed) => "Not undone",
             Self::Status(State::Cancelled) => "Cancelled",
             Self::Status(State::InProgress) => "In progress",
-            Self::Status(State::Blocked) => "Never started",
+            Self::Status(State::Blocked) => "Blocked, never started",
             Self::Status(State::RolledBack) => "Rolled back",
-            Self::Status(State::NotStarted) => "Not reached",
+            Self::Status(State::NotStarted) => "Not started",
             Self::Status(State::Deleted) => "Deleted",
             Self::Status(State::Complete) => "Complete",
             Self::Status(State::Unchanged) => "Unchanged",

@@ -158,7 +158,12 @@ fn matches_in(path: &[String], stack: &Stack, words: &Words) -> Vec<Found> {
     for name in template.pseudo_uses().keys() {
         if words.find(path, name, "") {
             let selection = Selection { kind: Kind::Parameter, stack: path.to_vec(), name: name.to_string() };
-            matches.push(Found { selection, title: name.to_string(), detail: Kind::Parameter.name().to_owned(), is_by_error: false });
+            matches.push(Found {
+                selection,
+                title: name.to_string(),
+                detail: Kind::Parameter.name().to_owned(),
+                is_by_error: false,
+            });
         }
     }
     matches

@@ -157,7 +157,11 @@ fn what_is_left_out_is_named_and_can_be_ticked_in() {
     let doubtful = [("gone", Reason::Undeclared), ("pw", Reason::Hidden), ("stray", Reason::Undeclared)];
     assert_eq!(contents.doubtful_values, doubtful.map(|(name, reason)| (name.into(), reason)).into());
 
-    let extras = Extras { files: ["notes.txt".into()].into(), values: ["gone".into(), "stray".into()].into(), ..Extras::default() };
+    let extras = Extras {
+        files: ["notes.txt".into()].into(),
+        values: ["gone".into(), "stray".into()].into(),
+        ..Extras::default()
+    };
     let shared = share(&mut project, &extras);
     let Snapshot { files: sent, request, .. } = shared.snapshot();
     assert!(files.iter().all(|(path, text)| *sent[*path] == **text));

@@ -62,10 +62,12 @@ fn the_way_to_the_cause_is_open_and_each_card_has_its_status() {
 fn exports_say_the_status_in_words() {
     let scene = marked(View::Dependencies);
     let picture = svg(&scene, Theme::Light, None);
-    for part in [r#"data-status="failed""#, ">Failed: a cause<", ">Never started<", "No &lt;more&gt; addresses"] {
+    for part in
+        [r#"data-status="failed""#, ">Failed: a cause<", ">Blocked, never started<", "No &lt;more&gt; addresses"]
+    {
         assert!(picture.contains(part), "{part}");
     }
-    assert_eq!(mermaid(&scene).matches("never started").count(), 2);
+    assert_eq!(mermaid(&scene).matches("(blocked)").count(), 2);
 }
 
 #[test]

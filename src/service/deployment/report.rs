@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::deployment::{self, Diagnosis, Input, Row, State};
 use crate::scene::text::{listed, shortened};
 use crate::service::{Place, Query, Service};
+use crate::sorting::Sorting;
 
 const MOST_CAUSES: usize = 20;
 const MOST_INPUTS: usize = 30;
@@ -132,13 +133,15 @@ fn operation_titles(diagnosis: &Diagnosis) -> Vec<String> {
 fn group(diagnosis: &Diagnosis, state: State) -> Option<Group> {
     let entry = |row: &Row| Entry { path: row.path.clone(), in_template: row.in_template, remark: remark(row) };
     let mut entries = Vec::from_iter(diagnosis.in_state(state).take(MOST_ENTRIES).map(entry));
-    entries.sort_by(|one, other| one.remark.cmp(&other.remark));
+    entries.order_by(|one, other| one.remark.cmp(&other.remark));
     (!entries.is_empty()).then(|| Group { state, entries, total: diagnosis.in_state(state).count() })
 }
 
 fn remark(row: &Row) -> String {
     match row.state {
-        State::Blocked if !row.blocked_by.is_empty() => format!("blocked by {}", listed(row.blocked_by.iter().cloned())),
+        State::Blocked if !row.blocked_by.is_empty() => {
+            format!("blocked by {}", listed(row.blocked_by.iter().cloned()))
+        }
         State::RollbackFailed => {
             shortened(row.undo.as_ref().map_or(&row.reason, |undo| &undo.reason), REMARK_CHARACTERS)
         }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::deployment::{Diagnosis, Row, State, duration_text};
 use crate::scene::text::shortened;
 use crate::service::{Query, Service};
+use crate::sorting::Sorting;
 
 const MOST_ROWS: usize = 200;
 /// With more rows than this, only the stacks that hold a failure or the critical path start open.
@@ -139,7 +140,7 @@ fn matches(row: &Row, filter: &str) -> bool {
 fn choose(rows: &[Row], holders: &[Option<usize>], is_wanted: &[bool]) -> Vec<bool> {
     let length = |row: &Row| row.end.zip(row.start).map_or(0, |(end, start)| end.saturating_sub(start));
     let mut wanted = Vec::from_iter((0..rows.len()).filter(|index| is_wanted[*index]));
-    wanted.sort_by_key(|index| (urgency(&rows[*index]), std::cmp::Reverse(length(&rows[*index]))));
+    wanted.order_by_cached_key(|index| (urgency(&rows[*index]), std::cmp::Reverse(length(&rows[*index]))));
     let mut is_drawn = vec![false; rows.len()];
     let mut drawn = 0;
     for index in wanted {

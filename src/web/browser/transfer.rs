@@ -249,7 +249,8 @@ impl App {
         let stem = workspace.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("workspace");
         let folder = stem.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
         let files = workspace.files.clone();
-        let query = MakeOwnZip { folder: folder.clone(), files, logs: workspace.logs.clone(), request: request.clone() };
+        let query =
+            MakeOwnZip { folder: folder.clone(), files, logs: workspace.logs.clone(), request: request.clone() };
         // The files must get out even if the worker has failed.
         let plain = || archive::write_uncompressed(&folder, &choices::beside(&workspace.files, &request)).ok();
         let Some(bytes) = self.ask(query).await.unwrap_or_else(plain) else {

@@ -108,7 +108,8 @@ fn pasted_text(event: &Event) -> Option<String> {
 /// Comes before the editor's own turn, so that a log never gets into a template. One line in a field is a search.
 fn take_log(app: &App, event: &Event) -> Option<()> {
     let text = pasted_text(event)?;
-    let is_for_field = is_inside(event, "textarea, dialog") || (is_inside(event, "input") && !text.trim().contains('\n'));
+    let is_for_field =
+        is_inside(event, "textarea, dialog") || (is_inside(event, "input") && !text.trim().contains('\n'));
     if is_for_field || !is_log(&text) {
         return None;
     }

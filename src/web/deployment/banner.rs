@@ -3,8 +3,8 @@
 use yew::prelude::*;
 
 use super::sign;
-use crate::scene::{Mark, View};
 use crate::scene::text::grouped;
+use crate::scene::{Mark, View};
 use crate::service::deployment::GetLogSummary;
 use crate::web::components::widgets::*;
 use crate::web::hooks::{use_app, use_select, use_watch};

@@ -119,7 +119,8 @@ fn group(app: &App, group: &Group) -> Html {
 
 fn sources(app: &App, names: &[Text]) -> Html {
     let source = |name: &Text| {
-        let remove = || icon_button(icons::CLOSE, &format!("Remove {name}"), app.on(Action::RemoveLogs(vec![name.clone()])));
+        let remove =
+            || icon_button(icons::CLOSE, &format!("Remove {name}"), app.on(Action::RemoveLogs(vec![name.clone()])));
         tag("span", "log-source", [text(name), when(app.config.editable, remove)])
     };
     div("log-sources", [span("muted", "Read from")].into_iter().chain(names.iter().map(source)))

@@ -3,8 +3,8 @@
 use super::editor::{AsJson, GetEditorMarks};
 use super::{Listed, Question, decode, encode};
 use crate::service::{
-    Service, advice, assist, changes, deployment, deployments, explain, form, navigation, overview, pasted, picture, problems,
-    project, renaming, sharing,
+    Service, advice, assist, changes, deployment, deployments, explain, form, navigation, overview, pasted, picture,
+    problems, project, renaming, sharing,
 };
 
 macro_rules! queries {

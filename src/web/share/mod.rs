@@ -28,7 +28,8 @@ impl State {
         let Workspace { name, files, request, .. } = self.session.workspace.clone();
         let view = self.session.view.clone();
         let selection = self.selection.clone();
-        let snapshot = Snapshot { name, files: Rc::unwrap_or_clone(files), request, view, selection, ..Snapshot::default() };
+        let snapshot =
+            Snapshot { name, files: Rc::unwrap_or_clone(files), request, view, selection, ..Snapshot::default() };
         MakeLink { snapshot, extras: Default::default() }
     }
 }

@@ -67,7 +67,11 @@ impl Session {
         let changed = changes(&before.workspace.files, &self.workspace.files);
         let changes_baseline = !before.has_baseline_of(self);
         let changed_logs = changes(&before.workspace.logs, &self.workspace.logs);
-        if changed.is_empty() && changed_logs.is_empty() && !changes_baseline && before.workspace.request == self.workspace.request {
+        if changed.is_empty()
+            && changed_logs.is_empty()
+            && !changes_baseline
+            && before.workspace.request == self.workspace.request
+        {
             return None;
         }
         let paths = Vec::from_iter(changed.iter().map(|(path, _)| &**path));
