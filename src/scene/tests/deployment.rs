@@ -67,7 +67,7 @@ fn exports_say_the_status_in_words() {
     {
         assert!(picture.contains(part), "{part}");
     }
-    assert_eq!(mermaid(&scene).matches("(blocked)").count(), 2);
+    assert_eq!(mermaid(&scene).matches("blocked").count(), 2);
 }
 
 #[test]
