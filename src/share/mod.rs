@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Request};
-use crate::deployment::{is_log, masked_log};
+use crate::deployment::masked_log;
 use crate::project::Deployment;
 use crate::scene::{View, ViewOptions};
 use crate::secrets::{Omission, Reason};
@@ -104,9 +104,7 @@ impl Redacted {
             self.contents.doubtful_values.insert(name, reason);
         }
         let blanked = analysis.secrets.withhold(file, &extras.values);
-        let text = blanked.text();
-        let text = if is_log(text) { masked_log(text, analysis).into() } else { text.into() };
-        self.snapshot.files.insert(path.clone(), text);
+        self.snapshot.files.insert(path.clone(), blanked.text().into());
         self.contents.files.push(path);
     }
 

@@ -88,7 +88,10 @@ fn a_link_holds_a_log_only_if_it_is_ticked_and_then_masked() {
     };
     assert!(sent(&[]).is_empty());
     let logs = sent(&["events.txt"]);
-    assert_eq!(logs, map(&[("events.txt", &EVENTS.replace("swordfish-4711", "******"))]));
+    assert_eq!(logs.len(), 1);
+    assert!(!logs["events.txt"].contains(SECRET));
+    let received = GetLogReport(None).answer(&mut self::service(&workspace, &[("events.txt", &logs["events.txt"])]));
+    assert!(received.causes[0].reason.ends_with("takes ******"));
 }
 
 #[test]

@@ -9,7 +9,9 @@ use crate::sorting::Sorting;
 
 const MOST_ROWS: usize = 200;
 /// With more rows than this, only the stacks that hold a failure or the critical path start open.
-const ALL_OPEN_ROWS: usize = 40;
+const ALL_OPEN_ROWS: usize = 12;
+/// With more rows than this, there is a filter.
+const FEW_ROWS: usize = 30;
 const HINT_CHARACTERS: usize = 300;
 const MOST_TICKS: u64 = 5;
 /// In seconds.
@@ -69,8 +71,8 @@ impl Query for GetTimeline {
         let all = &diagnosis.rows;
         let holders = holders(all);
         let is_notable = notable(all, &holders);
-        let is_long = all.len() > ALL_OPEN_ROWS;
-        let is_open = |index: usize| (!is_long || is_notable[index]) != self.toggled.contains(&all[index].path);
+        let opens_all = all.len() <= ALL_OPEN_ROWS;
+        let is_open = |index: usize| (opens_all || is_notable[index]) != self.toggled.contains(&all[index].path);
         let filter = self.filter.to_lowercase();
         let is_filtered = !filter.trim().is_empty();
 
@@ -91,7 +93,7 @@ impl Query for GetTimeline {
         Timeline {
             rows,
             left_out: (0..all.len()).filter(|index| is_wanted[*index] && !is_drawn[*index]).count(),
-            is_long,
+            is_long: all.len() > FEW_ROWS,
             ticks: ticks(&diagnosis),
             has_critical_path: !diagnosis.critical_path.is_empty(),
         }

@@ -21,8 +21,13 @@ pub fn LogBanner() -> Html {
     use_effect_with((app.clone(), causes, subject), |(app, causes, _)| {
         let mut options = app.state().session.view.clone();
         options.open_ways_to(causes);
-        if options != app.state().session.view {
-            app.dispatch(Action::SetView(options));
+        if options == app.state().session.view {
+            return;
+        }
+        let shows_all = options.view == View::Dependencies && options.stack.is_empty() && options.focus.is_none();
+        app.dispatch(Action::SetView(options));
+        if shows_all && let Some(first) = causes.first() {
+            app.dispatch(Action::GoTo(first.clone()));
         }
     });
     let has_statuses = use_select(|state| matches!(state.session.view.view, View::Dependencies | View::Architecture));

@@ -27,7 +27,7 @@ pub fn TimelineView(props: &Props) -> Html {
     let selected = use_select(|state| state.selection.as_ref().map(|selection| selection.path()));
     let query = GetTimeline { operation: props.operation, ..(*choices).clone() };
     let timeline = use_watch(query.clone()).unwrap_or_default();
-    if timeline.rows.is_empty() && !timeline.is_long {
+    if timeline.rows.is_empty() && !timeline.is_long && query.filter.is_empty() {
         return Html::default();
     }
     let ontoggle = setter(&choices).reform({
@@ -48,7 +48,7 @@ pub fn TimelineView(props: &Props) -> Html {
         tag("h2", "", [text(if has_times { "Timeline" } else { "Resources" })]),
         when(timeline.has_critical_path, || span("timeline-key", "Critical path")),
         when(timeline.rows.iter().any(|row| row.undo.is_some()), || span("timeline-key undo", "Undone")),
-        when(timeline.is_long, || search_box("Filter by path or status", &filter, onfilter)),
+        when(timeline.is_long || !filter.is_empty(), || search_box("Filter by path or status", &filter, onfilter)),
     ];
     let is_selected = |row: &TimelineRow| selected.as_ref() == Some(&row.path);
     let rows = timeline.rows.iter().map(|each| row(&app, each, &timeline.ticks, is_selected(each), &ontoggle));
