@@ -106,7 +106,11 @@ pub mod internals {
     pub use crate::expand::AWS_TRANSFORMS;
     pub use crate::explain::{Cell, Heading, Row, Subject, details};
     pub use crate::jinja::engine::render as render_jinja;
+    #[cfg(not(target_arch = "wasm32"))]
+    pub use crate::lsp::{Disk, serve};
     pub use crate::paste::Patch;
+    pub use crate::project::{Deployment, ProjectFile};
+    pub use crate::repository::Repository;
     pub use crate::scenario::{Lifted, Outcome, Solver, lift, named as named_scenario, tables};
     pub use crate::secrets::Reason;
     pub use crate::share::{Extras, Redacted, Snapshot, link};

@@ -31,7 +31,7 @@ use lsp_server::{ErrorCode, Message, Request, Response};
 use serde_json::json;
 
 use self::server::{Server, Stage};
-pub(crate) use self::texts::Disk;
+pub use self::texts::Disk;
 use self::transport::Malformed;
 
 /// Edits that follow each other more closely than this are one burst.
@@ -45,7 +45,7 @@ const PAUSE_PER_LOOK: u32 = 50;
 pub(crate) type OpenDisk = Box<dyn Fn(&Path) -> Result<Box<dyn Disk>, String>>;
 
 /// Runs until the editor says `exit` or goes. Returns whether it asked for a shutdown first.
-pub(crate) fn serve(mut input: impl BufRead + Send + 'static, output: impl Write, open_disk: OpenDisk) -> bool {
+pub fn serve(mut input: impl BufRead + Send + 'static, output: impl Write, open_disk: OpenDisk) -> bool {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || while transport::read(&mut input).is_some_and(|message| sender.send(message).is_ok()) {});
     let mut server = Server::new(output, open_disk);

@@ -1,26 +1,37 @@
 //! Coverage-guided fuzzing of everything that reads untrusted text. `FUZZ_TARGET` chooses the target.
 #![no_main]
 
+mod logs;
+mod lsp;
+mod project;
+mod worker;
+
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use base64::Engine;
 use heatscope::analysis::{Analysis, Analyzer, Request};
 use heatscope::catalog::Catalog;
-use heatscope::internals::{Caret, yaql, Patch, Redacted, Snapshot, link};
 use heatscope::export::report::report;
+use heatscope::internals::{Caret, Patch, Redacted, Snapshot, link, yaql};
 use heatscope::scene::{Composer, Pane, View, ViewOptions};
 use heatscope::value::{Secrets, Value};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    static TARGET: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
-        Ok("analysis") => analysis,
-        Ok("yaql") => query,
-        Ok("outline") => outline,
-        Ok("link") => shared_link,
-        _ => panic!("FUZZ_TARGET must be analysis, yaql, outline or link"),
-    });
-    TARGET(text);
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap_or_default());
+    let text = String::from_utf8_lossy(bytes);
+    match TARGET.as_str() {
+        "analysis" => analysis(&text),
+        "yaql" => query(&text),
+        "outline" => outline(&text),
+        "link" => shared_link(&text),
+        "sam" => sam(&text),
+        "project" => project::fuzz(&text),
+        "logs" => logs::fuzz(&text),
+        "lsp" => lsp::fuzz(bytes),
+        "worker" => worker::fuzz(bytes),
+        _ => panic!("FUZZ_TARGET must be one of the targets that tests/fuzz/run lists"),
+    }
 });
 
 fn analyze<'a>(files: impl Iterator<Item = (&'a str, &'a str)>, request: &Request) -> Analysis {
@@ -52,6 +63,13 @@ fn analysis(text: &str) {
     {
         let _ = (caret.hover(), caret.references(), caret.completions(), caret.rename("renamed"));
     }
+}
+
+/// The transform is added, so that no mutation turns the expansion off.
+fn sam(text: &str) {
+    let template = format!("Transform: AWS::Serverless-2016-10-31\n{}", text.replace("\nTransform:", "\nDescription:"));
+    let request = Request { root: "main.yaml".into(), ..Request::default() };
+    analyze([("main.yaml", template.as_str())].into_iter(), &request);
 }
 
 fn query(expression: &str) {

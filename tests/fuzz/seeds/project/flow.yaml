@@ -1,0 +1,2 @@
+﻿deployments: {a: &base {root: main.yaml, dialect: aws}, é: *base}
+ignore: []
