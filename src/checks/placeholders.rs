@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::dialect::Function;
-use crate::eval::{Budget, Stack};
+use crate::eval::{Budget, Stack, placeholder_places};
 use crate::sorting::Sorting;
 use crate::source::{Span, Text};
 use crate::template::{Call, Expr};
@@ -73,15 +73,10 @@ fn replacement<'a>(stack: &Stack, call: &'a Call, budget: &Budget) -> Option<Rep
     }
     keys.retain(|key| !key.text.is_empty());
     keys.order_by_cached_key(|key| (std::cmp::Reverse(key.text.chars().count()), key.text.clone()));
-    let mut is_taken = vec![false; text.len()];
-    for key in &mut keys {
-        for (at, found) in text.match_indices(&*key.text) {
-            let place = at..at + found.len();
-            if !is_taken[place.clone()].contains(&true) {
-                is_taken[place.clone()].fill(true);
-                key.places.push(place);
-            }
-        }
+    let names: Vec<&str> = keys.iter().map(|key| &*key.text).collect();
+    for (start, index) in placeholder_places(&text, &names, budget).ok()? {
+        let key = &mut keys[index];
+        key.places.push(start..start + key.text.len());
     }
     let is_fixed = source.as_call().is_none_or(|call| call.function == Function::GetFile);
     Some(Replacement { call, text, is_fixed, keys })

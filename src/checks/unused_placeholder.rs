@@ -24,13 +24,14 @@ pub(super) fn check(template: &Template, Replacement { call, text, keys, is_fixe
         let key = &*entry.key;
         let is_part = |character: char| character.is_alphanumeric() || character == '_' || key.contains(character);
         let words = text.split(|character| !is_part(character));
-        let untouched = words.filter(|word| keys.iter().all(|other| !word.contains(&*other.text)));
         let is_alike = |word: &&str| {
-            word.contains(char::is_lowercase) == key.contains(char::is_lowercase)
+            word.len().abs_diff(key.len()) <= size_of::<char>()
+                && word.contains(char::is_lowercase) == key.contains(char::is_lowercase)
                 && strsim::osa_distance(word, key) == 1
         };
+        let untouched = words.filter(is_alike).filter(|word| keys.iter().all(|other| !word.contains(&*other.text)));
         let message = format!("`{key}` does not occur in the text, so nothing is replaced");
-        problems.push(match closest(key, untouched).filter(is_alike) {
+        problems.push(match closest(key, untouched) {
             Some(word) => Diagnostic::warning(&CODE, entry.key_span, message).suggesting(key, [word]),
             None => {
                 let problem = Diagnostic::note(&CODE, entry.key_span, message);

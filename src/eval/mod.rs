@@ -21,7 +21,7 @@ pub mod yaql;
 
 pub use attributes::NONE_TYPE;
 pub use cache::Cache;
-pub use functions::Budget;
+pub use functions::{Budget, placeholder_places};
 pub use properties::{VALUE_TYPE, as_parameter, typed_value};
 pub use stack::*;
 pub use tree::{RootInputs, evaluate_tree};

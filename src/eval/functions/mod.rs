@@ -2,11 +2,13 @@
 
 mod aws;
 mod collections;
+mod placeholders;
 mod repeat;
 mod select;
 mod text;
 mod url;
 
+pub use placeholders::placeholder_places;
 pub use repeat::substitute;
 pub use select::{PathRules, select_path};
 

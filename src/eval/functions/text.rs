@@ -4,9 +4,13 @@ use std::borrow::Cow;
 
 use sha2::Digest;
 
-use super::{Budget, Fault, Outcome, TextBuilder, check_size, fixed_list, list, map, string, template_text, wrong};
+use super::{
+    Budget, Fault, Outcome, TextBuilder, check_size, fixed_list, list, map, placeholder_places, string, template_text,
+    wrong,
+};
 use crate::dialect::{Function, Release, Version};
 use crate::sorting::Sorting;
+use crate::source::HashSet;
 use crate::value::{Data, Value, python};
 
 pub fn join(arguments: &Value, version: Version) -> Outcome {
@@ -69,12 +73,6 @@ pub fn str_split(arguments: &Value, budget: &Budget) -> Outcome {
     Ok(parts[python::position(number, parts.len()).ok_or_else(past_the_end)?].clone())
 }
 
-enum Piece<'a> {
-    Text(&'a str),
-    /// By its index among the placeholders.
-    Replacement(usize),
-}
-
 /// Longer placeholders go first, and nothing is replaced twice.
 pub fn replace(template: &Value, params: &Value, function: Function, version: Version, budget: &Budget) -> Outcome {
     let mut placeholders: Vec<_> = map(params, "`params`")?.iter().collect();
@@ -97,36 +95,26 @@ pub fn replace(template: &Value, params: &Value, function: Function, version: Ve
         }
     }
     let text = template_text(template, "`template`")?;
-    budget.spend(text.len().saturating_mul(placeholders.len()) / 8)?;
-    let mut pieces = vec![Piece::Text(text)];
-    for (index, (name, value)) in placeholders.iter().enumerate() {
-        let before = pieces.len();
-        if text.contains(&***name) {
-            budget.spend(8 * before)?;
-            pieces = pieces.into_iter().flat_map(|piece| cut(piece, name, index)).collect();
-        }
-        if pieces.len() == before
-            && !value.may_be_absent()
-            && matches!(function, Function::StrReplaceStrict | Function::StrReplaceVeryStrict)
-        {
-            return Err(Fault::Failed(format!("does not find `{name}` in its template")));
-        }
-    }
-    let mut replaced = TextBuilder::default();
-    for piece in pieces {
-        match piece {
-            Piece::Text(text) => replaced.push(text, template.is_known())?,
-            Piece::Replacement(index) => {
-                replaced.push(&replacement(placeholders[index].1), placeholders[index].1.is_known())?
+    let names: Vec<&str> = placeholders.iter().map(|(name, _)| &***name).collect();
+    let places = placeholder_places(text, &names, budget)?;
+    if matches!(function, Function::StrReplaceStrict | Function::StrReplaceVeryStrict) {
+        let used: HashSet<usize> = places.iter().map(|(_, index)| *index).collect();
+        for (index, (name, value)) in placeholders.iter().enumerate() {
+            if !used.contains(&index) && !value.may_be_absent() {
+                return Err(Fault::Failed(format!("does not find `{name}` in its template")));
             }
         }
     }
+    let mut replaced = TextBuilder::default();
+    let mut done = 0;
+    for (start, index) in places {
+        let (name, value) = placeholders[index];
+        replaced.push(&text[done..start], template.is_known())?;
+        replaced.push(&replacement(value), value.is_known())?;
+        done = start + name.len();
+    }
+    replaced.push(&text[done..], template.is_known())?;
     Ok(replaced.finish())
-}
-
-fn cut<'a>(piece: Piece<'a>, placeholder: &str, index: usize) -> Vec<Piece<'a>> {
-    let Piece::Text(text) = piece else { return vec![piece] };
-    text.split(placeholder).flat_map(|part| [Piece::Replacement(index), Piece::Text(part)]).skip(1).collect()
 }
 
 fn replacement(value: &Value) -> Cow<'_, str> {
