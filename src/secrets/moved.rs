@@ -20,9 +20,12 @@ impl Secrets {
             search.add_name(name);
         }
         let mut values = other.copies.values.clone();
-        let twins: HashMap<&str, &Source> = other.sources.iter().map(|twin| (other.identity(twin), &**twin)).collect();
+        let other_folder = other.root_folder();
+        let twins: HashMap<&str, &Source> =
+            other.sources.iter().map(|twin| (identity(twin, other_folder), &**twin)).collect();
+        let folder = self.root_folder();
         for (index, source) in self.sources.iter().enumerate() {
-            if let Some(twin) = twins.get(self.identity(source)).filter(|twin| twin.file.text != source.file.text) {
+            if let Some(twin) = twins.get(identity(source, folder)).filter(|twin| twin.file.text != source.file.text) {
                 let mut pair = Pair {
                     own: source.contents(),
                     other: twin.contents(),
@@ -40,15 +43,18 @@ impl Secrets {
         (!self.seals_all_alike(&together)).then_some(together)
     }
 
-    /// What a file is called in both versions, which may be in different folders and have differently named roots.
-    fn identity<'a>(&'a self, source: &'a Source) -> &'a str {
-        if source.purpose == Purpose::Root {
-            return "";
-        }
+    fn root_folder(&self) -> &str {
         let root = self.sources.iter().find(|source| source.purpose == Purpose::Root);
-        let folder = root.and_then(|root| root.file.path.rsplit_once('/')).map_or("", |(folder, _)| folder);
-        source.file.path.strip_prefix(folder).unwrap_or(&source.file.path).trim_start_matches('/')
+        root.and_then(|root| root.file.path.rsplit_once('/')).map_or("", |(folder, _)| folder)
     }
+}
+
+/// What a file is called in both versions, which may be in different folders and have differently named roots.
+fn identity<'a>(source: &'a Source, root_folder: &str) -> &'a str {
+    if source.purpose == Purpose::Root {
+        return "";
+    }
+    source.file.path.strip_prefix(root_folder).unwrap_or(&source.file.path).trim_start_matches('/')
 }
 
 /// One file in both versions.
@@ -75,12 +81,11 @@ impl Pair<'_, '_> {
         } else if same_function && outline.has_children(own) && twin.has_children(other) && !outline.has_scalar(own) {
             let by_key: HashMap<&str, usize> = outline.children(own).map(|child| (outline.key(child), child)).collect();
             let items: Vec<usize> = outline.children(own).collect();
+            let is_as_long = items.len() == twin.children(other).count();
             for (index, child) in twin.children(other).enumerate() {
                 let partner = if twin.parts[child].is_item { items.get(index) } else { by_key.get(twin.key(child)) };
                 match partner {
-                    Some(partner) if items.len() == twin.children(other).count() || !twin.parts[child].is_item => {
-                        self.compare(*partner, child)
-                    }
+                    Some(partner) if is_as_long || !twin.parts[child].is_item => self.compare(*partner, child),
                     // A new placeholder or item: the secret was in the text beside it.
                     _ if twin.key(other) == "params" || twin.parts[child].is_item => {
                         return self.add_lost_words(outline.parts[own].parent, twin.parts[other].parent, &name);

@@ -51,13 +51,21 @@ pub struct Search<'a> {
     /// Each with the name of the parameter that it feeds.
     pending: Vec<(Lead, Text)>,
     seen: HashSet<Lead>,
+    /// The look-ups in mappings that have been followed, each as a lead to the mappings with its keys.
+    looked_up: HashSet<(Lead, Path)>,
     found: Found,
 }
 
 impl<'a> Search<'a> {
     /// Starts from the hidden declarations.
     pub fn new(sources: &'a [Rc<Source>]) -> Self {
-        let mut search = Self { sources, pending: Vec::new(), seen: HashSet::default(), found: Found::default() };
+        let mut search = Self {
+            sources,
+            pending: Vec::new(),
+            seen: HashSet::default(),
+            looked_up: HashSet::default(),
+            found: Found::default(),
+        };
         for (index, source) in sources.iter().enumerate().filter(|(_, source)| source.may_hide) {
             let Contents { outline, declarations, .. } = source.contents();
             for declaration in declarations.iter().filter(|declaration| declaration.is_hidden) {
@@ -279,6 +287,9 @@ impl<'a> Search<'a> {
             Function::GetFile => self.mark_file(&resolve_path(&self.sources[source].file.path, &names[0]), name),
             Function::FindInMap => {
                 let mut entries = Vec::from_iter(outline.entry(ROOT, "Mappings"));
+                if !self.looked_up.insert((operand(ROOT, &lead.path, false), names.clone())) {
+                    entries.clear();
+                }
                 for key in names.iter().take(3) {
                     let children = entries.iter().flat_map(|map| outline.children(*map));
                     entries = children.filter(|child| key.is_empty() || outline.key(*child) == &**key).collect();
