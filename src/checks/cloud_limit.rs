@@ -23,7 +23,7 @@ pub static CODE: Code = Code {
 | Bytes in a parameter's value | | 4,096 |",
 };
 
-fn first_key(template: &Template, key: &str) -> Span {
+pub(super) fn first_key(template: &Template, key: &str) -> Span {
     let entry = template.tree.entry(key).or(template.tree.entries().first());
     entry.map_or(template.tree.span, |entry| entry.key_span)
 }

@@ -66,6 +66,9 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
             problems.push(problem);
         }
     }
+    if search.paths >= PATHS || search.evaluations >= EVALUATIONS {
+        solver.give_up();
+    }
     problems
 }
 
@@ -91,6 +94,7 @@ impl Search<'_, '_> {
         let mut queue = VecDeque::from([(0, self.when_active(&edges[first]))]);
         let mut seen = HashSet::default();
         while self.paths < PATHS
+            && self.solver.can_go_on()
             && let Some((step, together)) = queue.pop_front()
         {
             self.paths += 1;

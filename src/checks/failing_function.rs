@@ -54,6 +54,9 @@ struct Scope<'t> {
     on_contents: bool,
 }
 
+/// The wording of calls that no value makes fail, each with when it is reached. Templates repeat the same few.
+type Sound = HashSet<(Value, Formula)>;
+
 struct Finder<'t> {
     stack: &'t Stack,
     scopes: Vec<Scope<'t>>,
@@ -85,6 +88,7 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
     let stack = subject.stack;
     let mut finder = Finder { stack, scopes: Vec::new(), guards: Vec::new() };
     let mut problems = Vec::new();
+    let mut sound = Sound::default();
     for owner in stack.template.items().filter(|item| matches!(item, Item::Resource(_) | Item::Output(_))) {
         for (field, expr) in stack.template.fields(owner) {
             if field != crate::template::Field::Condition {
@@ -92,7 +96,7 @@ pub(super) fn check(subject: &Subject, solver: &mut Solver) -> Vec<Diagnostic> {
             }
         }
         for scope in finder.scopes.drain(..) {
-            try_other_values(stack, solver, owner, &scope, &mut problems);
+            problems.extend(try_other_values(stack, solver, owner, &scope, &mut sound));
         }
     }
     problems
@@ -156,14 +160,25 @@ impl<'t> Finder<'t> {
     }
 }
 
-fn try_other_values(stack: &Stack, solver: &mut Solver, owner: Item, scope: &Scope, problems: &mut Vec<Diagnostic>) {
+fn try_other_values(
+    stack: &Stack,
+    solver: &mut Solver,
+    owner: Item,
+    scope: &Scope,
+    sound: &mut Sound,
+) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
     let is_taken = |guard: &Guard| stack.truth(&guard.condition) == guard.branch.into();
     let is_evaluated = stack.enabled(owner) == Truth::True && scope.guards.iter().all(is_taken);
-    if is_evaluated && scope.branches.is_empty() && scope.parameters.is_empty() || solver.probe.is_spent() {
-        return;
+    if is_evaluated && scope.branches.is_empty() && scope.parameters.is_empty() || !solver.can_go_on() {
+        return problems;
     }
     let reached = solver.reaching(owner, &scope.guards);
-    let mut tried: Vec<Witness> = Vec::new();
+    let key = if scope.parameters.is_empty() { None } else { Some((scope.expr.wording(), reached)) };
+    if key.as_ref().is_some_and(|key| sound.contains(key)) {
+        return problems;
+    }
+    let mut tried: HashSet<Witness> = HashSet::default();
     let mut places = HashSet::default();
     for choice in choices(solver, owner, scope) {
         let goal = solver.all(&[reached, choice]);
@@ -179,8 +194,12 @@ fn try_other_values(stack: &Stack, solver: &mut Solver, owner: Item, scope: &Sco
                 problems.push(witness::attach(failure, stack, &found));
             }
         }
-        tried.push(found);
+        tried.insert(found);
     }
+    if problems.is_empty() {
+        sound.extend(key);
+    }
+    problems
 }
 
 /// One formula for each way to evaluate the call that is worth trying.
@@ -195,7 +214,8 @@ fn choices(solver: &mut Solver, owner: Item, scope: &Scope) -> Vec<Formula> {
         let reached = solver.reaching(owner, guards);
         let branches = [true, false].map(|value| solver.condition(condition, value));
         each.extend(branches.map(|branch| solver.all(&[reached, branch])));
-        if !sets.contains(&branches.to_vec()) {
+        // Past this many sets there are too many combinations anyway.
+        if sets.len() <= COMBINATIONS && !sets.contains(&branches.to_vec()) {
             sets.push(branches.to_vec());
         }
     }

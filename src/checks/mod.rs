@@ -34,6 +34,7 @@ mod reference;
 mod repeated_key;
 mod replaced_map;
 mod sam_cycle;
+mod search_cut_short;
 mod stray_key;
 mod swallowed_section;
 mod unreplaced_index;
@@ -85,6 +86,7 @@ static CODES: &[&Code] = &[
     &redundant_depends_on::CODE,
     &repeated_key::CODE,
     &replaced_map::CODE,
+    &search_cut_short::CODE,
     &stray_key::CODE,
     &swallowed_section::CODE,
     &unreplaced_index::CODE,
@@ -171,6 +173,9 @@ fn check_other_values(subject: &Subject) -> Vec<Diagnostic> {
     problems.retain(|problem| reported.insert(problem.span));
     problems.extend(conditional_cycle::check(subject, solver));
     problems.extend(constant_condition::check(subject, solver));
+    if solver.is_cut_short() {
+        problems.push(search_cut_short::note(&subject.stack.template));
+    }
     problems
 }
 

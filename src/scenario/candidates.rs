@@ -1,10 +1,12 @@
 //! The few values of a variable that are worth trying.
 
+use indexmap::IndexSet;
+
 use super::solver::{Indexed, Unknown};
 use super::{Choice, Probe, Variable, sample};
 use crate::dialect::{Function, ParameterType};
 use crate::source::{HashSet, Text};
-use crate::template::{Expr, Parameter};
+use crate::template::{Expr, Parameter, Rule};
 use crate::value::{Truth, Value, python};
 
 /// Combinations of changes to the parts of one list or map.
@@ -13,6 +15,8 @@ const COMBINATIONS: usize = 128;
 const PARTS: usize = 512;
 /// Constants taken from one test that is not a plain comparison.
 const GUESSES: usize = 32;
+/// Tests that are read for one variable, and constants that are taken from them all.
+const MENTIONS: usize = 2000;
 
 pub(super) struct Domain {
     pub candidates: Vec<Choice>,
@@ -21,6 +25,8 @@ pub(super) struct Domain {
     pub is_complete: bool,
     /// The tests that do more than compare the whole variable with constants.
     pub loose_tests: Vec<usize>,
+    /// The template mentions more values than are tried.
+    pub is_cut_short: bool,
 }
 
 /// Whether the parameter has few enough values to list them all.
@@ -45,30 +51,34 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
     parameter.iter().filter_map(|parameter| parameter.default.as_ref()).for_each(|(value, _)| list.offer(value, false));
     if let Some(parameter) = parameter.filter(|parameter| is_closed(parameter)) {
         let booleans = [true.into(), false.into()];
-        // Checking each of hundreds of allowed strings against all the others would tell nothing.
-        let is_plain = parameter.constraints.len() == 1 && parameter.type_name.eq_ignore_ascii_case("string");
+        // Checking each of hundreds of allowed values against all the others would tell nothing.
+        let mut unlisted = parameter.clone();
+        let listing =
+            unlisted.constraints.iter().position(|constraint| matches!(constraint.rule, Rule::AllowedValues(_)));
+        if let Some(listing) = listing {
+            unlisted.constraints.remove(listing);
+        }
+        list.parameter = Some(&unlisted);
         for value in parameter.allowed_values().unwrap_or(&booleans) {
-            if is_plain && value.as_str().is_some() {
-                list.keep(value.clone(), false)
-            } else {
-                list.offer(value, false)
-            }
+            list.offer(value, false);
         }
         return Domain {
             is_complete: !list.lost_one,
             loose_tests: Vec::new(),
             candidates: list.found,
             starts_with_current,
+            is_cut_short: false,
         };
     }
     let mut hints = Hints::new(probe, variable);
     let loose_tests: Vec<usize> =
-        unknown.tests.iter().filter(|(_, test)| !hints.read(test)).map(|(index, _)| *index).collect();
+        unknown.tests.iter().take(MENTIONS).filter(|(_, test)| !hints.read(test)).map(|(index, _)| *index).collect();
+    let is_cut_short = unknown.tests.len() > MENTIONS || hints.is_full;
     hints.borrow_from_peers(unknowns);
     list.combine(probe.current(variable).filter(|value| !value.is_unknown()).unwrap_or_default(), &hints.parts);
     list.lost_one = false;
     hints.wholes.iter().for_each(|value| list.offer(value, false));
-    let has_every_constant = !list.lost_one;
+    let has_every_constant = !list.lost_one && !is_cut_short;
     // CloudFormation compares `5` and `"5"` as equal, so a constant counts in the form that the parameter gives it too.
     let held = hints.wholes.iter().filter_map(|value| probe.stack.admit(parameter?, value).ok());
     let mentioned: Vec<Value> = held.chain(hints.wholes.iter().cloned()).map(|value| value.revealed()).collect();
@@ -91,7 +101,13 @@ pub(super) fn domain(probe: &Probe, unknowns: &Indexed<Variable, Unknown>, index
         }
     }
     hints.guesses.iter().for_each(|value| list.offer(value, true));
-    Domain { is_complete: has_every_constant && new > 0, loose_tests, candidates: list.found, starts_with_current }
+    Domain {
+        is_complete: has_every_constant && new > 0,
+        loose_tests,
+        candidates: list.found,
+        starts_with_current,
+        is_cut_short,
+    }
 }
 
 struct Candidates<'a> {
@@ -208,7 +224,10 @@ fn with_part(whole: &Value, path: &[Value], part: &Value) -> Value {
 struct Hints<'a> {
     probe: &'a Probe<'a>,
     variable: &'a Variable,
-    wholes: Vec<Value>,
+    /// Each once, in the order in which they were met.
+    wholes: IndexSet<Value, foldhash::fast::FixedState>,
+    /// More were met than are kept.
+    is_full: bool,
     /// Constants that may have nothing to do with the variable.
     guesses: Vec<Value>,
     parts: Vec<Part>,
@@ -221,13 +240,25 @@ struct Hints<'a> {
 impl<'a> Hints<'a> {
     fn new(probe: &'a Probe<'a>, variable: &'a Variable) -> Self {
         let (wholes, guesses, parts, peers) = Default::default();
-        Self { probe, variable, wholes, guesses, parts, peers, is_plain: true }
+        Self { probe, variable, wholes, guesses, parts, peers, is_plain: true, is_full: false }
+    }
+
+    fn mention(&mut self, values: impl IntoIterator<Item = Value>) {
+        for value in values {
+            if self.wholes.len() >= MENTIONS && !self.wholes.contains(&value) {
+                self.is_full = true;
+                return;
+            }
+            self.wholes.insert(value);
+        }
     }
 
     /// Says whether the test is plain.
     fn read(&mut self, test: &Expr) -> bool {
         self.is_plain = true;
-        self.gather(test);
+        if !self.is_full {
+            self.gather(test);
+        }
         self.is_plain
     }
 
@@ -243,7 +274,7 @@ impl<'a> Hints<'a> {
         };
         if self.path_read_by(many).is_some_and(|path| path.is_empty()) {
             let item = self.probe.stack.evaluate(one);
-            self.wholes.extend(
+            self.mention(
                 [Value::list([]), Value::list([item.clone()]), item.clone()].into_iter().filter(Value::is_known),
             );
             let is_list =
@@ -271,8 +302,7 @@ impl<'a> Hints<'a> {
         for value in known {
             if path.is_empty() {
                 // Python takes `true` for 1.
-                self.wholes
-                    .extend([value.clone()].into_iter().chain(value.as_bool().map(|flag| i64::from(flag).into())));
+                self.mention([value.clone()].into_iter().chain(value.as_bool().map(|flag| i64::from(flag).into())));
                 let is_json =
                     self.probe.parameter(self.variable).is_some_and(|parameter| parameter.kind == ParameterType::Json);
                 self.is_plain &= !is_json || value.as_map().is_some() || value.as_list().is_some();
@@ -320,7 +350,7 @@ impl<'a> Hints<'a> {
             _ => {}
         });
         constants.truncate(GUESSES);
-        self.wholes.extend(keys);
+        self.mention(keys);
         self.guesses.extend(constants.into_iter().filter(Value::is_known));
     }
 
@@ -343,7 +373,7 @@ impl<'a> Hints<'a> {
                 .for_each(|(_, test)| theirs.gather(test));
             let allowed = self.probe.parameter(&peer).and_then(Parameter::allowed_values).unwrap_or_default();
             let values = self.probe.current(&peer).into_iter().chain(allowed.iter().cloned()).chain(theirs.wholes);
-            self.wholes.extend(values.filter(Value::is_known).take(GUESSES));
+            self.mention(values.filter(Value::is_known).take(GUESSES));
             self.peers.extend(theirs.peers);
         }
     }

@@ -6,6 +6,8 @@ use crate::source::HashSet;
 
 /// Beyond this a formula is [`Formula::UNSURE`], which bounds every recursion over one.
 const DEPTH: u16 = 200;
+/// A wider part is shared and not copied, or each link of a chain of conditions would repeat all before it.
+const WIDEST_FLATTENED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Formula(u32);
@@ -54,6 +56,8 @@ pub(super) struct Formulas {
     nodes: IndexMap<Node, Summary, foldhash::fast::FixedState>,
     /// A search fixes these variables first, and so changes them only when nothing else will do.
     pub last_resorts: HashSet<usize>,
+    /// Some formula was too deep to keep.
+    pub has_lost_one: bool,
 }
 
 impl Default for Formulas {
@@ -61,6 +65,7 @@ impl Default for Formulas {
         Self {
             nodes: (0..3).map(|id| (Node::Constant(id), Summary::default())).collect(),
             last_resorts: HashSet::default(),
+            has_lost_one: false,
         }
     }
 }
@@ -98,7 +103,11 @@ impl Formulas {
                 parts.iter().map(|part| self.nodes[part.0 as usize]).fold(Summary::default(), merge)
             }
         };
-        if summary.depth > DEPTH { Formula::UNSURE } else { Formula(self.nodes.insert_full(node, summary).0 as u32) }
+        if summary.depth > DEPTH {
+            self.has_lost_one = true;
+            return Formula::UNSURE;
+        }
+        Formula(self.nodes.insert_full(node, summary).0 as u32)
     }
 
     /// The conjunction if `all`, otherwise the disjunction, flattened and simplified.
@@ -109,7 +118,9 @@ impl Formulas {
         for &part in parts.iter().filter(|part| **part != neutral) {
             match (self.node(part), all) {
                 _ if part == decisive => return decisive,
-                (Node::All(inner), true) | (Node::Any(inner), false) => flat.extend(inner),
+                (Node::All(inner), true) | (Node::Any(inner), false) if inner.len() < WIDEST_FLATTENED => {
+                    flat.extend(inner)
+                }
                 _ => flat.push(part),
             }
         }
@@ -120,6 +131,28 @@ impl Formulas {
             [only] => only,
             [Formula::UNSURE, ..] if all => Formula::UNSURE,
             _ => self.add(if all { Node::All(flat) } else { Node::Any(flat) }),
+        }
+    }
+
+    /// What it joins; nothing for a leaf.
+    pub fn parts(&self, formula: Formula) -> &[Formula] {
+        match self.node(formula) {
+            Node::All(parts) | Node::Any(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// The only candidate under which the formula can hold, if it plainly names one.
+    pub fn required_candidate(&self, formula: Formula, variable: usize) -> Option<usize> {
+        match self.node(formula) {
+            Node::Is { variable: tested, candidate } if *tested == variable => Some(*candidate),
+            Node::All(parts) if parts.len() <= WIDEST_FLATTENED => {
+                parts.iter().find_map(|part| match self.node(*part) {
+                    Node::Is { .. } => self.required_candidate(*part, variable),
+                    _ => None,
+                })
+            }
+            _ => None,
         }
     }
 

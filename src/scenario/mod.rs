@@ -30,7 +30,7 @@ pub enum Variable {
     Pseudo(Text),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Choice {
     pub variable: Variable,
     /// Secret if the parameter is hidden.

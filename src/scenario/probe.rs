@@ -13,9 +13,10 @@ const FROM_REGION: [&str; 2] = ["AWS::Partition", "AWS::URLSuffix"];
 const NOT_CHOSEN: [&str; 2] = ["AWS::NoValue", "AWS::NotificationARNs"];
 /// Levels of expressions and named conditions inside one another.
 const DEPTH: usize = 300;
-/// For all that one probe evaluates, in bytes built or scanned. Past it, functions give unknown.
+/// For all that one probe evaluates, in bytes built or scanned, and more as the template grows. Past it, functions give unknown.
 const WORK: usize = 64 << 20;
-const WORK_PER_EXPRESSION: usize = 32;
+const WORK_PER_REFERENCE: usize = 8 << 10;
+const WORK_PER_EXPRESSION: usize = 256;
 
 /// Attributes are unknown here, and what-ifs do not apply.
 pub struct Probe<'s> {
@@ -25,6 +26,7 @@ pub struct Probe<'s> {
     settled: HashSet<Item>,
     changed: Vec<usize>,
     budget: Budget,
+    was_too_deep: bool,
 }
 
 impl<'s> Probe<'s> {
@@ -34,7 +36,8 @@ impl<'s> Probe<'s> {
             scratch: stack.undecided(),
             settled: HashSet::default(),
             changed: Vec::new(),
-            budget: Budget::of(WORK),
+            budget: Budget::of(WORK.saturating_add(WORK_PER_REFERENCE.saturating_mul(stack.template.references.len()))),
+            was_too_deep: false,
         }
     }
 
@@ -83,6 +86,10 @@ impl<'s> Probe<'s> {
         (value, problems)
     }
 
+    pub(super) fn is_cut_short(&self) -> bool {
+        self.was_too_deep || self.is_spent()
+    }
+
     pub fn is_spent(&self) -> bool {
         self.budget.is_spent()
     }
@@ -116,6 +123,7 @@ impl<'s> Probe<'s> {
             .map(|name| self.scratch.try_evaluate_within(name, &self.budget).0)
             .unwrap_or_default();
         let Some(item) = name.as_str().and_then(|name| template.find(kind, name)) else { return };
+        self.was_too_deep |= depth > DEPTH;
         if depth > DEPTH || !self.settled.insert(item) {
             return;
         }

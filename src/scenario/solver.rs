@@ -11,7 +11,7 @@ use super::candidates::{self, Domain};
 use super::formula::{Formula, Formulas, Node, Picked, Wanted};
 use super::{Choice, Probe, Variable, Witness};
 use crate::eval::Stack;
-use crate::source::{HashMap, Text};
+use crate::source::{HashMap, HashSet, Text};
 use crate::template::{Call, Expr};
 use crate::value::Truth;
 
@@ -20,6 +20,8 @@ const STEPS_PER_QUESTION: usize = 50_000;
 const STEPS: usize = 400_000;
 const STEPS_PER_REFERENCE: usize = 200;
 const STEPS_PER_EVALUATION: usize = 10;
+/// For asking at all: the asker goes on to evaluate something with the answer.
+const STEPS_PER_ASKING: usize = 10;
 /// Variables fixed on the way to one answer.
 const DEPTH: usize = 300;
 
@@ -48,6 +50,8 @@ pub(super) struct Test {
 #[derive(Default)]
 pub(super) struct Unknown {
     pub tests: Vec<(usize, Expr)>,
+    /// Those that read it, as indexes into the solver's.
+    pub rules: Vec<usize>,
     domain: Option<Rc<Domain>>,
 }
 
@@ -78,8 +82,10 @@ pub struct Solver<'s> {
     results: HashMap<(usize, Picked), Truth>,
     simplified: HashMap<(Formula, usize, usize), Formula>,
     verdicts: HashMap<Formula, Verdict>,
-    steps: usize,
+    /// All work that can grow faster than the template is counted here.
+    pub(super) steps: usize,
     step_limit: usize,
+    has_given_up: bool,
 }
 
 impl<'s> Solver<'s> {
@@ -99,15 +105,40 @@ impl<'s> Solver<'s> {
             verdicts,
             steps: 0,
             step_limit: 0,
+            has_given_up: false,
         };
         solver.read_template();
         solver
     }
 
+    /// Whether a limit has left some question unanswered, so that finding nothing does not mean that there is nothing.
+    pub fn is_cut_short(&self) -> bool {
+        self.has_given_up || self.formulas.has_lost_one || self.probe.is_cut_short()
+    }
+
+    /// Records that a search has met a limit.
+    pub fn give_up(&mut self) {
+        self.has_given_up = true;
+    }
+
+    /// Whether there are steps left for more work. If not, the search counts as cut short.
+    pub fn can_go_on(&mut self) -> bool {
+        let has_room = self.steps <= self.most_steps() && !self.probe.is_spent();
+        self.has_given_up |= !has_room;
+        has_room
+    }
+
+    fn most_steps(&self) -> usize {
+        STEPS + STEPS_PER_REFERENCE * self.stack.template.references.len()
+    }
+
     /// Looks for values under which the goal holds, changing no more of the current ones than it must.
     pub fn solve(&mut self, goal: Formula) -> Outcome {
-        let overall = STEPS + STEPS_PER_REFERENCE * self.stack.template.references.len();
-        self.step_limit = overall.min(self.steps + STEPS_PER_QUESTION);
+        if self.formulas.first_variable(goal).is_some() && !self.can_go_on() {
+            return Outcome::Unsure;
+        }
+        self.steps += STEPS_PER_ASKING;
+        self.step_limit = self.most_steps().min(self.steps + STEPS_PER_QUESTION);
         let mut goal = self.with_rules(goal);
         if let Verdict::Fails { proven } = self.search(goal, 0) {
             return if proven && self.is_plain(goal) { Outcome::Impossible } else { Outcome::Unsure };
@@ -118,6 +149,7 @@ impl<'s> Solver<'s> {
         {
             witness.extend(self.change(variable, candidate));
             goal = rest;
+            self.steps += 1;
         }
         Outcome::Found(witness)
     }
@@ -144,6 +176,7 @@ impl<'s> Solver<'s> {
     fn is_plain(&mut self, formula: Formula) -> bool {
         let test = |leaf: &Node| if let Node::Test { test, .. } = leaf { Some(*test) } else { None };
         let tests: Vec<usize> = self.formulas.leaves(formula).into_iter().filter_map(test).collect();
+        self.steps += tests.len();
         tests.into_iter().all(|test| {
             let variables = self.tests[test].variables.clone();
             variables.into_iter().all(|variable| self.domain(variable).loose_tests.binary_search(&test).is_err())
@@ -156,14 +189,17 @@ impl<'s> Solver<'s> {
             return goal;
         }
         let mut parts = vec![goal];
-        let mut involved = self.formulas.variables(goal);
-        let mut rest: Vec<_> = self.rules.iter().collect();
-        while let Some(next) =
-            rest.iter().position(|(_, reads)| reads.iter().any(|variable| involved.contains(variable)))
-        {
-            let (rule, reads) = rest.swap_remove(next);
-            parts.push(*rule);
-            involved.extend(reads);
+        let mut pending = self.formulas.variables(goal);
+        let mut involved: HashSet<usize> = pending.iter().copied().collect();
+        let mut added = HashSet::default();
+        while let Some(variable) = pending.pop() {
+            self.steps += 1;
+            for index in self.unknowns[variable].rules.iter().filter(|index| added.insert(**index)) {
+                let (rule, reads) = &self.rules[*index];
+                parts.push(*rule);
+                pending.extend(reads.iter().filter(|read| involved.insert(**read)));
+                self.steps += reads.len();
+            }
         }
         self.all(&parts)
     }
@@ -178,8 +214,13 @@ impl<'s> Solver<'s> {
         }
         let domain = self.domain(variable);
         let mut proven = domain.is_complete;
-        for candidate in 0..domain.candidates.len() {
+        let candidates = match self.formulas.required_candidate(goal, variable) {
+            Some(only) => only..only + 1,
+            None => 0..domain.candidates.len(),
+        };
+        for candidate in candidates {
             if self.steps > self.step_limit || depth > DEPTH {
+                self.give_up();
                 return Verdict::Fails { proven: false };
             }
             let rest = self.simplify(goal, variable, candidate);
@@ -259,6 +300,8 @@ impl<'s> Solver<'s> {
             return domain.clone();
         }
         let domain = Rc::new(candidates::domain(&self.probe, &self.unknowns, variable));
+        self.steps += domain.candidates.len();
+        self.has_given_up |= domain.is_cut_short;
         self.unknowns[variable].domain.insert(domain).clone()
     }
 }

@@ -14,6 +14,8 @@ use crate::template::{Expr, Item};
 use crate::value::Truth;
 
 const SCENARIOS: usize = 64;
+/// Conditions in one table.
+const COLUMNS: usize = 500;
 /// Independent tables are shown as one if that has no more scenarios than this.
 const MERGED_SCENARIOS: usize = 8;
 
@@ -22,7 +24,7 @@ const MERGED_SCENARIOS: usize = 8;
 pub struct Table {
     pub columns: Vec<Column>,
     pub scenarios: Vec<Scenario>,
-    /// There are more scenarios than these.
+    /// There are, or may be, more scenarios than these.
     pub is_cut_short: bool,
 }
 
@@ -50,9 +52,23 @@ pub fn tables(stack: &Stack) -> Vec<Table> {
     let columns = columns(stack);
     let mut related = UnionFind::new(columns.len());
     let mut reads = Vec::new();
+    let mut last_user = HashMap::default();
     for (at, column) in columns.iter().enumerate() {
-        let formula = solver.condition(&column.expr, true);
-        reads.extend(solver.reads(formula).into_iter().map(|(variable, key)| (at, variable, key)));
+        let mut pending = vec![solver.condition(&column.expr, true)];
+        while let Some(formula) = pending.pop() {
+            if solver.formulas.first_variable(formula).is_none() {
+                continue;
+            }
+            // A part that conditions share is read once.
+            if let Some(other) = last_user.insert(formula, at) {
+                related.union(at, other);
+                continue;
+            }
+            match solver.formulas.parts(formula) {
+                [] => reads.extend(solver.reads(formula).into_iter().map(|(variable, key)| (at, variable, key))),
+                parts => pending.extend(parts),
+            }
+        }
     }
     // The keys of a map are independent of each other, unless something reads the whole of it.
     let whole: HashSet<usize> =
@@ -97,9 +113,10 @@ fn columns(stack: &Stack) -> Vec<Column> {
     columns
 }
 
-fn table(solver: &mut Solver, columns: Vec<Column>) -> Table {
+fn table(solver: &mut Solver, mut columns: Vec<Column>) -> Table {
     let mut partial = vec![(Formula::TRUE, Scenario { values: Vec::new(), witness: Witness::new() })];
-    let mut is_cut_short = false;
+    let mut is_cut_short = columns.len() > COLUMNS;
+    columns.truncate(COLUMNS);
     for column in &columns {
         let mut longer = Vec::new();
         for (so_far, scenario) in partial {
@@ -126,6 +143,7 @@ fn table(solver: &mut Solver, columns: Vec<Column>) -> Table {
     if scenarios.len() <= MERGED_SCENARIOS {
         scenarios.order_by(|left, right| right.values.cmp(&left.values));
     }
+    is_cut_short |= solver.is_cut_short();
     Table { columns, scenarios, is_cut_short }
 }
 

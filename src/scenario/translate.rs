@@ -48,11 +48,12 @@ impl Solver<'_> {
 
     /// One formula for each value of a parameter that has only a few; none for other parameters.
     pub fn each_value(&mut self, parameter: usize) -> Vec<Formula> {
-        if !super::candidates::is_closed(&self.stack.template.parameters[parameter]) {
+        if !super::candidates::is_closed(&self.stack.template.parameters[parameter]) || !self.can_go_on() {
             return Vec::new();
         }
         let variable = self.unknown(Variable::Parameter(parameter));
         let count = self.domain(variable).candidates.len();
+        self.steps += count;
         (0..count).map(|candidate| self.formulas.add(Node::Is { variable, candidate })).collect()
     }
 
@@ -63,11 +64,19 @@ impl Solver<'_> {
             self.condition(&condition.expr, true);
         }
         for assertion in &template.assertions {
+            if !self.can_go_on() {
+                break;
+            }
             let lenient = |value| Wanted { value, or_undecided: true };
             let off = assertion.condition.as_ref().map_or(Formula::FALSE, |on| self.translate(on, lenient(false), 0));
             let holds = self.translate(&assertion.test, lenient(true), 0);
             let rule = self.any(&[off, holds]);
-            self.rules.push((rule, self.formulas.variables(rule)));
+            let variables = self.formulas.variables(rule);
+            for variable in &variables {
+                self.unknowns[*variable].rules.push(self.rules.len());
+            }
+            self.steps += variables.len();
+            self.rules.push((rule, variables));
         }
         let inline =
             template.references.iter().filter(|used| used.site.in_condition && used.kind == ReferenceKind::Parameter);
@@ -86,7 +95,11 @@ impl Solver<'_> {
     fn translate(&mut self, expr: &Expr, wanted: Wanted, depth: usize) -> Formula {
         let unsure = if wanted.or_undecided { Formula::TRUE } else { Formula::UNSURE };
         let call = match &expr.kind {
-            ExprKind::Call(call) if call.fault.is_none() && depth < DEPTH => call,
+            ExprKind::Call(_) if depth >= DEPTH => {
+                self.give_up();
+                return unsure;
+            }
+            ExprKind::Call(call) if call.fault.is_none() => call,
             _ => {
                 let constant = expr.constant.as_ref().and_then(|_| self.stack.truth(expr).decided());
                 return constant.map_or(unsure, |value| Formula::constant(value == wanted.value));
@@ -131,6 +144,11 @@ impl Solver<'_> {
         let mut pending = vec![expr];
         let mut is_computed = false;
         while let Some(next) = pending.pop() {
+            if seen.len() > DEPTH {
+                self.give_up();
+                is_computed = true;
+                break;
+            }
             next.walk(&mut |part| {
                 let Some(call) = part.as_call() else { return };
                 if call.function == Function::Condition {

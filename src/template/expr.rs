@@ -104,6 +104,19 @@ impl Expr {
         self.items().iter().chain(values).chain(self.as_call().map(|call| &call.arguments))
     }
 
+    /// A key that is equal for expressions that are written alike, wherever they stand.
+    pub fn wording(&self) -> Value {
+        let (label, contents) = match (&self.constant, &self.kind) {
+            (Some(constant), _) => ("constant", constant.clone()),
+            (_, ExprKind::Call(call)) => (call.name, call.arguments.wording()),
+            (_, ExprKind::Map(entries)) => {
+                ("map", Value::map(entries.iter().map(|entry| (entry.key.clone(), entry.value.wording()))))
+            }
+            _ => ("list", Value::list(self.items().iter().map(Self::wording))),
+        };
+        Value::list([label.into(), contents])
+    }
+
     /// Visits this expression and everything inside it, parents first, on every branch.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);

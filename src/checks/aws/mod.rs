@@ -27,7 +27,7 @@ mod unknown_function;
 mod wrong_type;
 
 use self::reach::Reach;
-use super::Subject;
+use super::{Subject, search_cut_short};
 use crate::diagnostic::{Code, Diagnostic, Severity, codes};
 use crate::dialect::Version;
 use crate::source::{HashSet, Span};
@@ -106,6 +106,9 @@ pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagno
     problems.extend(properties::check(subject, &mut reach));
     if subject.is_first_instance {
         problems.extend(sam_keys::check(&stack.template, subject.aws_catalog));
+    }
+    if reach.is_cut_short() && !found.iter().any(|problem| problem.is(&search_cut_short::CODE)) {
+        problems.push(search_cut_short::note(&stack.template));
     }
     problems
 }

@@ -247,8 +247,12 @@ impl<'a, 's> Walk<'a, 's> {
         if !is_suspect && read.iter().all(|index| parameters[*index].allowed_values().is_none()) {
             return None;
         }
+        let reached = reach.solver().reaching(self.owner, &self.guards);
+        let key = (std::ptr::from_ref(property), expr.wording(), reached);
+        if reach.sound_calls.contains(&key) {
+            return None;
+        }
         let solver = reach.solver();
-        let reached = solver.reaching(self.owner, &self.guards);
         let mut choices = vec![Formula::TRUE];
         for parameter in &read {
             choices.extend(solver.each_value(*parameter));
@@ -257,7 +261,7 @@ impl<'a, 's> Walk<'a, 's> {
             choice.invented && matches!(choice.variable, Variable::Parameter(index) if read.contains(&index))
         };
         for choice in choices {
-            if solver.probe.is_spent() {
+            if !solver.can_go_on() {
                 break;
             }
             let goal = solver.all(&[reached, choice]);
@@ -273,6 +277,7 @@ impl<'a, 's> Walk<'a, 's> {
                 return Some(witness::attach(problem, stack, &found));
             }
         }
+        reach.sound_calls.insert(key);
         None
     }
 }

@@ -1,21 +1,29 @@
 //! Whether a fault is met with the current values, only with others, or never.
 
+use crate::catalog::Property;
 use crate::checks::witness;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Stack;
-use crate::scenario::{Outcome, Solver};
+use crate::scenario::{Formula, Outcome, Solver};
+use crate::source::HashSet;
 use crate::template::{Guard, Item};
-use crate::value::Truth;
+use crate::value::{Truth, Value};
 
 pub(super) struct Reach<'s> {
     stack: &'s Stack,
     /// Most templates never need it.
     solver: Option<Solver<'s>>,
+    /// The wording of calls that suit a property under every value, each with when it is reached.
+    pub sound_calls: HashSet<(*const Property, Value, Formula)>,
 }
 
 impl<'s> Reach<'s> {
     pub fn new(stack: &'s Stack) -> Self {
-        Self { stack, solver: None }
+        Self { stack, solver: None, sound_calls: HashSet::default() }
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.solver.as_ref().is_some_and(Solver::is_cut_short)
     }
 
     pub fn solver(&mut self) -> &mut Solver<'s> {
