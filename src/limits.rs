@@ -64,6 +64,8 @@ pub const IMPORT_FILES: usize = 20_000;
 pub const IMPORT_BYTES: usize = 128 << 20;
 /// Steps drawn in one parameter trace, the nearest first.
 pub const TRACE_STEPS: usize = 300;
+/// Uses that are followed to count what all the parameters of a stack reach.
+pub const PARAMETER_USES: usize = 500_000;
 /// Nodes in a picture beyond which no further stack opens in place.
 pub const OPEN_NODES: usize = 30_000;
 /// Resources in an architecture beyond which no further nested stack is opened.

@@ -10,11 +10,15 @@ use crate::graph::{Edge, EdgeKind};
 use crate::limits;
 use crate::source::{Files, Span, Text};
 use crate::template::Item;
-use crate::value::{Secrets, Value};
+use crate::value::{Data, Secrets, Value};
+
+/// A section, a name, and the key under it.
+const LEVELS_PER_STACK: usize = 3;
 
 /// What `heatscope report` prints.
 pub fn report(analysis: &Analysis, secrets: Secrets) -> Json {
-    let mut writer = Writer { analysis, secrets, room: limits::REPORT_BYTES, declaration_room: limits::REPORT_BYTES };
+    let mut writer =
+        Writer { analysis, secrets, room: limits::REPORT_BYTES, declaration_room: limits::REPORT_BYTES, level: 0 };
     let mut report = match &analysis.root {
         Some(root) => writer.stack(root),
         None => json!({"parameters": {}, "conditions": {}, "resources": {}, "outputs": {}}),
@@ -68,6 +72,8 @@ struct Writer<'a> {
     room: usize,
     /// Apart, so that no value is left out for a description.
     declaration_room: usize,
+    /// How deep the stack that is being written lies in the JSON.
+    level: usize,
 }
 
 fn by_name<'a>(names: impl Iterator<Item = &'a Text>, entries: impl Iterator<Item = Json>) -> Json {
@@ -80,8 +86,26 @@ impl Writer<'_> {
         self.room > 0
     }
 
+    /// Counts the value as it is printed, with each part on an indented line of its own.
+    fn value_fits(&mut self, value: &Value, level: usize) -> bool {
+        const LINE_BYTES: usize = 16;
+        let line = LINE_BYTES + 2 * level;
+        match value.data() {
+            Data::List(items) => self.fits(2 * line) && items.iter().all(|item| self.value_fits(item, level + 1)),
+            Data::Map(entries) => {
+                self.fits(2 * line)
+                    && entries.iter().all(|(key, item)| self.fits(key.len()) && self.value_fits(item, level + 1))
+            }
+            Data::Unknown(_) if value.is_secret() && self.secrets == Secrets::Revealed => {
+                self.value_fits(&value.revealed(), level)
+            }
+            Data::Unknown(unknown) => self.fits(3 * line + unknown.text.len()),
+            _ => self.fits(line + value.size()),
+        }
+    }
+
     fn value(&mut self, value: &Value) -> Json {
-        if self.fits(value.size()) {
+        if self.value_fits(value, self.level + LEVELS_PER_STACK) {
             value.to_json(self.secrets)
         } else {
             json!({"$unknown": "‹past the report's size limit›"})
@@ -161,7 +185,9 @@ impl Writer<'_> {
         entry["reads"] = stack.reads(index).into_iter().map(|parameter| name(Item::Parameter(parameter))).collect();
         entry["properties"] = self.value(&state.properties);
         if let Some(child) = state.nested.stack().filter(|child| self.fits(ENTRY_BYTES * (child.resources.len() + 1))) {
+            self.level += LEVELS_PER_STACK;
             entry["stack"] = self.stack(child);
+            self.level -= LEVELS_PER_STACK;
         }
         entry
     }

@@ -1,5 +1,9 @@
 //! Input past a limit is refused with a message; long chains below the limits need no deep recursion.
 
+use heatscope::export::report::report;
+use heatscope::scene::{Composer, Pane, View, ViewOptions};
+use heatscope::value::Secrets;
+
 use crate::project::{HOT, Project};
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -118,4 +122,47 @@ fn long_chains_fit_a_small_stack() {
     );
     let small_stack = std::thread::Builder::new().stack_size(256 << 10);
     assert_eq!(small_stack.spawn(move || Project::hot(&body).output()).unwrap().join().unwrap(), r#""end""#);
+}
+
+/// Each condition joins the one before it with a parameter of its own.
+fn chain_of_conditions(length: usize) -> Project {
+    let parameters = lines(length, |index| format!("  p{index}: {{type: boolean, default: true}}"));
+    let conditions = lines(length, |index| format!("  c{index}: {{and: [c{}, {{get_param: p{index}}}]}}", index - 1));
+    Project::hot(&format!(
+        "parameters:\n{parameters}conditions:\n  c0: true\n{conditions}resources: {{r: {{type: OS::Heat::None, condition: c{length}}}}}"
+    ))
+}
+
+#[test]
+fn a_chain_of_conditions_is_drawn_in_every_view_on_a_small_stack() {
+    let draw = || {
+        let analysis = chain_of_conditions(15_000).analyze();
+        assert!(analysis.diagnostics.iter().any(|problem| problem.code.name == "search-cut-short"));
+        assert_eq!(report(&analysis, Secrets::Masked)["resources"]["r"]["enabled"], true);
+        for view in View::ALL {
+            let scene =
+                Composer::default().scene(&analysis, &ViewOptions { view, ..ViewOptions::default() }, Pane::default());
+            if view == View::Parameters {
+                let lines = || scene.nodes.iter().flat_map(|node| &node.card.lines);
+                assert!(lines().any(|line| line.text == "1 resource, 1 condition"));
+                assert!(lines().any(|line| line.text == "at least 50 conditions"));
+            }
+        }
+    };
+    // What WebAssembly has.
+    std::thread::Builder::new().stack_size(1 << 20).spawn(draw).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_report_counts_its_indentation() {
+    let rows = format!("[{}]", ["a"; 200].join(", "));
+    let deep = format!("{}x{}", "[".repeat(80), "]".repeat(80));
+    let outputs = lines(100, |index| format!("  o{index}: {{value: {{get_attr: [v, value]}}}}"));
+    let mut project = Project::hot(&format!(
+        "resources: {{v: {{type: OS::Heat::Value, properties: {{value: {{repeat: {{for_each: {{x: {rows}}}, template: {deep}}}}}}}}}}}\noutputs:\n{outputs}"
+    ));
+    let report = report(&project.analyze(), Secrets::Masked);
+    assert!(report["outputs"]["o1"]["value"].is_array());
+    assert!(report["outputs"]["o100"]["value"]["$unknown"].is_string());
+    assert!(serde_json::to_vec_pretty(&report).unwrap().len() <= heatscope::limits::REPORT_BYTES);
 }

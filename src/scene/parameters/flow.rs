@@ -115,7 +115,7 @@ impl<'s> Flow<'s> {
                 draft.connect(edge);
             }
             let conditions = source.reach.iter().copied().filter(|item| matches!(item, Item::Condition(_)));
-            if users.spread(conditions).contains(&target) {
+            if users.spread(conditions, usize::MAX).items.contains(&target) {
                 draft.connect(Edge { notes: vec![Note::new("Decides", "through a condition")], ..edge });
             } else if direct.is_empty() {
                 draft.connect(Edge { notes: vec![Note::new("Decides", "through a loop")], ..edge });

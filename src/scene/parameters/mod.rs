@@ -43,20 +43,36 @@ impl Users {
 
     /// Everything that uses an item, directly or through conditions.
     pub fn reach(&self, item: Item) -> Vec<Item> {
-        self.spread([item]).split_off(1)
+        self.spread([item], usize::MAX).items.split_off(1)
     }
 
-    /// These items, and everything that uses one.
-    fn spread(&self, items: impl IntoIterator<Item = Item>) -> Vec<Item> {
+    /// These items, and everything that uses one, as far as this many uses lead.
+    fn spread(&self, items: impl IntoIterator<Item = Item>, most_uses: usize) -> Spread {
         let mut seen = HashSet::default();
-        let mut reached = Vec::from_iter(items.into_iter().filter(|item| seen.insert(*item)));
+        let items = Vec::from_iter(items.into_iter().filter(|item| seen.insert(*item)));
+        let mut spread = Spread { items, uses: 0, is_whole: true };
         let mut done = 0;
-        while let Some(item) = reached.get(done).copied() {
-            reached.extend(self.0.get(&item).into_iter().flatten().filter(|user| seen.insert(**user)));
+        while let Some(item) = spread.items.get(done).copied() {
+            for user in self.0.get(&item).into_iter().flatten() {
+                if spread.uses == most_uses {
+                    return Spread { is_whole: false, ..spread };
+                }
+                spread.uses += 1;
+                if seen.insert(*user) {
+                    spread.items.push(*user);
+                }
+            }
             done += 1;
         }
-        reached
+        spread
     }
+}
+
+struct Spread {
+    items: Vec<Item>,
+    /// How many were followed.
+    uses: usize,
+    is_whole: bool,
 }
 
 fn pseudo_node(selection: Selection, value: &Value, first_use: Span) -> Node {

@@ -9,6 +9,7 @@ use super::flow::Flow;
 use super::{Users, pseudo_node};
 use crate::cdk::is_boilerplate;
 use crate::eval::{Origin, Stack};
+use crate::limits;
 use crate::scene::draft::Draft;
 use crate::scene::text::count;
 use crate::scene::{LineStyle, Node, Note};
@@ -22,11 +23,15 @@ use crate::value::Value;
 const FULL_METER: usize = 8;
 /// More rows than this under a flow would want sorting and filtering.
 const MOST_UNDER_FLOW: usize = 16;
+/// Uses that are followed for any one parameter, however many the others have had.
+const LEAST_USES: usize = 50;
 
 /// A declared or a pseudo parameter.
 pub(super) struct Source {
     pub node: Node,
     pub reach: Vec<Item>,
+    /// Whether `reach` was followed to its end.
+    is_whole: bool,
     /// A loop generates nothing until its list has a value.
     awaits_value: bool,
 }
@@ -57,6 +62,7 @@ pub(super) fn draw(draft: &mut Draft) {
     let used: Vec<&Source> = declared.iter().chain(&pseudo).filter(|source| !source.reach.is_empty()).collect();
     let others = declared.len() + pseudo.len() - used.len() + nested.len();
     if others <= MOST_UNDER_FLOW
+        && used.iter().all(|source| source.is_whole)
         && let Some(flow) = Flow::if_readable(&used)
     {
         flow.draw(draft, &users);
@@ -78,14 +84,22 @@ fn declared(draft: &mut Draft, users: &Users) -> Vec<Source> {
     let stack = draft.stack;
     let path = draft.scene.stack.clone();
     let mut sources = Vec::new();
+    let mut room = limits::PARAMETER_USES + stack.references.len();
     for (index, name) in stack.template.parameters.keys().enumerate() {
         let item = Item::Parameter(index);
         if is_boilerplate(&stack.template, item) {
             continue;
         }
-        let reach = users.reach(item);
+        let mut spread = users.spread([item], room.max(LEAST_USES));
+        room = room.saturating_sub(spread.uses);
+        let reach = spread.items.split_off(1);
         let awaits_value = reach.is_empty() && stack.template.expansion.loop_parameters.contains_key(name);
-        sources.push(Source { node: row(draft.item(&path, stack, item)), reach, awaits_value });
+        sources.push(Source {
+            node: row(draft.item(&path, stack, item)),
+            reach,
+            is_whole: spread.is_whole,
+            awaits_value,
+        });
     }
     sources
 }
@@ -100,7 +114,12 @@ fn pseudo(draft: &Draft, users: &Users) -> Vec<Source> {
         }
         let selection = Selection { kind: Kind::Parameter, stack: draft.scene.stack.clone(), name: name.to_string() };
         let node = row(pseudo_node(selection, &draft.stack.pseudo_value(&name), uses.first));
-        sources.push(Source { node, reach: users.spread(readers), awaits_value: false });
+        sources.push(Source {
+            node,
+            reach: users.spread(readers, usize::MAX).items,
+            is_whole: true,
+            awaits_value: false,
+        });
     }
     sources
 }
@@ -132,11 +151,12 @@ fn summary(declared: &[Source], pseudo: usize, nested: usize) -> String {
 }
 
 impl From<Source> for Entry {
-    fn from(Source { node, reach, awaits_value }: Source) -> Self {
+    fn from(Source { node, reach, is_whole, awaits_value }: Source) -> Self {
         if awaits_value {
             return Self { node, caption: "decides a loop".to_owned(), extent: 1 };
         }
-        Self { node, caption: reach_text(&reach), extent: reach.len() }
+        let caption = if is_whole { reach_text(&reach) } else { format!("at least {}", reach_text(&reach)) };
+        Self { node, caption, extent: reach.len() }
     }
 }
 
