@@ -13,6 +13,7 @@ const PARTS = {
   lsp: ["./lsp.mjs", "measureLanguageServer"],
   edit: ["./editing.mjs", "measureEdits"],
   scale: ["./scale.mjs", "measureScale"],
+  growth: ["./growth.mjs", "measureGrowth"],
   memory: ["./editing.mjs", "measureLeaks"],
   features: ["./features.mjs", "measureFeatures"],
   project: ["./project.mjs", "measureProject"],
