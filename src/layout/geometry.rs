@@ -36,6 +36,30 @@ impl Rect {
         Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
     }
 
+    pub(crate) fn meets(&self, other: &Rect) -> bool {
+        self.x <= other.x + other.width
+            && other.x <= self.x + self.width
+            && self.y <= other.y + other.height
+            && other.y <= self.y + self.height
+    }
+
+    pub fn holds(&self, other: &Rect) -> bool {
+        self.x <= other.x
+            && other.x + other.width <= self.x + self.width
+            && self.y <= other.y
+            && other.y + other.height <= self.y + self.height
+    }
+
+    #[must_use]
+    pub(crate) fn grown(&self, x: f64, y: f64) -> Rect {
+        Rect { x: self.x - x, y: self.y - y, width: self.width + 2.0 * x, height: self.height + 2.0 * y }
+    }
+
+    /// The box with these opposite corners.
+    pub fn between(a: Point, b: Point) -> Rect {
+        Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
+    }
+
     /// The smallest box that holds these boxes and routes.
     pub fn around(boxes: &[Rect], routes: &[Route]) -> Self {
         let (mut low, mut high) = (Point::new(f64::MAX, f64::MAX), Point::new(f64::MIN, f64::MIN));
@@ -111,6 +135,21 @@ impl Route {
             }
         }
         points
+    }
+
+    /// For each segment, a box that holds it.
+    pub(crate) fn hulls(&self) -> impl Iterator<Item = Rect> {
+        self.segments.iter().scan(self.start, |start, segment| {
+            let corners = match *segment {
+                Segment::Line(end) => [*start, end, end, end],
+                Segment::Curve(first, second, end) => [*start, first, second, end],
+            };
+            *start = corners[3];
+            let extreme = |pick: fn(f64, f64) -> f64| {
+                corners.iter().fold(*start, |a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y)))
+            };
+            Some(Rect::between(extreme(f64::min), extreme(f64::max)))
+        })
     }
 
     /// The `d` attribute of an SVG `path`, to a tenth of a pixel.

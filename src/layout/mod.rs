@@ -9,6 +9,7 @@ mod cycles;
 mod fold;
 mod geometry;
 mod layering;
+mod leaf;
 mod lists;
 mod order;
 mod pack;
@@ -25,6 +26,7 @@ mod trunks;
 mod wrap;
 
 pub use geometry::{Point, Rect, Route, Segment};
+pub use leaf::Leaf;
 use serde::{Deserialize, Serialize};
 
 use fold::Folded;

@@ -89,6 +89,11 @@ fn assert_smooth(route: &Route) {
 
 fn checked(nodes: &[Node], edges: &[Edge], options: &Options) -> Layout {
     let result = layout(nodes, edges, options);
+    assert_sound(&result, nodes, edges, options);
+    result
+}
+
+fn assert_sound(result: &Layout, nodes: &[Node], edges: &[Edge], options: &Options) {
     let page = Rect { x: 0.0, y: 0.0, width: result.width, height: result.height };
     for (index, (rect, node)) in result.boxes.iter().zip(nodes).enumerate() {
         assert_eq!((rect.width, rect.height), (node.width, node.height));
@@ -109,7 +114,6 @@ fn checked(nodes: &[Node], edges: &[Edge], options: &Options) -> Layout {
             assert!(!result.boxes.iter().any(|rect| enters(rect, pair[0], pair[1])), "{edge:?} passes through a box");
         }
     }
-    result
 }
 
 /// Pairs of edges with no common end whose drawn routes cross.
@@ -143,6 +147,33 @@ fn random_graphs_keep_every_promise() {
         (hinted[0].previous, hinted[last / 2].previous) = (hinted[last].previous, None);
         checked(&hinted, &edges, &options);
     }
+}
+
+#[test]
+fn added_leaves_keep_every_promise_and_move_nothing() {
+    let (mut tried, mut added) = (0, 0);
+    for seed in 0..48 {
+        let (mut nodes, mut edges) = random_graph(seed);
+        let options = toward(DIRECTIONS[seed as usize / 4 % 2]);
+        let before = layout(&nodes, &edges, &options);
+        let mut result = before.clone();
+        let mut random = Random(seed + 77);
+        for _ in 0..8 {
+            let neighbour = random.below(nodes.len());
+            let is_target = random.below(3) > 0;
+            let leaf = Leaf { width: 120.0, height: 40.0, neighbour: result.boxes[neighbour], is_target };
+            tried += 1;
+            if result.add_leaf(leaf, &options) {
+                added += 1;
+                let (from, to) = if is_target { (neighbour, nodes.len()) } else { (nodes.len(), neighbour) };
+                edges.push(Edge { from, to });
+                nodes.push(Node::new(leaf.width, leaf.height));
+            }
+        }
+        assert!(result.boxes.starts_with(&before.boxes) && result.routes.starts_with(&before.routes));
+        assert_sound(&result, &nodes, &edges, &options);
+    }
+    assert!(added * 2 > tried, "{added} of {tried}");
 }
 
 #[test]

@@ -1,15 +1,20 @@
 //! The layout of what one frame holds, and the ways to keep it through an edit.
 
-use super::picking::hulls;
 use super::{Edge, Scene, Shape, Stroke, View};
 use crate::graph::EdgeKind;
-use crate::layout::{self, Layout, Rect};
+use crate::layout::{self, Layout, Leaf, Rect, Route};
 use crate::source::HashMap;
 
 /// A box keeps its place while its text needs no more than this much less room.
 const SLACK: f64 = 48.0;
 /// Once this many unconnected boxes have come or gone, all are packed again.
 const MOST_PATCHES: usize = 6;
+/// With fewer boxes, a layout is quick, and its tidier result is worth the movement.
+const FEWEST_TO_AMEND: usize = 60;
+/// Once this many edges have come or gone, all is laid out again.
+const MOST_AMENDMENTS: usize = 16;
+/// That of a few cards. A stack that closes would leave a hole.
+const MOST_VACATED_AREA: f64 = 50_000.0;
 
 pub(super) struct Level {
     /// Each node's box in the layout. Some boxes may have fallen vacant.
@@ -21,6 +26,8 @@ pub(super) struct Level {
     layout: Layout,
     /// How many boxes the layout algorithm placed.
     laid_out: usize,
+    /// How many edges have come or gone since it ran.
+    amendments: usize,
 }
 
 /// The indexes of the nodes and edges directly inside one frame.
@@ -42,6 +49,10 @@ impl Contents {
     }
 }
 
+fn fits(needed: Rect, held: Rect) -> bool {
+    (needed.height - held.height).abs() < 0.01 && (-0.01..=SLACK).contains(&(held.width - needed.width))
+}
+
 impl Level {
     /// Runs the layout, keeping the order of an `earlier` one where it can.
     pub fn lay_out(scene: &mut Scene, contents: &Contents, earlier: Option<&Self>, settings: &layout::Options) -> Self {
@@ -57,14 +68,82 @@ impl Level {
         let nodes = Vec::from_iter(contents.nodes.iter().map(describe));
         let links = contents.links(scene);
         let layout = layout::layout(&nodes, &Vec::from_iter(links.iter().map(|(ends, _)| *ends)), settings);
+        Self::of(scene, contents, &links, layout)
+    }
+
+    /// `layout` has the contents' boxes and routes, in their order.
+    fn of(scene: &mut Scene, contents: &Contents, links: &[(layout::Edge, bool)], layout: Layout) -> Self {
+        let laid_out = contents.nodes.len();
         let edges = links.iter().enumerate().map(|(index, (ends, implicit))| (*ends, (index, *implicit))).collect();
         let mut folded = HashMap::default();
         for (place, node) in contents.nodes.iter().enumerate() {
             folded.extend(scene.nodes[*node].card.members().iter().map(|member| (member.subject.path(), place)));
         }
-        let mut level = Self { ids: HashMap::default(), folded, edges, layout, laid_out: nodes.len() };
-        level.apply(scene, contents, &Vec::from_iter(0..nodes.len()), &Vec::from_iter(0..links.len()));
+        let mut level = Self { ids: HashMap::default(), folded, edges, layout, laid_out, amendments: 0 };
+        level.apply(scene, contents, &Vec::from_iter(0..laid_out), &Vec::from_iter(0..links.len()));
         level
+    }
+
+    /// A large layout without what has gone and with new leaves in its free room. `None` if anything else is new.
+    pub fn amended(&self, scene: &mut Scene, contents: &Contents, settings: &layout::Options) -> Option<Self> {
+        let is_large = contents.nodes.len() >= FEWEST_TO_AMEND;
+        if !is_large || scene.options.view != View::Dependencies || !contents.inlets.is_empty() {
+            return None;
+        }
+        let node = |local: usize| &scene.nodes[contents.nodes[local]];
+        let links = contents.links(scene);
+        let mut degrees = vec![0; contents.nodes.len()];
+        for (ends, _) in &links {
+            degrees[ends.from] += 1;
+            degrees[ends.to] += 1;
+        }
+        let kept_place = |local: usize| {
+            self.ids.get(&node(local).id).copied().filter(|place| fits(node(local).rect, self.layout.boxes[*place]))
+        };
+        let mut places = Vec::from_iter((0..degrees.len()).map(kept_place));
+        // A leaf follows its edge to another neighbour.
+        for (ends, _) in &links {
+            if places[ends.from].is_some() && places[ends.to].is_some() && self.route(*ends, &places).is_none() {
+                places[[ends.to, ends.from].into_iter().find(|end| degrees[*end] == 1)?] = None;
+            }
+        }
+        let kept_routes = Vec::from_iter(links.iter().map(|(ends, _)| self.route(*ends, &places)));
+        let new_links = kept_routes.iter().filter(|route| route.is_none()).count();
+        let gone_links = self.edges.len().saturating_sub(links.len() - new_links);
+        let amendments = self.amendments + (new_links + gone_links).max(1);
+        let new_nodes = places.iter().filter(|place| place.is_none()).count();
+        if amendments > MOST_AMENDMENTS || new_nodes != new_links || self.vacated_area(&places) > MOST_VACATED_AREA {
+            return None;
+        }
+
+        let mut boxes = Vec::from_iter(places.iter().map(|place| place.map(|place| self.layout.boxes[place])));
+        let kept = kept_routes.iter().flatten().map(|(route, _)| self.layout.routes[*route].clone());
+        let mut layout =
+            Layout { boxes: boxes.iter().flatten().copied().collect(), routes: kept.collect(), ..self.layout };
+        for ((ends, _), _) in links.iter().zip(&kept_routes).filter(|(_, route)| route.is_none()) {
+            let is_target = places[ends.to].is_none();
+            let (leaf, neighbour) = if is_target { (ends.to, ends.from) } else { (ends.from, ends.to) };
+            let is_leaf = places[leaf].is_none() && degrees[leaf] == 1 && node(leaf).card.shape == Shape::Card;
+            if !is_leaf || node(neighbour).card.shape == Shape::Frame {
+                return None;
+            }
+            let Rect { width, height, .. } = node(leaf).rect;
+            if !layout.add_leaf(Leaf { width, height, neighbour: boxes[neighbour]?, is_target }, settings) {
+                return None;
+            }
+            boxes[leaf] = layout.boxes.last().copied();
+        }
+        let mut added = layout.routes.split_off(links.len() - new_links).into_iter();
+        let mut kept = layout.routes.into_iter();
+        let routes = kept_routes.iter().map(|route| if route.is_some() { kept.next() } else { added.next() });
+        layout.routes = routes.collect::<Option<_>>()?;
+        layout.boxes = boxes.into_iter().collect::<Option<_>>()?;
+        Some(Self { amendments, ..Self::of(scene, contents, &links, layout) })
+    }
+
+    fn vacated_area(&self, places: &[Option<usize>]) -> f64 {
+        let area = |place: &usize| self.layout.boxes[*place].width * self.layout.boxes[*place].height;
+        self.ids.values().map(area).sum::<f64>() - places.iter().flatten().map(area).sum::<f64>()
     }
 
     /// Where a node was, or the fold that it was in.
@@ -124,11 +203,7 @@ impl Level {
             places.iter_mut().for_each(|place| *place = place.or_else(|| vacant.next()));
         }
         for (place, node) in places.iter_mut().zip(nodes()) {
-            place.take_if(|place| {
-                let needed = node.rect;
-                let held = self.layout.boxes[*place];
-                (needed.height - held.height).abs() >= 0.01 || !(-0.01..=SLACK).contains(&(held.width - needed.width))
-            });
+            place.take_if(|place| !fits(node.rect, self.layout.boxes[*place]));
         }
         let unplaced: Vec<usize> = (0..places.len()).filter(|node| places[*node].is_none()).collect();
         // Beside nothing but other unconnected boxes, or for an open stack, packing afresh looks better.
@@ -139,12 +214,14 @@ impl Level {
         (may_patch || (unplaced.is_empty() && places.len() == self.ids.len())).then_some((places, unplaced))
     }
 
+    fn route(&self, ends: layout::Edge, places: &[Option<usize>]) -> Option<(usize, bool)> {
+        self.edges.get(&layout::Edge { from: places[ends.from]?, to: places[ends.to]? }).copied()
+    }
+
     /// Each edge's route, if the layout has exactly these edges.
     fn routes(&self, links: &[(layout::Edge, bool)], places: &[Option<usize>]) -> Option<Vec<usize>> {
-        let route = |(ends, _): &(layout::Edge, bool)| {
-            self.edges.get(&layout::Edge { from: places[ends.from]?, to: places[ends.to]? }).copied()
-        };
-        let routes: Vec<(usize, bool)> = links.iter().map(route).collect::<Option<_>>()?;
+        let routes: Vec<(usize, bool)> =
+            links.iter().map(|(ends, _)| self.route(*ends, places)).collect::<Option<_>>()?;
         // Implicit edges come and go with values, and one that has gone is no reason to move anything.
         let written = |(_, implicit): &&(usize, bool)| !implicit;
         let complete = routes.iter().filter(written).count() == self.edges.values().filter(written).count();
@@ -155,7 +232,7 @@ impl Level {
     fn free_spot(&self, size: Rect, is_taken: &[bool], gap: f64) -> Rect {
         let Layout { width, height, boxes, routes } = &self.layout;
         let boxes = boxes.iter().zip(is_taken).filter(|(_, taken)| **taken).map(|(rect, _)| *rect);
-        let obstacles: Vec<Rect> = boxes.chain(routes.iter().flat_map(hulls)).collect();
+        let obstacles: Vec<Rect> = boxes.chain(routes.iter().flat_map(Route::hulls)).collect();
         let along = |y: f64| {
             let strip = Rect { x: 0.0, y, width: *width, ..size }.grown(gap, gap - 1.0);
             let near: Vec<&Rect> = obstacles.iter().filter(|obstacle| obstacle.meets(&strip)).collect();

@@ -1,7 +1,7 @@
 //! What is at a point of a scene, in a part of it, or next to a node.
 
 use super::{Edge, Scene, Shape};
-use crate::layout::{Point, Rect, Route, Segment};
+use crate::layout::{Point, Rect};
 
 /// By index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,50 +10,10 @@ pub enum Hit {
     Edge(usize),
 }
 
-impl Rect {
-    pub(crate) fn meets(&self, other: &Rect) -> bool {
-        self.x <= other.x + other.width
-            && other.x <= self.x + self.width
-            && self.y <= other.y + other.height
-            && other.y <= self.y + self.height
-    }
-
-    pub fn holds(&self, other: &Rect) -> bool {
-        self.x <= other.x
-            && other.x + other.width <= self.x + self.width
-            && self.y <= other.y
-            && other.y + other.height <= self.y + self.height
-    }
-
-    #[must_use]
-    pub(crate) fn grown(&self, x: f64, y: f64) -> Rect {
-        Rect { x: self.x - x, y: self.y - y, width: self.width + 2.0 * x, height: self.height + 2.0 * y }
-    }
-
-    /// The box with these opposite corners.
-    pub fn between(a: Point, b: Point) -> Rect {
-        Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
-    }
-}
-
-/// For each segment of a route, a box that holds it.
-pub(super) fn hulls(route: &Route) -> impl Iterator<Item = Rect> {
-    route.segments.iter().scan(route.start, |start, segment| {
-        let corners = match *segment {
-            Segment::Line(end) => [*start, end, end, end],
-            Segment::Curve(first, second, end) => [*start, first, second, end],
-        };
-        *start = corners[3];
-        let extreme =
-            |pick: fn(f64, f64) -> f64| corners.iter().fold(*start, |a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y)));
-        Some(Rect::between(extreme(f64::min), extreme(f64::max)))
-    })
-}
-
 impl Edge {
     /// Errs towards yes.
     pub fn may_cross(&self, area: &Rect) -> bool {
-        hulls(&self.route).any(|hull| hull.meets(area))
+        self.route.hulls().any(|hull| hull.meets(area))
     }
 
     fn distance(&self, point: Point) -> f64 {

@@ -103,13 +103,17 @@ impl Picture {
         match levels.iter_mut().position(|level| level.reuse(scene, contents, self.settings.node_gap)) {
             Some(index) => levels[..=index].rotate_right(1),
             None => {
-                *runs += 1;
                 let mut settings = self.settings;
                 // Once something is opened, the picture is larger than the pane whatever is folded.
                 if !is_outermost || scene.options.has_opened() {
                     settings.breadth = f64::INFINITY;
                 }
-                levels.insert(0, Level::lay_out(scene, contents, levels.first(), &settings));
+                let amended = levels.first().and_then(|latest| latest.amended(scene, contents, &settings));
+                let level = amended.unwrap_or_else(|| {
+                    *runs += 1;
+                    Level::lay_out(scene, contents, levels.first(), &settings)
+                });
+                levels.insert(0, level);
                 levels.truncate((NODES_REMEMBERED / contents.nodes.len().max(1)).clamp(1, LAYOUTS_REMEMBERED));
             }
         }

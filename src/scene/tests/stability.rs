@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::layout::Rect;
+use crate::layout::{Direction, Rect};
 use crate::source::HashSet;
 
 fn every_picture() -> [ViewOptions; 4] {
@@ -60,6 +60,54 @@ fn undoing_an_edit_brings_the_picture_back() {
     assert_ne!(places(&draw(&SHOP.replace("depends_on: net", "depends_on: [net, disk]"))), places(&first));
     draw(&SHOP.replace("    depends_on: net\n", ""));
     assert_eq!(draw(SHOP), first);
+}
+
+/// Ten chains from `r0`, which end at `r70` to `r79`, and then these resources.
+fn large(more: &str) -> Analysis {
+    let resource = |index: usize| format!("  r{index}: {{type: T, depends_on: r{}}}\n", index.saturating_sub(10));
+    let resources: String = (1..80).map(resource).collect();
+    Analysis::of_text(&format!("heat_template_version: rocky\nresources:\n  r0: {{type: T}}\n{resources}{more}"), &[])
+}
+
+#[test]
+fn a_leaf_is_typed_into_a_large_picture_and_removed_without_moving_the_rest() {
+    for direction in [Direction::LeftRight, Direction::TopBottom] {
+        let options = ViewOptions { direction: Some(direction), ..ViewOptions::default() };
+        let mut composer = Composer::default();
+        let first = composer.scene(&large(""), &options, Pane::default());
+        let runs = composer.layouts_run();
+        for (more, new_edges) in [
+            ("  leaf: {type: T}", 0),
+            ("  leaf: {type: T, depends_on: r75}", 1),
+            ("  leaf: {type: T, depends_on: r70}", 1),
+            ("", 0),
+        ] {
+            let scene = composer.scene(&large(more), &options, Pane::default());
+            assert_eq!(composer.layouts_run(), runs, "{more}");
+            assert!(scene.nodes.iter().zip(&first.nodes).all(|(now, before)| now.rect == before.rect));
+            assert_eq!(scene.edges.len(), first.edges.len() + new_edges);
+            for edge in &scene.edges {
+                let touches = |node: usize, end| scene.nodes[node].rect.grown(0.1, 0.1).meets(&Rect::between(end, end));
+                assert!(touches(edge.from, edge.route.start) && touches(edge.to, edge.route.end()), "{more}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_large_picture_is_laid_out_again_for_more_than_a_leaf_and_after_many_leaves() {
+    let leaves: Vec<_> =
+        (80..100).map(|index| format!("  r{index}: {{type: T, depends_on: r{}}}\n", index - 10)).collect();
+    let one_by_one = (1..=leaves.len()).map(|count| leaves[..count].concat()).collect();
+    for edits in [vec!["  joint: {type: T, depends_on: [r7, r70]}".to_owned()], one_by_one] {
+        let mut composer = Composer::default();
+        composer.scene(&large(""), &ViewOptions::default(), Pane::default());
+        let runs = composer.layouts_run();
+        for edit in edits {
+            composer.scene(&large(&edit), &ViewOptions::default(), Pane::default());
+        }
+        assert_eq!(composer.layouts_run(), runs + 1);
+    }
 }
 
 /// For each resource, whether it has a condition and what it refers to, and how.
