@@ -26,6 +26,10 @@ pub struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'<' | b'>' | b'&' | b'"');
+        if self.0.bytes().all(is_plain) {
+            return out.write_str(self.0);
+        }
         self.0.chars().try_for_each(|character| match character {
             '<' => out.write_str("&lt;"),
             '>' => out.write_str("&gt;"),

@@ -28,6 +28,9 @@ const FLIGHT_MILLISECONDS: f64 = 240.0;
 /// Going to a node zooms in at least this far, so that it can be read.
 const READING_ZOOM: f64 = 0.85;
 const CAMERAS_REMEMBERED: usize = 8;
+/// An edit is animated in a scene with up to this many nodes and edges. Typed text is shown in the same frames as the
+/// animation, and those of a denser scene take too long.
+const MOST_ANIMATED_BY_EDITS: usize = 120;
 
 /// What the user does that is more than moving the camera.
 pub enum Signal {
@@ -230,7 +233,7 @@ impl Canvas {
 
     /// Gives the keyboard to the canvas, or to one of its nodes.
     pub fn focus(&self, node: Option<usize>) {
-        let surface = self.0.borrow();
+        let mut surface = self.0.borrow_mut();
         let element = node.and_then(|node| surface.painter.node_element(node).cloned());
         let viewport = surface.viewport.clone();
         drop(surface);
@@ -249,7 +252,8 @@ impl Surface {
         // Most of the text was replaced. A few nodes can all be new after a mere rename.
         let is_another = is_edit && kept * 4 < scene.nodes.len().min(old.nodes.len()) && old.nodes.len() > 3;
         let continues = same_subject && old.options.view == scene.options.view && (kept > 0 || is_edit) && !is_another;
-        self.painter.replace(scene.clone(), self.emphasis.clone(), continues);
+        let animates = continues && (!is_edit || scene.nodes.len() + scene.edges.len() <= MOST_ANIMATED_BY_EDITS);
+        self.painter.replace(scene.clone(), self.emphasis.clone(), continues, animates);
         self.is_painted = false;
         if is_edit && scene.nodes.is_empty() {
             self.flight = None;
@@ -280,15 +284,15 @@ impl Surface {
         } else if !is_edit && (old.width, old.height) != (scene.width, scene.height) {
             self.open(true);
         } else if self.aim == Aim::Whole && (scene.is_list || !window.holds(&scene.bounds())) {
-            self.fit(!scene.is_list);
+            self.fit(animates && !scene.is_list);
         } else if is_edit && !window.meets(&scene.bounds()) {
-            self.open(true);
+            self.open(animates);
         } else if scene.is_list {
             self.camera = self.camera.confined(scene, self.size);
         }
         self.seek();
         self.awaited = None;
-        self.draw(continues);
+        self.draw(animates);
     }
 
     fn seek(&mut self) {

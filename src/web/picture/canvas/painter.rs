@@ -29,6 +29,23 @@ const WORK_A_FRAME: usize = 280;
 struct Drawn {
     element: Element,
     detail: Detail,
+    /// Far from the screen. Each element that is displayed makes every frame slower, also those of typed text.
+    is_hidden: bool,
+}
+
+impl Drawn {
+    fn set_hidden(&mut self, is_hidden: bool) {
+        if std::mem::replace(&mut self.is_hidden, is_hidden) != is_hidden {
+            let _ = self.element.toggle_attribute_with_force("data-unused", is_hidden);
+        }
+    }
+}
+
+/// A node or an edge whose markup has been written, and is yet to become an element.
+struct Addition {
+    index: usize,
+    detail: Detail,
+    is_hidden: bool,
 }
 
 pub struct Painter {
@@ -59,8 +76,11 @@ impl Painter {
         Self { world, layers, sketch, scene, emphasis, nodes, edges, glides: false, moves: Vec::new() }
     }
 
-    pub fn node_element(&self, index: usize) -> Option<&Element> {
-        Some(&self.nodes.get(index)?.as_ref()?.element)
+    /// Displays it too, so that it can take the keyboard.
+    pub fn node_element(&mut self, index: usize) -> Option<&Element> {
+        let drawn = self.nodes.get_mut(index)?.as_mut()?;
+        drawn.set_hidden(false);
+        Some(&drawn.element)
     }
 
     pub fn mark_hovered(&self, edge: usize, hovered: bool) {
@@ -76,13 +96,13 @@ impl Painter {
     }
 
     /// Takes another scene. Unless it `continues` this one, nothing is kept. New elements come with [`Self::paint`].
-    pub fn replace(&mut self, scene: Rc<Scene>, emphasis: Rc<Emphasis>, continues: bool) {
+    pub fn replace(&mut self, scene: Rc<Scene>, emphasis: Rc<Emphasis>, continues: bool, animates: bool) {
         let old = std::mem::replace(&mut self.scene, scene.clone());
         let old_emphasis = std::mem::replace(&mut self.emphasis, emphasis.clone());
         let mut old_nodes = std::mem::replace(&mut self.nodes, scene.nodes.iter().map(|_| None).collect());
         let mut old_edges = std::mem::replace(&mut self.edges, vec![None; scene.edges.len()]);
         self.start_moves();
-        self.glides = continues && scene.nodes.len() <= MOST_GLIDING && !prefers_calm();
+        self.glides = animates && scene.nodes.len() <= MOST_GLIDING && !prefers_calm();
         self.sketch.invalidate();
         self.mark_world();
         if !continues {
@@ -193,7 +213,7 @@ impl Painter {
             work <= WORK_A_FRAME
         };
         let extra = if arriving { " data-new>" } else { ">" };
-        let mut additions: [(String, Vec<(usize, Detail)>); 5] = Default::default();
+        let mut additions: [(String, Vec<Addition>); 5] = Default::default();
 
         for (index, node) in scene.nodes.iter().enumerate() {
             let had = self.nodes[index].as_ref().map(|drawn| drawn.detail);
@@ -205,6 +225,11 @@ impl Painter {
                 }
                 _ => None,
             };
+            let is_hidden = wanted == Some(Detail::Block) && !node.rect.meets(&far);
+            if let Some(drawn) = &mut self.nodes[index] {
+                // Hiding the element that has the keyboard would take it away.
+                drawn.set_hidden(is_hidden && (drawn.is_hidden || drawn.element.matches(":focus") != Ok(true)));
+            }
             match (wanted, &mut self.nodes[index]) {
                 _ if wanted == had => {}
                 (None, drawn) => drawn.take().into_iter().for_each(|drawn| drawn.element.remove()),
@@ -222,10 +247,10 @@ impl Painter {
                     } else {
                         r#" role="img" aria-roledescription="node" tabindex="-1""#
                     });
-                    markup.push_str(extra);
+                    markup.push_str(if is_hidden { " data-unused>" } else { extra });
                     draw::node_body(markup, node, detail);
                     markup.push_str("</g>");
-                    added.push((index, detail));
+                    added.push(Addition { index, detail, is_hidden });
                 }
                 _ => {}
             }
@@ -240,18 +265,18 @@ impl Painter {
                 markup.push_str(extra);
                 draw::edge_body(markup, edge);
                 markup.push_str("</g>");
-                added.push((index, Detail::Full));
+                added.push(Addition { index, detail: Detail::Full, is_hidden: false });
             }
         }
         for (layer, (markup, added)) in additions.into_iter().enumerate().filter(|(_, (_, added))| !added.is_empty()) {
             let _ = self.layers[layer].insert_adjacent_html("beforeend", &markup);
             let backwards =
                 std::iter::successors(self.layers[layer].last_element_child(), Element::previous_element_sibling);
-            for ((index, detail), element) in added.into_iter().rev().zip(backwards) {
+            for (Addition { index, detail, is_hidden }, element) in added.into_iter().rev().zip(backwards) {
                 if (1..=3).contains(&layer) {
                     self.edges[index] = Some(element)
                 } else {
-                    self.nodes[index] = Some(Drawn { element, detail })
+                    self.nodes[index] = Some(Drawn { element, detail, is_hidden })
                 }
             }
         }
