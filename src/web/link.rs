@@ -48,7 +48,8 @@ pub struct Link {
     next_id: u32,
     in_flight: bool,
     loading: bool,
-    has_loaded: bool,
+    /// The worker has something that its answers do not reflect yet.
+    has_news: bool,
 }
 
 impl Link {
@@ -102,9 +103,35 @@ impl Link {
     /// What to send now, if anything.
     pub fn next_message(&mut self, session: &Session) -> Option<Message> {
         let asks = self.entries.values().any(|entry| !entry.sent) || !self.ended.is_empty();
-        if self.in_flight || !(asks || self.has_loaded || !self.is_current(session)) {
+        if self.in_flight || !(asks || self.has_news || !self.is_current(session)) {
             return None;
         }
+        let mut message = self.news(session);
+        message.watches = self.ended.drain(..).map(|id| (id, None)).collect();
+        for (id, entry) in self.entries.iter_mut().filter(|(_, entry)| !entry.sent) {
+            entry.sent = true;
+            if entry.once {
+                message.asks.push((*id, entry.question.clone()));
+            } else {
+                message.watches.push((*id, Some(entry.question.clone())));
+            }
+        }
+        self.in_flight = true;
+        self.has_news = false;
+        Some(message)
+    }
+
+    /// The files and values alone, for an idle worker to begin on while the components work out their questions.
+    pub fn advance_message(&mut self, session: &Session) -> Option<Message> {
+        if self.in_flight || self.is_current(session) {
+            return None;
+        }
+        self.has_news = true;
+        Some(Message { is_advance: true, ..self.news(session) })
+    }
+
+    /// What the worker lacks of the session, which it is then taken to have.
+    fn news(&mut self, session: &Session) -> Message {
         let workspace = &session.workspace;
         let known = self.sent.replace((session.id, workspace.clone())).filter(|(id, _)| *id == session.id);
         let mut message = Message { reset: known.is_none(), ..Message::default() };
@@ -118,18 +145,7 @@ impl Link {
             message.baseline = Some(session.baseline.clone());
         }
         self.sent_baseline = session.baseline.clone();
-        message.watches = self.ended.drain(..).map(|id| (id, None)).collect();
-        for (id, entry) in self.entries.iter_mut().filter(|(_, entry)| !entry.sent) {
-            entry.sent = true;
-            if entry.once {
-                message.asks.push((*id, entry.question.clone()));
-            } else {
-                message.watches.push((*id, Some(entry.question.clone())));
-            }
-        }
-        self.in_flight = true;
-        self.has_loaded = false;
-        Some(message)
+        message
     }
 
     pub fn receive(&mut self, reply: Reply, session: &Session) -> Vec<Delivery> {
@@ -152,7 +168,7 @@ impl Link {
                 self.loading = loading;
                 return self.entries.values_mut().filter_map(|entry| entry.release(current)).collect();
             }
-            Reply::Loaded => self.has_loaded = true,
+            Reply::Loaded => self.has_news = true,
             Reply::Received | Reply::Warning(_) => {}
         }
         Vec::new()

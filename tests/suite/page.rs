@@ -87,6 +87,22 @@ fn an_answer_that_has_not_changed_is_not_sent_again() {
 }
 
 #[test]
+fn files_sent_in_advance_are_answered_for_once_and_not_sent_again() {
+    let mut page = Page::new(&template(1));
+    let answers = page.watch(GetOverview(Vec::new()));
+    page.settle();
+    page.write(&template(3));
+    let advance = page.link.advance_message(&page.state.session).unwrap();
+    page.worker.accept(advance);
+    page.send();
+    assert!(page.in_flight.as_ref().unwrap().files.is_empty());
+    page.write(&template(4));
+    assert!(page.link.advance_message(&page.state.session).is_none());
+    page.settle();
+    assert_eq!(Vec::from_iter(answers.borrow().iter().map(|overview| overview.resources)), [1, 4]);
+}
+
+#[test]
 fn broken_yaml_keeps_the_last_good_analysis_until_the_text_is_emptied() {
     let mut page = Page::new(&template(2));
     page.settle();

@@ -11,7 +11,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use crate::catalog::PartName;
 use crate::jinja::Renderer;
 use crate::service::addons::{Addon, Loaded};
-use crate::web::protocol::{Reply, Responder, decode, encode};
+use crate::web::protocol::{Message, Reply, Responder, decode, encode};
 
 #[wasm_bindgen]
 extern "C" {
@@ -46,7 +46,14 @@ impl WorkerSide {
 
     pub fn handle(&self, message: &[u8]) {
         self.send(&Reply::Received);
-        self.0.responder.borrow_mut().accept(decode(message));
+        // Freeing the last analysis takes a tenth as long as making one, so it waits until the answers are out.
+        let _last_analysis = self.0.responder.borrow().service.current();
+        let message: Message = decode(message);
+        let is_advance = message.is_advance;
+        self.0.responder.borrow_mut().accept(message);
+        if is_advance {
+            return;
+        }
         if self.load_wanted_addons() {
             let worker = self.clone();
             self.0.waiting.replace(Some(Timeout::new(WAIT_MS, move || worker.answer())));

@@ -12,7 +12,7 @@ use web_sys::MessageEvent;
 use crate::service::workspace::Workspace;
 use crate::web::app::App;
 use crate::web::link::{Delivery, Link};
-use crate::web::protocol::{Reply, decode, encode};
+use crate::web::protocol::{Message, Reply, decode, encode};
 use crate::web::state::Action;
 
 /// How long an idle worker may take to say that it has a message. One that the browser has ended sends no error.
@@ -59,6 +59,11 @@ fn deliver(deliveries: Vec<Delivery>) {
     }
 }
 
+fn post(worker: &web_sys::Worker, message: &Message) -> Option<()> {
+    let bytes = Uint8Array::from(encode(message).as_slice());
+    worker.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).ok()
+}
+
 impl App {
     fn start_worker(&self) -> Option<web_sys::Worker> {
         if self.worker.running.borrow().is_none() {
@@ -93,15 +98,21 @@ impl App {
         let is_idle = worker.running.borrow().is_some() && !worker.link.borrow().is_loading();
         let message = worker.link.borrow_mut().next_message(&state.session);
         if let Some(message) = message {
-            let bytes = Uint8Array::from(encode(&message).as_slice());
-            let post =
-                |worker: web_sys::Worker| worker.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).ok();
-            if self.start_worker().and_then(post).is_none() {
+            if self.start_worker().and_then(|worker| post(&worker, &message)).is_none() {
                 return self.worker_failed();
             }
             let app = self.clone();
             let ticks = Interval::new(1000, move || app.check_worker());
             worker.watchdog.replace(Some(Watchdog { silent_seconds: 0, awaits_receipt: is_idle, _ticks: ticks }));
+        }
+    }
+
+    /// Lets a running worker analyse a paste while the editor draws it.
+    pub(in crate::web) fn send_files_in_advance(&self) {
+        let Some(worker) = self.worker.running.borrow().as_ref().map(|running| running.worker.clone()) else { return };
+        let message = self.worker.link.borrow_mut().advance_message(&self.state().session);
+        if message.is_some_and(|message| post(&worker, &message).is_none()) {
+            self.worker_failed();
         }
     }
 

@@ -168,6 +168,8 @@ fn hear(app: &App, shown: &RefCell<Shown>, event: &EditorEvent) -> JsValue {
             // Typing changes no component's question, so the worker need not wait for them to render.
             if is_typing {
                 app.sync_worker();
+            } else {
+                app.send_files_in_advance();
             }
         }
         kind @ ("undo" | "redo") => {

@@ -52,6 +52,8 @@ pub struct Message {
     pub watches: Vec<(u32, Option<Question>)>,
     /// Questions to answer once.
     pub asks: Vec<(u32, Question)>,
+    /// Only files and values, to begin on. It gets no answers and no `Done`, and the next message follows at once.
+    pub is_advance: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
