@@ -28,8 +28,8 @@ const USAGE = `Usage: ./dev bench [OPTIONS] [TEMPLATE...]
   --markdown     Print the table as Markdown
   --only PARTS   Some of ${Object.keys(PARTS).join(",")}
   --no-build     Measure the last build again
-  --match REGEX  For ${PICTURE_PARTS.join(" and ")}: only the corpus's paths that match
-  --debug        Only those two, on the last debug builds (./dev build --debug, and cargo build)
+  --match REGEX  For edit, ${PICTURE_PARTS.join(" and ")}: only the corpus's paths that match
+  --debug        Only the last two, on the last debug builds (./dev build --debug, and cargo build)
 
 With templates, it measures their layout, analysis and edits. Without, it measures everything on its own inputs.`;
 
@@ -64,7 +64,9 @@ for (const part of parts) {
   console.error(`==> Measuring ${part} (${Math.round(process.uptime())} s so far)`);
   const [module, name] = PARTS[part];
   try {
-    rows.push(...(await (await import(module))[name](PICTURE_PARTS.includes(part) ? { files, debug, match } : inputs)));
+    const measure = (await import(module))[name];
+    const choice = { files, debug, match };
+    rows.push(...(await (PICTURE_PARTS.includes(part) ? measure(choice) : measure(inputs, choice))));
   } catch (error) {
     console.error(error);
     rows.push({ measure: part, input: "", ours: "could not be measured", met: false });
