@@ -1,4 +1,9 @@
-// A log of 50,000 events, pasted into the real page.
+// A log of 50,000 events, pasted into the real page and given to the command line.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { project } from "../tests/browser/site.mjs";
 import { inApp } from "./app.mjs";
 import { call } from "./chromium.mjs";
 import { figure, median } from "./table.mjs";
@@ -36,6 +41,21 @@ function log() {
   return events.toSorted(([a], [b]) => a - b).map(([second, name, rest]) => `${time(second)} [big${name}]: CREATE_${rest}\n`).join("");
 }
 
+/** @type {(files: { name: string, buffer: Buffer }[], text: string) => number} */
+function timeCommand(files, text) {
+  const folder = mkdtempSync(join(tmpdir(), "heatscope-"));
+  for (const { name, buffer } of files) writeFileSync(join(folder, name), buffer);
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const start = performance.now();
+    const printed = execFileSync(join(project, "target/release/heatscope"), ["deployment", "main.yaml", "-"], { cwd: folder, input: text });
+    times.push(performance.now() - start);
+    if (!printed.includes("Cause: nodes/7/step8")) throw new Error("heatscope deployment did not find the cause");
+  }
+  rmSync(folder, { recursive: true });
+  return median(times);
+}
+
 /** @type {() => Promise<import("./table.mjs").Row[]>} */
 export async function measureTimeline() {
   const files = Object.entries(TEMPLATES).map(([name, text]) => ({ name, mimeType: "text/yaml", buffer: Buffer.from(`heat_template_version: 2021-04-16\n${text}`) }));
@@ -45,5 +65,8 @@ export async function measureTimeline() {
     times.push(await inApp((page, app) => app.open(...files).then(() => call(page, "app", "pasteLog", text, "nodes/7/step8"))));
   }
   const ms = median(times);
-  return [{ measure: "Pasted log to cause and timeline, ms", input: "page, 50,000 events", ours: figure(ms), target: "about 1,000", met: ms <= MOST_MS }];
+  return [
+    { measure: "Pasted log to cause and timeline, ms", input: "page, 50,000 events", ours: figure(ms), target: "about 1,000", met: ms <= MOST_MS },
+    { measure: "deployment, ms", input: "command line, 50,000 events", ours: figure(timeCommand(files, text)) },
+  ];
 }

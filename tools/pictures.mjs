@@ -28,6 +28,8 @@ const DRAWINGS = {
   "change.svg": "diff orders.yaml orders-new.yaml",
   "cluster.svg": "graph cluster.yaml --summary --direction right",
   "conditions.svg": "graph ../../www/examples/template.yaml --view conditions",
+  "deployment-cards.svg": "deployment launch/shop.yaml launch/failed.log --view dependencies",
+  "deployment-timeline.svg": "deployment launch/shop.yaml launch/slow.log",
   "junction.svg": "graph junction.yaml --direction right",
   "lines.svg": "graph lines.yaml --direction right",
   "nested.svg": "graph site/site.yaml --deployment staging --open-all --hide disabled --direction down",

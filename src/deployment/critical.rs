@@ -51,6 +51,9 @@ impl Search<'_> {
     fn follow(&mut self, holder: usize, room: u64) -> Option<()> {
         let tree = self.tree;
         let above = &tree.nodes[holder];
+        if !above.has_events_inside {
+            return None;
+        }
         let backwards = if holder == ROOT { self.run.action == "DELETE" } else { above.work.deletes() };
         let waits = Waits::inside(tree, holder, self.analysis, backwards)?;
         let origin = above.work.start.or(self.run.start())?;

@@ -6,6 +6,7 @@ use super::reason::says_nothing;
 use super::time::Time;
 use super::tree::{ROOT, Tree};
 use crate::analysis::Analysis;
+use crate::eval::Stack;
 use crate::source::Span;
 use crate::template::{Item, Resource};
 use crate::value::Value;
@@ -135,7 +136,7 @@ impl<'a> Describer<'a> {
             for (name, value) in stack.resources[at].properties.as_map().into_iter().flatten() {
                 cause.inputs.push(self.input(name, value, false));
             }
-            for parameter in stack.reads(at) {
+            for parameter in parameters_behind(stack, at) {
                 let name = &stack.template.declaration(Item::Parameter(parameter)).name;
                 cause.inputs.push(self.input(name, &stack.parameters[parameter].value, true));
             }
@@ -166,6 +167,27 @@ impl<'a> Describer<'a> {
             span,
         })
     }
+}
+
+/// Those that a resource reads on the branches taken, and those that chose the branches.
+fn parameters_behind(stack: &Stack, resource: usize) -> Vec<usize> {
+    let mut is_read = vec![false; stack.parameters.len()];
+    let mut is_asked = vec![false; stack.conditions.len()];
+    let mut pending = vec![Item::Resource(resource)];
+    while let Some(item) = pending.pop() {
+        let references = &stack.references[stack.template.references_from(item)];
+        for target in references.iter().filter(|state| state.taken.possible()).filter_map(|state| state.target) {
+            match target {
+                Item::Parameter(parameter) => is_read[parameter] = true,
+                Item::Condition(condition) if !is_asked[condition] => {
+                    is_asked[condition] = true;
+                    pending.push(target);
+                }
+                _ => {}
+            }
+        }
+    }
+    (0..is_read.len()).filter(|parameter| is_read[*parameter]).collect()
 }
 
 /// Heat says `resources.server.properties.flavor`, and AWS `#/BucketName`.

@@ -98,12 +98,10 @@ fn state(node: &Node, has_succeeded: bool) -> State {
         // AWS completes an update whose clean-up fails.
         return if has_succeeded && work.deletes() { State::RollbackFailed } else { State::Failed };
     }
-    if undo.is_failed() && !is_cancellation(undo.reason) {
+    if undo.is_failed() {
         State::RollbackFailed
     } else if work.is_failed() || (work.is_running() && node.is_rolled_back) {
         State::Cancelled
-    } else if node.is_rolled_back && undo.is_failed() {
-        State::RollbackFailed
     } else if work.is_running() || (node.is_rolled_back && undo.is_running()) {
         State::InProgress
     } else if node.is_rolled_back && !undo.status.ends_with("_SKIPPED") {
@@ -129,7 +127,7 @@ fn pass_on(tree: &mut Tree) {
         let only_lists_them = !named_failures(node.work.reason).is_empty();
         if holds_cause[index] && (node.work.is_failed() || node.work.is_empty()) {
             node.state = State::PassedOn;
-        } else if node.state == State::Failed && holds_cancelled[index] && only_lists_them {
+        } else if holds_cancelled[index] && (node.work.is_empty() || (node.state == State::Failed && only_lists_them)) {
             node.state = State::Cancelled;
         }
         holds_cause[node.holder] |= holds_cause[index] || node.state == State::Failed;

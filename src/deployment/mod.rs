@@ -63,8 +63,7 @@ impl Log {
         let mut all = Vec::new();
         for (name, text) in texts {
             let mut records = read::records(text);
-            // A list of failures is empty if there are none.
-            if records.is_empty() && !text.trim_start_matches('\u{feff}').trim().is_empty() {
+            if records.is_empty() && !is_empty(text) {
                 return Err(format!("{name} has no events or resources of a stack. {KNOWN_LOGS}"));
             }
             // Neither changes a resource.
@@ -73,7 +72,7 @@ impl Log {
         }
         let mut notes = Vec::new();
         leave_out_other_clocks(&mut all, texts, &mut notes);
-        roots::name_stacks(&mut all);
+        roots::name_stacks(&mut all, &mut notes);
         let (entries, addresses) = nesting::place(all);
         let (events, listed): (Vec<Entry>, _) = entries.into_iter().partition(|it| it.record.kind == Kind::Event);
         let mut runs = runs::divide(order::merge(events, &addresses), listed, &addresses);
@@ -128,6 +127,11 @@ impl Log {
         }
         (0..self.runs.len()).max_by_key(|run| shared[self.runs[*run].root]).unwrap_or_default()
     }
+}
+
+/// What a client prints if it has nothing to list.
+pub fn is_empty(text: &str) -> bool {
+    matches!(text.trim_start_matches('\u{feff}').trim(), "" | "[]")
 }
 
 /// Events with dates, with only a time of day, and with no time cannot be put in one order. The best are kept.

@@ -15,8 +15,8 @@ pub fn notes(tree: &Tree, run: &Run, paths: &[String]) -> Vec<String> {
     let records = || run.events.iter().chain(&run.listed).map(|entry| &entry.record);
     if records().next().is_none() {
         return vec![format!(
-            "The log is empty. `openstack stack failures list` prints nothing if no resource has failed. For the \
-             timeline, give the output of {HEAT_EVENTS}."
+            "The log is empty. `openstack stack failures list` prints nothing if no resource has failed, and \
+             `--nested-depth` nothing for a deleted stack. For the timeline, give `openstack stack event list STACK`."
         )];
     }
     let is_aws = records().any(|record| record.is_aws());

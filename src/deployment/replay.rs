@@ -21,6 +21,10 @@ pub fn replay<'a>(run: &'a Run, addresses: &Addresses, root: Option<&'a Stack>) 
     let mut nodes = HashMap::default();
     for (number, entry) in run.events.iter().chain(&run.listed).enumerate() {
         let Entry { record, address, .. } = entry;
+        // What an update did is in its events. The rest of a list is from before.
+        if record.kind != Kind::Event && run.has_start && run.action != "CREATE" && !is_failed(&record.status) {
+            continue;
+        }
         let has_start = run.has_start && record.kind == Kind::Event;
         let find = || replay.tree.at(&addresses.all[*address], addresses, has_start, &record.reason);
         let node = *nodes.entry(*address).or_insert_with(find);

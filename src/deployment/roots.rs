@@ -9,9 +9,12 @@ use crate::source::HashSet;
 
 /// A stack's name may hold dots, but hardly more than this.
 const MOST_DOTS: usize = 8;
+const NEARBY_EVENTS: usize = 20;
+const BARE_NAMES: &str = "This client does not say which stack a resource is in, so all but the failures are shown at \
+    the top. With `-f table`, it does.";
 
 /// Afterwards, a stack's own event has the stack's name as its name, and no path begins with it.
-pub fn name_stacks(texts: &mut [Vec<Record>]) {
+pub fn name_stacks(texts: &mut [Vec<Record>], notes: &mut Vec<String>) {
     let mut stacks: HashSet<String> = HashSet::default();
     let mut first_roots = Vec::new();
     for records in texts.iter() {
@@ -27,8 +30,34 @@ pub fn name_stacks(texts: &mut [Vec<Record>]) {
     let any_root = first_roots.iter().flatten().min_by_key(|name| name.len()).cloned().unwrap_or_default();
     for (records, first_root) in texts.iter_mut().zip(first_roots) {
         let mut root = first_root.unwrap_or_else(|| any_root.clone());
+        if has_only_bare_names(records, &root) {
+            notes.push(BARE_NAMES.into());
+            place_bare_failures(records, &root);
+        }
         for record in records.iter_mut().filter(|record| record.stack.is_empty()) {
             name_stack(record, &stacks, &mut root);
+        }
+    }
+}
+
+/// The oldest clients print the resources of nested stacks without a path.
+fn has_only_bare_names(records: &[Record], root: &str) -> bool {
+    let mut lines = records.iter().filter(|record| record.kind == Kind::Event && record.is_dotted);
+    lines.clone().all(|line| !line.name.contains('.')) && lines.any(|line| is_nested_in(&line.name, root))
+}
+
+/// A stack fails just after its resource does, and names it.
+fn place_bare_failures(records: &mut [Record], root: &str) {
+    for index in 0..records.len() {
+        let failure = &records[index];
+        if !is_failed(&failure.status) || !is_of_resource(failure) {
+            continue;
+        }
+        let names_it = |later: &&Record| {
+            is_nested_in(&later.name, root) && error_path(&later.reason).first() == Some(&failure.name.as_str())
+        };
+        if let Some(stack) = records[index..].iter().take(NEARBY_EVENTS).find(names_it) {
+            records[index].stack = stack.name.clone();
         }
     }
 }
@@ -37,7 +66,7 @@ fn name_stack(record: &mut Record, stacks: &HashSet<String>, root: &mut String) 
     let name = record.name.clone();
     let may_be_stack = record.kind == Kind::Event && record.reason != STATE_CHANGED;
     if may_be_stack && (stacks.contains(&name) || is_nested_in(&name, root)) {
-        if !is_nested_in(&name, root) {
+        if without_suffix(&name).is_none() {
             root.clone_from(&name);
         }
         record.stack = name;

@@ -70,7 +70,7 @@ fn explain_silence(tree: &mut Tree, holder: usize, waits: &Waits, run: &Run, act
     let above = &tree.nodes[holder];
     let sees_all = run.has_start && above.has_events_inside;
     let has_succeeded =
-        if holder == ROOT { run.outcome() == Outcome::Succeeded } else { above.state == State::Complete };
+        if holder == ROOT { run.outcome() == Outcome::Succeeded } else { above.work.status.ends_with("_COMPLETE") };
     let mut was_passed = vec![false; waits.nodes.len()];
     for resource in waits.order.iter().rev() {
         let Some(index) = waits.nodes[*resource] else { continue };
@@ -81,8 +81,7 @@ fn explain_silence(tree: &mut Tree, holder: usize, waits: &Waits, run: &Run, act
                 was_passed[wait.resource] = true;
             }
         }
-        let is_from_before = node.is_listed && node.state == State::Complete && sees_all && action == "UPDATE";
-        if node.state != State::Unknown && !is_from_before {
+        if node.state != State::Unknown {
             continue;
         }
         node.state = match (sees_all, action) {

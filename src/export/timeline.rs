@@ -15,7 +15,7 @@ const BAR: f64 = 12.0;
 const INDENT: f64 = 14.0;
 const WIDEST_NAMES: f64 = 340.0;
 /// Room after the last bar for its label.
-const LABEL_ROOM: f64 = 150.0;
+const LABEL_ROOM: f64 = 180.0;
 const FONT: Font = Font { size: 12.0, monospace: false };
 const MOST_CAUSES: usize = 3;
 const MOST_TICKS: u64 = 8;
@@ -23,7 +23,7 @@ const MOST_TICKS: u64 = 8;
 /// Each bar's class, its colour in the palette, and its meaning.
 const BARS: [(&str, &str, &str); 7] = [
     ("critical", "accent", "critical path"),
-    ("done", "ghost", "done"),
+    ("done", "edge", "done"),
     ("failed", "error", "failed"),
     ("passed-on", "error", "failed inside"),
     ("cancelled", "warning", "cancelled"),
@@ -124,7 +124,7 @@ fn style_sheet(theme: Theme) -> String {
         "\n.timeline { font-family: Inter, -apple-system, BlinkMacSystemFont, \"Segoe UI\", Roboto, Arial, \
          \"Liberation Sans\", \"Noto Sans\", \"DejaVu Sans Condensed\", sans-serif; font-size: 12px; }\n\
          .timeline .heading { font-size: 16px; font-weight: 600; }\n.timeline .strong { font-weight: 600; }\n\
-         .timeline .passed-on { fill-opacity: 0.3; }\n",
+         .timeline .passed-on { fill-opacity: 0.4; }\n.timeline .done { fill-opacity: 0.55; }\n",
     );
     let parts = [
         ("text", "text"),
@@ -142,6 +142,10 @@ fn style_sheet(theme: Theme) -> String {
         let _ = writeln!(sheet, ".timeline .{class} {{ fill: {}; }}", theme.colour(colour));
     }
     sheet
+}
+
+fn thickness(class: &str) -> f64 {
+    if class == "undo" { BAR / 3.0 } else { BAR }
 }
 
 struct Sheet {
@@ -239,8 +243,9 @@ impl Sheet {
         if let Some(end) = self.bar(class, row.start, row.end.or(row.start.and(undo_start))) {
             label_x = end + 6.0;
         }
-        if let Some(end) = row.undo.as_ref().and_then(|undo| self.bar("undo", undo.start, undo.end)) {
-            label_x = label_x.max(end + 6.0);
+        // Next to the second bar, the label would seem to be about that one.
+        if row.undo.as_ref().and_then(|undo| self.bar("undo", undo.start, undo.end)).is_some() {
+            label_x = self.x(self.span) + 12.0;
         }
         let label_class = if row.state == State::Failed { "strong cause" } else { "muted" };
         self.text(label_class, label_x, baseline, &FONT.keep_start(&label(row), WIDTH - MARGIN - label_x));
@@ -252,7 +257,7 @@ impl Sheet {
     fn bar(&mut self, class: &'static str, start: Option<u64>, end: Option<u64>) -> Option<f64> {
         let x = self.x(start.or(end)?);
         let width = (self.x(end.unwrap_or(self.span)) - x).max(3.0);
-        self.rect(class, [x, self.y + (ROW - BAR) / 2.0, width, BAR], 2.0);
+        self.rect(class, [x, self.y + (ROW - thickness(class)) / 2.0, width, thickness(class)], 2.0);
         if !self.bars.contains(&class) {
             self.bars.push(class);
         }
@@ -263,7 +268,7 @@ impl Sheet {
         let mut x = MARGIN;
         for (class, _, meaning) in BARS {
             if self.bars.contains(&class) {
-                self.rect(class, [x, self.y - 10.0, 18.0, BAR], 2.0);
+                self.rect(class, [x, self.y - 4.0 - thickness(class) / 2.0, 18.0, thickness(class)], 2.0);
                 self.text("muted", x + 24.0, self.y, meaning);
                 x += 24.0 + FONT.width(meaning) + 16.0;
             }

@@ -6,6 +6,7 @@ mod aws;
 mod aws_files;
 mod cdk;
 mod command_line;
+mod deployment;
 mod diff;
 mod differences;
 mod docs_command;

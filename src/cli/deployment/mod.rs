@@ -15,15 +15,19 @@ use super::input::{self, Inputs};
 use super::png::png;
 use super::{Verdict, output, terminal};
 use crate::analysis::Analysis;
-use crate::deployment::{Diagnosis, Log, is_log};
-use crate::export::svg::Theme;
+use crate::deployment::{Diagnosis, Log, is_empty, is_log};
+use crate::dialect::VERSION_KEYS;
+use crate::export::svg::{Theme, svg};
 use crate::export::timeline;
 use crate::limits;
 use crate::scene::text::count;
+use crate::scene::{Composer, Pane, View, ViewOptions, causes_to_show};
 
 /// Rows of a timeline, without `--all`.
 const MOST_TEXT_ROWS: usize = 40;
 const MOST_DRAWN_ROWS: usize = 100;
+
+type NamedText = (String, String);
 
 #[derive(Args)]
 #[command(
@@ -46,7 +50,10 @@ pub struct Explain {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Cut no list or timeline short
+    /// Draw this view, with each resource's status on its card, instead of the timeline
+    #[arg(long, value_enum)]
+    view: Option<Drawing>,
+    /// Cut no list or timeline short; with --view, open every nested stack
     #[arg(long)]
     all: bool,
     /// The colours of an SVG or a PNG
@@ -63,6 +70,12 @@ enum Format {
     Png,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Drawing {
+    Dependencies,
+    Architecture,
+}
+
 impl Explain {
     pub fn run(self) -> Verdict {
         input::check_standard_input(self.files.iter().map(PathBuf::as_path).chain(self.inputs.paths()))?;
@@ -74,7 +87,7 @@ impl Explain {
         }
         let analysis = self.analyze(template)?;
         let diagnosis = log.diagnose(self.operation.map(|number| number - 1), analysis.as_ref());
-        self.write(&diagnosis)?;
+        self.write(&diagnosis, analysis.as_ref())?;
         if let Some(analysis) = analysis.filter(|analysis| analysis.root.is_none()) {
             output::tell(&terminal::problems(&analysis));
             return Ok(false);
@@ -83,7 +96,7 @@ impl Explain {
     }
 
     /// The template, if the first file is no log, and each log's name and text.
-    fn read_files(&self) -> Result<(Option<&Path>, Vec<(String, String)>), String> {
+    fn read_files(&self) -> Result<(Option<&Path>, Vec<NamedText>), String> {
         let mut template = None;
         let mut texts = Vec::new();
         for (index, path) in self.files.iter().enumerate() {
@@ -94,8 +107,11 @@ impl Explain {
             }
             // A stream gives its text only once, and `input` keeps it for the analysis.
             let text = if may_be_template && input::is_stream(path) { input::read(path)? } else { read_log(path)? };
-            if may_be_template && !is_log(&text) && !text.trim().is_empty() {
+            if may_be_template && !is_log(&text) && !is_empty(&text) {
                 template = Some(path.as_path());
+            } else if !is_log(&text) && VERSION_KEYS.iter().any(|key| text.lines().take(20).any(|it| it.contains(key)))
+            {
+                return Err(format!("{} is a template; name one template first, and then the logs", path.display()));
             } else {
                 texts.push((input::workspace_name(path), text));
             }
@@ -113,22 +129,41 @@ impl Explain {
         self.inputs.analyze(&self.inputs.template(template)?).map(Some)
     }
 
-    fn write(&self, diagnosis: &Diagnosis) -> Result<(), String> {
+    fn write(&self, diagnosis: &Diagnosis, analysis: Option<&Analysis>) -> Result<(), String> {
         let path = self.output.as_deref();
-        let most = |usual: usize| if self.all { usize::MAX } else { usual };
-        let picture = || timeline::svg(diagnosis, self.theme, most(MOST_DRAWN_ROWS));
-        let text = match self.format() {
-            Format::Text => text::text(diagnosis, most(MOST_TEXT_ROWS)),
-            Format::Markdown => markdown::markdown(diagnosis, most(MOST_TEXT_ROWS)),
-            Format::Json => terminal::escape_json_controls(format!("{:#}\n", json::json(diagnosis))),
-            Format::Svg => picture(),
-            Format::Png => return output::write_image(path, &png(&picture())?),
-        };
-        let is_input = |path: &Path| self.files.iter().any(|file| is_same_file(file, path));
-        if let Some(path) = path.filter(|path| is_input(path)) {
+        if let Some(path) = path.filter(|path| self.files.iter().any(|file| is_same_file(file, path))) {
             return Err(format!("{} is an input, so it is left as it is; give -o another name", path.display()));
         }
+        let text = match self.format() {
+            Format::Svg => self.picture(diagnosis, analysis)?,
+            Format::Png => return output::write_image(path, &png(&self.picture(diagnosis, analysis)?)?),
+            _ if self.view.is_some() => return Err("--view is for a picture; use --format svg or png".into()),
+            Format::Text => text::text(diagnosis, self.most(MOST_TEXT_ROWS)),
+            Format::Markdown => markdown::markdown(diagnosis, self.most(MOST_TEXT_ROWS)),
+            Format::Json => terminal::escape_json_controls(format!("{:#}\n", json::json(diagnosis))),
+        };
         output::write(path, &text)
+    }
+
+    fn picture(&self, diagnosis: &Diagnosis, analysis: Option<&Analysis>) -> Result<String, String> {
+        let view = match self.view {
+            None => return Ok(timeline::svg(diagnosis, self.theme, self.most(MOST_DRAWN_ROWS))),
+            Some(Drawing::Dependencies) => View::Dependencies,
+            Some(Drawing::Architecture) => View::Architecture,
+        };
+        let Some(analysis) = analysis.filter(|analysis| analysis.root.is_some()) else {
+            return Err("--view needs a template that can be read; name it before the logs".into());
+        };
+        let mut options = ViewOptions { view, opens_all: self.all, ..ViewOptions::default() };
+        options.open_ways_to(&causes_to_show(diagnosis));
+        let mut composer = Composer::default();
+        let mut draft = composer.draft(analysis, &options);
+        draft.show_statuses(diagnosis);
+        Ok(svg(&composer.arrange(draft, Pane::default()), self.theme, None))
+    }
+
+    fn most(&self, usual: usize) -> usize {
+        if self.all { usize::MAX } else { usual }
     }
 
     fn format(&self) -> Format {
@@ -137,6 +172,7 @@ impl Explain {
             "md" => Format::Markdown,
             "svg" => Format::Svg,
             "png" => Format::Png,
+            _ if self.view.is_some() => Format::Svg,
             _ => Format::Text,
         })
     }
