@@ -46,8 +46,9 @@ fn reports_status(line: &str) -> bool {
             continue;
         }
         let Some(status) = leading_status(&line[before.len()..]) else { continue };
-        let lead = without_colours(before).trim_end_matches([' ', '"']);
-        let next_word = line[before.len() + status.len()..].split_ascii_whitespace().next().unwrap_or_default();
+        let lead = without_colours(before).trim_end_matches([' ', '\u{a0}', '"']);
+        let after = line[before.len() + status.len()..].strip_prefix([' ', '\u{a0}']).unwrap_or_default();
+        let next_word = after.split_whitespace().next().unwrap_or_default();
         if LEADS.iter().any(|known| without_colours(lead).ends_with(known)) || next_word.contains("::") {
             return true;
         }

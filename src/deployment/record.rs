@@ -6,7 +6,7 @@ use super::time::Time;
 
 pub const AWS_STACK: &str = "AWS::CloudFormation::Stack";
 /// Both engines keep a name within 255 characters; a path has several.
-pub const LONGEST_NAME: usize = 2000;
+pub const LONGEST_NAME: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {

@@ -114,7 +114,7 @@ fn roots_among(records: &[Record]) -> Vec<&str> {
     let mut roots = Vec::new();
     for event in &events {
         let name = event.name.as_str();
-        let is_whole_name = !event.is_dotted || !name.contains('.') || name == shared;
+        let is_whole_name = !event.is_dotted || !name.contains('.') || (name == shared && is_running(&event.status));
         if is_of_root(event) && is_whole_name && !resources.contains(name) {
             roots.push(name);
         }

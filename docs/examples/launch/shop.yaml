@@ -12,6 +12,9 @@ resources:
     properties:
       network: {get_resource: network}
       cidr: 10.0.0.0/24
+  uploads:
+    type: OS::Cinder::Volume
+    properties: {size: 100}
   database:
     type: OS::Trove::Instance
     properties:

@@ -138,6 +138,11 @@ impl Check {
             let rest = if shown < paths.len() { format!(" and {} more", paths.len() - shown) } else { String::new() };
             output::say(&format!("note: {} {how}: {}{rest}", count(paths.len(), noun), names.join(", ")));
         }
+        for path in gaps.strangers.iter().take(MOST_NAMED).map(|path| Path::new(&**path)) {
+            if super::input::read(path).is_ok_and(|text| crate::deployment::is_log(&text)) {
+                output::say(&format!("note: {}", super::input::log_for_template(path)));
+            }
+        }
     }
 
     fn print(&self, checker: &Checker) -> Result<(), String> {

@@ -20,7 +20,7 @@ const READERS: [fn(&str) -> Vec<Record>; 7] =
 
 /// With the events of each format oldest first, and no kind unsure.
 pub fn records(text: &str) -> Vec<Record> {
-    let text = without_terminal_codes(text.trim_start_matches('\u{feff}'));
+    let text = plain(text.trim_start_matches('\u{feff}'));
     let mut all = Vec::new();
     for read in READERS {
         let mut records = read(&text);
@@ -39,9 +39,10 @@ pub fn records(text: &str) -> Vec<Record> {
     all
 }
 
-/// Colours and cursor movements go, and a carriage return ends a line.
-fn without_terminal_codes(text: &str) -> Cow<'_, str> {
-    if memchr::memchr2(0x1b, b'\r', text.as_bytes()).is_none() {
+/// Colours and cursor movements go, a carriage return ends a line, and a web page's no-break space is a space.
+fn plain(text: &str) -> Cow<'_, str> {
+    const NO_BREAK_SPACE_END: u8 = 0xa0;
+    if memchr::memchr3(0x1b, b'\r', NO_BREAK_SPACE_END, text.as_bytes()).is_none() {
         return text.into();
     }
     let mut pieces = text.split('\x1b');
@@ -54,7 +55,7 @@ fn without_terminal_codes(text: &str) -> Cow<'_, str> {
         let last_letter = code.trim_start_matches(|letter| ('0'..='?').contains(&letter));
         plain += last_letter.get(1..).unwrap_or_default();
     }
-    plain.replace("\r\n", "\n").replace('\r', "\n").into()
+    plain.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").into()
 }
 
 /// A list names each resource once, and has no row for the stack itself.

@@ -3,6 +3,7 @@
 use super::unwrap_cell;
 use crate::deployment::record::Record;
 use crate::deployment::status::{begins_like_status, is_status};
+use crate::deployment::time::Time;
 
 struct Table<'a> {
     headings: Vec<&'a str>,
@@ -17,6 +18,9 @@ pub fn read(text: &str) -> Vec<Record> {
     let mut records = Vec::new();
     let mut table: Option<Table> = None;
     for line in text.lines().filter(|line| line.contains('|')) {
+        if table.is_none() {
+            table = Table::without_headings(line);
+        }
         if let Some(next) = Table::headed(line) {
             records.extend(table.replace(next).as_mut().and_then(Table::take));
         } else if let Some(table) = &mut table
@@ -41,7 +45,32 @@ impl<'a> Table<'a> {
         if !line.contains("resource_status") && !line.contains("ResourceStatus") {
             return None;
         }
-        let headings = Vec::from_iter(line.split('|').map(str::trim));
+        Self::new(line.split('|').map(str::trim).collect())
+    }
+
+    /// `grep FAILED` and `tail` leave a row of one of Heat's tables without its headings.
+    fn without_headings(line: &str) -> Option<Self> {
+        let cells = Vec::from_iter(line.split('|').map(str::trim));
+        let ["", _, _, third, fourth, time, rest @ .., ""] = &cells[..] else { return None };
+        Time::parse(time)?;
+        let is_type = !third.contains(' ') && third.contains([':', '.']);
+        let middle = if is_status(third) {
+            ["id", "resource_status", "resource_status_reason", "event_time"]
+        } else if is_status(fourth) && is_type {
+            ["physical_resource_id", "resource_type", "resource_status", "updated_time"]
+        } else {
+            ["id", "resource_status_reason", "resource_status", "event_time"]
+        };
+        let end: &[&str] = match rest.len() {
+            0 => &[],
+            1 => &["stack_name"],
+            3 => &["physical_resource_id", "stack_name", "logical_resource_id"],
+            _ => return None,
+        };
+        Self::new([&["", "resource_name"][..], &middle, end, &[""]].concat())
+    }
+
+    fn new(headings: Vec<&'a str>) -> Option<Self> {
         let column = |names: [&str; 2]| headings.iter().position(|heading| names.contains(heading));
         let status = column(["resource_status", "ResourceStatus"])?;
         let reason = column(["resource_status_reason", "ResourceStatusReason"]);

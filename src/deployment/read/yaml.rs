@@ -17,6 +17,10 @@ pub fn read(text: &str) -> Vec<Record> {
             start += 2;
             margin = Some(start);
         }
+        // An editor may have turned the indentation into a tab.
+        if line.starts_with('\t') && margin == Some(2 * start) {
+            margin = Some(start);
+        }
         if margin != Some(start) {
             margin = None;
             continue;
@@ -32,8 +36,17 @@ pub fn read(text: &str) -> Vec<Record> {
         }
         record.set(key, &scalar(value.trim_end()));
     }
-    records.push(record);
+    if !is_cut_short(&record, &records) {
+        records.push(record);
+    }
     records
+}
+
+/// Nothing closes an item, so the last one is held against the others.
+fn is_cut_short(last: &Record, others: &[Record]) -> bool {
+    let lacks_time = last.time.is_none() && others.last().is_some_and(|other| other.time.is_some());
+    let is_new_stack = others.iter().all(|other| other.stack != last.stack);
+    lacks_time || (is_new_stack && others.iter().any(|other| other.stack.starts_with(&last.stack)))
 }
 
 fn scalar(written: &str) -> String {

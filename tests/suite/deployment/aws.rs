@@ -50,7 +50,9 @@ fn the_events_of_nested_stacks_are_joined_in_any_order() {
 fn yaml_tells_what_json_does() {
     let yaml = serde_yaml::to_string(&serde_json::from_str::<serde_json::Value>(ROOT_EVENTS).unwrap()).unwrap();
     let folded = yaml.replace(" was not successfully", "\n    was not successfully");
-    assert_eq!(diagnose(&[&folded], Some(&site())), diagnose(&[ROOT_EVENTS], Some(&site())));
+    for text in [folded, yaml.replace("\n  ", "\n\t")] {
+        assert_eq!(diagnose(&[&text], Some(&site())), diagnose(&[ROOT_EVENTS], Some(&site())));
+    }
 }
 
 #[test]

@@ -82,6 +82,13 @@ fn a_mistake_gets_a_message_that_says_what_to_do() {
 }
 
 #[test]
+fn check_tells_of_a_log_that_it_passes_over() {
+    let log = event_lines(FAILURE);
+    let (status, _, errors) = run(&[(".git/HEAD", b""), ("events.log", log.as_bytes())], "check events.log", "");
+    assert!(status == 0 && errors.contains("try `heatscope deployment"), "{errors}");
+}
+
+#[test]
 fn an_empty_list_of_failures_is_no_mistake() {
     let (status, output, _) = heatscope("deployment shop.yaml empty.txt", "");
     assert!(status == 0 && output.contains("prints nothing if no resource has failed"), "{output}");

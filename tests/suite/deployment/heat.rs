@@ -118,6 +118,7 @@ fn a_pasted_terminal_reads_as_a_clean_log() {
     }
     pasted += "\r\n Stack shop CREATE_FAILED \r\n\r\n$ ";
     assert_eq!(diagnose(&[&pasted], Some(&shop())), of_shop(FAILURE));
+    assert_eq!(diagnose(&[&clean.replace(' ', "\u{a0}")], Some(&shop())), of_shop(FAILURE));
     assert!(!masked_log(&pasted, &shop()).contains("hunter2"));
 }
 
@@ -271,6 +272,18 @@ fn lists_give_the_cause_and_what_it_blocks() {
         assert_eq!(causes(&diagnosis), CAUSE);
         assert_eq!(paths(&diagnosis, State::Blocked), BLOCKED);
         assert!(diagnosis.span == 0 && has_note(&diagnosis, "A list of"));
+    }
+}
+
+#[test]
+fn rows_that_grep_picked_need_no_headings() {
+    let text = "| web-tier | 5f0c | OS::Heat::ResourceGroup | CREATE_FAILED | 2026-03-01T10:00:00Z | shop |
+| 1 | 77ab | file:///node.yaml | CREATE_FAILED | 2026-03-01T10:00:00Z | shop-web-tier-abcdefghijk2 |
+| set-up.sh | | OS::Heat::None | CREATE_FAILED | 2026-03-01T10:00:00Z | shop-web-tier-abcdefghijk2-1-mnopqrstuvw3 |";
+    assert_eq!(causes(&diagnose(&[text], None)), CAUSE);
+    for cells in ["CREATE_FAILED | No room", "No room | CREATE_FAILED"] {
+        let diagnosis = diagnose(&[&format!("| net | 7 | {cells} | 2026-03-01T10:00:00Z |")], None);
+        assert_eq!((causes(&diagnosis), &*diagnosis.causes[0].reason), (vec!["net"], "No room"));
     }
 }
 
