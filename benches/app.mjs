@@ -13,7 +13,7 @@ export function inApp(body) {
   return inTab("/target/bench/site/index.html", async (page) => {
     const app = new Driver(page);
     await app.settled();
-    // The first edit loads the engine, which no measure should include.
+    // The first edit loads more of the engine, which no measure should include.
     await call(page, "app", "open", FIRST_TEMPLATE);
     return body(page, app);
   });

@@ -6,6 +6,7 @@ import { format } from "./table.mjs";
 
 /** Each part's module and function. */
 const PARTS = {
+  loading: ["./loading.mjs", "measureLoading"],
   layout: ["./layout.mjs", "measureLayout"],
   analysis: ["./analysis.mjs", "measureAnalysis"],
   folders: ["./analysis.mjs", "measureFolders"],

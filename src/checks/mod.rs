@@ -52,6 +52,7 @@ pub use nested_validation::check as check_nested_validation;
 
 use crate::catalog::{AwsCatalog, Catalog};
 use crate::diagnostic::{Code, Diagnostic, codes};
+use crate::dialect::Version;
 use crate::eval::Stack;
 use crate::graph::Graph;
 use crate::scenario::Solver;
@@ -121,7 +122,9 @@ pub fn check_template(template: &Template) -> Vec<Diagnostic> {
         problems.extend(not_a_function::check(template, map, in_condition));
         problems.extend(stray_key::check(template, map, in_condition));
     });
-    problems.extend(aws::check_template(template));
+    if template.version == Version::Aws {
+        problems.extend(aws::check_template(template));
+    }
     problems.extend(custom_constraint::check(template));
     problems.extend(repeated_key::check(template));
     problems.extend(swallowed_section::check(template));
@@ -159,7 +162,9 @@ pub fn check_stack(subject: &Subject) -> Vec<Diagnostic> {
         });
         problems.extend(check_other_values(subject));
     }
-    problems.extend(aws::check_stack(subject, &problems));
+    if subject.stack.template.version == Version::Aws {
+        problems.extend(aws::check_stack(subject, &problems));
+    }
     problems
 }
 

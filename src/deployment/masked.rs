@@ -13,6 +13,7 @@ use crate::source::HashSet;
 ///
 /// Blanking the text itself would miss a secret that a table wraps or JSON escapes, and would keep what nothing
 /// vouches for: the commands in a pasted terminal, and the properties in AWS's events.
+#[inline(never)]
 pub fn masked_log(text: &str, analysis: &Analysis) -> String {
     let records = read::records(text);
     let own = records.iter().filter(|record| is_own(record));

@@ -56,6 +56,7 @@ pub struct Log {
 
 impl Log {
     /// Merges texts, each given with a name for messages. The error is a sentence for the user.
+    #[inline(never)]
     pub fn read(texts: &[(&str, &str)]) -> Result<Self, String> {
         if texts.iter().map(|(_, text)| text.len()).sum::<usize>() > limits::LOG_BYTES {
             return Err(format!("The logs are larger than {} MB. Give only the last events.", limits::LOG_BYTES >> 20));
@@ -88,6 +89,7 @@ impl Log {
     }
 
     /// Of the operation with this index, or else of the last. Of several stacks, the template's is preferred.
+    #[inline(never)]
     pub fn diagnose(&self, operation: Option<usize>, analysis: Option<&Analysis>) -> Diagnosis {
         let root = analysis.and_then(|analysis| analysis.root.as_deref());
         let shown = operation.filter(|index| *index < self.runs.len()).unwrap_or_else(|| self.last_run_of(root));

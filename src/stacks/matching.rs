@@ -72,6 +72,7 @@ fn fit(import: &Import, export: &Export) -> Option<Fit> {
     Some(Fit { is_same_name: false, letters: import.pattern.fit(&export.pattern)? })
 }
 
+#[inline(never)]
 pub(super) fn sources(joins: &Joins, stack: &Stack, imports: &[Rc<Import>]) -> Vec<Source> {
     let mut groups: IndexMap<(Option<usize>, String), Vec<Link>> = IndexMap::default();
     for import in imports {

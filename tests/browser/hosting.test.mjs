@@ -1,7 +1,7 @@
 // The built site on any server: its first load, its failures, and its life without a network.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { firstLoad } from "../../www/build/budget.mjs";
+import { APPS, DIALECTS } from "../../www/build/budget.mjs";
 import { address, fixtureText, openTab, pageTest } from "./harness.mjs";
 import { siteServer } from "./servers.mjs";
 import { site } from "./site.mjs";
@@ -37,18 +37,20 @@ function updated(page) {
 }
 
 pageTest("one build runs at any path, asks no other site, and loads only what the budget counts", async (_, page) => {
+  // A debug build's modules are not packed.
+  const counted = [...APPS.page, ...DIALECTS.Heat, "editor.js"].flatMap((name) => [name, name.replace(/\.xz$/, "")]);
   for (const prefix of ["/", "/a/b~c/d.e/"]) {
     const [server, origins] = [await siteServer(prefix), new Set()];
     page.context().on("request", (request) => origins.add(new URL(request.url()).origin));
     const app = await openTab(page.context(), server.address);
     assert.notDeepEqual(await app.resources(), {});
     assert.deepEqual([...origins], [server.origin]);
-    assert.deepEqual(server.requests.filter((path) => !firstLoad(site).includes(path)), []);
+    assert.deepEqual(server.requests.filter((path) => !counted.includes(path.replace(`${VERSION}/`, ""))), []);
   }
 });
 
 pageTest("the page says what it is for while it loads", async (_, page) => {
-  await page.route("**/*.wasm", () => {});
+  await page.route("**/*.wasm*", () => {});
   await page.goto(address, { waitUntil: "domcontentloaded" });
   assert.match(await page.getByRole("status").innerText(), /Paste a Heat[^]*Loading/);
 });

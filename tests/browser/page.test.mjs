@@ -177,7 +177,7 @@ pageTest("text pasted outside the editor opens as a template", async (app, page)
 });
 
 pageTest("an engine that cannot be downloaded is reported, and the next edit tries again", async (app, page) => {
-  await page.route("**/heatscope-engine_bg.wasm", (route) => route.abort());
+  await page.route("**/heatscope-engine_bg.wasm*", (route) => route.abort());
   await app.reload();
   await app.paste(NODE);
   assert.match(await textOf(page, ".notice"), /could not be loaded/);

@@ -1,41 +1,49 @@
-// Prints the gzipped size of each stage of loading, and fails if the first is over the budget.
+// Prints the gzipped bytes between a cold cache and a template's picture, and fails if they are over a budget.
+// A browser test holds these lists to the truth.
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-const BUDGET_BYTES = 2_800_000;
-/** What the page fetches only after its first picture, by when. A browser test holds this to the truth. */
-const LATER = {
-  "the manual": /^manual\//,
-  "the renderer, for a Jinja template": /\/heatscope-jinja/,
-  "AWS's types, of which a template needs a few services": /\/aws-types-/,
-  "following a folder, once one is linked": /\/folder\.js/,
-  "embedding and offline use": /(^|\/)(aws-types\.bin|embed\.|frame\.js|heat-scope\.js|icon-512|service-worker\.js)/,
+export const BUDGETS = { page: 1_300_000, embed: 1_270_000 };
+
+const SHARED_FILES = ["runtime.js", "heatscope-web.js", "heatscope-web_bg.wasm.xz", "heatscope-engine_bg.wasm.xz", "worker.js"];
+/** What index.html and embed.html preload. */
+export const PAGE_FILES = [...SHARED_FILES, "heatscope-web-page.wasm", "heatscope-web-editor.wasm", "heatscope-web-panel.wasm"];
+export const EMBED_FILES = ["embed.js", ...SHARED_FILES];
+
+/** @type {(...names: string[]) => string[]} */
+const engineParts = (...names) => names.map((name) => `heatscope-engine-${name}.wasm`);
+
+export const APPS = {
+  page: ["index.html", "icon.svg", "manifest.webmanifest", "heatscope.css", "page.js", ...PAGE_FILES],
+  embed: ["embed.html", "icon.svg", "page.css", "frame.js", ...EMBED_FILES, ...engineParts("link")],
 };
 
-/** @type {(site: string) => string[]} */
-const filesOf = (site) =>
-  readdirSync(site, { recursive: true, encoding: "utf8" })
-    .map((path) => path.replaceAll("\\", "/"))
-    .filter((path) => /\.\w+$/.test(path));
+/** For a template that uses much of its language. */
+export const DIALECTS = {
+  Heat: ["resource-types.json", ...engineParts("heat", "conditions", "nesting", "functions", "pattern")],
+  AWS: [...["IAM", "Lambda", "S3", "SQS"].map((name) => `aws-types-${name}.bin`), ...engineParts("aws", "sam", "conditions", "pattern")],
+};
 
-/** @type {(site: string) => string[]} */
-export const firstLoad = (site) => filesOf(site).filter((path) => !Object.values(LATER).some((stage) => stage.test(path)));
+/** @param {string} site */
+function check(site) {
+  const build = join(site, readdirSync(site).find((name) => name.startsWith("build-")) ?? "");
+  const built = readdirSync(build);
+  /** @type {(names: string[]) => number} */
+  const bytesOf = (names) => names.reduce((sum, name) => sum + gzipSync(readFileSync(join(built.includes(name) ? build : site, name))).length, 0);
+  /** @type {(bytes: number, label: string) => void} */
+  const print = (bytes, label) => console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
 
-/** @type {(site: string, paths: string[], label: string) => number} */
-function printSize(site, paths, label) {
-  const bytes = paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(site, path))).length, 0);
-  console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
-  return bytes;
+  for (const name of built.filter((each) => !each.startsWith("aws-types-"))) print(bytesOf([name]), `  ${name}`);
+  for (const app of /** @type {const} */ (["page", "embed"])) {
+    for (const [dialect, files] of Object.entries(DIALECTS)) {
+      const bytes = bytesOf([...APPS[app], ...files]);
+      const isOver = bytes > BUDGETS[app];
+      print(bytes, `to the ${app}'s picture, for ${dialect}: ${isOver ? "OVER" : "within"} its budget of ${BUDGETS[app] / 1000} kB`);
+      if (isOver) process.exitCode = 1;
+    }
+  }
 }
 
 const [, script, site] = process.argv;
-if (site && script?.endsWith("budget.mjs")) {
-  const first = printSize(site, firstLoad(site), `the first load, gzipped; its budget is ${BUDGET_BYTES / 1000} kB`);
-  for (const path of firstLoad(site)) printSize(site, [path], `  ${path}`);
-  for (const [label, stage] of Object.entries(LATER)) printSize(site, filesOf(site).filter((path) => stage.test(path)), label);
-  if (first > BUDGET_BYTES) {
-    console.error("The first load is over its budget.");
-    process.exitCode = 1;
-  }
-}
+if (site && script?.endsWith("budget.mjs")) check(site);

@@ -1,5 +1,6 @@
 // The bundler's settings, shared by the site and the npm package.
 import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 await import("../install.mjs");
@@ -23,6 +24,12 @@ const constructedStyles = {
     });
   },
 };
+
+/** Finds the scripts that wasm-bindgen wrote. @type {(folder: string) => import("esbuild").Plugin} */
+export const generatedIn = (folder) => ({
+  name: "generated",
+  setup: (bundler) => bundler.onResolve({ filter: /heatscope-(web|engine)\.js$/ }, ({ path }) => ({ path: resolve(folder, path) })),
+});
 
 /** @param {import("esbuild").BuildOptions} options */
 export function bundle(options) {

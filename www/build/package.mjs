@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { bundle, www } from "./bundle.mjs";
+import { bundle, generatedIn, www } from "./bundle.mjs";
 
 const project = join(www, "..");
 /** @type {(program: string, ...parameters: string[]) => void} `npm pack` prints its result on standard output. */
@@ -14,18 +14,13 @@ const assets = join(site, readdirSync(site).find((name) => name.startsWith("buil
 const outdir = join(www, "lib");
 
 rmSync(outdir, { recursive: true, force: true });
-const leftOut = /\/(page|frame|embed|runtime|folder|worker|heatscope-web|heatscope-engine)\.js$|\.css$|\/aws-types-\w+\.bin$/;
+const leftOut = /\/(page|frame|embed|runtime|editor|folder|worker|heatscope-web|heatscope-engine)\.js$|\.css$|\/aws-types-\w+\.bin$/;
 cpSync(assets, outdir, { recursive: true, filter: (path) => !leftOut.test(path.replaceAll("\\", "/")) });
 copyFileSync(join(project, "LICENSE"), join(outdir, "LICENSE"));
 
 // The user's bundler copies and renames the worker without reading it, so the worker imports nothing.
-/** @type {import("esbuild").Plugin} */
-const generated = {
-  name: "generated",
-  setup: (bundler) => bundler.onResolve({ filter: /heatscope-(web|engine)\.js$/ }, ({ path }) => ({ path: join(assets, path) })),
-};
-const shared = { plugins: [generated], minify: true, outdir };
-await bundle({ entryPoints: ["src/worker.ts"], define: { HAS_AWS_PARTS: "false" }, ...shared });
+const shared = { plugins: [generatedIn(assets)], minify: true, outdir };
+await bundle({ entryPoints: ["src/worker.ts"], define: { AWS_SERVICES: "[]" }, ...shared });
 const define = { STYLES: JSON.stringify(readFileSync(join(assets, "heatscope.css"), "utf8")) };
 await bundle({ entryPoints: ["src/package.ts"], splitting: true, define, ...shared });
 

@@ -217,7 +217,7 @@ export class HeatScopeElement extends HTMLElement {
     const embed = await load().catch((cause: unknown) => {
       throw new Error("heatscope could not be loaded. From another site, its files must allow CORS.", { cause });
     });
-    await Promise.all([embed.compiled(), parsed]);
+    await Promise.all([embed.compiled({ editable: isOn(this, "editable"), panel: isOn(this, "panel") }), parsed]);
     // Started afresh meanwhile: whoever waits gets the new app.
     if (this.#run !== run) return this.#start().ready;
     this.#root.adoptedStyleSheets = [this.#sheet, embed.styles];

@@ -1,14 +1,15 @@
 // The browser, as src/web/browser/host.rs sees it.
 import type { Signal, Surroundings } from "./config";
 import { blobOf, copy } from "./deliver";
-import { Editor } from "./editor";
 import type { EditorListener } from "./events";
 import { Fetcher } from "./fetcher";
 import { droppedFiles, pickFiles } from "./files";
 import { FolderLink } from "./folder-link";
-import { engineModule } from "./modules";
+import { engineFiles } from "./heatscope-web.js";
+import { LateEditor } from "./late-editor";
+import { engineModule, isKeptOffline } from "./modules";
 import { Store } from "./store";
-import type { Start } from "./worker";
+import type { Message } from "./worker";
 
 const workerScript = new URL("worker.js", import.meta.url);
 // A worker's script must share the page's origin, but may import from another.
@@ -24,7 +25,11 @@ export class Host {
   readonly droppedFiles = droppedFiles;
   readonly copy = copy;
 
-  constructor(private readonly surroundings: Surroundings) {}
+  /** `stirred` resolves once the user has turned to the app. */
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly stirred: Promise<unknown>,
+  ) {}
 
   get home(): string | undefined {
     return this.surroundings.home;
@@ -37,23 +42,24 @@ export class Host {
 
   spawnWorker(): Worker {
     const worker = new Worker(workerAddress, { type: "module", name: "heatscope" });
-    const addresses: Omit<Start, "module"> = {
+    const post = (message: Message): void => worker.postMessage(message);
+    post({
+      parts: engineFiles.parts,
+      isKept: isKeptOffline(),
       catalog: new URL("resource-types.json", import.meta.url).href,
       awsTypes: new URL("aws-types.bin", import.meta.url).href,
       jinja: {
         script: new URL("heatscope-jinja.js", import.meta.url).href,
         module: new URL("heatscope-jinja_bg.wasm", import.meta.url).href,
       },
-    };
-    engineModule().then(
-      (module) => worker.postMessage({ ...addresses, module }),
-      () => worker.dispatchEvent(new Event("error")),
-    );
+    });
+    engineModule().then(post, () => worker.dispatchEvent(new Event("error")));
+    void this.stirred.then(() => post("fetch the rest"));
     return worker;
   }
 
-  createEditor(parent: HTMLElement, listener: EditorListener): Editor {
-    return new Editor(parent, listener);
+  createEditor(parent: HTMLElement, listener: EditorListener): LateEditor {
+    return new LateEditor(parent, listener);
   }
 
   createFetcher(): Fetcher {

@@ -53,9 +53,9 @@ function fail(error: unknown): void {
 // A link pasted into this tab's address bar changes only the fragment.
 addEventListener("hashchange", () => hasLink() && location.reload());
 
-const asked = source();
+const config: Config = { ...source(), persistent: true, editable: true, panel: true };
 
 /** Held for the life of the page. */
-export const app = compiled()
-  .then(() => mount(element, { ...asked, persistent: true, editable: true, panel: true }, { home: new URL(".", location.href).href, listen }))
+export const app = compiled(config)
+  .then(() => mount(element, config, { home: new URL(".", location.href).href, listen }))
   .catch(fail);

@@ -58,10 +58,8 @@ pub(super) fn refuses_function(template: &Template, key: &str) -> bool {
     unknown_function::is_unknown(key) && applies_to(template)
 }
 
+#[inline(never)]
 pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
-    if template.version != Version::Aws {
-        return Vec::new();
-    }
     let mut problems = missing_transform::check_spelling(template);
     // A loop that met a limit leaves its placeholders in names, and any number of entries.
     let is_cut_short = template.diagnostics.iter().any(|problem| problem.is(&codes::LIMIT));
@@ -85,11 +83,9 @@ pub(super) fn check_template(template: &Template) -> Vec<Diagnostic> {
 }
 
 /// `found` is what the other checks say of this stack. A call that is known to fail is not reported twice.
+#[inline(never)]
 pub(super) fn check_stack(subject: &Subject, found: &[Diagnostic]) -> Vec<Diagnostic> {
     let stack = subject.stack;
-    if stack.template.version != Version::Aws {
-        return Vec::new();
-    }
     let mut problems = rules::check(subject);
     problems.extend(quota::check_values(stack));
     if !applies_to(&stack.template) {

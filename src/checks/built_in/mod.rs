@@ -25,11 +25,16 @@ use crate::template::{Field, Item};
 use crate::value::Truth;
 
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
-    let stack = subject.stack;
     let Some(catalog) = subject.catalog else { return Vec::new() };
-    if stack.template.version.dialect() == Dialect::Aws {
+    if subject.stack.template.version.dialect() == Dialect::Aws {
         return Vec::new();
     }
+    check_with(subject, catalog)
+}
+
+#[inline(never)]
+fn check_with(subject: &Subject, catalog: &Catalog) -> Vec<Diagnostic> {
+    let stack = subject.stack;
     if stack.group.is_some_and(|group| matches!(group.kind, GroupKind::Deployments(_))) {
         // The members have the group's own properties, which are checked where they are written.
         return Vec::new();

@@ -29,6 +29,7 @@ struct Setting {
 }
 
 /// What `sam deploy --config-env CHOSEN` gives the stack.
+#[inline(never)]
 pub fn read(file: &File, chosen: Option<&str>, problems: &mut Vec<Diagnostic>) -> Vec<Entry<Node>> {
     let mut settings = Vec::new();
     if file.path.ends_with(".toml") || file.text.contains(".parameters]") {

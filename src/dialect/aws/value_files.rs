@@ -20,6 +20,7 @@ struct Reader<'a> {
 }
 
 /// The values in the file, or `None` if it is to be read as a Heat environment. `dialect` is the root template's.
+#[inline(never)]
 pub fn read(file: &File, tree: &Node, dialect: Dialect, problems: &mut Vec<Diagnostic>) -> Option<Vec<Entry<Node>>> {
     let has = |key: &str| tree.get(key).is_some();
     let is_aws = dialect == Dialect::Aws;

@@ -33,6 +33,7 @@ use crate::template::Item;
 use crate::trace::Selection;
 use crate::value::Truth;
 
+#[inline(never)]
 pub(super) fn draw(draft: &mut Draft) {
     draw_things(draft, &Architecture::of(draft.analysis));
 }

@@ -20,6 +20,7 @@ use crate::value::Truth;
 
 const BRANCH_CHARACTERS: usize = 40;
 
+#[inline(never)]
 pub(super) fn draw(draft: &mut Draft) {
     let stack = &**draft.stack;
     let mut trees = trees::of(stack);

@@ -15,6 +15,7 @@ use crate::template::Item;
 use crate::trace::{Selection, Tracer};
 use crate::value::Value;
 
+#[inline(never)]
 pub(super) fn draw(draft: &mut Draft, tracer: &mut Tracer) {
     match draft.target.clone() {
         Some(target) => traced::draw(draft, tracer, &target),

@@ -21,6 +21,7 @@ use crate::value::Truth;
 /// Up to this many stacks are drawn in full.
 const MOST_UNFOLDED: usize = 12;
 
+#[inline(never)]
 pub(super) fn draw(draft: &mut Draft) {
     let analysis = draft.analysis;
     let joins = &analysis.joins;

@@ -30,6 +30,8 @@ pub fn EmbedControls() -> Html {
         });
     });
     let overview = use_watch(GetOverview(Vec::new())).filter(|overview| overview.status != Status::Loading);
+    // The code that makes links is fetched on demand, and the first picture should not wait for it.
+    let is_read = overview.is_some();
     use_effect_with((app.clone(), overview), |(app, overview)| {
         if let Some(&Overview { resources, errors, warnings, .. }) = overview.as_deref() {
             app.host.emit(&Signal::Summary { resources, errors, warnings });
@@ -39,7 +41,7 @@ pub fn EmbedControls() -> Html {
         (std::rc::Rc::as_ptr(&state.session.workspace.files), state.session.workspace.request.clone())
     });
     use_effect_with((app.clone(), inputs), |(app, _)| app.host.emit(&Signal::Change));
-    html! { <>{export_menu(&app, "menu compact from-right")}<EditorLink /></> }
+    html! { <>{export_menu(&app, "menu compact from-right")}if is_read { <EditorLink /> }</> }
 }
 
 #[component]

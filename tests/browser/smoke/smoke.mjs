@@ -88,6 +88,14 @@ const STEPS = {
     await browser.goto(`${other.address}embedding.html`);
     await drawn(browser, PASTED);
     assert.match(await browser.evaluate(() => document.querySelector("heat-scope").export("svg")), /data-node="server"/);
+    // No pointer has been over it, so both threads fetch the parts for these calls as they make them.
+    const selected = async () => {
+      const element = document.querySelector("heat-scope");
+      const heard = new Promise((resolve) => element.addEventListener("heatscope-select", ({ detail }) => resolve(detail.name)));
+      await element.select("server");
+      return heard;
+    };
+    assert.equal(await browser.evaluate(selected), "server");
   },
 };
 
