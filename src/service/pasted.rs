@@ -41,6 +41,9 @@ impl Query for IsStray {
 
     fn answer(self, _: &mut Service) -> Self::Answer {
         const PATH: &str = "text.yaml";
+        if self.0.trim().is_empty() {
+            return Some("That file is empty.".to_owned());
+        }
         let mut analyzer = Analyzer::default();
         analyzer.files.set(PATH, &self.0);
         let analysis = analyzer.analyze(&Request { root: PATH.into(), ..Request::default() });

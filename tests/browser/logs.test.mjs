@@ -83,6 +83,11 @@ pageTest("text that is neither a log nor a template changes nothing", async (app
   await pasteOnPage(app, "Dear all,\nthe stack failed again.");
   assert.match(await page.locator(".notice").last().innerText(), /neither a template nor a log/);
   assert.equal(await app.text(), MAIN);
+  const empty = { name: "failures.txt", mimeType: "text/plain", buffer: Buffer.from("") };
+  await app.open(empty);
+  assert.match(await page.locator(".notice").last().innerText(), /is empty/);
+  await app.open(empty, { ...empty, name: "events.txt", buffer: Buffer.from(`\ufeff${EVENTS}`, "utf16le") });
+  assert.deepEqual([await app.text(), (await statuses(page)).announce], [MAIN, "blocked"]);
 });
 
 pageTest("a link holds a log only if it is ticked, and an embed then shows it masked", async (app, page) => {

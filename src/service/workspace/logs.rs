@@ -1,6 +1,7 @@
 //! Which of the files that come in are a deployment's logs, and where a zip keeps those.
 
 use crate::deployment::is_log;
+use crate::project::{FileKind, is_project_file};
 use crate::source::{FileMap, Text};
 
 const ZIP_FOLDER: &str = "heatscope-logs/";
@@ -16,10 +17,10 @@ pub fn put(zipped: &mut FileMap, logs: &FileMap) {
     }
 }
 
-/// Takes the logs out of what was picked or dropped. A folder or a zip that has other files too keeps them, since they
+/// Takes the logs out of what was picked or dropped. A folder or a zip that has templates too keeps them, since they
 /// may be of any run, and a template may read them. Only those that [`put`] put there are taken.
 pub fn take(files: &mut FileMap, are_loose: bool) -> FileMap {
-    let takes_any = are_loose || files.values().all(|text| is_log(text));
+    let takes_any = are_loose || !has_templates(files);
     let mut logs = FileMap::new();
     files.retain(|path, text| {
         let name = path.strip_prefix(ZIP_FOLDER);
@@ -30,6 +31,12 @@ pub fn take(files: &mut FileMap, are_loose: bool) -> FileMap {
         !is_taken
     });
     logs
+}
+
+/// Whether any is a template, or goes with one.
+pub fn has_templates(files: &FileMap) -> bool {
+    let is_ours = |path: &str, text: &str| is_project_file(path) || FileKind::of(path, text) != FileKind::Other;
+    files.iter().any(|(path, text)| is_ours(path, text) && !is_log(text))
 }
 
 /// Copies of the logs that [`take`] has left among the files.

@@ -58,7 +58,7 @@ impl App {
     /// did.
     pub(in crate::web) async fn refuse_stray(&self, given: &Workspace) -> bool {
         let path = &*given.request.root;
-        let Some(text) = given.files.get(path).filter(|text| !text.trim().is_empty()) else { return false };
+        let Some(text) = given.files.get(path) else { return false };
         let may_be_stray = given.files.len() == 1 && FileKind::of(path, text) == FileKind::Other;
         if !may_be_stray || !self.state().session.is_worth_keeping() {
             return false;
@@ -156,6 +156,9 @@ impl App {
         // A linked folder's files stay where they are.
         let request = if link.is_some() { None } else { choices::take(&mut files) };
         let mut logs = if link.is_some() { FileMap::new() } else { logs::take(&mut files, folder.is_none()) };
+        // Such as the empty list of a stack without failures. They are no reason to leave the workspace.
+        let has_strays = !logs.is_empty() && request.is_none() && !logs::has_templates(&files);
+        let strays = if has_strays { Vec::from_iter(std::mem::take(&mut files).into_keys()) } else { Vec::new() };
         let other_logs = logs::among(&files);
         let what = match files.keys().next() {
             Some(path) if files.len() == 1 => format!("`{path}`"),
@@ -196,6 +199,9 @@ impl App {
             let text = format!("Among the files: {} of a deployment.", counted(other_logs.len(), "log"));
             let offer = Some(("Show", Action::AddLogs(other_logs)));
             self.dispatch(Action::Notify(Rc::new(Notice { text, is_warning: false, offer })));
+        }
+        if !strays.is_empty() {
+            self.dispatch(Action::warn(format!("Left out, as neither a log nor a template: {}.", named(&strays))));
         }
         if let Some(skipped) = skipped {
             self.dispatch(Action::warn(skipped));
