@@ -31,7 +31,8 @@ pub(super) fn rank(state: State) -> usize {
 /// A colour of the palette.
 pub(super) fn colour(state: State) -> &'static str {
     match state {
-        State::Failed | State::RollbackFailed | State::PassedOn => "error",
+        State::Failed | State::PassedOn => "error",
+        State::RollbackFailed => "orange",
         State::Cancelled => "warning",
         State::InProgress => "blue",
         State::RolledBack => "violet",
@@ -43,7 +44,8 @@ pub(super) fn colour(state: State) -> &'static str {
 /// A path to stroke, about 8 pixels wide around the origin. Fonts have no such signs in common.
 pub(super) fn icon(state: State) -> &'static str {
     match state {
-        State::Failed | State::RollbackFailed => "M0-3.8V.8M0 3.7v.1",
+        State::Failed => "M0-3.8V.8M0 3.7v.1",
+        State::RollbackFailed => "M-2.7-2.7l5.4 5.4m0-5.4-5.4 5.4",
         State::PassedOn => "M0 3.6v-7M-3-.6l3-3 3 3",
         State::Cancelled => "M-2.3-2.3h4.6v4.6h-4.6z",
         State::InProgress => "M0-3.8V0l2.8 1.8",
@@ -133,7 +135,7 @@ impl Overlay for Statuses<'_> {
             notes.push(Note::new("Blocked by", listed(row.blocked_by.iter().cloned())));
         }
         let opening = match row.state {
-            State::Failed | State::RollbackFailed => Some(Opening::Alert),
+            State::Failed => Some(Opening::Alert),
             State::Complete => None,
             // There, a thing's badge is what opens it.
             _ if self.is_architecture => None,

@@ -124,6 +124,9 @@ impl Query for Export {
     fn answer(self, service: &mut Service) -> String {
         let mut scene = Scene::clone(service.composer.current());
         scene.warnings.extend(service.picture_warnings());
+        if !service.logs.is_empty() {
+            super::deployment::name_operation(service, &mut scene);
+        }
         match self.format {
             Format::Svg => {
                 let emphasis = self.selection.map(|selection| match Waiting::of(&service.shown(), &selection) {

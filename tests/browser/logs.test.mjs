@@ -47,7 +47,7 @@ pageTest("a log pasted in the editor leaves the text alone, shows its cause, and
   await page.locator(".log-cause .place").click();
   await app.settled();
   assert.equal(await app.cursorLine(), "server:");
-  await app.click("Remove");
+  await app.click("Remove log");
   assert.deepEqual([await statuses(page), await logTab(page).count()], [{}, 0]);
 });
 
@@ -74,6 +74,8 @@ pageTest("a log alone gives the timeline, and goes with the template that is ope
   assert.equal(await app.text(), "");
   assert.equal(await page.locator(".timeline .timeline-bar").count(), 6);
   await assertAccessible(page);
+  const { buffer } = await app.download(() => app.click("Download the timeline as SVG"));
+  assert.match(String(buffer), /data-node="web\/1\/server"/);
   await openSite(app);
   assert.equal((await statuses(page)).announce, "blocked");
 });

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use heatscope::internals::{Extras, Snapshot, link};
 use heatscope::scene::Pane;
-use heatscope::service::deployment::{GetLogReport, GetLogSummary, GetTimeline};
+use heatscope::service::deployment::{ExportTimeline, GetLogReport, GetLogSummary, GetTimeline};
 use heatscope::service::pasted::IsStray;
 use heatscope::service::picture::GetScene;
 use heatscope::service::sharing::{Export, Format, MakeLink};
@@ -67,6 +67,7 @@ fn no_answer_or_export_has_a_hidden_value() {
     let export = Export { format: Format::Svg, dark: false, selection: None, by_cursor: false };
     for answer in [
         export.answer(&mut service),
+        ExportTimeline { operation: None, dark: false }.answer(&mut service).unwrap(),
         format!("{:?}", GetLogReport(None).answer(&mut service)),
         format!("{:?}", GetTimeline::default().answer(&mut service)),
     ] {

@@ -2,7 +2,8 @@
 
 use crate::deployment::State;
 use crate::layout::Rect;
-use crate::scene::{Badge, Card, Change, Density, Fold, Mark, Member, Node, Opening, Scene, Shape};
+use crate::scene::text::listed;
+use crate::scene::{Badge, Card, Change, Density, Fold, Mark, Member, Node, Note, Opening, Scene, Shape};
 use crate::source::{HashMap, HashSet};
 
 const PADDING: f64 = 10.0;
@@ -45,6 +46,7 @@ pub fn fold(scene: &mut Scene) -> Vec<Tray> {
         if !is_open {
             members.extend(parts.iter().filter_map(|part| member(&part.card)));
             parts.iter().for_each(|part| take_over(card, &part.card));
+            node.notes.splice(0..0, status_note(card, &parts));
         }
         card.fold = Some(Fold { id, members });
         if is_open || card.badge.is_none() {
@@ -61,6 +63,14 @@ pub fn fold(scene: &mut Scene) -> Vec<Tray> {
 
 fn member(card: &Card) -> Option<Member> {
     Some(Member { subject: card.subject.clone()?, type_name: card.type_name.clone().unwrap_or_default(), wave: None })
+}
+
+/// Names the parts that have given a thing its status.
+fn status_note(card: &Card, parts: &[Node]) -> Option<Note> {
+    let mark = card.marks.iter().find(|mark| matches!(mark, Mark::Status(state) if *state != State::Complete))?;
+    let mut marked = parts.iter().filter(|part| part.card.marks.contains(mark)).peekable();
+    marked.peek()?;
+    Some(Note::new(mark.meaning(), listed(marked.map(|part| part.card.name()))))
 }
 
 fn take_over(card: &mut Card, part: &Card) {

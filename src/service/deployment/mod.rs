@@ -10,11 +10,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 pub use self::report::{Entry, Failure, GetLogReport, Group, LogReport};
-pub use self::timeline::{Bar, GetTimeline, Timeline, TimelineRow};
+pub use self::timeline::{Bar, ExportTimeline, GetTimeline, Timeline, TimelineRow};
 use super::{Query, Service};
 use crate::analysis::Analysis;
-use crate::deployment::{Diagnosis, Log, Outcome, State};
-use crate::scene::{MARKED_STATES, Scene, causes_to_show};
+use crate::deployment::{Diagnosis, Log, State};
+use crate::scene::{MARKED_STATES, Mark, Scene, causes_to_show};
 use crate::source::FileMap;
 use crate::trace::Selection;
 
@@ -81,6 +81,15 @@ pub(super) fn show_statuses(service: &mut Service, draft: &mut Scene) {
     }
 }
 
+/// An export lacks the page's banner, so it says itself whose statuses it shows.
+#[inline(never)]
+pub(super) fn name_operation(service: &mut Service, scene: &mut Scene) {
+    let has_statuses = scene.nodes.iter().flat_map(|node| &node.card.marks).any(|mark| matches!(mark, Mark::Status(_)));
+    if has_statuses && let Some(diagnosis) = service.diagnosis(scene.options.operation) {
+        scene.notices.insert(0, diagnosis.operation().title());
+    }
+}
+
 /// For this operation, or the last.
 #[derive(Serialize, Deserialize)]
 pub struct GetLogSummary(pub Option<usize>);
@@ -88,7 +97,6 @@ pub struct GetLogSummary(pub Option<usize>);
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct LogSummary {
     pub title: String,
-    pub outcome: Outcome,
     /// How many resources are in each state that marks a card, the worst first.
     pub counts: Vec<(State, usize)>,
     /// Those that the picture should open on.
@@ -102,8 +110,7 @@ impl Query for GetLogSummary {
         let diagnosis = service.diagnosis(self.0)?;
         let mut counts = Vec::from_iter(MARKED_STATES.map(|state| (state, diagnosis.in_state(state).count())));
         counts.retain(|(_, count)| *count > 0);
-        let operation = diagnosis.operation();
         let causes = causes_to_show(&diagnosis);
-        Some(LogSummary { title: operation.title(), outcome: operation.outcome, counts, causes })
+        Some(LogSummary { title: diagnosis.operation().title(), counts, causes })
     }
 }

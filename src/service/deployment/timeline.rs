@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::deployment::{Diagnosis, Row, State, duration_text};
+use crate::export::svg::Theme;
+use crate::export::timeline;
 use crate::scene::text::shortened;
 use crate::service::{Query, Service};
 use crate::sorting::Sorting;
@@ -97,6 +99,22 @@ impl Query for GetTimeline {
             ticks: ticks(&diagnosis),
             has_critical_path: !diagnosis.critical_path.is_empty(),
         }
+    }
+}
+
+/// The timeline of this operation as an SVG file.
+#[derive(Serialize, Deserialize)]
+pub struct ExportTimeline {
+    pub operation: Option<usize>,
+    pub dark: bool,
+}
+
+impl Query for ExportTimeline {
+    type Answer = Option<String>;
+
+    fn answer(self, service: &mut Service) -> Self::Answer {
+        let diagnosis = service.diagnosis(self.operation)?;
+        Some(timeline::svg(&diagnosis, if self.dark { Theme::Dark } else { Theme::Light }, MOST_ROWS))
     }
 }
 

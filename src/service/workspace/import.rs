@@ -1,6 +1,8 @@
 //! Gathers files from outside, within limits, and keeps the reason for each that is left out.
 
-use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES};
+use super::logs::ZIP_FOLDER;
+use crate::deployment::is_log;
+use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES, LOG_BYTES};
 use crate::project::cdk;
 use crate::source::{FileMap, decode, inserted};
 
@@ -46,8 +48,11 @@ impl Import {
         if self.count > IMPORT_FILES {
             return Err(format!("There are more than {IMPORT_FILES} files, the most that a workspace takes."));
         }
-        if size > FILE_BYTES as u64 {
-            self.skip(path, &format!("is larger than {} MB", FILE_BYTES >> 20));
+        // A log may be larger than a template, but only its text tells which it is.
+        let may_be_log = !path.contains('/') || path.contains(ZIP_FOLDER);
+        let most = if may_be_log { LOG_BYTES } else { FILE_BYTES };
+        if size > most as u64 {
+            self.skip_as_large(path);
             return Ok(false);
         }
         self.bytes += size as usize;
@@ -59,7 +64,11 @@ impl Import {
     }
 
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
-        match (safe_path(path), decode(bytes)) {
+        let text = decode(bytes);
+        if bytes.len() > FILE_BYTES && !text.as_ref().is_ok_and(|text| is_log(text)) {
+            return self.skip_as_large(path);
+        }
+        match (safe_path(path), text) {
             (None, _) => self.skip(path, "leads outside the workspace"),
             (_, Err(reason)) => self.skip(path, &reason),
             (Some(safe), _) if self.files.contains_key(safe.as_str()) => self.skip(path, "is there twice"),
@@ -67,6 +76,10 @@ impl Import {
                 self.files.insert(safe.into(), text.into());
             }
         }
+    }
+
+    fn skip_as_large(&mut self, path: &str) {
+        self.skip(path, &format!("is larger than {} MB", FILE_BYTES >> 20));
     }
 
     /// `reason` follows the path in a sentence.
@@ -115,6 +128,19 @@ mod tests {
         assert_eq!(imported.folder.unwrap(), "shop");
         assert_eq!(imported.files, crate::source::file_map(&[("main.yaml", "a"), ("env/prod.yaml", "b")]));
         assert_eq!(imported.skipped.unwrap(), "Left out: `shop/logo.png` is not UTF-8 text (line 1).");
+    }
+
+    #[test]
+    fn only_a_log_may_be_larger_than_a_template() {
+        let mut import = Import::default();
+        let padding = " ".repeat(FILE_BYTES);
+        for (path, start) in [("events.txt", "10:00:00 [a]: CREATE_FAILED  no\n"), ("main.yaml", "resources:\n")] {
+            assert_eq!(import.admits(path, FILE_BYTES as u64 + 40), Ok(true));
+            import.add(path, format!("{start}{padding}").as_bytes());
+        }
+        let imported = import.finish().unwrap();
+        assert!(imported.files.contains_key("events.txt"));
+        assert_eq!(imported.skipped.unwrap(), "Left out: `main.yaml` is larger than 16 MB.");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::deployment::is_log;
 use crate::project::{FileKind, is_project_file};
 use crate::source::{FileMap, Text};
 
-const ZIP_FOLDER: &str = "heatscope-logs/";
+pub(super) const ZIP_FOLDER: &str = "heatscope-logs/";
 
 /// Puts logs among the files of a zip.
 pub fn put(zipped: &mut FileMap, logs: &FileMap) {

@@ -258,7 +258,11 @@ impl App {
         let query =
             MakeOwnZip { folder: folder.clone(), files, logs: workspace.logs.clone(), request: request.clone() };
         // The files must get out even if the worker has failed.
-        let plain = || archive::write_uncompressed(&folder, &choices::beside(&workspace.files, &request)).ok();
+        let plain = || {
+            let mut zipped = choices::beside(&workspace.files, &request);
+            logs::put(&mut zipped, &workspace.logs);
+            archive::write_uncompressed(&folder, &zipped).ok()
+        };
         let Some(bytes) = self.ask(query).await.unwrap_or_else(plain) else {
             return self.dispatch(Action::warn("The zip file could not be written: a path may be too long."));
         };

@@ -42,7 +42,7 @@ pub fn DropZone() -> Html {
                     Destination::NewWorkspace,
                     icons::FOLDER,
                     "Open",
-                    "A template, several files, a folder or a zip",
+                    "A template, several files, a folder or a zip. A log joins what is open",
                 ),
                 zone(
                     "drop-add",

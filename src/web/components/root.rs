@@ -2,6 +2,7 @@
 
 use gloo::events::EventListenerPhase::{Bubble, Capture};
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::future::TimeoutFuture;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, EventTarget, HtmlElement};
 use yew::prelude::*;
@@ -115,9 +116,13 @@ fn take_log(app: &App, event: &Event) -> Option<()> {
     }
     app.dispatch(Action::AddLogs(inserted([(PASTED_LOG.into(), text.into())])));
     // In the editor, Ctrl+Z would now undo the last edit instead.
-    if let Ok(Some(panel)) = app.root.query_selector(".panel > .bar > .icon-button") {
-        panel.unchecked_into::<HtmlElement>().focus().ok();
-    }
+    let root = app.root.clone();
+    app.spawn(async move {
+        TimeoutFuture::new(0).await;
+        if let Ok(Some(tab)) = root.query_selector(".panel [role=tab][aria-selected=true]") {
+            tab.unchecked_into::<HtmlElement>().focus().ok();
+        }
+    });
     Some(())
 }
 

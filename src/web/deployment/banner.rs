@@ -32,10 +32,11 @@ pub fn LogBanner() -> Html {
     });
     let has_statuses = use_select(|state| matches!(state.session.view.view, View::Dependencies | View::Architecture));
     let (Some(summary), true) = (summary, has_statuses) else { return Html::default() };
-    let mut parts = vec![button("log-title", &summary.title, app.on(Action::ShowPanel(PanelTab::Log)))];
+    let title = button("log-title", &summary.title, app.on(Action::ShowPanel(PanelTab::Log)));
+    let mut counts = Vec::new();
     for (state, count) in &summary.counts {
         let words = format!("{} {}", grouped(*count), Mark::Status(*state).word());
-        parts.push(tag("span", "log-count", [sign(*state), text(&words)]));
+        counts.push(tag("span", "log-count", [sign(*state), text(&words)]));
     }
-    div("review-banner log-banner", parts)
+    div("review-banner log-banner", [title, div("log-counts", counts)])
 }

@@ -32,8 +32,8 @@ pub fn LogPanel() -> Html {
         remark(Severity::Warning, sentence, place.as_ref().map(|place| place_link(&app, place)).unwrap_or_default())
     };
     parts.push(report.savings.iter().map(saving).collect());
-    parts.push(when(!report.operations.is_empty(), || html! { <TimelineView {operation} /> }));
     parts.push(report.notes.iter().map(|note| remark(Severity::Note, note, Html::default())).collect());
+    parts.push(when(!report.operations.is_empty(), || html! { <TimelineView {operation} /> }));
     parts.push(sources(&app, &names));
     div("log", parts)
 }
@@ -52,7 +52,8 @@ fn heading(app: &App, report: &LogReport) -> Html {
     let remove = |app: &App| {
         app.dispatch(Action::RemoveLogs(app.state().session.workspace.logs.keys().cloned().collect()));
     };
-    let remove = when(app.config.editable, || button("button", "Remove", app.returning_to_picture(app.run(remove))));
+    let label = if app.state().session.workspace.logs.len() > 1 { "Remove logs" } else { "Remove log" };
+    let remove = when(app.config.editable, || button("button", label, app.returning_to_picture(app.run(remove))));
     div("log-heading", [title, remove])
 }
 

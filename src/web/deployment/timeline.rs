@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::{go_to, sign};
 use crate::scene::Mark;
-use crate::service::deployment::{Bar, GetTimeline, TimelineRow};
+use crate::service::deployment::{Bar, ExportTimeline, GetTimeline, TimelineRow};
 use crate::web::app::App;
 use crate::web::components::icons;
 use crate::web::components::widgets::*;
@@ -49,6 +49,7 @@ pub fn TimelineView(props: &Props) -> Html {
         when(timeline.has_critical_path, || span("timeline-key", "Critical path")),
         when(timeline.rows.iter().any(|row| row.undo.is_some()), || span("timeline-key undo", "Undone")),
         when(timeline.is_long || !filter.is_empty(), || search_box("Filter by path or status", &filter, onfilter)),
+        icon_button(icons::DOWNLOAD, "Download the timeline as SVG", app.run(download)),
     ];
     let is_selected = |row: &TimelineRow| selected.as_ref() == Some(&row.path);
     let rows = timeline.rows.iter().map(|each| row(&app, each, &timeline.ticks, is_selected(each), &ontoggle));
@@ -67,6 +68,15 @@ pub fn TimelineView(props: &Props) -> Html {
         when(!footer.is_empty(), || tag("p", "muted", [text(&footer)])),
     ];
     tag("section", "timeline", parts)
+}
+
+fn download(app: &App) {
+    let state = app.state();
+    app.ask_then(ExportTimeline { operation: state.session.view.operation, dark: state.is_dark() }, |app, svg| {
+        if let Some(svg) = svg {
+            app.host.download("timeline.svg", "image/svg+xml", svg.as_bytes());
+        }
+    });
 }
 
 fn percent(thousandths: u16) -> String {

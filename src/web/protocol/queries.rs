@@ -35,6 +35,7 @@ queries! {
     deployment::GetLogSummary,
     deployment::GetLogReport,
     deployment::GetTimeline,
+    deployment::ExportTimeline,
     changes::GetTotals,
     changes::GetChanges,
     changes::GetOldText,

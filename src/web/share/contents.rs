@@ -54,7 +54,7 @@ fn left_out(props: &ContentsProps) -> Html {
     let Contents { unreached_files, doubtful_values, logs, .. } = &props.made.contents;
     let mut rows = Vec::new();
     for name in logs {
-        rows.push(tick_box(props, name, "log, which may quote more than hidden values", |extras| &mut extras.logs));
+        rows.push(tick_box(props, name, "log, which may quote secrets", |extras| &mut extras.logs));
     }
     // Files come first: ticking one can add values, and no row should move from under the pointer.
     for path in unreached_files {
@@ -76,7 +76,7 @@ fn left_out(props: &ContentsProps) -> Html {
     let advice = if is_secret_sent {
         "Anyone who gets the link can read the hidden values that you have ticked."
     } else if !props.extras.logs.is_empty() {
-        "The hidden values that are known here are masked in a log. Read the rest under “What goes in”."
+        "In a log, only the hidden values that heatscope knows are masked. Read it under “What goes in”."
     } else {
         "Tick what you want to send all the same."
     };
