@@ -297,7 +297,7 @@ fn pins(out: &mut String, card: &Card, detail: Detail) {
         card.problem.map(|severity| (severity.name(), if severity.name() == "error" { "×" } else { "!" }.to_owned()));
     let mut x = -5.0;
     for mark in card.marks.iter().filter(|mark| matches!(mark, Mark::Status(_))) {
-        let scale = if detail == Detail::Full { 1.0 } else { 1.5 };
+        let scale = if detail == Detail::Full { 1.0 } else { 1.3 };
         status_pin(out, *mark, Point::new(x + 7.5, 0.5), scale);
         x += 10.0 + 7.5 * scale;
     }

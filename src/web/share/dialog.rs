@@ -30,14 +30,16 @@ pub fn share_button(app: &App) -> Html {
     button("button primary share-button", "Share", app.run(|app| app.open_dialog(html! { <ShareDialog /> })))
 }
 
-fn snippet(form: usize, home: &str, code: &str) -> String {
+fn snippet(form: usize, home: &str, code: &str, has_log: bool) -> String {
+    // A log opens the panel under the picture.
+    let height = if has_log { 860 } else { 480 };
     match form {
         0 => format!("{home}{FRAGMENT}{code}"),
         1 => format!(
-            "<script src=\"{home}heat-scope.js\" defer></script>\n<heat-scope height=\"480\" link=\"{code}\"></heat-scope>"
+            "<script src=\"{home}heat-scope.js\" defer></script>\n<heat-scope height=\"{height}\" link=\"{code}\"></heat-scope>"
         ),
         _ => format!(
-            "<iframe title=\"Template diagram\" width=\"100%\" height=\"480\" frameborder=\"0\" loading=\"lazy\"\n  \
+            "<iframe title=\"Template diagram\" width=\"100%\" height=\"{height}\" frameborder=\"0\" loading=\"lazy\"\n  \
              allow=\"clipboard-write\" \
              src=\"{home}embed.html{FRAGMENT}{code}\"></iframe>"
         ),
@@ -62,7 +64,7 @@ fn ShareDialog() -> Html {
         Some(code) => {
             // Until the worker answers, the last link may hold what has just been unticked.
             let code = if made.extras == *extras { code.clone() } else { String::new() };
-            html! { <LinkBox {code} form={*form} onform={setter(&form)} {onzip} /> }
+            html! { <LinkBox {code} has_log={!extras.logs.is_empty()} form={*form} onform={setter(&form)} {onzip} /> }
         }
         None => {
             let lead = tag("strong", "", [text("This workspace is too large for a link. ")]);
@@ -86,6 +88,7 @@ fn ShareDialog() -> Html {
 struct LinkProps {
     /// Empty while a new one is being made.
     code: String,
+    has_log: bool,
     form: usize,
     onform: Callback<usize>,
     onzip: Click,
@@ -98,7 +101,8 @@ fn LinkBox(props: &LinkProps) -> Html {
     // What was last copied, and whether the browser took it.
     let copied = use_state(|| None::<(String, bool)>);
     let home = app.host.home().unwrap_or_default();
-    let shown = if props.code.is_empty() { String::new() } else { snippet(props.form, &home, &props.code) };
+    let shown =
+        if props.code.is_empty() { String::new() } else { snippet(props.form, &home, &props.code, props.has_log) };
     let copy = app.run({
         let shown = shown.clone();
         let copied = copied.setter();
