@@ -33,7 +33,7 @@ pub use self::diagnosis::{
 pub use self::error_path::error_path;
 pub use self::masked::masked_log;
 use self::nesting::{Addresses, Entry};
-pub use self::recognise::is_log;
+pub use self::recognise::{decode_leniently, is_log};
 use self::record::Kind;
 use self::runs::Run;
 use crate::analysis::Analysis;

@@ -17,6 +17,16 @@ const JSON_SECTIONS: &[&str] = &["\"heat_template_version\"", "\"AWSTemplateForm
 /// What stands before a status in an event line, a table, JSON and YAML.
 const LEADS: &[&str] = &["]:", "|", "_status\":", "Status\":", "_status:", "ResourceStatus:"];
 
+/// A log is only read, so a byte that is no text need not stop it. PowerShell's `>` writes UTF-16.
+pub fn decode_leniently(bytes: &[u8]) -> String {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
+}
+
 /// Whether a client printed this about a stack's events or resources. A template that quotes such lines is no log.
 pub fn is_log(text: &str) -> bool {
     let mut has_status = false;

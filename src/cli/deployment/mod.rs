@@ -15,7 +15,7 @@ use super::input::{self, Inputs};
 use super::png::png;
 use super::{Verdict, output, terminal};
 use crate::analysis::Analysis;
-use crate::deployment::{Diagnosis, Log, is_empty, is_log};
+use crate::deployment::{Diagnosis, Log, decode_leniently, is_empty, is_log};
 use crate::dialect::VERSION_KEYS;
 use crate::export::svg::{Theme, svg};
 use crate::export::timeline;
@@ -182,7 +182,6 @@ fn is_same_file(left: &Path, right: &Path) -> bool {
     left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
 }
 
-/// A log is only read, so a byte that is no text need not stop it. PowerShell's `>` writes UTF-16.
 fn read_log(path: &Path) -> Result<String, String> {
     let failed = |error: io::Error| format!("cannot read {}: {error}", path.display());
     let source: Box<dyn Read> =
@@ -192,10 +191,5 @@ fn read_log(path: &Path) -> Result<String, String> {
     if bytes.len() > limits::LOG_BYTES {
         return Err(format!("cannot read {}: it is larger than {} MB", path.display(), limits::LOG_BYTES >> 20));
     }
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
-    };
-    Ok(String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit))))
+    Ok(decode_leniently(&bytes))
 }

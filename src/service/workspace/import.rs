@@ -1,10 +1,10 @@
 //! Gathers files from outside, within limits, and keeps the reason for each that is left out.
 
 use super::logs::ZIP_FOLDER;
-use crate::deployment::is_log;
+use crate::deployment::{decode_leniently, is_log};
 use crate::limits::{FILE_BYTES, IMPORT_BYTES, IMPORT_FILES, LOG_BYTES};
 use crate::project::cdk;
-use crate::source::{FileMap, decode, inserted};
+use crate::source::{FileMap, Text, decode, inserted};
 
 /// A path that stays inside the workspace, with `/` between its parts.
 pub fn safe_path(raw: &str) -> Option<String> {
@@ -18,6 +18,11 @@ pub fn is_wanted(path: &str) -> bool {
     let clutter = [".git", ".hg", ".svn", ".tox", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "node_modules"];
     !path.split(['/', '\\']).any(|part| clutter.contains(&part) || cdk::is_asset(part))
         && !path.contains("cdk.out/.cache")
+}
+
+/// Such a log may be larger than a template, and in another encoding. Only its text tells whether it is one.
+fn may_be_log(path: &str) -> bool {
+    !path.contains('/') || path.contains(ZIP_FOLDER)
 }
 
 #[derive(Debug, Default)]
@@ -48,9 +53,7 @@ impl Import {
         if self.count > IMPORT_FILES {
             return Err(format!("There are more than {IMPORT_FILES} files, the most that a workspace takes."));
         }
-        // A log may be larger than a template, but only its text tells which it is.
-        let may_be_log = !path.contains('/') || path.contains(ZIP_FOLDER);
-        let most = if may_be_log { LOG_BYTES } else { FILE_BYTES };
+        let most = if may_be_log(path) { LOG_BYTES } else { FILE_BYTES };
         if size > most as u64 {
             self.skip_as_large(path);
             return Ok(false);
@@ -64,7 +67,13 @@ impl Import {
     }
 
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
-        let text = decode(bytes);
+        let mut text = decode(bytes).map(Text::from);
+        if text.is_err() && may_be_log(path) {
+            let lenient = decode_leniently(bytes);
+            if is_log(&lenient) {
+                text = Ok(lenient.into());
+            }
+        }
         if bytes.len() > FILE_BYTES && !text.as_ref().is_ok_and(|text| is_log(text)) {
             return self.skip_as_large(path);
         }
@@ -73,7 +82,7 @@ impl Import {
             (_, Err(reason)) => self.skip(path, &reason),
             (Some(safe), _) if self.files.contains_key(safe.as_str()) => self.skip(path, "is there twice"),
             (Some(safe), Ok(text)) => {
-                self.files.insert(safe.into(), text.into());
+                self.files.insert(safe.into(), text);
             }
         }
     }
