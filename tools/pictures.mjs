@@ -90,6 +90,11 @@ const SCENES = {
     await app.panel("Changes");
     await shoot();
   },
+  async "deployment-page.png"(app, shoot, page) {
+    await page.setViewportSize({ width: WINDOW.width, height: 860 });
+    await app.open(join(examples, "launch/shop.yaml"), join(examples, "launch/web.yaml"), join(examples, "launch/failed.log"));
+    await shoot();
+  },
   async "scenarios.png"(app, shoot, page) {
     await page.setViewportSize({ width: 1560, height: 1000 });
     await app.panel("Scenarios");
