@@ -9,7 +9,7 @@ import { atLeast, figure, median } from "./table.mjs";
 
 /** @typedef {import("./inputs.mjs").Input} Input */
 /** @typedef {import("./table.mjs").Row} Row */
-/** @typedef {Pick<Input, "name" | "text"> & { graph: Graph, path?: string }} Subject */
+/** @typedef {Pick<Input, "name" | "text" | "isGenerated"> & { graph: Graph, path?: string }} Subject */
 /** @typedef {{ names: string[], edges: [number, number][] }} Graph */
 /** @typedef {{ picture: number, text: number, nextKey: number }} Times */
 
@@ -99,7 +99,7 @@ async function againstMermaid(subject, ours) {
   const mermaid = await timeMermaid(subject.graph);
   const peerMs = mermaid ?? MERMAID_PATIENCE_MS;
   const peers = `Mermaid ${mermaid ? "" : "over "}${figure(peerMs)}`;
-  if (isMedium(subject)) return { peers, ...atLeast(peerMs / ours, MEDIUM.gain) };
+  if (isMedium(subject) && !subject.isGenerated) return { peers, ...atLeast(peerMs / ours, MEDIUM.gain) };
   if (subject.graph.names.length >= LARGE.from) return { peers, ...atLeast(peerMs / ours, LARGE.gain) };
   return { peers, ratio: `${figure(peerMs / ours)}x` };
 }

@@ -5,12 +5,14 @@ import { join } from "node:path";
 import { project } from "../tests/browser/site.mjs";
 import { generate } from "./generate.mjs";
 
+/** @typedef {{ name: string, text: string, isGenerated?: boolean }} Source */
 /** @typedef {{ names: string[], sizes: [number, number][], edges: [number, number][], nativeMs: number }} Graph */
 /**
  * @typedef {object} Input
  * @property {string} name
  * @property {string} text
  * @property {boolean} isAws
+ * @property {boolean} [isGenerated]
  * @property {boolean} isKey whether the slow measures run on it too
  * @property {number} analysisMs
  * @property {Graph} graph as the page draws it
@@ -42,23 +44,23 @@ export function templatesIn(folder) {
 /** @type {(paths: string[], input?: string) => any} */
 export const probe = (paths, input) => JSON.parse(execFileSync(join(project, "target/release/examples/probe"), paths, { input, maxBuffer: 1 << 28 }));
 
-/** @type {(size: number, seed: number) => { name: string, text: string }} */
-const generated = (size, seed) => ({ name: `generated ${size}`, text: generate(size, seed + 1) });
+/** @type {(size: number, seed: number) => Source} */
+const generated = (size, seed) => ({ name: `generated ${size}`, text: generate(size, seed + 1), isGenerated: true });
 
-/** @type {(size: number, seed?: number) => { name: string, text: string }} */
+/** @type {(size: number, seed?: number) => Source} */
 export function synthetic(size, seed = 0) {
   if (!hasShared) return generated(size, seed);
   const text = execFileSync(join(shared, "make-template"), [size, seed].map(String), { encoding: "utf8", maxBuffer: 1 << 28 });
-  return { name: `make-template ${size}${seed ? ` ${seed}` : ""}`, text };
+  return { name: `make-template ${size}${seed ? ` ${seed}` : ""}`, text, isGenerated: true };
 }
 
 /** @type {(folder: string, name: string) => { name: string, text: string }} */
 const read = (folder, name) => ({ name, text: readFileSync(folder ? join(folder, name) : name, "utf8") });
 
-/** @type {(source: { name: string, text: string }, isKey: boolean) => Input} */
-function probed({ name, text }, isKey) {
+/** @type {(source: Source, isKey: boolean) => Input} */
+function probed({ name, text, isGenerated }, isKey) {
   const isAws = /\bAWS::\w+::/.test(text) && !/\bOS::|HeatTemplateFormatVersion/.test(text);
-  return { name, text, isAws, isKey, ...probe([], text) };
+  return { name, text, isAws, isGenerated, isKey, ...probe([], text) };
 }
 
 /** @type {(files: string[]) => Input[]} */
