@@ -195,6 +195,23 @@ pageTest("markup in a name stays text", async (app, page) => {
   assert.equal(await page.locator(".picture :is(img, image)").count(), 0);
 });
 
+pageTest("a large stack displays each card when the camera comes near, and a new leaf moves none", async (app, page) => {
+  const resource = (_, index) => `  r${index}: {type: OS::Heat::None${index % 10 ? `, depends_on: r${index - 1}` : ""}}\n`;
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await app.paste(`heat_template_version: 2021-04-16\nresources:\n${Array.from({ length: 450 }, resource).join("")}`);
+  assert.equal((await names(page)).length, 450);
+  assert.ok((await names(page, ":visible")).length < 300);
+  await action(app, "Fit to screen");
+  assert.equal((await names(page, ":visible")).length, 450);
+  const before = await places(page);
+  await page.locator(".cm-content").focus();
+  await app.press("ControlOrMeta+End");
+  await page.keyboard.insertText("  leaf: {type: OS::Heat::None, depends_on: r9}");
+  await app.node("leaf").waitFor();
+  const after = await places(page);
+  assert.ok(before.every((place) => after.includes(place)));
+});
+
 pageTest("a very large stack has elements only for what shows", async (app, page) => {
   const resource = (_, index) => `  r${index}: {type: OS::Heat::None${index % 10 ? `, depends_on: r${index - 1}` : ""}}\n`;
   await app.paste(`heat_template_version: 2021-04-16\nresources:\n${Array.from({ length: 3000 }, resource).join("")}`);
