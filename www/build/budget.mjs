@@ -4,7 +4,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-export const BUDGETS = { page: 1_300_000, embed: 1_270_000 };
+export const BUDGETS = { page: 1_300_000, embed: 1_260_000 };
 
 const SHARED_FILES = ["runtime.js", "heatscope-web.js", "heatscope-web_bg.wasm.xz", "heatscope-engine_bg.wasm.xz", "worker.js"];
 /** What index.html and embed.html preload. */

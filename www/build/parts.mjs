@@ -18,7 +18,7 @@ const LOG_RECOGNITION = "deployment::error_path deployment::recognise deployment
 export const ENGINE_PARTS = [
   {
     name: "core",
-    paths: words(`cdk::boilerplate::is_boilerplate scenario::solver::Solver::new
+    paths: words(`cdk::boilerplate::is_boilerplate scenario::probe::Probe::new scenario::solver::Solver::new
       service::advice::environments::Types service::changes::GetTotals stacks::Joins::has_overview stacks::Joins::sources
       trace::boundary::distinct_stacks ${LOG_RECOGNITION}`),
   },
@@ -27,8 +27,9 @@ export const ENGINE_PARTS = [
   {
     name: "heat",
     hint: /heat_template_version|OS::/,
-    paths: words(`catalog::Catalog catalog::formats checks::built_in checks::nested_validation eval::functions::text::replace
-      eval::properties graph::implicit jinja::Jinja::plan jinja::Jinja::render serde_json::value service::advice::environments`),
+    paths: words(`catalog::Catalog catalog::formats checks::built_in checks::nested_validation eval::functions::placeholders
+      eval::functions::text::replace eval::properties graph::implicit jinja::Jinja::plan jinja::Jinja::render serde_json::value
+      service::advice::environments`),
   },
   {
     name: "aws",
@@ -65,6 +66,11 @@ export const ENGINE_PARTS = [
   {
     name: "regex",
     paths: words("aho_corasick fancy_regex pattern::build pattern::compile pattern::match_with_full_engine regex_automata regex_syntax"),
+  },
+  {
+    name: "faults",
+    paths: words(`checks::cycle::describe diagnostic::Diagnostic::suggesting diagnostic::closest eval::stack::Stack::fails_as_written
+      template::Template::undeclared`),
   },
   {
     name: "paste",
@@ -105,7 +111,7 @@ export const ENGINE_PARTS = [
 export const PAGE_PARTS = [
   { name: "core", paths: words(LOG_RECOGNITION) },
   { name: "editor", paths: words("web::components::drop_zone web::components::editor web::components::editor_bar web::protocol::editor") },
-  { name: "panel", paths: words("service::form::Form web::components::field web::components::form web::components::widgets::Select") },
+  { name: "panel", paths: words("service::form::GetForm web::components::field web::components::form web::components::widgets::Select") },
   {
     name: "page",
     paths: words(`analysis::Request::deserialize scene::options::ViewOptions::deserialize serde_json::value web::app::App::last_session
@@ -128,7 +134,8 @@ export const PAGE_PARTS = [
       web::components::advice::alternatives web::components::assist web::components::details web::components::dialog
       web::components::problems web::components::project web::components::scenarios web::picture::canvas::input::Gestures
       web::picture::filters web::picture::legend web::picture::search::Matches web::review::list web::share::contents
-      web::share::dialog web::state::session::Session::flip`),
+      web::share::dialog web::state::session::Session::flip service::explain service::problems::GetProblems service::picture::Search
+      service::changes::GetChanges service::project::GetProject service::advice::GetChoices service::sharing::ReadShared`),
   },
   {
     name: "deployment",
