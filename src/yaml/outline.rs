@@ -358,6 +358,7 @@ impl<'a> Reader<'a> {
                 ('{' | '[', _) if self.opens_brackets() && self.parts[last].inline.is_empty() => {
                     self.parts[last].has_brackets = true;
                     self.parts[last].inline = self.at..self.at + 1;
+                    self.parts[last].end = self.at + 1;
                     if open.len() > limits::YAML_DEPTH {
                         open.pop();
                     }
@@ -472,6 +473,16 @@ fn quoted_length(text: &str) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_value_that_is_cut_anywhere_ends_after_it_starts() {
+        let text = "a: {b:  [c, {d: &e {# note\n  f: 'g'}}]}\nh:\n  - [ ]";
+        for end in 0..=text.len() {
+            for part in Outline::read(&text[..end].into()).parts {
+                assert!(part.inline.end <= part.end, "{:?}", &text[..end]);
+            }
+        }
+    }
 
     /// Each scalar with the keys that lead to it.
     fn scalars(text: &str) -> String {
