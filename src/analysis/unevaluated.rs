@@ -1,12 +1,13 @@
 //! Heat evaluates a condition only when something uses it, and a nested stack's output only when something reads it.
 //! A failure in any other does no harm yet, so it is a warning.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::environment::Environment;
 use crate::eval::Stack;
-use crate::source::{HashSet, Span, Text};
+use crate::source::{FileId, HashMap, HashSet, Span, Text};
 use crate::template::{Expr, Item, ReferenceKind};
 use crate::value::Value;
 
@@ -14,19 +15,14 @@ pub(super) fn excuse(stacks: &[Rc<Stack>], environment: &Environment, problems: 
     let Some(root) = stacks.first().filter(|root| root.template.version.rules().has_plugins) else { return };
     let stands_alone = stacks.len() == 1 && environment.registry.written_names().is_empty();
     let mut read_outputs = None;
+    let mut owners_by_file = HashMap::default();
     for problem in problems.iter_mut().filter(|problem| problem.is_error()) {
         if !comes_from_evaluating(problem) && !problem.is(&codes::FUNCTION_ARGUMENTS) {
             continue;
         }
-        let Some(stack) =
-            stacks.iter().find(|stack| stack.group.is_none() && stack.template.file.id == problem.span.file)
-        else {
-            continue;
-        };
+        let owners = owners_by_file.entry(problem.span.file).or_insert_with(|| Owners::of(stacks, problem.span.file));
+        let Some((stack, owner)) = owners.as_ref().and_then(|owners| owners.around(problem.span)) else { continue };
         let template = &stack.template;
-        let Some(owner) = template.items().find(|item| template.declaration(*item).span.contains(problem.span)) else {
-            continue;
-        };
         let is_refused = |expr: &Expr| {
             if problem.is(&codes::FUNCTION_ARGUMENTS) {
                 !has_negated_list(expr, problem.span)
@@ -56,6 +52,29 @@ pub(super) fn excuse(stacks: &[Rc<Stack>], environment: &Environment, problems: 
         };
         problem.severity = Severity::Warning;
         problem.message = format!("{}, though {excuse}", problem.message);
+    }
+}
+
+/// The items of one file's template, by where they start.
+struct Owners<'a> {
+    stack: &'a Stack,
+    items: BTreeMap<u32, Item>,
+}
+
+impl<'a> Owners<'a> {
+    fn of(stacks: &'a [Rc<Stack>], file: FileId) -> Option<Self> {
+        let stack = stacks.iter().find(|stack| stack.group.is_none() && stack.template.file.id == file)?;
+        let mut items = BTreeMap::new();
+        for item in stack.template.items() {
+            items.entry(stack.template.declaration(item).span.start).or_insert(item);
+        }
+        Some(Self { stack, items })
+    }
+
+    fn around(&self, place: Span) -> Option<(&'a Stack, Item)> {
+        let (_, item) = self.items.range(..=place.start).next_back()?;
+        let is_around = self.stack.template.declaration(*item).span.contains(place);
+        is_around.then_some((self.stack, *item))
     }
 }
 

@@ -55,7 +55,7 @@ struct Scope<'t> {
 }
 
 /// The wording of calls that no value makes fail, each with when it is reached. Templates repeat the same few.
-type Sound = HashSet<(Value, Formula)>;
+type Sound = HashSet<(Vec<Value>, Formula)>;
 
 struct Finder<'t> {
     stack: &'t Stack,

@@ -6,7 +6,7 @@ use crate::catalog::unmet_format;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::aws::as_text;
 use crate::dialect::{ParameterType, Version};
-use crate::source::Named;
+use crate::source::{HashSet, Named};
 use crate::template::{Constraint, Parameter, Rule};
 use crate::value::{Value, python};
 use crate::{limits, pattern};
@@ -90,12 +90,17 @@ impl<'a> Judge<'a> {
                     Some(_) => Some(item.clone()),
                     None => coerce(self.parameter, self.version, item).ok(),
                 };
-                self.budget.spend(members.len().saturating_mul(allowed.len())).ok()?;
+                self.budget.spend(members.len() + allowed.len()).ok()?;
                 let choices: Option<Vec<Value>> = allowed.iter().map(|choice| comparable(&choice.revealed())).collect();
-                let is_among = |member, choices: &[Value]| {
-                    comparable(member).is_some_and(|member| member.is_among(choices).possible())
-                };
-                let fits = choices.is_some_and(|choices| members.iter().all(|member| is_among(member, &choices)));
+                let fits = choices.is_some_and(|choices| {
+                    let texts: HashSet<&str> = choices.iter().filter_map(Value::as_str).collect();
+                    let is_among = |member: Value| {
+                        member.as_str().is_some_and(|text| texts.contains(text))
+                            || self.budget.spend(choices.len()).is_err()
+                            || member.is_among(&choices).possible()
+                    };
+                    members.iter().all(|member| comparable(member).is_some_and(is_among))
+                });
                 (!fits).then(|| format!("be one of {}", Value::from(allowed.clone()).preview(200)))
             }
             Rule::Custom(name) => unmet_format(name, value).map(|format| format!("be {format}")),

@@ -105,16 +105,16 @@ impl Expr {
     }
 
     /// A key that is equal for expressions that are written alike, wherever they stand.
-    pub fn wording(&self) -> Value {
-        let (label, contents) = match (&self.constant, &self.kind) {
-            (Some(constant), _) => ("constant", constant.clone()),
-            (_, ExprKind::Call(call)) => (call.name, call.arguments.wording()),
-            (_, ExprKind::Map(entries)) => {
-                ("map", Value::map(entries.iter().map(|entry| (entry.key.clone(), entry.value.wording()))))
-            }
-            _ => ("list", Value::list(self.items().iter().map(Self::wording))),
-        };
-        Value::list([label.into(), contents])
+    pub fn wording(&self) -> Vec<Value> {
+        // Flat, because a list or a map is hashed only by its size.
+        let mut words = Vec::new();
+        self.walk(&mut |part| match &part.kind {
+            ExprKind::Literal => words.extend([Value::NULL, part.constant.clone().unwrap_or_default()]),
+            ExprKind::List(items) => words.push((items.len() as i64).into()),
+            ExprKind::Map(entries) => words.push(Value::list(entries.iter().map(|entry| entry.key.clone().into()))),
+            ExprKind::Call(call) => words.push(call.name.into()),
+        });
+        words
     }
 
     /// Visits this expression and everything inside it, parents first, on every branch.

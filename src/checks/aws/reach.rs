@@ -14,7 +14,7 @@ pub(super) struct Reach<'s> {
     /// Most templates never need it.
     solver: Option<Solver<'s>>,
     /// The wording of calls that suit a property under every value, each with when it is reached.
-    pub sound_calls: HashSet<(*const Property, Value, Formula)>,
+    pub sound_calls: HashSet<(*const Property, Vec<Value>, Formula)>,
 }
 
 impl<'s> Reach<'s> {
