@@ -38,10 +38,19 @@ struct Search<'a> {
 
 /// The path ends at the first cause if there is one, and else at what finished last.
 pub fn pace(tree: &Tree, run: &Run, analysis: &Analysis, first_cause: Option<usize>) -> Pace {
+    // Such as the lines that `grep FAILED` leaves.
+    if tree.nodes.iter().skip(1).all(|node| node.work.start.is_none()) {
+        return Pace::default();
+    }
     let to_failure = Vec::from_iter(first_cause.into_iter().flat_map(|cause| tree.upwards(cause)));
     let mut search = Search { tree, run, analysis, to_failure, pace: Pace::default() };
     let is_whole = run.outcome() == Outcome::Succeeded && run.has_start && run.action != "DELETE";
-    search.follow(ROOT, if is_whole { u64::MAX } else { 0 });
+    search.follow(tree.top, if is_whole { u64::MAX } else { 0 });
+    if !search.pace.path.is_empty() {
+        for holder in tree.upwards(tree.top) {
+            search.pace.path.insert(0, holder);
+        }
+    }
     search.pace.needless.sort_by_cached_key(|wait| u64::MAX - wait.milliseconds);
     search.pace
 }
@@ -113,13 +122,22 @@ struct Step {
     /// A resource that an update left alone takes no time, but passes a wait on.
     is_timed: bool,
     /// The waits that the log bears out.
-    waits: Vec<usize>,
+    waits: Vec<Link>,
     held_up_by: Option<Wait>,
     /// From when it could start until its end.
     length: u64,
     end: u64,
+    configured: Option<u64>,
     /// Orders the ends within one second.
     rank: usize,
+}
+
+/// A wait, from one of its two resources to the other.
+#[derive(Clone, Copy)]
+struct Link {
+    resource: usize,
+    /// How long before the earlier one's end the later one was free to start.
+    head_start: u64,
 }
 
 /// How long the longest chains take that avoid a part of the critical one.
@@ -144,18 +162,21 @@ impl Schedule {
             let mut ready = (0, 0);
             for wait in &waits.before[*resource] {
                 let earlier = &steps[wait.resource];
-                if earlier.end > start {
+                let released =
+                    if earlier.end > start { earlier.configured.unwrap_or(earlier.end) } else { earlier.end };
+                if released > start {
                     continue;
                 }
-                step.waits.push(wait.resource);
-                if earlier.finish() > ready {
-                    ready = earlier.finish();
+                step.waits.push(Link { resource: wait.resource, head_start: earlier.end - released });
+                if (released, earlier.rank) > ready {
+                    ready = (released, earlier.rank);
                     step.held_up_by = Some(*wait);
                 }
             }
             (step.end, step.rank) = ready;
             if step.is_timed {
                 step.end = work.end.unwrap_or(log_end).since(origin).max(ready.0);
+                step.configured = work.configured.map(|time| time.since(origin));
                 step.length = step.end - ready.0;
                 step.rank = work.last.max(ready.1) + 1;
             }
@@ -171,13 +192,14 @@ impl Schedule {
         let mut place = vec![0; count];
         let mut followers = vec![Vec::new(); count];
         // From when a resource could start until all that follows it has ended.
-        let mut tail = vec![0; count];
+        let mut tail = vec![0_u64; count];
         for (index, resource) in waits.order.iter().enumerate().rev() {
             place[*resource] = index;
             tail[*resource] += self.steps[*resource].length;
             for earlier in &self.steps[*resource].waits {
-                tail[*earlier] = tail[*earlier].max(tail[*resource]);
-                followers[*earlier].push(*resource);
+                let after_its_end = tail[*resource].saturating_sub(earlier.head_start);
+                tail[earlier.resource] = tail[earlier.resource].max(after_its_end);
+                followers[earlier.resource].push(Link { resource: *resource, ..*earlier });
             }
         }
         // Each link that began earlier: the longest chain through it, and where it ends.
@@ -188,15 +210,16 @@ impl Schedule {
                 links.pop();
             }
             let end = self.steps[*resource].end;
+            let through = |follower: &Link| end + tail[follower.resource].saturating_sub(follower.head_start);
             if chain.get(detours.len()) == Some(resource) {
                 let next = chain.get(detours.len() + 1);
                 let around_resource = links.peek().map_or(0, |(length, _)| *length);
-                let others = followers[*resource].iter().filter(|follower| Some(*follower) != next);
-                let by_others = end + others.map(|follower| tail[*follower]).max().unwrap_or(0);
+                let others = followers[*resource].iter().filter(|follower| Some(&follower.resource) != next);
+                let by_others = others.map(through).max().unwrap_or(end);
                 detours.push(Detour { around_resource, around_next_link: around_resource.max(by_others) });
             }
             links.push((end, count));
-            links.extend(followers[*resource].iter().map(|follower| (end + tail[*follower], place[*follower])));
+            links.extend(followers[*resource].iter().map(|follower| (through(follower), place[follower.resource])));
         }
         detours
     }

@@ -42,8 +42,11 @@ impl<'a> Describer<'a> {
         if node.resource.is_some() { node.name.clone() } else { self.mask(&node.name) }
     }
 
-    fn reason(&self, reason: &str) -> String {
-        if says_nothing(reason) { String::new() } else { self.mask(reason) }
+    pub fn reason(&self, reason: &str) -> String {
+        if says_nothing(reason) {
+            return String::new();
+        }
+        self.analysis.map_or_else(|| reason.to_owned(), |analysis| analysis.secrets.mask_reason(reason))
     }
 
     fn resource_type(&self, node: usize) -> String {

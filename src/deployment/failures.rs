@@ -5,15 +5,16 @@ use super::error_path;
 use super::reason::{is_cancellation, is_of_stack, named_failures};
 use super::runs::Run;
 use super::status::action;
-use super::tree::{Node, ROOT, Tree, Work};
+use super::tree::{Node, Tree, Work};
 
 /// How many causes are named for one blocked resource.
 pub const MOST_BLOCKERS: usize = 5;
 
 /// Gives a state to each node that the log tells of. Returns the causes, the first failure first.
 pub fn judge<'a>(tree: &mut Tree<'a>, run: &'a Run) -> Vec<usize> {
-    if tree.nodes[ROOT].work.reason.is_empty() || !tree.nodes[ROOT].work.is_failed() {
-        tree.nodes[ROOT].work.reason = &run.reason;
+    let top = &mut tree.nodes[tree.top].work;
+    if top.reason.is_empty() || !top.is_failed() {
+        top.reason = &run.reason;
     }
     add_failures_named_in_reasons(tree, run);
     let has_succeeded = run.outcome() == Outcome::Succeeded;
@@ -46,14 +47,14 @@ fn add_failures_named_in_reasons(tree: &mut Tree, run: &Run) {
     for holder in (0..tree.nodes.len()).rev() {
         let node = &tree.nodes[holder];
         let work = node.work;
-        let has_failed = work.is_failed() || (holder == ROOT && run.outcome() == Outcome::Failed);
+        let has_failed = work.is_failed() || (holder == tree.top && run.outcome() == Outcome::Failed);
         if !has_failed || is_cancellation(work.reason) || node.children.iter().any(|it| holds_failure(tree, *it)) {
             continue;
         }
         let mut paths = Vec::from_iter(named_failures(work.reason).into_iter().map(|name| vec![name]));
         let is_aws = !paths.is_empty();
         let path = error_path(work.reason);
-        if holder == ROOT || is_of_stack(work.reason) {
+        if holder == tree.top || is_of_stack(work.reason) {
             paths.push(path);
         } else if path.first() == Some(&node.name.as_str()) {
             paths.push(path[1..].to_vec());

@@ -27,7 +27,6 @@ pub fn masked_log(text: &str, analysis: &Analysis) -> String {
             (if record.is_dotted { "resource_path" } else { "resource_name" }, &record.name),
             ("resource_type", &record.resource_type),
             ("physical_resource_id", if leads_to_stack { &record.physical_id } else { "" }),
-            ("resource_status_reason", &record.reason),
         ];
         let mut object = Map::new();
         let (time_key, time) = match record.kind {
@@ -39,6 +38,9 @@ pub fn masked_log(text: &str, analysis: &Analysis) -> String {
         object.insert("resource_status".into(), record.status.as_str().into());
         for (key, text) in fields.into_iter().filter(|(_, text)| !text.is_empty()) {
             object.insert(key.into(), analysis.secrets.mask(text).into());
+        }
+        if !record.reason.is_empty() {
+            object.insert("resource_status_reason".into(), analysis.secrets.mask_reason(&record.reason).into());
         }
         masked.extend([&Value::Object(object).to_string(), "\n"]);
     }

@@ -64,6 +64,12 @@ impl Log {
         let mut all = Vec::new();
         for (name, text) in texts {
             let mut records = read::records(text);
+            if records.is_empty() && text.lines().any(recognise::is_aws_text_or_table) {
+                return Err(format!(
+                    "{name} was printed with `--output text` or `--output table`, which heatscope cannot read. Run the \
+                     command again with `--output json`."
+                ));
+            }
             if records.is_empty() && !is_empty(text) {
                 return Err(format!("{name} has no events or resources of a stack. {KNOWN_LOGS}"));
             }
@@ -109,7 +115,7 @@ impl Log {
         Diagnosis {
             operations,
             shown,
-            reason: if causes.is_empty() { describer.mask(&run.reason) } else { String::new() },
+            reason: if causes.is_empty() { describer.reason(&run.reason) } else { String::new() },
             rows: describer.rows(&pace.path),
             causes: causes.iter().map(|cause| describer.cause(*cause)).collect(),
             critical_path: pace.path.iter().map(|node| describer.paths[*node].clone()).collect(),

@@ -196,7 +196,7 @@ impl<'a> Nesting<'a> {
 }
 
 /// `workers-hoiiofw33g53-1` is `workers` and `1`.
-fn names_between_suffixes(path: &str) -> Vec<&str> {
+pub fn names_between_suffixes(path: &str) -> Vec<&str> {
     let mut names = Vec::new();
     let mut start = 0;
     for (at, _) in path.match_indices('-') {

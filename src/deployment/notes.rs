@@ -50,6 +50,10 @@ pub fn notes(tree: &Tree, run: &Run, paths: &[String]) -> Vec<String> {
         }
     }
 
+    if tree.top != ROOT {
+        notes.push(format!("The log is of the nested stack {} alone. Add its parent's for the rest.", paths[tree.top]));
+    }
+
     let is_closed = |node: &Node| {
         let holds_stack = node.inner.is_some_and(|stack| !stack.resources.is_empty())
             || !node.children.is_empty()

@@ -16,15 +16,17 @@ pub fn merge(mut events: Vec<Entry>, addresses: &Addresses) -> Vec<Entry> {
         last_time = event.record.time.or(last_time);
         event.record.time = last_time;
     }
+    // Without times, the texts follow one another as they were given.
+    if last_time.is_none() {
+        return events;
+    }
     // Within a moment, the fullest text knows the order best.
     events.sort_by_cached_key(|event| (event.record.time, usize::MAX - sizes[&event.text]));
     drop_repeats(&mut events);
-    if last_time.is_some() {
-        let mut open = HashMap::default();
-        for moment in events.chunk_by_mut(|left, right| left.record.time == right.record.time) {
-            start_before_ending(moment, &mut open);
-            start_stacks_first(moment, addresses);
-        }
+    let mut open = HashMap::default();
+    for moment in events.chunk_by_mut(|left, right| left.record.time == right.record.time) {
+        start_before_ending(moment, &mut open);
+        start_stacks_first(moment, addresses);
     }
     events
 }
@@ -38,8 +40,7 @@ fn drop_repeats(events: &mut Vec<Entry>) {
         let what = (event.record.time, event.address, event.record.status.as_str());
         let count = counts.entry((what, event.text)).or_default();
         *count += 1;
-        is_new
-            .push(event.record.time.is_none() || *first_text.entry((what, *count)).or_insert(event.text) == event.text);
+        is_new.push(*first_text.entry((what, *count)).or_insert(event.text) == event.text);
     }
     let mut is_new = is_new.into_iter();
     events.retain(|_| is_new.next() == Some(true));

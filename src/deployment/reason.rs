@@ -6,11 +6,12 @@ use super::status::begins_like_status;
 pub const STATE_CHANGED: &str = "state changed";
 /// AWS's reason for the start of an operation.
 pub const USER_INITIATED: &str = "User Initiated";
+/// From this event on, AWS lets the resources that take a value from this one begin.
+pub const CONFIGURED: &str = "Eventual consistency check initiated";
 const NAMES_FAILURES: &str = "The following resource(s) failed to ";
 
 pub fn says_nothing(reason: &str) -> bool {
-    [STATE_CHANGED, USER_INITIATED, "Resource creation Initiated", "Eventual consistency check initiated"]
-        .contains(&reason)
+    [STATE_CHANGED, USER_INITIATED, "Resource creation Initiated", CONFIGURED].contains(&reason)
         || (is_of_stack(reason) && (reason.ends_with(" started") || reason.ends_with(" successfully")))
 }
 
@@ -22,6 +23,11 @@ pub fn is_of_stack(reason: &str) -> bool {
 
 /// Whether the engine stopped the resource. A service's own "Build of instance aborted" is a real failure.
 pub fn is_cancellation(reason: &str) -> bool {
+    // The later lines are a script's output, which may say anything.
+    let reason = reason.lines().next().unwrap_or_default();
+    if reason.ends_with(" failed: Operation cancelled") {
+        return true;
+    }
     for verb in [" cancelled", " canceled", " aborted"] {
         for (at, _) in reason.match_indices(verb) {
             let before = &reason[..at];

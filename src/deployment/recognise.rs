@@ -14,8 +14,10 @@ const SECTIONS: &[&str] = &[
     "resource_registry:",
 ];
 const JSON_SECTIONS: &[&str] = &["\"heat_template_version\"", "\"AWSTemplateFormatVersion\"", "\"Resources\""];
-/// What stands before a status in an event line, a table, JSON and YAML.
-const LEADS: &[&str] = &["]:", "|", "_status\":", "Status\":", "_status:", "ResourceStatus:"];
+/// What stands before a status in an event line, JSON and YAML. A stack's own status is in a file of values too.
+const LEADS: &[&str] = &["]:", "resource_status\":", "ResourceStatus\":", "resource_status:", "ResourceStatus:"];
+const AWS_TEXT_LABELS: &[&str] = &["STACKEVENTS\t", "STACKRESOURCES\t", "STACKRESOURCESUMMARIES\t"];
+const AWS_TABLE_TITLES: &[&str] = &["DescribeStackEvents", "DescribeStackResources", "ListStackResources"];
 
 /// A log is only read, so a byte that is no text need not stop it. PowerShell's `>` writes UTF-16.
 pub fn decode_leniently(bytes: &[u8]) -> String {
@@ -42,11 +44,17 @@ pub fn is_log(text: &str) -> bool {
                 return false;
             }
             let is_failure = content.starts_with("status: ") && previous.starts_with("physical_resource_id:");
-            has_status = is_failure || reports_status(content);
+            has_status = is_failure || reports_status(content) || is_aws_text_or_table(content);
         }
         previous = content;
     }
     has_status
+}
+
+/// Such a log is not read, but it gets a message of its own.
+pub fn is_aws_text_or_table(line: &str) -> bool {
+    let title = line.trim().strip_prefix('|').unwrap_or_default().trim_matches(['|', ' ']);
+    AWS_TABLE_TITLES.contains(&title) || AWS_TEXT_LABELS.iter().any(|label| line.starts_with(label))
 }
 
 fn reports_status(line: &str) -> bool {
@@ -57,9 +65,13 @@ fn reports_status(line: &str) -> bool {
         }
         let Some(status) = leading_status(&line[before.len()..]) else { continue };
         let lead = without_colours(before).trim_end_matches([' ', '\u{a0}', '"']);
-        let after = line[before.len() + status.len()..].strip_prefix([' ', '\u{a0}']).unwrap_or_default();
+        let lead = without_colours(lead);
+        let rest = &line[before.len() + status.len()..];
+        // A script's `CREATE_FAILED|UPDATE_FAILED` is no row of a table.
+        let is_cell = lead.ends_with('|') && !before.ends_with('|') && rest.contains('|');
+        let after = rest.strip_prefix([' ', '\u{a0}']).unwrap_or_default();
         let next_word = after.split_whitespace().next().unwrap_or_default();
-        if LEADS.iter().any(|known| without_colours(lead).ends_with(known)) || next_word.contains("::") {
+        if is_cell || LEADS.iter().any(|known| lead.ends_with(known)) || next_word.contains("::") {
             return true;
         }
     }

@@ -1,6 +1,7 @@
 //! Plays an operation's events into a tree, keeping what was done apart from what was undone.
 
-use super::nesting::{Addresses, Entry};
+use super::nesting::{Addresses, Entry, names_between_suffixes, without_suffix};
+use super::reason::{CONFIGURED, says_nothing};
 use super::record::{Kind, Record};
 use super::runs::{Run, undoes};
 use super::status::{action, is_clean_up, is_failed, is_running};
@@ -18,6 +19,9 @@ struct Replay<'a> {
 
 pub fn replay<'a>(run: &'a Run, addresses: &Addresses, root: Option<&'a Stack>) -> Tree<'a> {
     let mut replay = Replay { tree: Tree::new(root), run, rolling_back: HashSet::default(), is_cleaning_up: false };
+    if let Some(root) = root {
+        replay.tree.top = replay.tree.below(ROOT, way_to_stack(run, addresses, root).unwrap_or_default().into_iter());
+    }
     let mut nodes = HashMap::default();
     for (number, entry) in run.events.iter().chain(&run.listed).enumerate() {
         let Entry { record, address, .. } = entry;
@@ -48,12 +52,28 @@ pub fn replay<'a>(run: &'a Run, addresses: &Addresses, root: Option<&'a Stack>) 
     replay.tree
 }
 
+/// The names that lead from the template to a nested stack whose events came without its parent's.
+fn way_to_stack<'a>(run: &'a Run, addresses: &Addresses, root: &'a Stack) -> Option<Vec<&'a str>> {
+    let mut names = names_between_suffixes(without_suffix(&run.stack)?);
+    // The first still begins with the root stack's name, which the template does not have.
+    let first = names[0];
+    let mut ends = first.match_indices('-').map(|(at, _)| &first[at + 1..]);
+    names[0] = ends.find(|name| root.template.resources.contains_key(*name))?;
+    let mut stack = root;
+    for name in &names {
+        stack = stack.resources[stack.template.resources.get_index_of(*name)?].nested.stack()?;
+    }
+    let shared = |stack: &Stack| stack.template.resources.keys().filter(|name| addresses.has(run.root, name)).count();
+    (shared(stack) > shared(root)).then_some(names)
+}
+
 impl<'a> Replay<'a> {
     fn stack_event(&mut self, node: usize, event: &'a Record, number: usize) {
-        if undoes(event) {
+        let is_top = node == self.tree.top;
+        if undoes(event) || (is_top && self.run.is_deleted_by_parent(event)) {
             self.rolling_back.insert(node);
         }
-        self.is_cleaning_up |= node == ROOT && is_clean_up(&event.status);
+        self.is_cleaning_up |= is_top && is_clean_up(&event.status);
         let is_undoing = self.is_rolling_back(node) || self.rolling_back.contains(&node);
         if !is_undoing && !self.is_cleaning_up {
             add(&mut self.tree.nodes[node].inner_work, event, number);
@@ -125,9 +145,12 @@ fn add<'a>(work: &mut Work<'a>, event: &'a Record, number: usize) {
         work.start = if is_running(&event.status) { event.time } else { None };
     }
     // That a resource is replaced is said on the way, and worth keeping.
-    let keeps_reason = !work.is_failed() && !is_failed(&event.status) && super::reason::says_nothing(&event.reason);
+    let keeps_reason = !work.is_failed() && !is_failed(&event.status) && says_nothing(&event.reason);
     if !keeps_reason && (!event.reason.is_empty() || work.is_failed() || is_failed(&event.status)) {
         work.reason = &event.reason;
+    }
+    if event.reason == CONFIGURED {
+        work.configured = event.time;
     }
     work.status = &event.status;
     work.end = if is_running(&event.status) { None } else { event.time };

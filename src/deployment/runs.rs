@@ -1,7 +1,7 @@
 //! Divides a log's events into operations.
 
 use super::diagnosis::{Operation, Outcome};
-use super::nesting::{Addresses, Entry};
+use super::nesting::{Addresses, Entry, without_suffix};
 use super::reason::{USER_INITIATED, is_of_stack, named_failures, says_nothing};
 use super::record::{Kind, Record};
 use super::status::{action, is_clean_up, is_failed, is_rollback, is_running};
@@ -68,6 +68,12 @@ pub fn undoes(event: &Record) -> bool {
 }
 
 impl Run {
+    /// AWS rolls back a parent's creation by deleting the nested stack that failed it.
+    pub fn is_deleted_by_parent(&self, event: &Record) -> bool {
+        let is_nested = event.is_aws() && without_suffix(&self.stack).is_some();
+        is_nested && self.has_failed && self.action == "CREATE" && event.status == "DELETE_IN_PROGRESS"
+    }
+
     /// Whether this event belongs to the next operation.
     fn is_over_at(&self, event: &Record, is_root: bool) -> bool {
         if !is_running(&event.status) {
@@ -77,7 +83,7 @@ impl Run {
         if !is_root {
             return self.status.ends_with("_COMPLETE") && !self.has_failed && is_later;
         }
-        if undoes(event) || is_clean_up(&event.status) {
+        if undoes(event) || is_clean_up(&event.status) || self.is_deleted_by_parent(event) {
             return false;
         }
         let says_so = event.reason == USER_INITIATED || is_of_stack(&event.reason);

@@ -15,6 +15,8 @@ pub const ROOT: usize = 0;
 /// A holder comes before what it holds.
 pub struct Tree<'a> {
     pub nodes: Vec<Node<'a>>,
+    /// The stack that the log is of: the root, unless it has only a nested stack's events.
+    pub top: usize,
     by_name: HashMap<(usize, String), usize>,
 }
 
@@ -54,6 +56,8 @@ pub struct Work<'a> {
     pub reason: &'a str,
     pub start: Option<Time>,
     pub end: Option<Time>,
+    /// When AWS had only checks left to do.
+    pub configured: Option<Time>,
     /// The numbers of the events, which tell apart those of one second.
     pub first: usize,
     pub last: usize,
@@ -79,7 +83,7 @@ impl Work<'_> {
 
 impl<'a> Tree<'a> {
     pub fn new(root: Option<&'a Stack>) -> Self {
-        Self { nodes: vec![Node { inner: root, ..Node::default() }], by_name: HashMap::default() }
+        Self { nodes: vec![Node { inner: root, ..Node::default() }], top: ROOT, by_name: HashMap::default() }
     }
 
     /// Adds it if it is new.
@@ -116,9 +120,9 @@ impl<'a> Tree<'a> {
     /// The node at an address. `has_start` if the log has the first event of every holder.
     pub fn at(&mut self, address: &Address, addresses: &Addresses, has_start: bool, reason: &str) -> usize {
         if let Some(names) = &address.names {
-            return self.below(ROOT, names.iter().map(String::as_str));
+            return self.below(self.top, names.iter().map(String::as_str));
         }
-        let mut node = ROOT;
+        let mut node = self.top;
         let mut done = 0;
         while done < address.dotted.len() {
             let rest = &address.dotted[done..];

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::disguises::Disguises;
 use super::seal::overlapping;
 use super::search::is_slight;
 use super::source::Purpose;
@@ -159,7 +160,13 @@ impl Secrets {
         self.copies.replace(text, MASK)
     }
 
-    /// The same for sending.
+    /// For what an engine or a script said, which may have escaped, encoded, wrapped or cut a value.
+    pub fn mask_reason(&self, reason: &str) -> String {
+        let disguises = self.copies.disguises.get_or_init(|| Disguises::of(&self.copies.values));
+        disguises.replace(&self.mask(reason), MASK)
+    }
+
+    /// Like `mask`, for sending.
     pub fn withhold_copies(&self, text: &str) -> String {
         self.copies.replace(text, WITHHELD)
     }

@@ -1,5 +1,6 @@
 //! Literal copies of secret values in any text.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -7,6 +8,7 @@ use aho_corasick::automaton::Automaton;
 use aho_corasick::nfa::contiguous::NFA;
 use aho_corasick::{Input, MatchKind};
 
+use super::disguises::Disguises;
 use crate::source::Text;
 use crate::value::{Data, Value, python};
 use crate::yaml;
@@ -15,7 +17,7 @@ use crate::yaml::outline::is_name_letter;
 /// A shorter value would be found all over ordinary text.
 pub const SHORTEST: usize = 4;
 /// From this length on, a value that is no plain word is found inside other words too.
-const DISTINCTIVE: usize = 6;
+pub const DISTINCTIVE: usize = 6;
 
 /// Each text to look for, with the name of the parameter whose value it is.
 pub type Values = BTreeMap<Text, Text>;
@@ -26,6 +28,8 @@ pub struct Copies {
     /// The entries of `values`, by the matcher's numbers.
     patterns: Vec<(Text, Text)>,
     matcher: Option<NFA>,
+    /// Only a log needs these.
+    pub disguises: OnceCell<Disguises>,
 }
 
 /// Such as `changeme`, `Database` or `my-app`, which may as well be a part of a name.
@@ -76,7 +80,7 @@ impl Copies {
             let texts = patterns.iter().map(|(text, _)| text.as_bytes());
             matcher = NFA::builder().match_kind(MatchKind::LeftmostLongest).build(texts).ok();
         }
-        Self { values, patterns, matcher }
+        Self { values, patterns, matcher, disguises: OnceCell::new() }
     }
 
     /// Each copy's place, in order, and its parameter's name.

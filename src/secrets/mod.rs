@@ -7,6 +7,7 @@
 mod blank;
 mod copies;
 mod declarations;
+mod disguises;
 mod moved;
 mod overrides;
 mod seal;

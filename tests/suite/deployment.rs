@@ -4,6 +4,7 @@ mod aws;
 mod command;
 mod heat;
 mod random_runs;
+mod secrets;
 
 use heatscope::analysis::{Analysis, Analyzer, Request};
 use heatscope::deployment::{Diagnosis, Log, State, is_log, masked_log};

@@ -19,7 +19,7 @@ pub fn read(text: &str) -> Vec<Record> {
                 && is_failed(&record.status)
                 && between.len() <= MOST_REASON_LINES
             {
-                for more in &between {
+                for more in between.iter().take_while(|line| !is_command(line)) {
                     last.reason.extend(["\n", more]);
                 }
                 last.reason.truncate(last.reason.trim_end().len());
@@ -35,6 +35,12 @@ pub fn read(text: &str) -> Vec<Record> {
         }
     }
     records
+}
+
+/// One that printed the next events, or came before it. It may give a password.
+fn is_command(line: &str) -> bool {
+    line.starts_with("$ ")
+        || ["]$ ", "~$ ", "openstack stack ", "openstack overcloud "].iter().any(|it| line.contains(it))
 }
 
 fn event(line: &str) -> Option<Record> {

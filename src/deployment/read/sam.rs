@@ -11,6 +11,8 @@ struct Row<'a> {
     record: Record,
     /// Where the four columns begin.
     columns: [usize; 4],
+    /// Whether more follows the status in its column: `CREATE_FAILED - VALIDATION_FAILED`.
+    has_detail: bool,
     last_line: &'a str,
 }
 
@@ -29,13 +31,15 @@ pub fn read(text: &str) -> Vec<Record> {
 
 impl<'a> Row<'a> {
     fn beginning(line: &'a str) -> Option<Self> {
-        if !line.contains("::") {
+        // `aws --output text` has the same words in another order, between tabs.
+        if !line.contains("::") || line.trim_start().contains('\t') {
             return None;
         }
         let mut words = line.split_ascii_whitespace();
         // A build server may put a time or a job's name first.
         let status = words.by_ref().take(4).find(|word| word.contains('_') && begins_like_status(word))?;
-        let resource_type = words.next().filter(|word| word.contains("::"))?;
+        let has_detail = words.clone().next() == Some("-");
+        let resource_type = words.by_ref().take(if has_detail { 3 } else { 1 }).find(|word| word.contains("::"))?;
         let name = words.next()?;
         let start = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
         let reason_start = words.next().map_or(line.len(), start);
@@ -46,7 +50,7 @@ impl<'a> Row<'a> {
         record.set("LogicalResourceId", name);
         record.set("ResourceStatusReason", if reason == "-" { "" } else { reason });
         let columns = [start(status), start(resource_type), start(name), reason_start];
-        Some(Self { record, columns, last_line: reason })
+        Some(Self { record, columns, has_detail, last_line: reason })
     }
 
     /// Whether the line holds more of this row.
@@ -63,7 +67,9 @@ impl<'a> Row<'a> {
         if !is_status_piece || line.trim().is_empty() {
             return false;
         }
-        self.record.status += more_status;
+        if !self.has_detail {
+            self.record.status += more_status;
+        }
         self.record.resource_type += more_type;
         self.record.name += more_name;
         let more_reason = cell(reason, line.len()).unwrap_or_default().trim_start();

@@ -109,3 +109,96 @@ fn in_a_terminal_the_cdk_shortens_names_and_puts_the_reason_below() {
         assert_eq!(paths(&diagnosis, State::Blocked), ["Worker9C0D1E2F"]);
     }
 }
+
+/// `cdk deploy`'s lines, from `SECOND NAME STATUS [REASON]`.
+fn cdk_lines(short: &str) -> String {
+    let mut text = String::new();
+    for line in short.lines() {
+        let mut words = line.trim().splitn(4, ' ');
+        let [second, name, status, reason] = [(); 4].map(|()| words.next().unwrap_or_default());
+        let resource_type = if name == "site" { "AWS::CloudFormation::Stack" } else { "AWS::SQS::Queue" };
+        text += &format!("site | 0/4 | 10:00:{second:0>2} | {status} | {resource_type} | {name} {reason}\n");
+    }
+    text
+}
+
+#[test]
+fn the_critical_path_runs_through_a_resource_that_is_still_being_checked() {
+    let template = "Resources:
+  A: {Type: AWS::SQS::Queue}
+  B: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref A}}
+  C: {Type: AWS::SQS::Queue, DependsOn: B}";
+    let text = cdk_lines(
+        "0 site CREATE_IN_PROGRESS User Initiated
+         0 A CREATE_IN_PROGRESS
+         10 A CREATE_IN_PROGRESS Eventual consistency check initiated
+         10 B CREATE_IN_PROGRESS
+         20 B CREATE_COMPLETE
+         20 C CREATE_IN_PROGRESS
+         25 A CREATE_COMPLETE
+         40 C CREATE_COMPLETE
+         40 site CREATE_COMPLETE",
+    );
+    let diagnosis = diagnose(&[&text], Some(&analysis(&[("site.yaml", template)])));
+    assert_eq!(diagnosis.critical_path, ["A", "B", "C"]);
+    // Without its wait C ends at 20, and A's check still takes until 25.
+    assert_eq!(Vec::from_iter(diagnosis.savings.iter().map(|it| (&*it.dependent, it.milliseconds))), [("C", 15_000)]);
+}
+
+#[test]
+fn a_nested_stacks_events_alone_find_their_place_in_the_parents_template() {
+    let diagnosis = diagnose(&[NESTED_EVENTS], Some(&site()));
+    assert_eq!((causes(&diagnosis), diagnosis.operations.len()), (vec!["Data/Table"], 1));
+    assert_eq!(diagnosis.causes[0].place.as_ref().unwrap().line, 5);
+    assert_eq!(paths(&diagnosis, State::Blocked), ["Data/Alarm", "Topic"]);
+    assert_eq!(paths(&diagnosis, State::Unknown), [BUCKET]);
+    assert_eq!(diagnosis.critical_path, ["Data", "Data/Table"]);
+    assert!(has_note(&diagnosis, "nested stack Data alone"));
+    for own_template in [None, Some(&analysis(&[("data.yaml", DATA)]))] {
+        assert_eq!(causes(&diagnose(&[NESTED_EVENTS], own_template)), ["Table"]);
+    }
+}
+
+#[test]
+fn sam_may_add_a_detail_to_a_status() {
+    let wide = "CREATE_FAILED - VALIDATION_FAILED   AWS::SQS::Queue   Queue   No such key";
+    let narrow = "\
+CREATE_FAILED -     AWS::SQS::Queue     Queue               No such
+VALIDATION_FAILED                                           key";
+    for text in [wide, narrow] {
+        let diagnosis = diagnose(&[&format!("CREATE_IN_PROGRESS   AWS::SQS::Queue   Queue   -\n{text}")], None);
+        let cause = &diagnosis.causes[0];
+        assert_eq!([&cause.path, &cause.status, &cause.reason], ["Queue", "CREATE_FAILED", "No such key"]);
+    }
+}
+
+#[test]
+fn logs_without_times_keep_the_order_in_which_they_were_given() {
+    let earlier = "CREATE_IN_PROGRESS   AWS::CloudFormation::Stack   site   User Initiated
+CREATE_COMPLETE      AWS::CloudFormation::Stack   site   -";
+    let diagnosis = diagnose(&[earlier, include_str!("logs/sam.txt")], Some(&site()));
+    assert_eq!((diagnosis.shown, causes(&diagnosis)), (1, vec![BUCKET]));
+}
+
+#[test]
+fn text_and_table_output_are_refused_with_the_cure() {
+    let text = "STACKEVENTS\t7\tQueue\t\tCREATE_FAILED\tAWS::SQS::Queue\tarn:aws:cloudformation:::stack/site/0\tsite";
+    let table =
+        "|    DescribeStackEvents    |\n||  LogicalResourceId |  Queue  ||\n||  ResourceStatus |  CREATE_FAILED  ||";
+    for text in [text, table] {
+        assert!(is_log(text));
+        assert!(Log::read(&[("log", text)]).unwrap_err().contains("again with `--output json`"));
+    }
+}
+
+#[test]
+fn a_file_of_values_and_a_script_are_no_logs() {
+    for text in [
+        r#"{"Stacks": [{"StackName": "site", "StackStatus": "UPDATE_COMPLETE", "Parameters": []}]}"#,
+        r#"{"ChangeSetName": "next", "Status": "CREATE_COMPLETE"}"#,
+        "grep -E 'CREATE_FAILED|UPDATE_FAILED|DELETE_FAILED' events",
+        "case $status in CREATE_FAILED | ROLLBACK_COMPLETE) exit 1;; esac",
+    ] {
+        assert!(!is_log(text), "{text}");
+    }
+}

@@ -226,6 +226,34 @@ fn cancellations_are_no_causes_but_an_aborted_build_is() {
 }
 
 #[test]
+fn a_nested_stack_that_the_engine_stopped_is_no_cause() {
+    let diagnosis = of_shop(
+        "0 shop CREATE_IN_PROGRESS Stack CREATE started
+         1 shop.web-tier CREATE_IN_PROGRESS
+         2 shop.web-tier.0.port CREATE_IN_PROGRESS
+         3 shop.disk CREATE_FAILED Error: resources.disk: No room
+         3 shop.web-tier CREATE_FAILED CREATE aborted
+         4 shop.web-tier.0.port CREATE_FAILED CREATE aborted
+         4 shop.web-tier.0 CREATE_FAILED Resource CREATE failed: Operation cancelled",
+    );
+    assert_eq!(causes(&diagnosis), ["disk"]);
+    assert_eq!(paths(&diagnosis, State::Cancelled), ["web-tier", "web-tier/0", "web-tier/0/port"]);
+}
+
+#[test]
+fn a_scripts_output_cancels_nothing() {
+    let text = include_str!("logs/failures.txt").replace("mysql:", "mysql: UPDATE aborted:");
+    assert_eq!(causes(&diagnose(&[&text], Some(&shop()))), CAUSE);
+}
+
+#[test]
+fn failures_alone_give_no_critical_path() {
+    let failures = Vec::from_iter(FAILURE.lines().filter(|line| line.contains("FAILED")));
+    let diagnosis = of_shop(&failures.join("\n"));
+    assert_eq!((causes(&diagnosis), diagnosis.critical_path.len()), (CAUSE.to_vec(), 0));
+}
+
+#[test]
 fn a_depends_on_inside_a_stack_saves_no_more_than_the_stack_can() {
     let diagnosis = of_shop(
         "0 shop CREATE_IN_PROGRESS Stack CREATE started
