@@ -30,6 +30,7 @@ const NUMBERED: &[(&str, &str, u32, usize)] = &[
 pub struct Disguises {
     /// Reduced.
     spellings: BTreeSet<String>,
+    longest: usize,
     matcher: Option<NFA>,
 }
 
@@ -58,7 +59,8 @@ impl Disguises {
             let texts = spellings.iter().map(String::as_bytes);
             matcher = NFA::builder().match_kind(MatchKind::LeftmostLongest).build(texts).ok();
         }
-        Self { spellings, matcher }
+        let longest = spellings.iter().map(String::len).max().unwrap_or(0);
+        Self { spellings, longest, matcher }
     }
 
     pub fn replace(&self, text: &str, replacement: &str) -> String {
@@ -89,7 +91,7 @@ impl Disguises {
     /// The start of a value at the end of the text.
     fn cut_short(&self, letters: &str) -> Option<Range<usize>> {
         let end = letters.trim_end_matches('.').len();
-        for start in end.saturating_sub(LONGEST_REASON)..end {
+        for start in end.saturating_sub(self.longest.min(LONGEST_REASON))..end {
             let tail = &letters[start..end];
             let next = self.spellings.range::<str, _>((Bound::Included(tail), Bound::Unbounded)).next();
             if is_distinctive(tail) && next.is_some_and(|spelling| spelling.starts_with(tail)) {

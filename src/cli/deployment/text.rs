@@ -4,7 +4,7 @@ use super::wording::{self, joined};
 use crate::cli::terminal::printable;
 use crate::deployment::{Cause, Diagnosis, Row, duration_text};
 use crate::export::timeline::{label, outline};
-use crate::scene::text::count;
+use crate::scene::text::{count, shortened};
 
 const BAR_WIDTH: u64 = 32;
 const WIDEST_NAME: usize = 40;
@@ -58,8 +58,10 @@ fn cause(cause: &Cause) -> Vec<String> {
 
 fn timeline(diagnosis: &Diagnosis, most: usize) -> Vec<String> {
     let rows = outline(diagnosis, most);
-    let name = |row: &Row| "  ".repeat(row.depth) + &row.title;
-    let width = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
+    // `--all` cuts nothing short.
+    let widest = WIDEST_NAME.max(most);
+    let name = |row: &Row| "  ".repeat(row.depth) + &shortened(&row.title, widest);
+    let width = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0);
     let mut lines = Vec::new();
     if diagnosis.span > 0 {
         lines.push(format!("  {:width$}  0{:>2$}", "", duration_text(diagnosis.span), BAR_WIDTH as usize - 1));

@@ -45,6 +45,16 @@ fn no_format_shows_a_secret_or_obeys_the_log() {
 }
 
 #[test]
+fn a_long_name_leaves_the_bars_in_line() {
+    let log = event_lines(FAILURE).replace("shop.net", &format!("shop.{}", "network".repeat(7)));
+    for arguments in ["deployment -", "deployment - --all"] {
+        let output = heatscope(arguments, &log).1;
+        let columns = Vec::from_iter(output.lines().filter_map(|line| line.chars().position(|it| "█·".contains(it))));
+        assert_eq!(columns, [columns[0]; 5], "{output}");
+    }
+}
+
+#[test]
 fn pictures_mark_the_cause() {
     let timeline = heatscope("deployment events.log --format svg", "").1;
     assert!(timeline.contains(r#"data-node="web-tier/1/set-up.sh" data-state="failed""#));
