@@ -1,5 +1,9 @@
 //! Where two values differ, whatever the order of their keys.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
 use crate::dialect::Spelling;
 use crate::source::Text;
 use crate::value::{Data, MASK, Shape, Value, python};
@@ -127,13 +131,10 @@ impl Search {
         let tail =
             old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| same(old, new)).count();
         let (old, new) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
-        let unmatched = |own: &[Value], others: &[Value]| -> Vec<usize> {
-            let is_matched =
-                |item| own.len().max(others.len()) <= MOST_MATCHED && others.iter().any(|other| same(item, other));
-            (0..own.len()).filter(|index| !is_matched(&own[*index])).collect()
-        };
-        let gone = unmatched(old, new);
-        let come = unmatched(new, old);
+        // Two single items are known to differ by now.
+        let may_match = (2..=MOST_MATCHED).contains(&old.len().max(new.len()));
+        let gone = if may_match { unmatched(old, new) } else { (0..old.len()).collect() };
+        let come = if may_match { unmatched(new, old) } else { (0..new.len()).collect() };
         if gone.len() == come.len() {
             for (from, to) in gone.iter().zip(&come) {
                 self.within(step(head + to), old.get(*from), new.get(*to));
@@ -146,6 +147,30 @@ impl Search {
                 self.within(step(head + index), None, new.get(*index));
             }
         }
+    }
+}
+
+/// The indexes of the items that are not among the others.
+fn unmatched(own: &[Value], others: &[Value]) -> Vec<usize> {
+    let others: Vec<(u64, &Value)> = others.iter().map(|other| (fingerprint(other), other)).collect();
+    let is_matched = |item: &Value| {
+        let wanted = fingerprint(item);
+        others.iter().any(|(print, other)| *print == wanted && same(item, other))
+    };
+    (0..own.len()).filter(|index| !is_matched(&own[*index])).collect()
+}
+
+/// Equal for values that are the [`same`], so that most others need not be walked side by side.
+fn fingerprint(value: &Value) -> u64 {
+    let hasher = FixedState::default();
+    match value.data() {
+        _ if value.is_secret() => fingerprint(&value.revealed()),
+        Data::List(items) => items.iter().fold(0, |before, item| hasher.hash_one((before, fingerprint(item)))),
+        Data::Map(entries) => {
+            entries.iter().fold(0, |others, (key, item)| others ^ hasher.hash_one((key, fingerprint(item))))
+        }
+        Data::Unknown(_) => 0,
+        _ => hasher.hash_one(value),
     }
 }
 
@@ -211,4 +236,18 @@ fn called(value: &Value) -> Option<&'static str> {
 
 pub(super) fn shown(value: &Value) -> String {
     value.preview(SHOWN_CHARACTERS)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_moved_item_is_matched_whatever_its_keys_order_and_secrecy() {
+        let old = [json!({"a": 1, "b": [2]}), json!([[1]]), json!("pin")].map(|item| Value::from(&item));
+        let new = [Value::from("pin").sealed(), Value::from(&json!([[true]])), Value::from(&json!({"b": [2], "a": 1}))];
+        assert_eq!(unmatched(&old, &new), [1]);
+    }
 }
