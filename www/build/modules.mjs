@@ -1,11 +1,9 @@
 // Cuts and packs the page's and the engine's WebAssembly, and tells their scripts where the files are.
+import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ENGINE_PARTS, PAGE_PARTS } from "./parts.mjs";
 import { cut } from "./wasm/cut.mjs";
-
-await import("../install.mjs");
-const { default: SevenZip } = await import("7z-wasm");
 
 /** In this form, a bundler that reads the npm package copies the file. @type {(file: string) => string} */
 const addressOf = (file) => `new URL("${file}", import.meta.url).href`;
@@ -20,12 +18,9 @@ function allowMoreImports(path) {
 }
 
 /** As xz: a quarter smaller than with gzip, which is the best that many hosts offer. @param {Uint8Array} bytes */
-async function packed(bytes) {
-  const archiver = await SevenZip({ print() {} });
-  archiver.FS.writeFile("core", bytes);
+function packed(bytes) {
   // Code has no alignment, which the usual settings expect.
-  archiver.callMain(["a", "-txz", "-mx=9", "-m0=LZMA2:pb=0:lc=4", "core.xz", "core"]);
-  return archiver.FS.readFile("core.xz");
+  return execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,pb=0,lc=4"], { input: bytes, maxBuffer: Infinity });
 }
 
 /**
@@ -35,14 +30,14 @@ async function packed(bytes) {
  * @param {import("./parts.mjs").Part[]} table
  * @param {boolean} isRelease
  */
-async function prepare(folder, name, table, isRelease) {
+function prepare(folder, name, table, isRelease) {
   allowMoreImports(join(folder, `${name}.js`));
   const whole = `${name}_bg.wasm`;
   if (!isRelease) return `{ core: ${addressOf(whole)}, isPacked: false, parts: [] }`;
 
   const { core, parts } = cut(readFileSync(join(folder, whole)), table);
   rmSync(join(folder, whole));
-  writeFileSync(join(folder, `${whole}.xz`), await packed(core));
+  writeFileSync(join(folder, `${whole}.xz`), packed(core));
   const entries = parts.map(({ part, bytes }) => {
     const file = `${name}-${part.name}.wasm`;
     writeFileSync(join(folder, file), bytes);
@@ -51,11 +46,9 @@ async function prepare(folder, name, table, isRelease) {
   return `{ core: ${addressOf(`${whole}.xz`)}, isPacked: true, parts: [${entries.join()}] }`;
 }
 
-/** @type {(folder: string, isRelease: boolean) => Promise<void>} */
-export async function prepareModules(folder, isRelease) {
-  const [page, engine] = await Promise.all([
-    prepare(folder, "heatscope-web", PAGE_PARTS, isRelease),
-    prepare(folder, "heatscope-engine", ENGINE_PARTS, isRelease),
-  ]);
+/** @type {(folder: string, isRelease: boolean) => void} */
+export function prepareModules(folder, isRelease) {
+  const page = prepare(folder, "heatscope-web", PAGE_PARTS, isRelease);
+  const engine = prepare(folder, "heatscope-engine", ENGINE_PARTS, isRelease);
   appendFileSync(join(folder, "heatscope-web.js"), `export const pageFiles = ${page};\nexport const engineFiles = ${engine};\n`);
 }

@@ -66,7 +66,7 @@ const unnamed = join(site, "assets");
 const built = readdirSync(site).filter((name) => name !== "index.html");
 mkdirSync(unnamed);
 for (const name of built) renameSync(join(site, name), join(unnamed, name));
-await prepareModules(unnamed, isRelease);
+prepareModules(unnamed, isRelease);
 await bundleAssets(unnamed);
 cpSync(join(www, "static"), site, { recursive: true });
 
