@@ -130,3 +130,10 @@ fn only_text_that_is_clearly_no_template_is_stray() {
     assert!(!is_stray(MAIN) && !is_stray(&MAIN.replace("\n    ", "\n").replace("\n  ", "\n")));
     assert!(!is_stray(include_str!("../browser/fixtures/review/site.diff")));
 }
+
+#[test]
+fn of_logs_without_times_the_one_pasted_last_is_shown() {
+    let sam = |stack: &str| format!("UPDATE_ROLLBACK_COMPLETE   AWS::CloudFormation::Stack   {stack}   -");
+    let mut service = service(&site(), &[("pasted.log", &sam("first")), ("pasted-2.log", &sam("second"))]);
+    assert!(GetLogSummary(None).answer(&mut service).unwrap().title.starts_with("Update of second"));
+}

@@ -15,6 +15,7 @@ use super::{Query, Service};
 use crate::analysis::Analysis;
 use crate::deployment::{Diagnosis, Log, State};
 use crate::scene::{MARKED_STATES, Mark, Scene, causes_to_show};
+use crate::sorting::Sorting;
 use crate::source::FileMap;
 use crate::trace::Selection;
 
@@ -36,6 +37,8 @@ struct Diagnosed {
 impl Reading {
     fn of(logs: &FileMap) -> Self {
         let mut texts = Vec::from_iter(logs.iter().map(|(name, text)| (&**name, &**text)));
+        // Logs without times keep this order: `pasted.log`, `pasted-2.log`, and later `pasted-10.log`.
+        texts.order_by_key(|(name, _)| name.len());
         let mut refusals = Vec::new();
         let mut read = Log::read(&texts);
         // One bad log must not hide what the others say.
