@@ -106,8 +106,11 @@ addEventListener("unhandledrejection", (event) => reportError(event.reason));
 
 addEventListener("message", async ({ data }: MessageEvent<Message>) => {
   if (data instanceof Uint8Array) {
-    service ??= startService(data);
-    (await service).handle(data);
+    // One chain, so that no message reaches an engine that an earlier one left in the middle of a call.
+    service = (service ?? startService(data)).then((running) => {
+      running.handle(data);
+      return running;
+    });
   } else if (data instanceof WebAssembly.Module) {
     receiveModule(data);
   } else if (data === "fetch the rest") {
