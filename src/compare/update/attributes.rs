@@ -85,21 +85,21 @@ impl Deployed {
 impl Resource {
     fn own_attribute(&self, type_name: &str, key: &str) -> Value {
         let property = |name: &str| select(&self.properties, [name.into()]);
-        let made_from = match (type_name, key) {
+        // `None` stands for all the properties.
+        let reported = match (type_name, key) {
             (VALUE_TYPE, "value") => return property("value"),
             ("OS::Heat::SoftwareConfig" | "OS::Heat::StructuredConfig", "config") => return property("config"),
             ("OS::Heat::TestResource", "output") => {
                 return self.properties.get("value").unwrap_or("test_string".into());
             }
             ("OS::Heat::RandomString", "value") => return self.id.clone(),
-            ("OS::Nova::Server", "addresses" | "networks" | "first_address") => property("networks"),
-            ("OS::Neutron::Port", "subnets") => property("fixed_ips"),
-            _ if key == "show" || type_name.ends_with("Deployment") || !is_built_in(type_name) => {
-                self.properties.clone()
-            }
+            ("OS::Nova::Server", "addresses" | "networks" | "first_address") => Some("networks"),
+            ("OS::Neutron::Port", "subnets") => Some("fixed_ips"),
+            _ if key == "show" || type_name.ends_with("Deployment") || !is_built_in(type_name) => None,
             // An update in place leaves an attribute alone, unless it reports the property of the same name.
-            _ => property(key),
+            _ => Some(key),
         };
-        unknown(&[self.id.clone(), key.into(), made_from])
+        let [relayed, made_from] = [&self.relayed, &self.properties].map(|all| select(all, reported.map(Value::from)));
+        unknown(&[self.id.clone(), key.into(), relayed, made_from])
     }
 }

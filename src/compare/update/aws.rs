@@ -1,7 +1,7 @@
 //! When CloudFormation replaces a resource, when it cannot, and what is lost with the old one.
 
-use super::marks::{self, Marks, differs};
-use super::rules::{Candidate, Reason, replacement};
+use super::marks::{self, differs};
+use super::rules::{Candidate, Reason, new_references, replacement};
 use super::{Deployed, Run};
 use crate::catalog::{Lifecycle, ResourceType, Stored};
 use crate::compare::model::{DataLoss, Effect, Remark};
@@ -55,7 +55,7 @@ impl Run<'_> {
         }
         // Only the catalogue can tell that the resource itself stays.
         if reasons.is_empty() && new.facts.is_some() {
-            reasons = new_references(&sides, &self.marks);
+            reasons = new_references(&sides[1], &self.marks);
         }
         reasons
     }
@@ -179,19 +179,6 @@ pub(super) fn has_name_of(old: &Candidate, new: &Candidate) -> bool {
     let Some(name) = lifecycle(new.facts).and_then(|lifecycle| lifecycle.unique_name.first()) else { return false };
     let [before, after] = [old, new].map(|side| comparable(&side.property(name)));
     is_given(&after) && differs(&before, &after) != Truth::True
-}
-
-/// The properties that are updated in place because they refer to a resource that is replaced.
-fn new_references(sides: &[Value; 2], marks: &Marks) -> Vec<Reason> {
-    let mut reasons = Vec::new();
-    for (key, value) in sides[1].as_map().into_iter().flatten() {
-        if marks.source(value).is_some_and(|source| source.is_certain) {
-            reasons.push(
-                Reason::new(format!("properties.{key}"), Effect::Updated, Remark::Input).with_value(value.clone()),
-            );
-        }
-    }
-    reasons
 }
 
 /// `None` for an attribute that an update in place leaves alone, unless it reports the property of the same name.

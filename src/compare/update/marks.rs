@@ -22,6 +22,19 @@ pub(super) struct Replaced {
     pub title: String,
     pub follows: Option<String>,
     pub is_certain: bool,
+    /// The title of a resource that stays, if the new id comes by way of one of its attributes.
+    pub through: Option<String>,
+}
+
+impl Replaced {
+    /// What a reader gets before and after the update, as people are shown it.
+    pub fn sides(&self) -> [String; 2] {
+        let title = &self.title;
+        match &self.through {
+            Some(through) => [format!("‹from {through}›"), format!("‹from {through} with the new {title}›")],
+            None => [format!("‹{title}›"), format!("‹the new {title}›")],
+        }
+    }
 }
 
 impl Marks {
@@ -38,7 +51,21 @@ impl Marks {
 
     /// The first replaced resource that a value is made from.
     pub fn source(&self, value: &Value) -> Option<&Replaced> {
+        if self.replaced.is_empty() {
+            return None;
+        }
         self.replaced.get(first_new_id(&python::sorted_json(value))?)
+    }
+
+    /// For each property that is made from a new id, that id as it comes out of the resource with this title.
+    pub fn relay(&mut self, properties: &Value, title: &str) -> Value {
+        let mut relayed = Vec::new();
+        for (key, value) in properties.as_map().into_iter().flatten() {
+            if let Some(source) = self.source(value).cloned() {
+                relayed.push((key.clone(), self.new_id(Replaced { through: Some(title.into()), ..source })));
+            }
+        }
+        if relayed.is_empty() { Value::NULL } else { Value::map(relayed) }
     }
 }
 

@@ -45,6 +45,8 @@ struct Resource {
     id: Value,
     properties: Value,
     metadata: Value,
+    /// The new ids in its properties, by property, marked as having come through this resource.
+    relayed: Value,
     /// What the environment that it was deployed with forbids.
     restricted_actions: Vec<Text>,
     inner: Option<Rc<Deployed>>,
@@ -235,7 +237,8 @@ impl<'a> Run<'a> {
         let registry = &self.analysis.environment.registry;
         let (properties, metadata) = deployed.definition(index, holder, &self.budget);
         let restricted_actions = registry.restricted_actions(scope, &name);
-        let mut resource = Resource { id: Value::NULL, properties, metadata, restricted_actions, inner: None };
+        let mut resource =
+            Resource { id: Value::NULL, properties, metadata, relayed: Value::NULL, restricted_actions, inner: None };
         let facts = self.analysis.resource_facts(&stack, index);
         let new = Candidate { stack: &stack, index, facts, resource: &resource };
         let old = before.deployed().and_then(|before| self.candidate(before, &name));
@@ -244,7 +247,7 @@ impl<'a> Run<'a> {
         let reasons = match (&old, before) {
             (Some(_), Before::Lost(_, effect)) => vec![rules::lost_with_holder(effect)],
             (Some(old), _) if !stack.template.version.rules().has_plugins => self.judge_for_aws(old, &new),
-            (Some(old), _) => rules::judge(old, &new, &self.configs),
+            (Some(old), _) => rules::judge(old, &new, &self.configs, &self.marks),
             (None, Before::Kept(before)) => Vec::from_iter(rules::switched_on(before, &name, &new)),
             (None, _) => Vec::new(),
         };
@@ -259,16 +262,17 @@ impl<'a> Run<'a> {
         if let (Some(old), Some(fate)) = (&old, &mut fate) {
             fate.data_loss = self.data_loss(old, Some(&new), fate.effect);
         }
+        let path = self.path.iter().map(String::as_str).chain([&*name]).collect::<Vec<_>>().join("/");
+        let title = stack.constructs.get(index).map_or(path.clone(), |construct| construct.title.to_string());
         let id = match (&old, &fate) {
             (None, _) => self.marks.id(),
             (Some(old), None | Some(Fate { effect: Effect::Updated | Effect::Refused | Effect::MayBeRefused, .. })) => {
                 old.resource.id.clone()
             }
             (Some(old), Some(fate)) => {
-                let path = self.path.iter().map(String::as_str).chain([&*name]).collect::<Vec<_>>().join("/");
-                let title = stack.constructs.get(index).map_or(path.clone(), |construct| construct.title.to_string());
                 let is_certain = fate.effect == Effect::Replaced;
-                let id = self.marks.new_id(Replaced { path, title, follows: fate.follows.clone(), is_certain });
+                let follows = fate.follows.clone();
+                let id = self.marks.new_id(Replaced { path, title: title.clone(), follows, is_certain, through: None });
                 if fate.effect == Effect::MayReplace || new.has_name_of(old) { marks::unknown(&[id]) } else { id }
             }
         };
@@ -276,6 +280,9 @@ impl<'a> Run<'a> {
             self.record(fate);
         }
         resource.id = id;
+        if stack.resources[index].nested.stack().is_none() {
+            resource.relayed = self.marks.relay(&resource.properties, &title);
+        }
         if let Some(inputs) = resource.properties.get("inputs") {
             self.configs.insert(resource.id.clone(), inputs);
         }

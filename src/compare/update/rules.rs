@@ -110,8 +110,7 @@ impl Candidate<'_> {
             };
             let source = marks.source(&reason.value);
             if let Some(source) = source {
-                detail.before = Some(format!("‹{}›", source.title));
-                detail.after = Some(format!("‹the new {}›", source.title));
+                [detail.before, detail.after] = source.sides().map(Some);
                 detail.remark = Some(Remark::Input);
             }
             if reason.effect == effect {
@@ -147,8 +146,9 @@ pub(super) fn switched_on(before: &Deployed, name: &str, new: &Candidate) -> Opt
     (new.stack.resources[new.index].enabled == Truth::True).then(|| switched(Effect::Created))
 }
 
-/// Empty if the resource is left alone or updated in place. `configs` has the `inputs` of each configuration, by its id.
-pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, Value>) -> Vec<Reason> {
+/// Empty if the resource is left alone, or updated in place for reasons that its own differences show.
+/// `configs` has the `inputs` of each configuration, by its id.
+pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, Value>, marks: &Marks) -> Vec<Reason> {
     if let Some(effect) = change_of_type(old, new) {
         let mut reasons = Vec::new();
         // A placeholder that stands in for another is not worth a mark.
@@ -185,7 +185,24 @@ pub(super) fn judge(old: &Candidate, new: &Candidate, configs: &HashMap<Value, V
         None if new.is_restricted("update") && is_updated(old, new) => {
             reasons.push(Reason::new("restricted_actions", Effect::Refused, Remark::NoUpdate));
         }
+        // Heat's own types, such as values and groups, only pass a new id on.
+        None if new.facts.is_some() && !new.type_name().starts_with("OS::Heat::") && !old.holds_stack() => {
+            reasons = new_references(&new.resource.properties, marks);
+        }
         _ => {}
+    }
+    reasons
+}
+
+/// The properties that are updated in place because they refer to a resource that is replaced.
+pub(super) fn new_references(properties: &Value, marks: &Marks) -> Vec<Reason> {
+    let mut reasons = Vec::new();
+    for (key, value) in properties.as_map().into_iter().flatten() {
+        if marks.source(value).is_some_and(|source| source.is_certain) {
+            reasons.push(
+                Reason::new(format!("properties.{key}"), Effect::Updated, Remark::Input).with_value(value.clone()),
+            );
+        }
     }
     reasons
 }

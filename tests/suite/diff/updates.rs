@@ -167,3 +167,17 @@ Resources: {A: {Type: AWS::«SNS::Topic|SQS::Queue»}, B: {Type: AWS::«Serverle
         run(&[("old.yaml", old.as_bytes()), ("new.yaml", new.as_bytes())], "diff old.yaml new.yaml", "");
     assert!(output.contains("update refused: A\n"), "{output}");
 }
+
+#[test]
+fn a_new_id_that_comes_through_an_attribute_names_the_resource_between() {
+    let template = "resources:
+  subnet: {type: OS::Neutron::Subnet, properties: {network: n, cidr: 10.«0|1».0.0/24}}
+  db: {type: OS::Nova::Server, properties: {flavor: f, image: i, networks: [{subnet: {get_resource: subnet}}]}}
+  script: {type: OS::Heat::SoftwareConfig, properties: {config: {get_attr: [db, first_address]}}}
+  calm: {type: OS::Heat::SoftwareConfig, properties: {config: {get_attr: [db, name]}}}";
+    assert_eq!(effects(template, "{}"), ["db: updated in place", "script: may be replaced", "subnet: replaced"]);
+    let [old, new] = [0, 1].map(|side| HEAD.to_owned() + &version(template, side));
+    let (_, output, _) = run(&[("a.yaml", old.as_bytes()), ("b.yaml", new.as_bytes())], "diff a.yaml b.yaml", "");
+    assert!(output.contains("properties.networks: ‹subnet› → ‹the new subnet›"), "{output}");
+    assert!(output.contains("properties.config: ‹from db› → ‹from db with the new subnet›"), "{output}");
+}
