@@ -170,3 +170,12 @@ pageTest("the flow of parameters and the conditions open at reading size", async
     assert.match(await element.locator(".p-world").getAttribute("transform"), /scale\(1\.0+\)/);
   }
 });
+
+pageTest("nothing floats over the picture of a short embed", async (_, page) => {
+  const { elements } = await host(page, inline('height="200"'));
+  await drawn(elements);
+  const picture = await elements.locator(".p-viewport").boundingBox();
+  assert.ok((await elements.locator(".p-zoom").boundingBox()).y >= picture.y + picture.height - 1);
+  for (let step = 0; step < 5; step++) await elements.getByRole("button", { name: "Zoom in" }).click();
+  assert.equal(await elements.locator(".p-minimap").isVisible(), false);
+});

@@ -119,3 +119,14 @@ pageTest("other kinds of file are named", async (app, page) => {
   await app.paste("apiVersion: v1\nkind: Pod\n");
   assert.match(await page.locator(".stage").innerText(), /This is a Kubernetes manifest/);
 });
+
+pageTest(
+  "the panel's tabs keep to one row in a comparison on a small laptop",
+  async (app, page) => {
+    await app.menu("Compare", "Pin this version");
+    await page.getByRole("tab", { name: "Changes" }).waitFor();
+    const tops = await page.locator(".panel > .bar [role=tab]").evaluateAll((tabs) => tabs.map((tab) => tab.offsetTop));
+    assert.equal(new Set(tops).size, 1);
+  },
+  { viewport: { width: 1180, height: 700 } },
+);
