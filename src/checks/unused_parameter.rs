@@ -1,7 +1,7 @@
 //! Parameters that nothing reads.
 
 use super::{Subject, edits};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::environment::is_built_in;
 use crate::eval::Origin;
 use crate::source::{HashSet, Text};
@@ -22,6 +22,7 @@ const EXCUSES: [&str; 5] = ["unused", "not used", "ignored", "deprecated", "comp
 const NAMES_IN_MESSAGE: usize = 6;
 /// More than this many are most likely an interface, and get one note between them.
 const REPORTED_ALONE: usize = 2;
+const MOST_MISSPELT: usize = 100;
 
 pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let template = &subject.stack.template;
@@ -42,7 +43,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
                 .as_ref()
                 .is_some_and(|(value, _)| value.as_number().is_none() && !value.truthiness().possible())
     };
-    let unused: Vec<_> = template
+    let mut unused: Vec<_> = template
         .parameters
         .iter()
         .filter(|(name, _)| !read.contains(*name) && !for_transforms.contains(&***name))
@@ -50,6 +51,12 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         .filter(|parameter| !is_slot(parameter) && !is_excused(template, parameter))
         .map(|parameter| &parameter.declaration)
         .collect();
+    // A misspelt name has its own problem, and removing the parameter would be the wrong fix.
+    for name in undeclared_names(template).take(MOST_MISSPELT) {
+        if let Some(meant) = closest(name, template.parameters.keys()) {
+            unused.retain(|declaration| declaration.name != *meant);
+        }
+    }
     if unused.len() > REPORTED_ALONE
         && let [first, rest @ ..] = &unused[..]
     {
@@ -74,6 +81,12 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         }
     };
     unused.into_iter().map(describe).collect()
+}
+
+fn undeclared_names(template: &Template) -> impl Iterator<Item = &str> {
+    let unresolved =
+        template.references.iter().filter(|used| used.kind == ReferenceKind::Parameter && used.target.is_none());
+    unresolved.filter_map(|used| used.name.as_str()).filter(|name| !template.version.pseudo_parameters().contains(name))
 }
 
 /// Loops and the functions of rules take a parameter's bare name.
@@ -111,6 +124,14 @@ mod tests {
     fn counts_reads_on_every_branch() {
         let text = "parameters:\n  a: {type: string}\n  «b»:\n    type: string\noutputs: {o: {value: {if: [false, {get_param: a}, x]}}}";
         assert!(fixed(&CODE, text).starts_with("parameters:\n  a: {type: string}\noutputs:"));
+    }
+
+    #[test]
+    fn spares_the_one_that_a_misspelt_name_means() {
+        check(
+            &CODE,
+            "parameters: {flavor: {type: string}, «image»: {type: string}}\noutputs: {o: {value: {get_param: flavour}}}",
+        );
     }
 
     #[test]

@@ -72,15 +72,15 @@ impl<'a> Listing<'a> {
         Some(text)
     }
 
-    pub fn counts(&self, templates: usize) -> String {
+    pub fn counts(&self, checked: &str) -> String {
         let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let [errors, warnings, notes] = count_by_severity(self.folds.iter().flatten());
         let counts = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")];
-        format!("{}: {}", counted(templates, "template"), counts.join(", "))
+        format!("{checked}: {}", counts.join(", "))
     }
 
-    pub fn summary(&self, templates: usize) -> String {
-        let mut summary = self.counts(templates);
+    pub fn summary(&self, checked: &str) -> String {
+        let mut summary = self.counts(checked);
         if self.is_crowded() || self.folds.iter().flatten().any(|fold| fold.others.len() > self.most_other_places()) {
             summary += ". Add --full for every excerpt and place.";
         }

@@ -89,7 +89,7 @@ pub fn analyze_all(named: &[PathBuf], inputs: &Inputs) -> Result<Analysis, Strin
         return Ok(analysis);
     }
     unreadable
-        .ok_or_else(|| "no template here has an `Fn::ImportValue`; name one template to draw its resources".into())
+        .ok_or_else(|| "name one template, or a --deployment, to draw; several are drawn together only if `Fn::ImportValue` joins them".into())
 }
 
 /// The templates that import. One that cannot be read is left for its own analysis to report.

@@ -11,10 +11,11 @@ use crate::value::Secrets;
 /// `failures` says why some templates could not be checked.
 pub fn sarif(analyses: &[Analysis], failures: &[String]) -> Json {
     let rules = checks::all_codes().map(|code| {
+        let help = without_links(code.explanation);
         json!({
             "id": code.name,
-            "shortDescription": {"text": code.summary()},
-            "help": {"text": code.explanation, "markdown": code.explanation},
+            "shortDescription": {"text": without_links(code.summary())},
+            "help": {"text": help, "markdown": help},
         })
     });
     let results =
@@ -30,6 +31,19 @@ pub fn sarif(analyses: &[Analysis], failures: &[String]) -> Json {
             "results": Json::from_iter(results),
         }],
     })
+}
+
+/// A link to a page of the manual leads nowhere from a review tool, so the page is named instead.
+fn without_links(mut explanation: &str) -> String {
+    let mut plain = String::new();
+    while let Some((before, after)) = explanation.split_once("](")
+        && let Some((start, label)) = before.rsplit_once('[')
+        && let Some((page, rest)) = after.split_once(')')
+    {
+        plain += &format!("{start}{label} (heatscope's `docs/{page}`)");
+        explanation = rest;
+    }
+    plain + explanation
 }
 
 fn result(problem: &Diagnostic, analysis: &Analysis) -> Json {
@@ -87,6 +101,13 @@ fn uri(path: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn help_names_the_manuals_pages_and_has_no_relative_link() {
+        let log = sarif(&[], &[]).to_string();
+        assert!(log.contains("See Limits (heatscope's `docs/limits.md`)."));
+        assert!(!log.contains("]("));
+    }
 
     #[test]
     fn gives_the_place_the_fix_and_a_masked_witness() {

@@ -96,7 +96,7 @@ fn drawn(options: &str) -> Vec<String> {
 #[test]
 fn check_takes_every_stack_and_makes_no_noise() {
     let (status, output, errors) = run(&assembly(), "check cdk.out");
-    assert_eq!((status, output.trim()), (0, "3 templates: 0 errors, 0 warnings, 0 notes"));
+    assert_eq!((status, output.trim()), (0, "4 templates: 0 errors, 0 warnings, 0 notes"));
     assert!(errors.lines().count() == 1 && errors.contains("no longer lists") && errors.contains("Gone"), "{errors}");
 }
 

@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::jinja;
 use crate::project::{FileKind, cdk, is_project_file};
 use crate::repository::{self, Found, Standing};
+use crate::scene::text::count;
 use crate::source::{HashSet, Text, is_url, resolve_path};
 use crate::stacks::neighbours::Signs;
 
@@ -28,8 +29,6 @@ pub struct Gaps {
 
 pub struct Checker<'a> {
     pub analyses: Vec<Analysis>,
-    /// The templates that were a root.
-    pub roots: HashSet<Text>,
     pub failures: Vec<String>,
     pub gaps: Gaps,
     /// The names of `--parameter` that some deployment takes.
@@ -38,6 +37,12 @@ pub struct Checker<'a> {
     boundary: Boundary,
     /// Holds the stacks that are joined by exports, and lends its catalogues to the others.
     joined: Analyzer,
+    /// The templates that were a root.
+    roots: HashSet<Text>,
+    /// Those of them that could not be evaluated.
+    broken_roots: HashSet<Text>,
+    /// How often a root was checked.
+    deployments: usize,
     evaluated: HashSet<Text>,
     told: HashSet<(Text, Range<usize>, Severity, String)>,
     progress: Progress,
@@ -48,6 +53,8 @@ impl<'a> Checker<'a> {
         Self {
             analyses: Vec::new(),
             roots: HashSet::default(),
+            broken_roots: HashSet::default(),
+            deployments: 0,
             failures: Vec::new(),
             gaps: Gaps::default(),
             declared: HashSet::default(),
@@ -57,6 +64,23 @@ impl<'a> Checker<'a> {
             evaluated: HashSet::default(),
             told: HashSet::default(),
             progress: Progress::start(),
+        }
+    }
+
+    /// Such as "2 templates". Deployments are counted where a root has several.
+    pub fn checked_in_words(&self) -> String {
+        let templates = count(self.evaluated.len() + self.broken_roots.len(), "template");
+        if self.deployments > self.roots.len() {
+            return format!("{templates} in {}", count(self.deployments, "deployment"));
+        }
+        templates
+    }
+
+    fn count_root(&mut self, path: &str, analysis: &Analysis) {
+        self.deployments += 1;
+        self.roots.insert(path.into());
+        if analysis.root.is_none() {
+            self.broken_roots.insert(path.into());
         }
     }
 
@@ -84,7 +108,7 @@ impl<'a> Checker<'a> {
             let analyzer = if is_joined || self.inputs.describes_root() { &mut analyzer } else { &mut own };
             match self.inputs.analyze_with(analyzer, template) {
                 Ok(analysis) => {
-                    self.roots.insert(with_slashes(template).into());
+                    self.count_root(&with_slashes(template), &analysis);
                     self.keep(analysis);
                 }
                 Err(reason) if self.failures.contains(&reason) => {}
@@ -167,7 +191,7 @@ impl<'a> Checker<'a> {
                 problem.hint = Some(format!("{hint}Found in the deployment `{}`.", deployment.name));
             }
         }
-        self.roots.insert(deployment.root.as_str().into());
+        self.count_root(&deployment.root, &analysis);
         self.keep(analysis);
         Ok(())
     }

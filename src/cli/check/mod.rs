@@ -150,10 +150,10 @@ impl Check {
         let listing = || Listing::new(analyses, self.full);
         match self.format {
             Format::Text if analyses.is_empty() && !checker.failures.is_empty() => Ok(()),
-            Format::Text => print((listing().problems() + &listing().summary(checker.roots.len())).as_bytes()),
-            Format::Github => {
-                print((github::annotations(analyses) + &listing().counts(checker.roots.len()) + "\n").as_bytes())
-            }
+            Format::Text => print((listing().problems() + &listing().summary(&checker.checked_in_words())).as_bytes()),
+            Format::Github => print(
+                (github::annotations(analyses) + &listing().counts(&checker.checked_in_words()) + "\n").as_bytes(),
+            ),
             Format::Sarif => print_json(&sarif(analyses, &checker.failures)),
             Format::Json => {
                 let entries = analyses.iter().flat_map(|analysis| {

@@ -40,7 +40,7 @@ fn shop<'a>(more: &[(&'a str, &'a [u8])]) -> Vec<(&'a str, &'a [u8])> {
 fn a_folder_is_checked_through_its_roots_and_says_what_it_passed_over() {
     for command in ["check", "check .", "check parts"] {
         let (status, output, _) = run(&shop(&[]), command, "");
-        assert!(status == 0 && output.contains("1 template: 0 errors"), "{command}: {output}");
+        assert!(status == 0 && output.contains("2 templates: 0 errors"), "{command}: {output}");
     }
     assert!(run(&shop(&[]), "check", "").2.contains("passed over: compose.yaml"));
     assert_eq!(run(&shop(&[]), "check build", "").0, 1);
@@ -164,5 +164,19 @@ fn a_slip_in_the_telling_key_is_an_error_that_shows_no_value() {
             let (status, output, _) = run(&shop(&[("new.yaml", text.as_bytes())]), command, "");
             assert!(status == 1 && output.contains("new.yaml:1") && !output.contains("swordfish"), "{text}: {output}");
         }
+    }
+}
+
+#[test]
+fn drawing_a_folder_says_first_what_to_name() {
+    let (status, _, errors) = run(&shop(&[]), "graph .", "");
+    assert!(status == 2 && errors.starts_with("error: name one template, or a --deployment"), "{errors}");
+}
+
+#[test]
+fn standard_input_is_one_template_whether_or_not_it_can_be_read() {
+    for text in ["heat_template_version: wallaby", "["] {
+        let (_, output, _) = run(&[], "check -", text);
+        assert!(output.contains("1 template: "), "{output}");
     }
 }
