@@ -20,8 +20,9 @@ function milliseconds([program, ...parameters], statuses) {
   return median(times.slice(1));
 }
 
-/** @type {(inputs: unknown, program?: string) => import("./table.mjs").Row[]} */
-export function measureCheck(_inputs, program = join(project, "target/release/heatscope")) {
+/** @type {() => import("./table.mjs").Row[]} */
+export function measureCheck() {
+  const program = join(project, "target/release/heatscope");
   return [...measureAws(program), ...measureTree(program)];
 }
 

@@ -46,8 +46,9 @@ async function time(server, message, isAnswer) {
   return performance.now() - before;
 }
 
-/** @type {(inputs: unknown, program?: string) => Promise<import("./table.mjs").Row[]>} */
-export async function measureLanguageServer(_inputs, program = join(project, "target/release/heatscope")) {
+/** @type {() => Promise<import("./table.mjs").Row[]>} */
+export async function measureLanguageServer() {
+  const program = join(project, "target/release/heatscope");
   const rows = [];
   for (const path of overcloud ? EDITED : []) {
     const uri = pathToFileURL(join(overcloud, path)).href;
