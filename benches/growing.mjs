@@ -102,6 +102,7 @@ export const SHAPES = {
   }),
   "keys of str_replace": keyed((keys, word) => `{str_replace: {template: ${keys.join(" ")}, params: {${keys.map((key) => `${key}: ${word}`).join(", ")}}}}`),
   "keys of map_replace": keyed((keys, word) => `{map_replace: [{${keys.map((key) => `${key}: ${key}`).join(", ")}}, {values: {${keys.map((key) => `${key}: ${word}`).join(", ")}}}]}`),
+  "maps in list_concat_unique": keyed((keys, word) => `{list_concat_unique: [[${keys.map((key) => `{${key}: ${word}}`).join(", ")}]]}`),
   "keys of Fn::Sub": (size, word) => ({
     "main.yaml": aws({ Resources: [topic("T", `!Sub ['${many(size, (at) => `\${k${at}}`).join(" ")}', {${many(size, (at) => `k${at}: ${word}`).join(", ")}}]`)] }),
   }),

@@ -1,9 +1,5 @@
 //! Where two values differ, whatever the order of their keys.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
-
 use crate::dialect::Spelling;
 use crate::source::Text;
 use crate::value::{Data, MASK, Shape, Value, python};
@@ -152,26 +148,12 @@ impl Search {
 
 /// The indexes of the items that are not among the others.
 fn unmatched(own: &[Value], others: &[Value]) -> Vec<usize> {
-    let others: Vec<(u64, &Value)> = others.iter().map(|other| (fingerprint(other), other)).collect();
+    let others: Vec<(u64, &Value)> = others.iter().map(|other| (other.fingerprint(), other)).collect();
     let is_matched = |item: &Value| {
-        let wanted = fingerprint(item);
+        let wanted = item.fingerprint();
         others.iter().any(|(print, other)| *print == wanted && same(item, other))
     };
     (0..own.len()).filter(|index| !is_matched(&own[*index])).collect()
-}
-
-/// Equal for values that are the [`same`], so that most others need not be walked side by side.
-fn fingerprint(value: &Value) -> u64 {
-    let hasher = FixedState::default();
-    match value.data() {
-        _ if value.is_secret() => fingerprint(&value.revealed()),
-        Data::List(items) => items.iter().fold(0, |before, item| hasher.hash_one((before, fingerprint(item)))),
-        Data::Map(entries) => {
-            entries.iter().fold(0, |others, (key, item)| others ^ hasher.hash_one((key, fingerprint(item))))
-        }
-        Data::Unknown(_) => 0,
-        _ => hasher.hash_one(value),
-    }
 }
 
 fn text_of(value: &Value) -> Option<&str> {

@@ -1,9 +1,10 @@
 //! Three-valued logic, Python's equality, and strict identity for caches.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Not;
 use std::rc::Rc;
 
+use foldhash::fast::FixedState;
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Shape, Value};
@@ -103,6 +104,21 @@ impl Value {
     /// Python's `in` over a list's items.
     pub fn is_among(&self, items: &[Value]) -> Truth {
         Truth::any(items.iter().map(|item| self.equals(item)))
+    }
+
+    /// The same for values that are equal, so that most others need not be walked side by side.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let hasher = FixedState::default();
+        match &self.data {
+            _ if self.is_secret() => self.revealed().fingerprint(),
+            Data::List(items) => items.iter().fold(0, |before, item| hasher.hash_one((before, item.fingerprint()))),
+            Data::Map(entries) => {
+                entries.iter().fold(0, |others, (key, item)| others ^ hasher.hash_one((key, item.fingerprint())))
+            }
+            Data::Str(text) => hasher.hash_one(text),
+            // Adding zero takes the sign from -0.0.
+            _ => self.as_number().map_or(0, |number| hasher.hash_one((number + 0.0).to_bits())),
+        }
     }
 }
 

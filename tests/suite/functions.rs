@@ -39,6 +39,7 @@ fn known_values() {
         ("{map_merge: [{a: 1, b: 1}, null, {a: 2}]}", "{a: 2, b: 1}"),
         ("{map_replace: [{a: x, b: y}, {keys: {a: c}, values: {y: 1}}]}", r#"{c: "x", b: 1}"#),
         ("{list_concat_unique: [[1, a], [true, a, 2]]}", r#"[1, "a", 2]"#),
+        ("{list_concat_unique: [[0, {a: 1, b: 2}], [-0.0, {b: 2.0, a: true}]]}", "[0, {a: 1, b: 2}]"),
         ("{filter: [[a], [a, b]]}", r#"["b"]"#),
         ("{contains: [b, abc]}", "true"),
         ("{repeat: {for_each: {X: [a, b], Y: [c, d]}, template: XY}}", r#"["ac", "ad", "bc", "bd"]"#),

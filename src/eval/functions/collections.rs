@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Budget, Fault, Outcome, check_size, decided, fixed_list, list, map, string, wrong};
-use crate::source::{HashSet, Named, Text};
+use crate::source::{HashMap, Named, Text};
 use crate::value::{Truth, Value, python};
 
 /// What copying one item or entry costs, whatever it holds, since contents are shared.
@@ -74,35 +74,32 @@ pub fn map_replace(arguments: &Value, budget: &Budget) -> Outcome {
     Ok(Value::from(replaced))
 }
 
-/// A list that answers `in` quickly for strings, which is what long lists hold.
+/// A list that answers `in` quickly where values are known.
 #[derive(Default)]
 struct Seen {
-    strings: HashSet<Text>,
-    others: Vec<Value>,
-    unknowns: usize,
+    by_fingerprint: HashMap<u64, Vec<Value>>,
+    partly_unknown: Vec<Value>,
 }
 
 impl Seen {
     fn add(&mut self, item: &Value) {
-        self.unknowns += usize::from(item.is_unknown());
-        match item.as_text() {
-            Some(text) => drop(self.strings.insert(text.clone())),
-            None => self.others.push(item.clone()),
+        if item.is_known() {
+            self.by_fingerprint.entry(item.fingerprint()).or_default().push(item.clone());
+        } else {
+            self.partly_unknown.push(item.clone());
         }
     }
 
     fn has(&self, item: &Value, budget: &Budget) -> Result<bool, Fault> {
-        let found = match item.as_text() {
-            Some(text) if self.strings.contains(text) => Truth::True,
-            Some(_) if self.unknowns == 0 => Truth::False,
-            _ => {
-                budget.spend(self.others.len().saturating_mul(item.size() / 8))?;
-                item.is_among(&self.others)
-                    .or(Truth::Undecided.and((item.is_unknown() && !self.strings.is_empty()).into()))
-            }
+        let mut compared = self.partly_unknown.len();
+        let among_known = if item.is_known() {
+            self.by_fingerprint.get(&item.fingerprint()).map_or(Truth::False, |alike| item.is_among(alike))
+        } else {
+            compared += self.by_fingerprint.len();
+            Truth::any(self.by_fingerprint.values().map(|alike| item.is_among(alike)))
         };
-        budget.spend(item.as_str().map_or(ITEM_BYTES, str::len))?;
-        found.decided().ok_or(Fault::Unknown)
+        budget.spend(item.size().saturating_add(compared.saturating_mul(item.size() / 8)))?;
+        among_known.or(item.is_among(&self.partly_unknown)).decided().ok_or(Fault::Unknown)
     }
 }
 
@@ -171,4 +168,18 @@ pub fn member_list_to_map(key_name: &Value, value_name: &Value, members: &Value)
         }
     }
     Ok(Value::map(by_index.into_values().filter_map(|[key, value]| Some((key?, value?.into())))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finding_distinct_items_is_in_step_with_their_number() {
+        let rules = (0..20_000).map(|port| Value::map([(Text::from("port"), Value::from(i64::from(port)))]));
+        let rules = Value::from(Vec::from_iter(rules));
+        let twice = Value::from(vec![rules.clone(), rules.clone()]);
+        let distinct = list_concat(&twice, true, &Budget::of(2 * twice.size())).unwrap();
+        assert_eq!(distinct, rules);
+    }
 }
