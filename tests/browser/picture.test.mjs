@@ -98,6 +98,22 @@ shopTest("focus, depth and filters say what they hide", async (app, page) => {
   assert.equal((await names(page)).length, 6);
 });
 
+shopTest("the Hide panel stays open, and on the same row, while its rows come and go", async (app, page) => {
+  await action(app, "Hide");
+  const sheet = page.getByRole("group", { name: "Hide" });
+  const port = sheet.getByLabel("Neutron::Port");
+  for (const row of [sheet.getByLabel("Edges that others imply"), sheet.getByLabel("Nova::Server"), port]) {
+    await row.check();
+    await app.settled();
+    assert.ok(await row.evaluate((input) => input === document.activeElement));
+  }
+  await port.click();
+  await app.settled();
+  assert.equal(await port.isChecked(), false);
+  await app.press("Escape");
+  assert.equal(await sheet.count(), 0);
+});
+
 shopTest("why one resource waits for another, step by step", async (app, page) => {
   await app.node("mount").click();
   await app.node("port").click({ modifiers: ["Shift"] });

@@ -1,10 +1,13 @@
 //! The choices of what the dependency view leaves out.
 
+use std::cmp::Reverse;
+
 use yew::prelude::*;
 
 use super::explorer::{Explorer, toggle};
 use crate::graph::EdgeKind;
 use crate::scene::{Filters, Scene, Stroke, short_type};
+use crate::sorting::Sorting;
 use crate::source::Named;
 use crate::web::components::widgets::*;
 
@@ -13,26 +16,30 @@ const COMMONEST: usize = 40;
 
 pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
     let chosen = explorer.options().filters;
-    let heading = |title| tag("h2", "", [text(title)]);
-    let mut rows = vec![
-        check(
-            "Edges that others imply",
-            None,
-            chosen.implied,
-            explorer.setting(|options| options.filters.implied ^= true),
-        ),
-        check("Disabled resources", None, chosen.disabled, regroup(explorer, |filters| filters.disabled ^= true)),
-        check(
-            "Fold similar siblings",
-            None,
-            chosen.fold,
-            regroup(explorer, |filters| {
-                filters.fold ^= true;
-                filters.unfolded.clear();
-            }),
-        ),
-        heading("Edges"),
-    ];
+    Html::from_iter([
+        general(explorer, &chosen),
+        edge_kinds(explorer, scene, &chosen),
+        hubs(explorer, scene, &chosen),
+        types(explorer, scene, &chosen),
+    ])
+}
+
+fn general(explorer: &Explorer, chosen: &Filters) -> Html {
+    let imply = explorer.setting(|options| options.filters.implied ^= true);
+    let disable = regroup(explorer, |filters| filters.disabled ^= true);
+    let fold = regroup(explorer, |filters| {
+        filters.fold ^= true;
+        filters.unfolded.clear();
+    });
+    Html::from_iter([
+        check("implied", "Edges that others imply", None, chosen.implied, imply),
+        check("disabled", "Disabled resources", None, chosen.disabled, disable),
+        check("fold", "Fold similar siblings", None, chosen.fold, fold),
+    ])
+}
+
+fn edge_kinds(explorer: &Explorer, scene: &Scene, chosen: &Filters) -> Html {
+    let mut rows = Vec::new();
     for stroke in Stroke::ALL {
         let Stroke::Waits(kind) = stroke else { continue };
         let drawn = scene.edges.iter().filter(|edge| edge.stroke == stroke).count();
@@ -42,43 +49,43 @@ pub fn filters(explorer: &Explorer, scene: &Scene) -> Html {
             continue;
         }
         let flip = explorer.setting(move |options| toggle(&mut options.filters.edge_kinds, &kind));
-        rows.push(check(stroke.meaning(scene), if hidden { None } else { Some(drawn) }, hidden, flip));
+        let meaning = stroke.meaning(scene);
+        rows.push(check(meaning, meaning, if hidden { None } else { Some(drawn) }, hidden, flip));
     }
+    headed("Edges", rows)
+}
 
+fn hubs(explorer: &Explorer, scene: &Scene, chosen: &Filters) -> Html {
     let mut degrees = vec![0; scene.nodes.len()];
     scene.edges.iter().flat_map(|edge| [edge.from, edge.to]).for_each(|node| degrees[node] += 1);
     let resources = scene.nodes.iter().zip(degrees).filter(|(node, degree)| *degree > 2 && node.card.subject.is_some());
-    let hubs = ranked(resources.map(|(node, degree)| (node.id.clone(), degree)).collect(), BUSIEST, &chosen.resources);
-    rows.extend((!hubs.is_empty()).then(|| heading("Resources with the most edges")));
-    for (path, degree) in hubs {
-        let label = scene.title(&path);
-        rows.push(check(
-            &label,
-            degree,
-            degree.is_none(),
-            explorer.setting(move |options| toggle(&mut options.filters.resources, &path)),
-        ));
+    let drawn = resources.map(|(node, degree)| (node.id.clone(), degree)).collect();
+    let mut rows = Vec::new();
+    for (path, degree) in listed(drawn, BUSIEST, &chosen.resources) {
+        let flipped = path.clone();
+        let flip = explorer.setting(move |options| toggle(&mut options.filters.resources, &flipped));
+        rows.push(check(&path, &scene.title(&path), degree, degree.is_none(), flip));
     }
+    headed("Resources with the most edges", rows)
+}
 
-    let mut types: Named<usize> = Named::default();
-    scene
-        .nodes
-        .iter()
-        .filter_map(|node| node.card.type_name.as_deref())
-        .for_each(|name| *types.entry(name.into()).or_default() += 1);
-    rows.push(heading("Types"));
-    for (name, uses) in
-        ranked(types.iter().map(|(name, uses)| (name.to_string(), *uses)).collect(), COMMONEST, &chosen.types)
-    {
-        let label = short_type(&name).to_owned();
-        rows.push(check(
-            &label,
-            uses,
-            uses.is_none(),
-            regroup(explorer, move |filters| toggle(&mut filters.types, &name)),
-        ));
+fn types(explorer: &Explorer, scene: &Scene, chosen: &Filters) -> Html {
+    let mut uses: Named<usize> = Named::default();
+    for name in scene.nodes.iter().filter_map(|node| node.card.type_name.as_deref()) {
+        *uses.entry(name.into()).or_default() += 1;
     }
-    rows.into_iter().collect()
+    let drawn = uses.iter().map(|(name, count)| (name.to_string(), *count)).collect();
+    let mut rows = Vec::new();
+    for (name, count) in listed(drawn, COMMONEST, &chosen.types) {
+        let flipped = name.clone();
+        let flip = regroup(explorer, move |filters| toggle(&mut filters.types, &flipped));
+        rows.push(check(&name, short_type(&name), count, count.is_none(), flip));
+    }
+    headed("Types", rows)
+}
+
+fn headed(title: &str, rows: Vec<Html>) -> Html {
+    when(!rows.is_empty(), || Html::from_iter([tag("h2", "", [text(title)]), Html::from_iter(rows)]))
 }
 
 /// A click handler that hides or shows a whole group of resources, with no exceptions left over.
@@ -89,25 +96,25 @@ fn regroup(explorer: &Explorer, change: impl Fn(&mut Filters) + 'static) -> Clic
     })
 }
 
-/// The hidden names, which have no count, then the drawn ones with the highest counts.
-fn ranked(mut drawn: Vec<(String, usize)>, limit: usize, hidden: &[String]) -> Vec<(String, Option<usize>)> {
+/// The hidden names, which have no count, and the drawn ones with the highest counts.
+/// They are in order of name, so that a row keeps its place when it is ticked.
+fn listed(mut drawn: Vec<(String, usize)>, limit: usize, hidden: &[String]) -> Vec<(String, Option<usize>)> {
     drawn.retain(|(name, _)| !hidden.contains(name));
-    let highest = std::iter::from_fn(|| {
-        let index = (0..drawn.len()).rev().max_by_key(|index| drawn[*index].1)?;
-        Some(drawn.remove(index))
-    });
-    hidden
-        .iter()
-        .map(|name| (name.clone(), None))
-        .chain(highest.take(limit).map(|(name, count)| (name, Some(count))))
-        .collect()
+    drawn.order_by_key(|(_, count)| Reverse(*count));
+    let highest = drawn.into_iter().take(limit).map(|(name, count)| (name, Some(count)));
+    let mut rows = Vec::from_iter(highest.chain(hidden.iter().map(|name| (name.clone(), None))));
+    rows.order();
+    rows.dedup();
+    rows
 }
 
-fn check(label: &str, count: Option<usize>, checked: bool, onclick: Click) -> Html {
-    let input = html! { <input type="checkbox" {checked} {onclick} /> };
-    tag(
-        "label",
-        "p-row",
-        [input, span("p-name", label), count.map(|count| span("count", &count.to_string())).unwrap_or_default()],
-    )
+/// The key keeps the focus on this row while others come and go.
+fn check(key: &str, label: &str, count: Option<usize>, checked: bool, onclick: Click) -> Html {
+    html! {
+        <label {key} class="p-row">
+            <input type="checkbox" {checked} {onclick} />
+            {span("p-name", label)}
+            {count.map(|count| span("count", &count.to_string())).unwrap_or_default()}
+        </label>
+    }
 }

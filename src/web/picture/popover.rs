@@ -1,6 +1,7 @@
 //! A toolbar button that opens a small panel.
 
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::web::components::icons::Icon;
@@ -37,9 +38,19 @@ fn Popover(props: &Props) -> Html {
         let holder = holder.clone();
         move |event: FocusEvent| {
             let next = event.related_target();
-            if !holder.get().is_some_and(|holder| holder.contains(next.as_ref().map(JsCast::unchecked_ref))) {
-                open.set(false);
+            if holder.get().is_some_and(|holder| holder.contains(next.as_ref().map(JsCast::unchecked_ref))) {
+                return;
             }
+            let (open, holder) = (open.clone(), holder.clone());
+            let left: web_sys::Node = event.target_unchecked_into();
+            // A row that is being removed loses the focus too, which shows only once it is gone.
+            spawn_local(async move {
+                if left.is_connected() {
+                    open.set(false);
+                } else {
+                    find(&holder, ".p-sheet").map(|sheet| sheet.focus());
+                }
+            });
         }
     };
     let onkeydown = {
