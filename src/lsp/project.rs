@@ -220,7 +220,7 @@ impl Project {
 
     /// Where a project file gives a deployment's parameter its value.
     pub fn setting(&self, deployment: &Deployment, parameter: &str) -> Option<Place> {
-        let project = self.repository.projects.iter().find(|project| project.deployments.contains(deployment))?;
+        let project = self.repository.projects.iter().find(|project| project.has(deployment))?;
         let span = project.field(&deployment.name, "values")?.entry(parameter)?.key_span;
         let file = File::new(span.file, project.path.as_str().into(), project.text.as_str().into());
         let Position { line, column } = file.position(span.start);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::mistakes;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::Dialect;
-use crate::source::{FileId, IndexMap, Span, file_name, resolve_path};
+use crate::source::{FileId, HashMap, IndexMap, Span, file_name, resolve_path};
 use crate::yaml::{self, Node};
 
 pub const PROJECT_FILE: &str = "heatscope.yaml";
@@ -77,6 +77,8 @@ pub struct ProjectFile {
     pub(crate) ignores: Vec<Ignore>,
     /// For places, which serde_yaml does not keep.
     pub tree: Option<Node>,
+    /// Where each deployment is, in `deployments` and in the tree alike.
+    pub(crate) positions: HashMap<String, usize>,
 }
 
 impl ProjectFile {
@@ -92,6 +94,7 @@ impl ProjectFile {
             Ok(written) => {
                 project.ignores = written.ignore.unwrap_or_default();
                 for (name, deployment) in written.deployments.unwrap_or_default() {
+                    project.positions.insert(name.clone(), project.deployments.len());
                     project.deployments.push(project.resolve(name, deployment));
                 }
             }
@@ -137,7 +140,12 @@ impl ProjectFile {
 
     /// One key of a deployment, as it is written.
     pub fn field(&self, deployment: &str, key: &str) -> Option<&Node> {
-        self.tree.as_ref()?.get("deployments")?.get(deployment)?.get(key)
+        let written = self.tree.as_ref()?.get("deployments")?.entries();
+        written.get(*self.positions.get(deployment)?)?.value.get(key)
+    }
+
+    pub fn has(&self, deployment: &Deployment) -> bool {
+        self.positions.get(&deployment.name).and_then(|at| self.deployments.get(*at)) == Some(deployment)
     }
 
     /// Whether a problem with this code in this file is left out. Without a code, whether the whole file is.
@@ -184,6 +192,16 @@ mod tests {
         let [prod] = &project.deployments[..] else { panic!("{:?}", project.problems) };
         assert_eq!(Vec::from_iter(prod.paths()), ["site/main.yaml", "env.yaml"]);
         assert_eq!(Vec::from_iter(prod.values.values()), ["0644", "x y", "1.10", r#"["a","b"]"#]);
+    }
+
+    #[test]
+    fn each_deployment_has_its_own_values_whatever_its_name_looks_like() {
+        let text = "deployments:\n  1.10: {root: a.yaml, values: {size: 1}}\n  on: {root: a.yaml, values: {size: 2}}\n";
+        let project = ProjectFile::read("heatscope.yaml", text);
+        let sizes = project.deployments.iter().map(|deployment| &deployment.values["size"]);
+        assert_eq!(Vec::from_iter(sizes), ["1", "2"], "{:?}", project.problems);
+        assert!(project.has(&project.deployments[1]));
+        assert!(!project.has(&Deployment { root: "b.yaml".into(), ..project.deployments[1].clone() }));
     }
 
     #[test]

@@ -16,7 +16,7 @@ impl Repository {
         if found.standing == Standing::Part {
             excuse_part(analysis);
         }
-        if let Some(project) = self.projects.iter().find(|project| project.deployments.contains(deployment)) {
+        if let Some(project) = self.projects.iter().find(|project| project.has(deployment)) {
             let mut problems = check_paths(project, deployment, analyzer, analysis);
             problems.extend(check_values(project, deployment, analysis));
             add(project, problems, analysis);

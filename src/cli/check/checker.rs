@@ -129,7 +129,8 @@ impl<'a> Checker<'a> {
             }
         }
         let imports = |found: &Found| {
-            let mut texts = found.files.iter().filter_map(|path| plan.files.get(path));
+            let mut texts =
+                found.files.iter().filter(|path| !is_project_file(path)).filter_map(|path| plan.files.get(path));
             found.standing != Standing::Part && texts.any(|text| text.contains("ImportValue"))
         };
         if plan.deployments.iter().any(imports) {
