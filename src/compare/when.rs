@@ -147,13 +147,12 @@ fn descend(old: &Expr, new: &Expr, guards: &mut Vec<Guard>, found: &mut Vec<Vec<
     let known = found.len();
     if let (Some(old_call), Some(call)) = (old.as_call(), new.as_call()) {
         match (old_call.function, call.function, old_call.operands(), call.operands()) {
-            (Function::If, Function::If, [old_test, old_branches @ ..], [test, branches @ ..]) => {
-                if same(&form(old_test), &form(test)) {
-                    for (index, (old, new)) in old_branches.iter().zip(branches).enumerate() {
-                        guards.push(Guard { condition: test.clone(), branch: index == 0 });
-                        descend(old, new, guards, found);
-                        guards.pop();
-                    }
+            (Function::If, Function::If, [old_test, ..], [test, ..]) if !same(&form(old_test), &form(test)) => {}
+            (Function::If, Function::If, [_, old_branches @ ..], [test, branches @ ..]) => {
+                for (index, (old, new)) in old_branches.iter().zip(branches).enumerate() {
+                    guards.push(Guard { condition: test.clone(), branch: index == 0 });
+                    descend(old, new, guards, found);
+                    guards.pop();
                 }
             }
             (before, after, ..) if before == after => descend(&old_call.arguments, &call.arguments, guards, found),
