@@ -19,6 +19,9 @@ pub(super) struct Details<'a> {
     pub stacks: [&'a Stack; 2],
     pub files: &'a FileNames,
     pub found: Vec<Detail>,
+    /// Many outputs may read one large value, which is then searched once.
+    last_values: [Option<Value>; 2],
+    last_differences: Vec<Difference>,
 }
 
 /// Whether it is known, though it may be secret.
@@ -31,6 +34,10 @@ pub(super) fn truth_word(truth: Truth) -> Value {
 }
 
 impl<'a> Details<'a> {
+    pub fn new(stacks: [&'a Stack; 2], files: &'a FileNames) -> Self {
+        Self { stacks, files, found: Vec::new(), last_values: [None, None], last_differences: Vec::new() }
+    }
+
     fn each<T>(&self, indexes: [usize; 2], read: impl Fn(&'a Stack, usize) -> T) -> [T; 2] {
         [read(self.stacks[0], indexes[0]), read(self.stacks[1], indexes[1])]
     }
@@ -75,6 +82,17 @@ impl<'a> Details<'a> {
         differences(old.as_ref().map(unquoted).as_ref(), new.as_ref().map(unquoted).as_ref())
     }
 
+    fn value_differences(&mut self, values: [Option<Value>; 2]) -> Vec<Difference> {
+        if values == [None, None] {
+            return Vec::new();
+        }
+        if values != self.last_values {
+            self.last_differences = self.differences(&values[0], &values[1]);
+            self.last_values = values;
+        }
+        self.last_differences.clone()
+    }
+
     /// For what comes from outside the template's text.
     fn given(&mut self, field: &str, sides: [Option<Value>; 2], span: Option<Span>) {
         let first = self.found.len();
@@ -94,7 +112,7 @@ impl<'a> Details<'a> {
             return;
         };
         let is_known = old.iter().chain(&new).all(is_settled);
-        let mut in_value = self.differences(&old, &new);
+        let mut in_value = self.value_differences([old, new]);
         let is_same = in_value.is_empty() && is_known;
         self.list(field, &in_text, is_same.then_some(Remark::SameValue), &place);
         if let ([Some(old), Some(new)], true) = (exprs, in_text.is_empty() && in_value.is_empty() && !is_known) {

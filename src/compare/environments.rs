@@ -32,7 +32,7 @@ pub(super) fn differing(analyses: [&Analysis; 2], roots: [&Stack; 2], names: &Fi
         for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
             let sides = [old.get(name), new.get(name)];
             let spans = sides.map(|side| side.and_then(|(_, span)| *span));
-            let mut details = Details { stacks: roots, files: names, found: Vec::new() };
+            let mut details = Details::new(roots, names);
             let field = if section == "resource_registry" { "mapped to" } else { "value" };
             if !details.plain(field, sides.map(|side| side.map(|(value, _)| value.clone())), None, spans[1]) {
                 continue;

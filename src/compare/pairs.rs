@@ -1,5 +1,6 @@
 //! Two instances of one stack, compared thing by thing.
 
+use std::mem::take;
 use std::rc::Rc;
 
 use super::definitions::Details;
@@ -72,12 +73,13 @@ pub(super) fn entries(
 ) -> Vec<Entry> {
     let [old, new] = stacks;
     let mut entries = Vec::new();
-    let mut details = Details { stacks, files, found: Vec::new() };
+    let mut details = Details::new(stacks, files);
     details.template();
-    if !details.found.is_empty() && !is_outline(stacks) {
+    let found = take(&mut details.found);
+    if !found.is_empty() && !is_outline(stacks) {
         let name = new.template.file.path.rsplit('/').next().unwrap_or_default();
-        let span = details.found[0].span.unwrap_or(Span::new(new.template.file.id, 0..0));
-        entries.push(Entry { details: details.found, ..Entry::new(None, name, Change::Changed, span) });
+        let span = found[0].span.unwrap_or(Span::new(new.template.file.id, 0..0));
+        entries.push(Entry { details: found, ..Entry::new(None, name, Change::Changed, span) });
     }
     for item in new.template.items() {
         let Some(Selection { kind, name, .. }) = Selection::of(&[], &new.template, item) else { continue };
@@ -89,7 +91,7 @@ pub(super) fn entries(
             *room = room.saturating_sub(size(new, item));
             entry.change = Change::Changed;
             if *room > 0 {
-                entry.details = item_details(stacks, files, [before, item]);
+                entry.details = item_details(&mut details, [before, item]);
             }
             if kind == Kind::Resource && has_changes_inside(&name) {
                 entry.details.push(Detail::inside());
@@ -122,8 +124,8 @@ fn size(stack: &Stack, item: Item) -> usize {
     }
 }
 
-fn item_details(stacks: [&Stack; 2], files: &FileNames, items: [Item; 2]) -> Vec<Detail> {
-    let mut details = Details { stacks, files, found: Vec::new() };
+fn item_details(details: &mut Details, items: [Item; 2]) -> Vec<Detail> {
+    let stacks = details.stacks;
     match items {
         [Item::Resource(old), Item::Resource(new)] if is_outline(stacks) => {
             details.resource_type([old, new]);
@@ -135,7 +137,7 @@ fn item_details(stacks: [&Stack; 2], files: &FileNames, items: [Item; 2]) -> Vec
         [Item::Resource(old), Item::Resource(new)] => details.resource([old, new]),
         _ => {}
     }
-    details.found
+    take(&mut details.found)
 }
 
 fn is_outline(stacks: [&Stack; 2]) -> bool {

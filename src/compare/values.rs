@@ -22,6 +22,7 @@ pub(super) enum Step {
     Line(usize),
 }
 
+#[derive(Clone)]
 pub(super) struct Difference {
     pub steps: Vec<Step>,
     pub sides: [Option<Value>; 2],

@@ -93,7 +93,7 @@ impl<'a> Search<'a, '_> {
     fn given_values(&mut self) {
         let [old, new] = self.roots.map(|root| &root.pseudo_parameters);
         for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
-            let mut details = Details { stacks: self.roots, files: self.names, found: Vec::new() };
+            let mut details = Details::new(self.roots, self.names);
             if details.plain("value", [old.get(name).cloned(), new.get(name).cloned()], None, None) {
                 let top = Span::new(self.roots[1].template.file.id, 0..0);
                 let entry =
